@@ -2,7 +2,7 @@
 
 MODULES = . bench examples/heist examples/tutorial
 
-.PHONY: demo test generate golden fuzz bench bench-net dist game game-web
+.PHONY: demo test generate golden apidiff fuzz bench bench-net dist game game-web
 
 # Generate the patrol example and run it.
 demo:
@@ -27,6 +27,10 @@ generate:
 # Record golden/ from the test programs that compile and print what they should.
 golden:
 	go test ./lower/internal/goldentest -update
+
+# Check that the public packages still have the API of each release.
+apidiff:
+	for release in testdata/released/*; do go -C .ci/apidiff run . ../.. ../../$$release/api || exit; done
 
 # Compare random programs, lowered and on fibers. SEED is the first of them.
 PROGRAMS = 20000

@@ -16,7 +16,7 @@ var checkout = os.DirFS("..")
 func read(t *testing.T, wanted *regexp.Regexp) map[string]string {
 	files := map[string]string{}
 	err := fs.WalkDir(checkout, ".", func(name string, entry fs.DirEntry, err error) error {
-		if err == nil && (name == ".git" || name == "testdata/refusals") {
+		if err == nil && entry.IsDir() && (name == ".git" || name == "testdata/refusals" || name == "testdata/released") {
 			return fs.SkipDir
 		}
 		if err != nil || entry.IsDir() || !wanted.MatchString(name) {

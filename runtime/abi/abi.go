@@ -4,6 +4,22 @@
 // A task becomes a [Frame], whose Resume runs to the next suspension and returns
 // a [Status]. A frame never moves, and its callees and arms end, defers
 // included, before it is resumed, unwound or released.
+//
+// # What is frozen
+//
+// Code that a release generated must keep working, so nothing that this package
+// declares is removed or changed. Most of its types are aliases of internal ones,
+// which have more methods than generated code calls. Only these are frozen:
+//
+//	Co         Bind, Call, Deadline, Expired, Park, Returned, Sleep, WaitTicks
+//	Defers     Push, Run, and its zero value
+//	Gen        Call, Delegate, Return, Returned
+//	Trace      At, Task
+//	Unwinding  Raise
+//
+// No field is frozen. [Frame], [GenFrame] and [BoxedFrame] never gain a method,
+// and a frame's optional Unwind and Result keep their meaning. Co, Gen, Task and
+// Waker stay convertible to the types of package coro that are defined over them.
 package abi
 
 import (

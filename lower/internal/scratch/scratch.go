@@ -44,6 +44,13 @@ func New(t testing.TB) *Module {
 	return checkout.Fresh(t)
 }
 
+// Existing returns the module in dir, for the go command alone. It outlives the test.
+func Existing(t testing.TB, dir string) *Module {
+	t.Helper()
+	observeSources(t)
+	return &Module{Dir: dir, t: t}
+}
+
 // observeSources makes the test cache depend on the tool and the runtime, which
 // the tests run but do not import.
 func observeSources(t testing.TB) {
