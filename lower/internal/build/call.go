@@ -92,10 +92,9 @@ func (b *builder) taskCall(call *ast.CallExpr, callee *types.Func) *ir.Call {
 	var constructor types.Type
 	var function ir.Code
 	if callee.Signature().Recv() == nil {
-		id := calleeName(call)
 		obj := callee.Pkg().Scope().Lookup(name)
-		invoked.TypeArgs = slices.Collect(b.info.Instances[id].TypeArgs.Types())
-		constructor, function = instantiate(obj.Type(), invoked.TypeArgs), ir.Format("$$", ir.Name{Object: obj}, b.explicitTypeArgs(call))
+		invoked.TypeArgs = typing.TypeArgs(b.info, call.Fun)
+		constructor, function = instantiate(obj.Type(), invoked.TypeArgs), ir.Format("$$", ir.Name{Object: obj}, b.constructorTypeArgs(call, callee))
 		if !slices.ContainsFunc(invoked.TypeArgs, b.unspellable) {
 			invoked.Witness = &ir.Witness{Code: ir.Format("$$", ir.Name{Object: obj}, ir.TypeArgList(invoked.TypeArgs)), Params: len(params) - 1, Variadic: signature.Variadic()}
 		}
@@ -125,20 +124,20 @@ func (b *builder) unspellable(t types.Type) bool {
 	return typing.ReachOf(t, b.pkg.Types) == typing.Nowhere
 }
 
-func (b *builder) explicitTypeArgs(call *ast.CallExpr) ir.Code {
-	switch fun := ast.Unparen(call.Fun).(type) {
-	case *ast.IndexExpr:
-		return ir.Format("[$]", b.code(fun.Index))
-	case *ast.IndexListExpr:
-		return ir.Format("[$]", b.codes(fun.Indices))
+// constructorTypeArgs spells the type arguments for the constructor of call's callee. Go infers
+// the others again, unless it took one from the Yielder, which a constructor is not given.
+func (b *builder) constructorTypeArgs(call *ast.CallExpr, callee *types.Func) ir.Code {
+	if yielded := task.Yielded(callee.Signature()); yielded != nil && typing.MentionsTypeParam(yielded) &&
+		!slices.ContainsFunc(typing.TypeArgs(b.info, call.Fun), b.unspellable) {
+		return b.allTypeArgs(call.Fun)
 	}
-	return nil
+	return b.explicitTypeArgs(call.Fun)
 }
 
 // methodCall returns the type and code of a method's constructor, and gives invoked its receiver.
 func (b *builder) methodCall(call *ast.CallExpr, callee *types.Func, name string, invoked *ir.Call) (types.Type, ir.Code) {
-	selector := ast.Unparen(call.Fun).(*ast.SelectorExpr)
-	sel := b.info.Selections[selector]
+	selector, sel := typing.Method(b.info, call.Fun)
+	own := typing.TypeArgs(b.info, call.Fun)
 	var x *operand
 	if b.IsMethodExpr(call) {
 		x = &operand{code: ir.Format("($)($)", b.code(selector.X), b.code(call.Args[0])), typ: sel.Recv()}
@@ -150,7 +149,7 @@ func (b *builder) methodCall(call *ast.CallExpr, callee *types.Func, name string
 		owner = field.Type()
 	}
 	base, _ := typing.Deref(owner)
-	invoked.TypeArgs = slices.Collect(types.Unalias(base).(*types.Named).TypeArgs().Types())
+	invoked.TypeArgs = append(slices.Collect(types.Unalias(base).(*types.Named).TypeArgs().Types()), own...)
 	constructor, _, _ := types.LookupFieldOrMethod(owner, true, callee.Pkg(), name)
 
 	recv := b.receiver(x, sel)
@@ -163,10 +162,10 @@ func (b *builder) methodCall(call *ast.CallExpr, callee *types.Func, name string
 	if outer, _ := typing.Deref(x.typ); b.unspellable(base) {
 		base = outer
 	}
-	if signature := callee.Signature(); !b.unspellable(base) {
-		invoked.Witness = &ir.Witness{Code: ir.Format("(*$).$", ir.Type{Type: base}, ir.Text(name)), Params: signature.Params().Len(), Variadic: signature.Variadic()}
+	if signature := callee.Signature(); !b.unspellable(base) && !slices.ContainsFunc(own, b.unspellable) {
+		invoked.Witness = &ir.Witness{Code: ir.Format("(*$).$$", ir.Type{Type: base}, ir.Text(name), ir.TypeArgList(own)), Params: signature.Params().Len(), Variadic: signature.Variadic()}
 	}
-	return constructor.Type(), ir.Format("$.$", x.code, ir.Text(name))
+	return instantiate(constructor.Type(), own), ir.Format("$.$$", x.code, ir.Text(name), b.constructorTypeArgs(call, callee))
 }
 
 // shapeOf tells how a constructor packs results into a value of type packed.

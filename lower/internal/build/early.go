@@ -53,7 +53,7 @@ func (b *builder) early(e ast.Expr) bool {
 		}
 	}
 	kind := b.info.Types[e]
-	return kind.IsValue() && !kind.Addressable() && !b.timeless(e) && b.passedByAddress(e)
+	return b.bindsEarly(e) || kind.IsValue() && !kind.Addressable() && !b.timeless(e) && b.passedByAddress(e)
 }
 
 func (b *builder) isAssigned(e ast.Expr) bool {

@@ -22,7 +22,7 @@ type operand struct {
 }
 
 func (b *builder) operand(e ast.Expr, name string) *operand {
-	o := &operand{code: b.code(e), typ: types.Default(b.info.TypeOf(e)), name: name}
+	o := &operand{code: b.code(e), typ: types.Default(typing.TypeOf(b.info, e)), name: name}
 	if o.stable = b.timeless(e) || isFinal(o.code); !o.stable {
 		o.code = b.typed(e, o.code)
 	}
@@ -34,8 +34,8 @@ func (b *builder) timeless(e ast.Expr) bool {
 	if kind := b.info.Types[e]; kind.Value != nil || kind.IsNil() || kind.IsBuiltin() {
 		return true
 	}
-	if sel, ok := ast.Unparen(e).(*ast.SelectorExpr); ok && b.info.Selections[sel] != nil {
-		return b.info.Selections[sel].Kind() == types.MethodExpr
+	if _, sel := typing.Method(b.info, e); sel != nil {
+		return sel.Kind() == types.MethodExpr
 	}
 	_, function := typeutil.Callee(b.info, &ast.CallExpr{Fun: e}).(*types.Func)
 	return function
@@ -100,6 +100,9 @@ func (b *builder) standFor(e ast.Expr, results *types.Tuple) (temporaries []*ir.
 
 // typed converts code, that of e, to the type that e has only from its context.
 func (b *builder) typed(e ast.Expr, code ir.Code) ir.Code {
+	if b.infersTypeArgs(e) {
+		return b.instantiated(e)
+	}
 	t := types.Default(b.info.TypeOf(e))
 	lit, _ := e.(*ast.BasicLit)
 	if !b.untyped(e) || t == types.Typ[types.Bool] || t == types.Typ[types.Int] && lit != nil && lit.Kind == token.INT {
@@ -161,21 +164,27 @@ func (b *builder) receiver(x *operand, sel *types.Selection) *operand {
 // A callee is a function value, taken apart so that keeping it allocates nothing.
 type callee struct {
 	*operand
-	method string // to be called on the operand, if it is only the receiver
+	method ir.Code // to be called on the operand, if it is only the receiver
 }
 
 // callee returns the function e, whose suspensions have run, ready to be fixed.
 func (b *builder) callee(e ast.Expr) callee {
-	if selector, ok := ast.Unparen(e).(*ast.SelectorExpr); ok {
-		sel := b.info.Selections[selector]
-		if sel != nil && sel.Kind() == types.MethodVal {
-			recv := b.receiver(b.primary(selector.X), sel)
-			if recv != nil && b.nameable(recv.typ) && (typing.IsInterface(recv.typ) || !types.IsInterface(sel.Obj().(*types.Func).Signature().Recv().Type())) {
-				return callee{recv, selector.Sel.Name}
+	inferredAgain := b.CallOf(e) != nil // from the same arguments
+	if selector, sel := typing.Method(b.info, e); sel != nil && sel.Kind() == types.MethodVal && b.replaced[ast.Unparen(e)] == nil {
+		recv := b.receiver(b.primary(selector.X), sel)
+		if recv != nil && b.nameable(recv.typ) && (typing.IsInterface(recv.typ) || !types.IsInterface(sel.Obj().(*types.Func).Signature().Recv().Type())) {
+			typeArgs := b.allTypeArgs
+			if inferredAgain {
+				typeArgs = b.explicitTypeArgs
 			}
+			return callee{recv, ir.Format("$$", ir.Text(selector.Sel.Name), typeArgs(e))}
 		}
 	}
-	return callee{operand: b.operand(e, "fn")}
+	function := b.operand(e, "fn")
+	if !inferredAgain && b.infersTypeArgs(e) {
+		function.code = b.instantiated(e)
+	}
+	return callee{operand: function}
 }
 
 // primary returns e as an operand that a selector can follow.
@@ -190,10 +199,10 @@ func (b *builder) primary(e ast.Expr) *operand {
 // fixed returns the function once its operand is fixed. A nil interface panics now,
 // as it does when Go makes a method value.
 func (b *builder) fixed(c callee, pos token.Pos) ir.Code {
-	if c.method == "" {
+	if c.method == nil {
 		return c.code
 	}
-	code := ir.Format("$.$", c.code, ir.Text(c.method))
+	code := ir.Format("$.$", c.code, c.method)
 	if typing.IsInterface(c.typ) {
 		b.run(pos, "_ = $", code)
 	}

@@ -155,6 +155,8 @@ func (b *builder) operands(e ast.Expr) []ast.Expr {
 		return []ast.Expr{e.X, e.Y}
 	case *ast.IndexExpr:
 		return []ast.Expr{e.X, e.Index}
+	case *ast.IndexListExpr:
+		return []ast.Expr{e.X}
 	case *ast.SliceExpr:
 		return []ast.Expr{e.X, e.Low, e.High, e.Max}
 	case *ast.CallExpr:

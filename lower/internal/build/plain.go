@@ -18,11 +18,11 @@ func (b *builder) callPlainCopy() {
 	for _, param := range b.fn.Params {
 		args = append(args, ir.Format("$", param))
 	}
-	function := ir.Format("$$", name, ir.TypeArgList(b.out.OwnTypeArgs()))
-	header := ir.Format("$$", name, b.out.TypeParamList())
+	function := ir.Format("$$", name, b.out.FuncTypeArgs())
+	header := ir.Format("$$", name, b.out.FuncTypeParamList())
 	if recv := signature.Recv(); recv != nil {
-		function = ir.Format("$.$", args[1], name)
-		header = ir.Format("($) $", declareAll([]*types.Var{recv}, false), name)
+		function = ir.Format("$.$", args[1], function)
+		header = ir.Format("($) $", declareAll([]*types.Var{recv}, false), header)
 		args = slices.Delete(args, 1, 2)
 	}
 	call := ir.Format("$($)", function, ir.List(args))

@@ -75,6 +75,9 @@ func (b *builder) condition(call *ast.CallExpr, more ...*operand) ir.Code {
 	lit, ok := ast.Unparen(b.MethodArgs(call)[0]).(*ast.FuncLit)
 	if !ok {
 		cond := b.callee(b.MethodArgs(call)[0])
+		if b.bindsEarly(b.MethodArgs(call)[0]) {
+			b.fix(call.Pos(), cond.operand)
+		}
 		b.fix(call.Pos(), append([]*operand{cond.operand}, more...)...)
 		return ir.Format("$()", b.fixed(cond, call.Pos()))
 	}

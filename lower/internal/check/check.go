@@ -119,6 +119,7 @@ func Check(p *load.Package) *Package {
 			t := pkg.newTask(marked, file)
 			pkg.Tasks = append(pkg.Tasks, t)
 			pkg.byFunc[t.Func] = t
+			t.refuseUnknownSyntax()
 			t.findBindings()
 			t.traceContexts()
 		}

@@ -47,9 +47,12 @@ func (t tree) Parent(e ast.Expr) (ast.Expr, ast.Node) {
 	}
 }
 
-// CallOf returns the call whose function is e, or nil.
+// CallOf returns the call whose function is e, perhaps with type arguments after it, or nil.
 func (t tree) CallOf(e ast.Expr) *ast.CallExpr {
 	e, parent := t.Parent(e)
+	if instance, ok := parent.(ast.Expr); ok && typing.Uninstantiated(t.info, instance) == ast.Unparen(e) {
+		e, parent = t.Parent(instance)
+	}
 	if call, ok := parent.(*ast.CallExpr); ok && call.Fun == e {
 		return call
 	}
@@ -109,8 +112,8 @@ func (t tree) CoroName(call *ast.CallExpr) string {
 
 // IsMethodExpr reports whether call has the form T.M(receiver, ...).
 func (t tree) IsMethodExpr(call *ast.CallExpr) bool {
-	sel, ok := ast.Unparen(call.Fun).(*ast.SelectorExpr)
-	return ok && t.info.Selections[sel] != nil && t.info.Selections[sel].Kind() == types.MethodExpr
+	_, sel := typing.Method(t.info, call.Fun)
+	return sel != nil && sel.Kind() == types.MethodExpr
 }
 
 // MethodArgs returns the arguments of a method call, without the receiver.

@@ -33,12 +33,12 @@ func (f *File) constructor() {
 		}
 		args, params = append(args, v), append(params, declared)
 	}
-	header := ir.Format("$$", ir.Generated(t.Constructor), t.TypeParamList())
-	function := ir.Format("$$", ir.Name{Object: t.Func}, ir.TypeArgList(t.OwnTypeArgs()))
+	header := ir.Format("$$", ir.Generated(t.Constructor), t.FuncTypeParamList())
+	function := ir.Format("$$", ir.Name{Object: t.Func}, t.FuncTypeArgs())
 	if recv := sig.Recv(); recv != nil {
 		v := parameter(recv.Name(), "recv")
-		header = ir.Format("($ $) $", v, ir.Type{Type: recv.Type()}, ir.Text(t.Constructor))
-		function, inputs = ir.Format("$.$", v, ir.Text(t.Func.Name())), []*ir.Var{v}
+		header = ir.Format("($ $) $$", v, ir.Type{Type: recv.Type()}, ir.Text(t.Constructor), t.FuncTypeParamList())
+		function, inputs = ir.Format("$.$$", v, ir.Text(t.Func.Name()), t.FuncTypeArgs()), []*ir.Var{v}
 	}
 
 	body := f.onFiber(function, args)

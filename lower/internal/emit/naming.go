@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"go/token"
 	"go/types"
+	"slices"
 	"strconv"
 
 	"github.com/corogen/corogen/lower/internal/ir"
@@ -138,5 +139,5 @@ func (f *File) name(code ir.Code) naming {
 
 func (f *File) isTypeParam(obj types.Object) bool {
 	param, ok := obj.Type().(*types.TypeParam)
-	return ok && param.Obj() == obj && param.Index() < len(f.task.TypeParams) && f.task.TypeParams[param.Index()] == param
+	return ok && param.Obj() == obj && slices.Contains(f.task.TypeParams, param)
 }

@@ -66,7 +66,9 @@ func (f *Field) concrete(argument func(*types.TypeParam) types.Type) types.Type 
 	if f.Child == nil {
 		return typing.Concrete(f.Type, argument)
 	}
-	return f.Child.concrete(func(param *types.TypeParam) types.Type { return typing.Concrete(f.TypeArgs[param.Index()], argument) })
+	return f.Child.concrete(func(param *types.TypeParam) types.Type {
+		return typing.Concrete(f.TypeArgs[slices.Index(f.Child.Task.TypeParams, param)], argument)
+	})
 }
 
 func (l *Layout) concrete(argument func(*types.TypeParam) types.Type) *types.Struct {

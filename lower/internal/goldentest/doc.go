@@ -8,4 +8,7 @@
 //
 // A refusal is a package on which corogen must fail. A line that it must report ends
 // in "// refused". Flags for corogen go in a file named flags.
+//
+// A case that needs a newer Go than 1.26 has its go line in a file named goversion. An older
+// toolchain skips the case, and leaves its golden as it is.
 package goldentest

@@ -1,8 +1,11 @@
 package goldentest
 
 import (
+	"cmp"
 	"flag"
 	"fmt"
+	"go/build"
+	"go/version"
 	"maps"
 	"os"
 	"path/filepath"
@@ -38,6 +41,21 @@ func readCases(t *testing.T, kind string) map[string]scratch.Tree {
 		t.Skip("no case is selected")
 	}
 	return cases
+}
+
+// goVersion returns the go line that a case needs.
+func goVersion(source scratch.Tree) string {
+	return cmp.Or(strings.TrimSpace(source["goversion"]), "1.26.0")
+}
+
+// moduleFor returns an empty module with the given go line, or skips t if the toolchain is older.
+func moduleFor(t *testing.T, base *scratch.Module, goLine string) *scratch.Module {
+	if !slices.Contains(build.Default.ReleaseTags, version.Lang("go"+goLine)) {
+		t.Skipf("it needs Go %s", goLine)
+	}
+	module := base.Fresh(t)
+	module.SetGoVersion(goLine)
+	return module
 }
 
 func sortedKeys[V any](m map[string]V) []string { return slices.Sorted(maps.Keys(m)) }

@@ -17,10 +17,28 @@ import (
 // builds maps the directory of each build's binaries to its flag.
 var builds = map[string]string{"lowered": "-tags=", "fibers": scratch.FiberTag}
 
-// TestPrograms puts all programs in one module, so that each tool runs once.
 func TestPrograms(t *testing.T) {
 	t.Parallel()
-	cases, module := readCases(t, "programs"), scratch.New(t)
+	cases, base := readCases(t, "programs"), scratch.New(t)
+	byVersion := map[string]map[string]scratch.Tree{}
+	for name, source := range cases {
+		version := goVersion(source)
+		if byVersion[version] == nil {
+			byVersion[version] = map[string]scratch.Tree{}
+		}
+		byVersion[version][name] = source
+	}
+	for _, version := range sortedKeys(byVersion) {
+		t.Run("go"+version, func(t *testing.T) {
+			t.Parallel()
+			testPrograms(t, byVersion[version], func() *scratch.Module { return moduleFor(t, base, version) })
+		})
+	}
+}
+
+// testPrograms puts all programs in one module, so that each tool runs once.
+func testPrograms(t *testing.T, cases map[string]scratch.Tree, newModule func() *scratch.Module) {
+	module := newModule()
 	var tested []string
 	for name, source := range cases {
 		scratch.WriteTree(t, module.Path(name), source)
@@ -34,8 +52,8 @@ func TestPrograms(t *testing.T) {
 	for dir, tags := range builds {
 		module.Build("_bin/"+dir, tags, "./...").Must(t)
 	}
-	findings := lint(t, module.Fresh(t), output)
-	fromWindows := generateFromWindowsText(t, module.Fresh(t), cases)
+	findings := lint(t, newModule(), output)
+	fromWindows := generateFromWindowsText(t, newModule(), cases)
 
 	for _, name := range sortedKeys(cases) {
 		t.Run(name, func(t *testing.T) {

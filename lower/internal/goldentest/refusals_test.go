@@ -14,7 +14,7 @@ func TestRefusals(t *testing.T) {
 	for _, name := range sortedKeys(cases) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			source, module := cases[name], base.Fresh(t)
+			source, module := cases[name], moduleFor(t, base, goVersion(cases[name]))
 			scratch.WriteTree(t, module.Path(name), source)
 
 			result := module.Corogen(append(strings.Fields(source["flags"]), "./...")...)

@@ -15,7 +15,7 @@ import (
 // A Task is a marked function with the literals that are lowered along with it.
 type Task struct {
 	*task.Task
-	TypeParams []*types.TypeParam // of the receiver or the function
+	TypeParams []*types.TypeParam // the receiver's, then the function's own
 	Funcs      []*Func            // the task itself, then its literals
 	// Decls are local constant and type declarations that several states or
 	// functions need, in source order.
@@ -51,6 +51,17 @@ func (t *Task) OwnTypeArgs() []types.Type {
 		args = append(args, param)
 	}
 	return args
+}
+
+// FuncTypeParamList declares the type parameters that follow the task's name, which
+// leaves out those of its receiver.
+func (t *Task) FuncTypeParamList() Code { return t.withoutReceiver().TypeParamList() }
+
+// FuncTypeArgs instantiates a name with the type parameters of FuncTypeParamList.
+func (t *Task) FuncTypeArgs() Code { return TypeArgList(t.withoutReceiver().OwnTypeArgs()) }
+
+func (t *Task) withoutReceiver() *Task {
+	return &Task{TypeParams: t.TypeParams[t.Func.Signature().RecvTypeParams().Len():]}
 }
 
 // A Decl is a local constant or type declaration.

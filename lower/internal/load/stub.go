@@ -35,6 +35,9 @@ func stub(fset *token.FileSet, src *source, tasks []*task.Task) *ast.File {
 		w.declare(t)
 	}
 	text := fmt.Sprintf("package %s\nimport (\n%s\n)\n%s", syntax.Name, strings.Join(w.imports, "\n"), &w.decls)
+	if syntax.GoVersion != "" { // it may be what allows a generic method
+		text = "//go:build " + syntax.GoVersion + "\n\n" + text
+	}
 	file, _ := parse(fset, src.outputPath(), []byte(text))
 	return file
 }
@@ -55,6 +58,7 @@ func (w *stubWriter) declare(t *task.Task) {
 	for _, param := range receiverParams {
 		typeParams = append(typeParams, nameBlank(w.copy(param), len(typeParams)))
 	}
+	ofReceiver := len(typeParams)
 	if list := decl.Type.TypeParams; list != nil {
 		for _, field := range list.List {
 			for _, ident := range field.Names {
@@ -65,14 +69,14 @@ func (w *stubWriter) declare(t *task.Task) {
 		}
 	}
 
-	receiver, mention := "", decl.Name.Name+bracket(typeParams)
+	receiver, mention := "", decl.Name.Name+bracket(typeParams[ofReceiver:])
 	if recv := t.Func.Signature().Recv(); recv != nil {
-		receiverType += bracket(typeParams)
+		receiverType += bracket(typeParams[:ofReceiver])
 		if _, ok := recv.Type().(*types.Pointer); ok {
 			receiverType = "*" + receiverType
 		}
 		receiver = "(" + receiverType + ")"
-		mention = receiver + "." + decl.Name.Name
+		mention = receiver + "." + mention
 	}
 	result := w.result(t, typeParams)
 	params := strings.Join(w.fieldTypes(decl.Type.Params)[1:], ", ")

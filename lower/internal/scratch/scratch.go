@@ -66,15 +66,21 @@ func observeSources(t testing.TB) {
 func (m *Module) Fresh(t testing.TB) *Module {
 	t.Helper()
 	fresh := &Module{Dir: t.TempDir(), t: t, corogen: m.corogen}
-	fresh.Write("go.mod", fmt.Sprintf(`module %s
+	fresh.SetGoVersion("1.26.0")
+	return fresh
+}
 
-go 1.26.0
+// SetGoVersion writes go.mod with the given go line.
+func (m *Module) SetGoVersion(version string) {
+	m.t.Helper()
+	m.Write("go.mod", fmt.Sprintf(`module %s
+
+go %s
 
 require github.com/corogen/corogen v0.0.0
 
 replace github.com/corogen/corogen => %q
-`, ModulePath, Root()))
-	return fresh
+`, ModulePath, version, Root()))
 }
 
 // Path returns the absolute form of a slash-separated name in the module.

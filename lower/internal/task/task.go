@@ -41,7 +41,7 @@ type Task struct {
 	Name        string // "F" or "Guard.F"
 	Constructor string // "FTask" or "FGen"
 	// ResultType names the struct of a Tuple task: "FResult" or "GuardFResult".
-	// It has all type parameters of the receiver or function, in order.
+	// It has all type parameters of the receiver and then of the function.
 	ResultType string
 
 	MaxFrame int64 // the maxframe option in bytes, or 0
