@@ -47,7 +47,7 @@ type builder struct {
 // Task builds the IR of t. For one that runs on a fiber it has no Funcs.
 func Task(t *check.Task, pkg *load.Package, printer *syntax.Printer) (*ir.Task, error) {
 	signature := t.Func.Signature()
-	u := &unit{t, pkg, pkg.Info, printer, &ir.Task{Task: t.Task, StructAliases: map[*types.Struct]types.Object{}}, map[*check.Func]*ir.Func{}}
+	u := &unit{t, pkg, pkg.Info, printer, &ir.Task{Task: t.Task, View: t.View, StructAliases: map[*types.Struct]types.Object{}}, map[*check.Func]*ir.Func{}}
 	u.out.TypeParams = slices.Concat(slices.Collect(signature.RecvTypeParams().TypeParams()), slices.Collect(signature.TypeParams().TypeParams()))
 	if !t.Lowered() {
 		return u.out, nil
@@ -212,7 +212,7 @@ func (b *builder) jump(target *ir.Block) { b.end(&ir.Goto{Target: target}, &ir.B
 
 // nameable reports whether a frame's declaration can spell t.
 func (u *unit) nameable(t types.Type) bool {
-	return typing.ReachOf(t, u.pkg.Types) == typing.Anywhere
+	return u.View.ReachOf(t) == typing.Anywhere
 }
 
 // runtimeType returns a type of package abi.

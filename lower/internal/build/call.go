@@ -121,7 +121,7 @@ func (b *builder) taskCall(call *ast.CallExpr, callee *types.Func) *ir.Call {
 }
 
 func (b *builder) unspellable(t types.Type) bool {
-	return typing.ReachOf(t, b.pkg.Types) == typing.Nowhere
+	return b.View.ReachOf(t) == typing.Nowhere
 }
 
 // constructorTypeArgs spells the type arguments for the constructor of call's callee. Go infers

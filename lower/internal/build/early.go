@@ -98,7 +98,7 @@ func (b *builder) passedByAddress(e ast.Expr) bool {
 	operand, parent := b.Parent(e)
 	if typing.IsInterface(b.destination(operand, parent)) {
 		sole := soleComponent(t)
-		return !isWord(t, 2) && !isWord(t, 4) && !isWord(t, 8) && !typing.IsBasic(sole, types.IsString) && !typing.MayBe[*types.Slice](sole)
+		return !b.isWord(t, 2) && !b.isWord(t, 4) && !b.isWord(t, 8) && !typing.IsBasic(sole, types.IsString) && !typing.MayBe[*types.Slice](sole)
 	}
 	composite := typing.MayBe[*types.Struct](t) || typing.MayBe[*types.Array](t)
 	switch parent := parent.(type) {
@@ -110,9 +110,9 @@ func (b *builder) passedByAddress(e ast.Expr) bool {
 	return false
 }
 
-func isWord(t types.Type, size int64) bool {
+func (b *builder) isWord(t types.Type, size int64) bool {
 	layout := typing.Concrete(t, nil)
-	return typing.AMD64.Sizeof(layout) == size && typing.AMD64.Alignof(layout) == size && !typing.HasPointers(layout)
+	return typing.AMD64.Sizeof(layout) == size && typing.AMD64.Alignof(layout) == size && !b.View.HasPointers(layout)
 }
 
 // hashesFast reports whether gc passes a map key of type t by value.

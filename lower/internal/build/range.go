@@ -166,7 +166,7 @@ func (b *builder) rangeArray(stmt *ast.RangeStmt, t types.Type, array *types.Arr
 		b.run(stmt.X.Pos(), "_ = $", b.code(stmt.X))
 	}
 	limit := ir.Code{ir.Text(strconv.FormatInt(array.Len(), 10))}
-	if !types.IsInterface(t) && typing.ReachOf(t, b.pkg.Types) != typing.Nowhere {
+	if !types.IsInterface(t) && b.View.ReachOf(t) != typing.Nowhere {
 		limit = ir.Format("$(${})", ir.Universe("len"), ir.Type{Type: t}) // it may differ between platforms
 	}
 	b.count(stmt, intType, limit, nil)

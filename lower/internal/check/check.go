@@ -27,6 +27,7 @@ const MaxSuspensions = 10_000
 type Task struct {
 	*task.Task
 	File *load.File
+	View *typing.View // of File
 	tree
 
 	// Fibers gives the reasons for which it cannot be lowered. With any, or after a
@@ -139,6 +140,7 @@ func (p *Package) newTask(marked *task.Task, file *load.File) *Task {
 	t := &Task{
 		Task:        marked,
 		File:        file,
+		View:        &typing.View{Package: p.Types},
 		tree:        newTree(p.Info, marked.Decl),
 		Literals:    map[*ast.FuncLit]*Func{},
 		Suspensions: map[*ast.CallExpr]*Suspension{},

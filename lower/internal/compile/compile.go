@@ -120,7 +120,7 @@ func (c *compiler) emit() (map[string][]byte, error) {
 	}
 	var outputs []*emit.File
 	for again := true; again; {
-		c.plan, c.emitter, outputs = frame.NewPlan(c.Types, all), emit.NewPackage(c.Package.Package), nil
+		c.plan, c.emitter, outputs = frame.NewPlan(all), emit.NewPackage(c.Package.Package), nil
 		if again = c.fallBack(c.plan.Obstacles); again {
 			continue
 		}

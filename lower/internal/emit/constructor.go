@@ -169,7 +169,7 @@ func (f *File) literalConstructor(l *frame.Layout) {
 	var params []ir.Code
 	for _, v := range l.Params {
 		input, t := parameter(v.Name, "arg"), l.Stored(v)
-		if typing.ReachOf(t, f.Types) != typing.Anywhere {
+		if f.task.View.ReachOf(t) != typing.Anywhere {
 			t = types.Universe.Lookup("any").Type()
 		}
 		inputs, params = append(inputs, input), append(params, ir.Format("$ $", input, ir.Type{Type: t}))

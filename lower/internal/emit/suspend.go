@@ -14,7 +14,6 @@ import (
 	"github.com/corogen/corogen/lower/internal/frame"
 	"github.com/corogen/corogen/lower/internal/ir"
 	"github.com/corogen/corogen/lower/internal/task"
-	"github.com/corogen/corogen/lower/internal/typing"
 )
 
 // suspend writes the way into state s, and returns its block if control may go straight on there.
@@ -175,7 +174,7 @@ func (w *writer) receive(in *ir.Instr) {
 		field := s.Callee.Homes[v.ID].Field
 		code := ir.Format("$.$", callee, ir.Text(field.Name))
 		results = append(results, unbox(field, code, v.Type))
-		if t := call.Results[i]; s.Child != nil && typing.HasPointers(t) {
+		if t := call.Results[i]; s.Child != nil && w.task.View.HasPointers(t) {
 			if field.Boxed {
 				t = field.Type
 			}

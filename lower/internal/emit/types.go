@@ -39,7 +39,7 @@ func (f *File) expand(code ir.Code) (out ir.Code) {
 	return out
 }
 
-func (f *File) spellable(t types.Type) bool { return typing.ReachOf(t, f.Types) != typing.Nowhere }
+func (f *File) spellable(t types.Type) bool { return f.task.View.ReachOf(t) != typing.Nowhere }
 
 // typeOf returns the type of v's value, for code that cannot do without it.
 func (f *File) typeOf(v *ir.Var) ir.Type {
@@ -57,7 +57,7 @@ func (f *File) cannotName(pos token.Pos, t types.Type) {
 // spell writes one level of t. It keeps aliases and named lengths, which may mean
 // something else on another platform.
 func (f *File) spell(t types.Type) ir.Code {
-	switch t := t.(type) {
+	switch t := f.task.View.Spellable(t).(type) {
 	case *types.Basic:
 		if t.Kind() == types.UnsafePointer {
 			return ir.Code{ir.Name{Object: types.Unsafe.Scope().Lookup("Pointer")}}
@@ -66,9 +66,6 @@ func (f *File) spell(t types.Type) ir.Code {
 	case *types.TypeParam:
 		return ir.Code{ir.Name{Object: t.Obj()}}
 	case *types.Alias:
-		if typing.ReachOfName(t.Obj(), t.TypeArgs(), f.Types) > typing.ReachOf(t, f.Types) {
-			return f.spell(t.Rhs())
-		}
 		return f.instance(t, t.Obj(), t.TypeArgs())
 	case *types.Named:
 		return f.instance(t, t.Obj(), t.TypeArgs())
@@ -113,7 +110,7 @@ func (f *File) spell(t types.Type) ir.Code {
 }
 
 func (f *File) instance(t types.Type, name *types.TypeName, args *types.TypeList) ir.Code {
-	if typing.ReachOfName(name, nil, f.Types) == typing.Nowhere {
+	if f.task.View.ReachOfName(name, nil) == typing.Nowhere {
 		f.cannotName(token.NoPos, t)
 	}
 	return ir.Format("$$", ir.Name{Object: name}, ir.TypeArgList(slices.Collect(args.Types())))
@@ -126,7 +123,7 @@ func (f *File) requireMember(t types.Type, member types.Object) {
 }
 
 func (f *File) spellStruct(t *types.Struct) ir.Code {
-	if alias := f.task.StructAliases[t]; alias != nil && typing.ReachOf(t, f.Types) == typing.InTask {
+	if alias := f.task.StructAliases[t]; alias != nil && f.task.View.ReachOf(t) == typing.InTask {
 		return ir.Code{ir.Name{Object: alias}}
 	}
 	var fields []ir.Code
@@ -136,7 +133,7 @@ func (f *File) spellStruct(t *types.Struct) ir.Code {
 		code := ir.Format("$ $", ir.Text(field.Name()), ir.Type{Type: field.Type()})
 		if field.Embedded() {
 			name, args := typing.EmbeddedName(field)
-			if typing.ReachOfName(name, args, f.Types) == typing.Nowhere {
+			if f.task.View.ReachOfName(name, args) == typing.Nowhere {
 				f.cannotName(token.NoPos, t)
 			}
 			code = ir.Format("$$", ir.Name{Object: name, Embedded: true}, ir.TypeArgList(slices.Collect(args.Types())))
@@ -235,12 +232,11 @@ func (f *File) predeclared(name string) bool {
 // zero returns the zero value of t, for assignment to a variable of that type.
 func (f *File) zero(t types.Type) ir.Code {
 	_, param := types.Unalias(t).(*types.TypeParam)
-	switch t.Underlying().(type) {
-	case *types.Struct, *types.Array:
-		return ir.Format("${}", ir.Type{Type: t})
-	}
+	_, array := t.(*types.Array)
 	switch {
-	case param:
+	case param, f.task.View.MayDiffer(t) && !array:
+	case typing.MayBe[*types.Struct](t), typing.MayBe[*types.Array](t):
+		return ir.Format("${}", ir.Type{Type: t})
 	case typing.IsBasic(t, types.IsBoolean):
 		return ir.Code{ir.Universe("false")}
 	case typing.IsBasic(t, types.IsString):

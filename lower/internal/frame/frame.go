@@ -111,7 +111,6 @@ type Obstacle struct {
 
 // A Plan holds the layouts of one package.
 type Plan struct {
-	pkg       *types.Package
 	tasks     map[*types.Func]*ir.Task
 	layouts   map[*ir.Func]*Layout
 	complete  map[*Layout]bool
@@ -119,8 +118,8 @@ type Plan struct {
 }
 
 // NewPlan lays out every Func of tasks.
-func NewPlan(pkg *types.Package, tasks []*ir.Task) *Plan {
-	p := &Plan{pkg: pkg, tasks: map[*types.Func]*ir.Task{}, layouts: map[*ir.Func]*Layout{}, complete: map[*Layout]bool{}}
+func NewPlan(tasks []*ir.Task) *Plan {
+	p := &Plan{tasks: map[*types.Func]*ir.Task{}, layouts: map[*ir.Func]*Layout{}, complete: map[*Layout]bool{}}
 	for _, t := range tasks {
 		p.tasks[t.Func] = t
 	}

@@ -16,7 +16,7 @@ const (
 )
 
 func (a *analysis) nameable(v *ir.Var) bool {
-	return typing.ReachOf(v.Type, a.plan.pkg) == typing.Anywhere
+	return a.Task.View.ReachOf(v.Type) == typing.Anywhere
 }
 
 // findCells moves to the heap the variables whose address must stay the same for

@@ -92,14 +92,14 @@ func (a *analysis) assignSlots() {
 			continue
 		}
 		field := &Field{Type: a.Stored(v), Kind: a.kindOf(v)}
-		if reach := typing.ReachOf(field.Type, a.plan.pkg); reach != typing.Anywhere {
+		if reach := a.Task.View.ReachOf(field.Type); reach != typing.Anywhere {
 			field.Type, field.Boxed = anyType, true
 			if reach == typing.Nowhere {
 				a.unnameable(v)
 			}
 		}
-		// An alias may stand for another type on another platform.
-		aliases := fmt.Sprint(field.Boxed, typing.Aliases(field.Type))
+		// Types that are identical in this build may not be in another.
+		aliases := fmt.Sprint(field.Boxed, a.Task.View.Distinction(field.Type))
 		slots, _ := byType.At(field.Type).([]*slot)
 		i := slices.IndexFunc(slots, func(s *slot) bool { return !v.Pinned && s.aliases == aliases && !s.overlaps(own) })
 		if i < 0 {
@@ -150,7 +150,7 @@ func (a *analysis) unnameable(v *ir.Var) {
 func (a *analysis) findClears() {
 	numbers := map[*Field]int{}
 	for i, field := range a.Fields {
-		if typing.HasPointers(field.Type) && !field.Holders[0].Pinned {
+		if a.Task.View.HasPointers(field.Type) && !field.Holders[0].Pinned {
 			numbers[field] = i
 		}
 	}

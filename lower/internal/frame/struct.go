@@ -39,7 +39,7 @@ func (a *analysis) linkCallees() {
 			continue
 		}
 		if i := slices.IndexFunc(children, func(f *Field) bool {
-			return f.Child == s.Callee && slices.EqualFunc(f.TypeArgs, call.TypeArgs, types.Identical)
+			return f.Child == s.Callee && slices.EqualFunc(f.TypeArgs, call.TypeArgs, a.Task.View.Identical)
 		}); i >= 0 {
 			s.Child = children[i]
 			continue
@@ -58,7 +58,7 @@ func (a *analysis) linkCallees() {
 // of calls, and one that is incomplete, because it is calling this one.
 func (a *analysis) mayEmbed(callee *Layout, typeArgs []types.Type) bool {
 	return a.plan.complete[callee] && callee.Recovered == nil && callee.Yields == nil && callee.depth < maxChildDepth &&
-		!slices.ContainsFunc(typeArgs, func(t types.Type) bool { return typing.ReachOf(t, a.plan.pkg) != typing.Anywhere })
+		!slices.ContainsFunc(typeArgs, func(t types.Type) bool { return a.Task.View.ReachOf(t) != typing.Anywhere })
 }
 
 // concrete returns a type with the field's layout, as typing.Concrete does.
@@ -114,7 +114,7 @@ func (a *analysis) arrange() {
 		state = types.Typ[types.Uint16]
 	}
 	// Frames of no size would all have one address.
-	if a.Stateless = a.resumesAtStart() && typing.AMD64.Sizeof(a.concrete(nil)) > 0; !a.Stateless {
+	if a.Stateless = a.resumesAtStart() && !a.Task.View.MayBeEmpty(a.concrete(nil)); !a.Stateless {
 		a.Fields = append(a.Fields, &Field{Name: "state", Kind: report.StateField, Type: state})
 	}
 }
@@ -122,11 +122,11 @@ func (a *analysis) arrange() {
 // isInert also wants values whose zero can be written in any scope.
 func (a *analysis) isInert() bool {
 	const maxSize = 256
-	if !a.Leaf || !typing.IsBasic(a.Yields, types.IsConstType) {
+	if !a.Leaf || !typing.IsBasic(a.Yields, types.IsConstType) || a.Task.View.MayDiffer(a.Yields) {
 		return false
 	}
 	return typing.AMD64.Sizeof(a.concrete(nil)) <= maxSize &&
-		!slices.ContainsFunc(a.Fields, func(f *Field) bool { return typing.HasPointers(f.Type) })
+		!slices.ContainsFunc(a.Fields, func(f *Field) bool { return a.Task.View.HasPointers(f.Type) })
 }
 
 // resumesAtStart reports whether resuming is the same as starting, as it is for

@@ -10,11 +10,15 @@ import (
 	"slices"
 
 	"github.com/corogen/corogen/lower/internal/task"
+	"github.com/corogen/corogen/lower/internal/typing"
 )
 
 // A Task is a marked function with the literals that are lowered along with it.
 type Task struct {
 	*task.Task
+	// View tells what its code may assume of types, in every build that includes it.
+	View *typing.View
+
 	TypeParams []*types.TypeParam // the receiver's, then the function's own
 	Funcs      []*Func            // the task itself, then its literals
 	// Decls are local constant and type declarations that several states or

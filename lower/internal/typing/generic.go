@@ -59,7 +59,7 @@ func Method(info *types.Info, e ast.Expr) (*ast.SelectorExpr, *types.Selection) 
 func MentionsTypeParam(t types.Type) bool {
 	t = types.Unalias(t)
 	_, param := t.(*types.TypeParam)
-	components, _ := parts(t)
+	components, _ := Parts(t)
 	return param || slices.ContainsFunc(components, MentionsTypeParam)
 }
 

@@ -85,27 +85,6 @@ func Deref(t types.Type) (types.Type, bool) {
 	return t, false
 }
 
-// HasPointers reports whether a value of type t may keep memory alive.
-func HasPointers(t types.Type) bool {
-	switch u := t.Underlying().(type) {
-	case *types.Basic:
-		return u.Kind() == types.String || u.Kind() == types.UnsafePointer
-	case *types.Array:
-		return u.Len() > 0 && HasPointers(u.Elem())
-	case *types.Struct:
-		for field := range u.Fields() {
-			if HasPointers(field.Type()) {
-				return true
-			}
-		}
-		return false
-	case *types.Interface:
-		terms := Terms(t)
-		return IsInterface(t) || len(terms) == 0 || slices.ContainsFunc(terms, HasPointers)
-	}
-	return true
-}
-
 // Embedded yields the embedded fields through which sel reaches its field or method.
 func Embedded(sel *types.Selection) iter.Seq[*types.Var] {
 	return func(yield func(*types.Var) bool) {
