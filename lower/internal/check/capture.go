@@ -7,6 +7,8 @@ import (
 	"go/version"
 	"maps"
 	"slices"
+
+	"github.com/corogen/corogen/lower/internal/intrinsic"
 )
 
 // A Variable is what happens to a local variable anywhere in its task.
@@ -60,12 +62,12 @@ func (t *Task) LifetimeOf(lit *ast.FuncLit) (Lifetime, *ast.CallExpr) {
 		return Momentary, nil
 	}
 	if call, index := t.argumentOf(lit); call != nil && index == len(call.Args)-len(t.MethodArgs(call)) {
-		switch t.CoroName(call) {
-		case "Co.Until", "Co.UntilTimeout":
+		switch op := t.Op(call); {
+		case op.Polls():
 			if t.Suspensions[call] != nil {
 				return Momentary, nil
 			}
-		case "Func", "FuncOf", "UntilTask":
+		case op.MakesTask(), op == intrinsic.UntilTask:
 			if waiter := t.waiterOf(call); waiter != nil {
 				return Scoped, waiter
 			}
@@ -87,16 +89,13 @@ func (t *Task) funcAt(node ast.Node) *Func {
 func (t *Task) waiterOf(e ast.Expr) *ast.CallExpr {
 	if _, parent := t.Parent(e); parent != nil {
 		if sel, ok := parent.(*ast.SelectorExpr); ok {
-			if into := t.CallOf(sel); into != nil && t.CoroName(into) == "TaskOf.Into" {
+			if into := t.CallOf(sel); into != nil && t.Op(into) == intrinsic.Into {
 				return t.waiterOf(into)
 			}
 		}
 	}
-	if call, _ := t.argumentOf(e); call != nil && t.Suspensions[call] != nil {
-		switch t.CoroName(call) {
-		case "Await", "All", "AllErr", "Race", "Timeout":
-			return call
-		}
+	if call, _ := t.argumentOf(e); call != nil && t.Suspensions[call] != nil && t.Op(call).RunsTasks() {
+		return call
 	}
 	return nil
 }
@@ -140,7 +139,7 @@ func (t *Task) classify(v *types.Var, known *Variable) {
 			continue
 		}
 		borrower := t.pkg.lentTo(t.tree, pointer, t)
-		if into, _ := t.argumentOf(pointer); into != nil && t.CoroName(into) == "TaskOf.Into" && !t.IsMethodExpr(into) {
+		if into, _ := t.argumentOf(pointer); into != nil && t.Op(into) == intrinsic.Into && !t.IsMethodExpr(into) {
 			borrower = t.waiterOf(into)
 		}
 		if borrower == nil {

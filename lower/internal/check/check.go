@@ -11,9 +11,8 @@ import (
 	"go/types"
 	"strings"
 
-	"golang.org/x/tools/go/types/typeutil"
-
 	"github.com/corogen/corogen/lower/internal/diag"
+	"github.com/corogen/corogen/lower/internal/intrinsic"
 	"github.com/corogen/corogen/lower/internal/load"
 	"github.com/corogen/corogen/lower/internal/report"
 	"github.com/corogen/corogen/lower/internal/task"
@@ -72,9 +71,9 @@ type Func struct {
 
 // A Suspension is a call that may suspend.
 type Suspension struct {
-	Primitive string      // such as "Co.Sleep" or "Await", if the compiler expands it
-	Callee    *types.Func // or the task that it calls
-	Literal   *Func       // or the literal
+	Op      intrinsic.Op // the operation, if the compiler expands it
+	Callee  *types.Func  // or the task that it calls
+	Literal *Func        // or the literal
 	// Borrows are variables to which the callee holds pointers until it ends.
 	Borrows []*types.Var
 }
@@ -203,7 +202,7 @@ func (p *Package) noteFuncsOutsideTasks(file *load.File) {
 	}
 	ast.Inspect(file.Syntax, func(n ast.Node) bool {
 		if call, ok := n.(*ast.CallExpr); ok {
-			if name := typing.CoroName(typeutil.Callee(p.Info, call)); name == "Func" || name == "FuncOf" {
+			if name := intrinsic.Called(p.Info, call); name.MakesTask() {
 				p.report(call.Pos(), diag.Note, fmt.Sprintf("coro.%s outside a task runs on a fiber", name),
 					"move the function to package level, mark it //coro:task and use its constructor; or say coro.Fiber")
 			}

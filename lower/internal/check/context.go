@@ -10,14 +10,9 @@ import (
 
 	"golang.org/x/tools/go/types/typeutil"
 
+	"github.com/corogen/corogen/lower/internal/intrinsic"
 	"github.com/corogen/corogen/lower/internal/typing"
 )
-
-// primitives are the suspending operations that the compiler expands itself.
-var primitives = map[string]bool{
-	"Co.Yield": true, "Co.WaitTicks": true, "Co.Sleep": true, "Co.Park": true,
-	"Co.Until": true, "Co.UntilTimeout": true, "Yielder.Yield": true, "Await": true,
-}
 
 // A tracer follows each Co and Yielder of a task to the places where it is used.
 type tracer struct {
@@ -32,8 +27,8 @@ func (t *Task) traceContexts() {
 	tr.trace(root, root.Signature.Params().At(0))
 	for n := range ast.Preorder(t.Decl.Body) {
 		if call, ok := n.(*ast.CallExpr); ok {
-			if name := t.CoroName(call); name == "Func" || name == "FuncOf" {
-				tr.constructor(call, name)
+			if op := t.Op(call); op.MakesTask() {
+				tr.constructor(call, op.String())
 			}
 		}
 	}
@@ -90,10 +85,10 @@ func (t tracer) use(id *ast.Ident, co *types.Var) {
 	operand, parent := t.Parent(id)
 	switch parent := parent.(type) {
 	case *ast.SelectorExpr:
-		name := typing.CoroName(t.info.Uses[parent.Sel])
-		if call := t.CallOf(parent); primitives[name] && call != nil {
-			t.suspend(call, co, &Suspension{Primitive: name})
-		} else if primitives[name] {
+		op := intrinsic.Of(t.info.Uses[parent.Sel])
+		if call := t.CallOf(parent); op.Expanded() && call != nil {
+			t.suspend(call, co, &Suspension{Op: op})
+		} else if op.Expanded() {
 			t.refuse(parent, fmt.Sprintf("the method value %s stores %s, and could suspend anywhere", Describe(parent), co.Name()),
 				"call the method directly, or pass a task such as coro.SleepTask")
 		}
@@ -183,11 +178,11 @@ func (t tracer) pass(id *ast.Ident, co *types.Var, call *ast.CallExpr, index int
 			t.FallBack(call.Pos(), fmt.Sprintf("%s passes %s through an interface or a function value", Describe(call), co.Name()),
 				"dispatch on constructors, such as interface{ RunTask() coro.Task } or func() coro.Task, and coro.Await the result")
 		}
-	case index < first && primitives[typing.CoroName(callee)]:
-		t.suspend(call, co, &Suspension{Primitive: typing.CoroName(callee)})
-	case index < first && typing.CoroName(callee) != "" && !t.Postponed(call): // as in (*coro.Co).Now(co)
-	case index == first && typing.CoroName(callee) == "Await":
-		t.suspend(call, co, &Suspension{Primitive: "Await"})
+	case index < first && intrinsic.Of(callee).Expanded():
+		t.suspend(call, co, &Suspension{Op: intrinsic.Of(callee)})
+	case index < first && intrinsic.Of(callee) != intrinsic.None && !t.Postponed(call): // as in (*coro.Co).Now(co)
+	case index == first && intrinsic.Of(callee) == intrinsic.Await:
+		t.suspend(call, co, &Suspension{Op: intrinsic.Await})
 	case index == first && t.pkg.IsTask(callee.Origin()):
 		t.suspend(call, co, &Suspension{Callee: callee})
 	case t.pkg.IsTask(callee.Origin()):

@@ -6,8 +6,7 @@ import (
 	"go/types"
 	"iter"
 
-	"golang.org/x/tools/go/types/typeutil"
-
+	"github.com/corogen/corogen/lower/internal/intrinsic"
 	"github.com/corogen/corogen/lower/internal/typing"
 )
 
@@ -105,10 +104,8 @@ func (t tree) Unevaluated(n ast.Node) bool {
 	return false
 }
 
-// CoroName returns typing.CoroName of what call calls.
-func (t tree) CoroName(call *ast.CallExpr) string {
-	return typing.CoroName(typeutil.Callee(t.info, call))
-}
+// Op returns the operation of package coro that call calls.
+func (t tree) Op(call *ast.CallExpr) intrinsic.Op { return intrinsic.Called(t.info, call) }
 
 // IsMethodExpr reports whether call has the form T.M(receiver, ...).
 func (t tree) IsMethodExpr(call *ast.CallExpr) bool {
@@ -126,7 +123,7 @@ func (t tree) MethodArgs(call *ast.CallExpr) []ast.Expr {
 
 // RangedGenerator returns gen if loop ranges directly over gen.All(), and otherwise nil.
 func (t tree) RangedGenerator(loop *ast.RangeStmt) *ast.SelectorExpr {
-	if call, ok := ast.Unparen(loop.X).(*ast.CallExpr); ok && t.CoroName(call) == "Generator.All" && !t.IsMethodExpr(call) {
+	if call, ok := ast.Unparen(loop.X).(*ast.CallExpr); ok && t.Op(call) == intrinsic.GeneratorAll && !t.IsMethodExpr(call) {
 		return ast.Unparen(call.Fun).(*ast.SelectorExpr)
 	}
 	return nil

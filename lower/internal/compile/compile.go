@@ -12,10 +12,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/corogen/corogen/lower/internal/build"
 	"github.com/corogen/corogen/lower/internal/check"
 	"github.com/corogen/corogen/lower/internal/diag"
 	"github.com/corogen/corogen/lower/internal/emit"
+	"github.com/corogen/corogen/lower/internal/flatten"
 	"github.com/corogen/corogen/lower/internal/frame"
 	"github.com/corogen/corogen/lower/internal/ir"
 	"github.com/corogen/corogen/lower/internal/load"
@@ -102,7 +102,7 @@ func (c *compiler) build() (err error) {
 			continue
 		}
 		c.at = checked.Decl.Name.Pos()
-		t, err := build.Task(checked, c.Package.Package, c.printers[checked.File])
+		t, err := flatten.Task(checked, c.Package.Package, c.printers[checked.File])
 		if err != nil {
 			return err
 		}

@@ -5,8 +5,6 @@ import (
 	"go/types"
 	"iter"
 	"slices"
-
-	"github.com/corogen/corogen/lower/internal/task"
 )
 
 // Terms returns the underlying types that t may have: one, unless t is a type parameter.
@@ -120,23 +118,6 @@ func IsLocal(obj types.Object) bool {
 		return obj.Pkg() != nil && obj.Parent() != obj.Pkg().Scope()
 	}
 	return false
-}
-
-// CoroName returns "Race" or "Co.Yield" for a function or method of package coro,
-// and "" for any other object.
-func CoroName(obj types.Object) string {
-	fn, ok := obj.(*types.Func)
-	if !ok || fn.Pkg() == nil || fn.Pkg().Path() != task.CoroPath {
-		return ""
-	}
-	if recv := fn.Signature().Recv(); recv != nil {
-		t, _ := Deref(recv.Type())
-		if named, ok := types.Unalias(t).(*types.Named); ok {
-			return named.Obj().Name() + "." + fn.Name()
-		}
-		return ""
-	}
-	return fn.Name()
 }
 
 // Yielded returns T if t is *coro.Yielder[T], and otherwise nil.

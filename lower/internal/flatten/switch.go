@@ -1,4 +1,4 @@
-package build
+package flatten
 
 // A switch whose bodies suspend stays a native switch, with each body continuing
 // in its own block. Only a suspension in a case expression makes it a chain of ifs:

@@ -1,4 +1,4 @@
-package build
+package flatten
 
 // A select stays native. If one of its operands suspends, all of them are
 // evaluated first, in order; the left side of a receive waits for its clause:

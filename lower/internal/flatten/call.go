@@ -1,4 +1,4 @@
-package build
+package flatten
 
 // A call of a task, a generator or a lowered literal becomes a Suspend that holds
 // both ways to make it, since which one is used depends on the callee's frame:
@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"github.com/corogen/corogen/lower/internal/check"
+	"github.com/corogen/corogen/lower/internal/intrinsic"
 	"github.com/corogen/corogen/lower/internal/ir"
 	"github.com/corogen/corogen/lower/internal/task"
 	"github.com/corogen/corogen/lower/internal/typing"
@@ -20,7 +21,7 @@ import (
 func (b *builder) invocation(values []ast.Expr) *ast.CallExpr {
 	if len(values) == 1 {
 		call := asCall(values[0])
-		if s := b.Suspensions[call]; s != nil && (s.Primitive == "" || s.Primitive == "Await") {
+		if s := b.Suspensions[call]; s != nil && (s.Op == intrinsic.None || s.Op == intrinsic.Await) {
 			return call
 		}
 	}

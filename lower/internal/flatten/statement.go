@@ -1,4 +1,4 @@
-package build
+package flatten
 
 import (
 	"go/ast"

@@ -1,4 +1,4 @@
-package build
+package flatten
 
 // A statement with no suspension in it is kept whole, and runs at native speed.
 // Only what leaves it is rewritten:

@@ -1,6 +1,6 @@
-// Package build turns a checked task into IR. A statement with no suspension in it
+// Package flatten turns a checked task into IR. A statement with no suspension in it
 // is kept whole; the others are flattened into blocks, a file for each construct.
-package build
+package flatten
 
 import (
 	"cmp"

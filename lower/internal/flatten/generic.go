@@ -1,4 +1,4 @@
-package build
+package flatten
 
 // Go infers type arguments from the place where a generic function or method stands.
 // One that moves to another place takes them along:

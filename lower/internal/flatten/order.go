@@ -1,4 +1,4 @@
-package build
+package flatten
 
 // This file takes suspensions out of expressions, keeping gc's order of evaluation.
 // gc evaluates a statement in two passes: first, from left to right, the "early"
@@ -20,6 +20,7 @@ import (
 	"go/types"
 	"slices"
 
+	"github.com/corogen/corogen/lower/internal/intrinsic"
 	"github.com/corogen/corogen/lower/internal/ir"
 	"github.com/corogen/corogen/lower/internal/typing"
 )
@@ -219,7 +220,7 @@ func (b *builder) branch(cond ast.Expr, then, otherwise *ir.Block) {
 			}
 		}
 	}
-	if call := asCall(cond); b.Suspensions[call] != nil && b.Suspensions[call].Primitive == "Co.UntilTimeout" {
+	if call := asCall(cond); b.Suspensions[call] != nil && b.Suspensions[call].Op == intrinsic.UntilTimeout {
 		b.order(call.Args...)
 		b.untilTimeout(call, then, otherwise)
 		return

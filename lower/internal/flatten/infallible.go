@@ -1,4 +1,4 @@
-package build
+package flatten
 
 // A generator marks itself as ended before each step, in case the step panics.
 // One that only counts and adds needs no such mark:
@@ -10,6 +10,7 @@ import (
 	"go/token"
 	"go/types"
 
+	"github.com/corogen/corogen/lower/internal/intrinsic"
 	"github.com/corogen/corogen/lower/internal/typing"
 )
 
@@ -34,7 +35,7 @@ func (b *builder) infallible() bool {
 
 func (b *builder) isYield(call *ast.CallExpr) bool {
 	s := b.Suspensions[call]
-	return s != nil && s.Primitive == "Yielder.Yield"
+	return s != nil && s.Op == intrinsic.Produce
 }
 
 // harmless reports whether n cannot panic, unless one of its children does.

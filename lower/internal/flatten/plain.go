@@ -1,4 +1,4 @@
-package build
+package flatten
 
 // A task that never suspends gets a copy that is an ordinary function. Tasks of
 // its package call the copy and keep no state for the call; its own frame only

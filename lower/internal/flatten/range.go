@@ -1,4 +1,4 @@
-package build
+package flatten
 
 // A range whose body suspends becomes a loop over an explicit position. The operand
 // is evaluated once, and kept only if the loop reads from it:

@@ -1,4 +1,4 @@
-package build
+package flatten
 
 // A defer statement evaluates its operands into the frame and sets a flag. The
 // frame's Unwind method later repeats each pending statement natively, so recover

@@ -1,4 +1,4 @@
-package build
+package flatten
 
 // The waits of Co and Yielder are expanded in place. Those with a condition
 // become loops, so that neither the condition nor its captures need the heap:
@@ -8,34 +8,34 @@ package build
 import (
 	"go/ast"
 	"go/types"
-	"strings"
 
 	"github.com/corogen/corogen/lower/internal/check"
+	"github.com/corogen/corogen/lower/internal/intrinsic"
 	"github.com/corogen/corogen/lower/internal/ir"
 )
 
 // suspend lowers call, a suspension, and gives its results to targets, if any.
 func (b *builder) suspend(call *ast.CallExpr, targets []ir.Target) {
 	s := b.Suspensions[call]
-	if s.Primitive == "" || s.Primitive == "Await" {
+	if s.Op == intrinsic.None || s.Op == intrinsic.Await {
 		b.invoke(call, s, targets)
 		return
 	}
 	b.order(call.Args...)
-	switch method := strings.TrimPrefix(s.Primitive, "Co."); method {
-	case "Yielder.Yield":
+	switch s.Op {
+	case intrinsic.Produce:
 		b.wait(call, ir.Produce, b.code(b.MethodArgs(call)[0]))
-	case "Yield":
+	case intrinsic.Yield:
 		b.wait(call, ir.Wait, ir.Code{ir.Runtime("Yield")})
-	case "Sleep", "WaitTicks":
-		b.wait(call, ir.Wait, ir.Format("$.$($)", ir.Context{}, ir.Text(method), b.code(b.MethodArgs(call)[0])))
-	case "Park":
+	case intrinsic.Sleep, intrinsic.WaitTicks:
+		b.wait(call, ir.Wait, ir.Format("$.$($)", ir.Context{}, ir.Text(s.Op.String()), b.code(b.MethodArgs(call)[0])))
+	case intrinsic.Park:
 		b.wait(call, ir.Wait, ir.Format("$.Park($($))", ir.Context{}, ir.Runtime("Waker"), b.code(b.MethodArgs(call)[0])))
-	case "Until":
+	case intrinsic.Until:
 		done := &ir.Block{Label: "met"}
 		b.poll(call, b.condition(call), done, nil)
 		b.start(done)
-	case "UntilTimeout":
+	case intrinsic.UntilTimeout:
 		done := &ir.Block{Label: "waited"}
 		b.untilTimeout(call, done, done)
 		b.start(done)
@@ -48,7 +48,7 @@ func (b *builder) suspendForValue(call *ast.CallExpr) {
 	if !ok {
 		results = types.NewTuple(types.NewParam(call.Pos(), nil, "", b.info.TypeOf(call)))
 	}
-	if b.Suspensions[call].Primitive != "Co.UntilTimeout" {
+	if b.Suspensions[call].Op != intrinsic.UntilTimeout {
 		b.suspend(call, targetsOf(b.standFor(call, results), true))
 		return
 	}
