@@ -9,7 +9,7 @@ const sendOnClosed = "coro: send on a closed Chan; close it only when its sender
 type Chan[T any] struct {
 	// A value stays here until a receiver runs, so that a receiver which is woken
 	// and then cancelled loses nothing.
-	values    ring[T]
+	values    backlog[T]
 	promised  int // values that woken receivers will take
 	capacity  int
 	closed    bool
@@ -26,7 +26,12 @@ func NewChan[T any](n int) *Chan[T] {
 }
 
 // Len returns the number of buffered values.
-func (c *Chan[T]) Len() int { return c.values.len - c.promised }
+func (c *Chan[T]) Len() int { return c.values.len() - c.promised }
+
+func (c *Chan[T]) checkAddress() {
+	c.senders.CheckAddress("Chan")
+	c.receivers.CheckAddress("Chan")
+}
 
 // Send suspends until there is a receiver or room for v. It panics if the
 // channel is closed before then.
@@ -48,6 +53,7 @@ func (c *Chan[T]) Send(co *Co, v T) {
 // TrySend sends v if that takes no wait, and reports whether it did. It panics
 // if the channel is closed.
 func (c *Chan[T]) TrySend(v T) bool {
+	c.checkAddress()
 	if c.closed {
 		panic(sendOnClosed)
 	}
@@ -67,21 +73,34 @@ func (c *Chan[T]) promise() {
 }
 
 // Recv suspends until there is a value, or returns false once the channel is
-// closed and empty. If it is cancelled it takes nothing.
+// closed and empty. If it is cancelled it takes nothing. As an arm, it puts the
+// value back in its place unless the combinator returns.
 //
 //coro:task
 func (c *Chan[T]) Recv(co *Co) (T, bool) {
-	if v, ok := c.TryRecv(); ok || c.closed {
-		return v, ok
+	item, ok := c.tryTake()
+	if !ok && !c.closed {
+		w := c.receivers.Add(engine.Waker(co.Waker()))
+		defer c.leave(w)
+		co.Park(Waker(w.Waker))
+		if w.Served {
+			w.Served = false
+			c.promised--
+		}
+		item, ok = c.tryTake()
 	}
-	w := c.receivers.Add(engine.Waker(co.Waker()))
-	defer c.leave(w)
-	co.Park(Waker(w.Waker))
-	if w.Served {
-		w.Served = false
-		c.promised--
+	if ok {
+		engine.OfferRefund(co.core(), (*itemRefunder[T])(c), item)
 	}
-	return c.TryRecv()
+	return item.value, ok
+}
+
+type itemRefunder[T any] Chan[T]
+
+func (r *itemRefunder[T]) Refund(item numbered[T]) {
+	c := (*Chan[T])(r)
+	c.values.putBack(item)
+	c.promise()
 }
 
 // leave passes on a value that came too late for a cancelled receiver.
@@ -95,45 +114,29 @@ func (c *Chan[T]) leave(w *engine.Waiter[struct{}]) {
 
 // TryRecv receives a value if that takes no wait, and reports whether it did.
 func (c *Chan[T]) TryRecv() (v T, ok bool) {
+	item, ok := c.tryTake()
+	return item.value, ok
+}
+
+func (c *Chan[T]) tryTake() (item numbered[T], ok bool) {
+	c.checkAddress()
 	if c.Len() <= c.capacity { // there is room, once a value is taken
 		if sender := c.senders.Serve(); sender != nil {
 			c.values.push(sender.Value)
 		}
 	}
 	if c.Len() == 0 {
-		return v, false
+		return item, false
 	}
-	return c.values.pop(), true
+	return c.values.pop(c.capacity), true
 }
 
 // Close ends the channel. Receivers get the values that are left, and then
 // false. Closing it again does nothing.
 func (c *Chan[T]) Close() {
+	c.checkAddress()
 	var zero T
 	c.closed = true
 	c.receivers.WakeAll(struct{}{})
 	c.senders.WakeAll(zero)
-}
-
-// A ring is a queue that grows as needed.
-type ring[T any] struct {
-	items     []T
-	head, len int
-}
-
-func (r *ring[T]) push(v T) {
-	if r.len == len(r.items) {
-		grown := make([]T, max(2*r.len, 1))
-		copy(grown[copy(grown, r.items[r.head:]):], r.items[:r.head])
-		r.items, r.head = grown, 0
-	}
-	r.items[(r.head+r.len)&(len(r.items)-1)] = v
-	r.len++
-}
-
-func (r *ring[T]) pop() (v T) {
-	v, r.items[r.head] = r.items[r.head], v
-	r.head = (r.head + 1) & (len(r.items) - 1)
-	r.len--
-	return v
 }

@@ -38,7 +38,7 @@ func (f *chanSendFrame[T]) Resume(co *abi.Co) abi.Status {
 	}
 	{
 		c, v := f.c, f.v
-//line chan.go:36
+//line chan.go:41
 		if c.TrySend(v) {
 			goto finish
 		}
@@ -48,20 +48,20 @@ func (f *chanSendFrame[T]) Resume(co *abi.Co) abi.Status {
 		status := co.Park(abi.Waker(Waker(f.w.Waker)))
 		f.c, f.v = nil, *new(T)
 		f.state = 1
-//line chan.go:42
+//line chan.go:47
 		return status
 	}
 
 state1: // after co.Park(Waker(w.Waker))
 	{
-//line chan.go:43
+//line chan.go:48
 		if !f.w.Served {
 			panic(sendOnClosed)
 		}
 	}
 finish:
 	{
-//line chan.go:46
+//line chan.go:51
 		f.Unwind(nil)
 		return abi.Done
 	}
@@ -72,10 +72,10 @@ func (f *chanSendFrame[T]) Unwind(u *abi.Unwinding) {
 	f.state = 2
 	if f.deferred {
 		f.deferred = false
-//line chan.go:41
+//line chan.go:46
 		defer f.w.Free()
 	}
-//line chan.go:46
+//line chan.go:51
 	u.Raise()
 //line chan_coro.go:81
 }
@@ -86,10 +86,10 @@ func (f *chanSendFrame[T]) Release(co *abi.Co) {
 }
 
 func (f *chanSendFrame[T]) Trace(t *abi.Trace) {
-	t.Task("Chan.Send", "chan.go", 35, 46)
+	t.Task("Chan.Send", "chan.go", 40, 51)
 	switch f.state {
 	case 1:
-		t.At(42, "co.Park(Waker(w.Waker))")
+		t.At(47, "co.Park(Waker(w.Waker))")
 	}
 }
 
@@ -126,6 +126,8 @@ type chanRecvFrame[T any] struct {
 }
 
 func (f *chanRecvFrame[T]) Resume(co *abi.Co) abi.Status {
+	var item numbered[T]
+	var ok bool
 	switch f.state {
 	case 1:
 		goto state1
@@ -135,48 +137,51 @@ func (f *chanRecvFrame[T]) Resume(co *abi.Co) abi.Status {
 	{
 		f.result = *new(T)
 		f.result2 = false
-//line chan.go:74
-		if v, ok := f.c.TryRecv(); ok || f.c.closed {
-			f.result, f.result2 = v, ok
-			goto finish
+//line chan.go:81
+		item, ok = f.c.tryTake()
+		if !ok && !f.c.closed {
+			f.w = f.c.receivers.Add(engine.Waker((*Co)(co).Waker()))
+			f.deferred = true
+			status := co.Park(abi.Waker(Waker(f.w.Waker)))
+			f.state = 1
+//line chan.go:85
+			return status
 		}
-//line chan.go:77
-		f.w = f.c.receivers.Add(engine.Waker((*Co)(co).Waker()))
-		f.deferred = true
-		status := co.Park(abi.Waker(Waker(f.w.Waker)))
-		f.state = 1
-//line chan.go:79
-		return status
+		goto endIf
 	}
 
 state1: // after co.Park(Waker(w.Waker))
 	{
-//line chan.go:80
+//line chan.go:86
 		if f.w.Served {
 			f.w.Served = false
 			f.c.promised--
 		}
-		f.result, f.result2 = f.c.TryRecv()
+		item, ok = f.c.tryTake()
 	}
-finish:
+endIf:
 	{
-//line chan.go:85
+//line chan.go:92
+		if ok {
+			engine.OfferRefund((*Co)(co).core(), (*itemRefunder[T])(f.c), item)
+		}
+		f.result, f.result2 = item.value, ok
 		f.Unwind(nil)
 		return abi.Done
 	}
-//line chan_coro.go:168
+//line chan_coro.go:173
 }
 
 func (f *chanRecvFrame[T]) Unwind(u *abi.Unwinding) {
 	f.state = 2
 	if f.deferred {
 		f.deferred = false
-//line chan.go:78
+//line chan.go:84
 		defer f.c.leave(f.w)
 	}
-//line chan.go:85
+//line chan.go:96
 	u.Raise()
-//line chan_coro.go:180
+//line chan_coro.go:185
 }
 
 func (f *chanRecvFrame[T]) Result() ChanRecvResult[T] {
@@ -189,9 +194,9 @@ func (f *chanRecvFrame[T]) Release(co *abi.Co) {
 }
 
 func (f *chanRecvFrame[T]) Trace(t *abi.Trace) {
-	t.Task("Chan.Recv", "chan.go", 73, 85)
+	t.Task("Chan.Recv", "chan.go", 80, 96)
 	switch f.state {
 	case 1:
-		t.At(79, "co.Park(Waker(w.Waker))")
+		t.At(85, "co.Park(Waker(w.Waker))")
 	}
 }

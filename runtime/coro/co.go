@@ -72,7 +72,9 @@ func (co *Co) Spawn(t AnyTask) Handle { return Handle(co.core().Spawn(claimOf(t)
 // sum of the scheduler's Ticks.
 func (co *Co) Now() time.Duration { return co.core().Now() }
 
-// Delta returns the dt of this Tick, scaled by the speed of this coroutine's group.
+// Delta returns how far this Tick moved this coroutine's clock: its dt, scaled by
+// the speed that the group had when it began. If the group was paused in an earlier
+// Tick before this coroutine's turn, Delta includes the time of that Tick too.
 func (co *Co) Delta() time.Duration { return (*engine.Co)(co).Delta() }
 
 // Scheduler returns the scheduler that runs this coroutine.

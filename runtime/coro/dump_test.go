@@ -123,3 +123,28 @@ func TestWatchdogEndsATickThatWouldNot(t *testing.T) {
 	ticks(s, 2)
 	j.expect(t, "bystander+ spin true bystander! bystander- spin true")
 }
+
+func TestWaitsOfYearsAreReportedExactly(t *testing.T) {
+	const day = 24 * time.Hour
+	reports := 0
+	s := coro.NewScheduler(coro.Watchdog(60*day, func(coro.Stall) { reports++ }))
+	defer s.Close()
+	s.Tick(30 * day)
+	g := s.NewGroup()
+	s.Start(lookOutTask())
+	s.Start(foreverTask())
+	s.Start(passTask(1000))
+	s.Start(coro.AllTask(coro.UntilTask(func() bool { return false })))
+	s.Start(coro.SleepTask(1000 * day))
+	g.Start(coro.SleepTask(1000 * day))
+	s.Tick(0)
+	for days := time.Duration(1); days <= 400; days++ {
+		s.Tick(day)
+		for i, info := range s.Snapshot() {
+			if info.Waited != days*day || info.State == coro.Sleeping && info.Left != (1000-days)*day {
+				t.Fatalf("on day %d, number %d is %v", days, i, info)
+			}
+		}
+	}
+	equal(t, "reports", reports, 1)
+}

@@ -4,14 +4,19 @@ import "github.com/corogen/corogen/runtime/internal/engine"
 
 // An Event hands a value to the coroutines that are waiting for it. They may
 // belong to several schedulers that share a goroutine. The zero value is ready;
-// do not copy an Event that is in use.
+// an Event that is copied or moved while coroutines wait on it panics at its next use.
 type Event[T any] struct{ waiters engine.Queue[T] }
+
+func (e *Event[T]) queue() *engine.Queue[T] {
+	e.waiters.CheckAddress("Event")
+	return &e.waiters
+}
 
 // Wait suspends until the next Emit and returns its value.
 //
 //coro:task
 func (e *Event[T]) Wait(co *Co) T {
-	w := e.waiters.Add(engine.Waker(co.Waker()))
+	w := e.queue().Add(engine.Waker(co.Waker()))
 	defer w.Free()
 	co.Park(Waker(w.Waker))
 	return w.Value
@@ -19,4 +24,4 @@ func (e *Event[T]) Wait(co *Co) T {
 
 // Emit wakes those waiting now, first come first, as [Waker.Wake] does. If
 // nobody waits, v is lost.
-func (e *Event[T]) Emit(v T) { e.waiters.WakeAll(v) }
+func (e *Event[T]) Emit(v T) { e.queue().WakeAll(v) }

@@ -39,19 +39,19 @@ func (f *eventWaitFrame[T]) Resume(co *abi.Co) abi.Status {
 	{
 		e := f.e
 		f.result = *new(T)
-//line event.go:14
-		f.w = e.waiters.Add(engine.Waker((*Co)(co).Waker()))
+//line event.go:19
+		f.w = e.queue().Add(engine.Waker((*Co)(co).Waker()))
 		f.deferred = true
 		status := co.Park(abi.Waker(Waker(f.w.Waker)))
 		f.e = nil
 		f.state = 1
-//line event.go:16
+//line event.go:21
 		return status
 	}
 
 state1: // after co.Park(Waker(w.Waker))
 	{
-//line event.go:17
+//line event.go:22
 		f.result = f.w.Value
 		f.Unwind(nil)
 		return abi.Done
@@ -63,10 +63,10 @@ func (f *eventWaitFrame[T]) Unwind(u *abi.Unwinding) {
 	f.state = 2
 	if f.deferred {
 		f.deferred = false
-//line event.go:15
+//line event.go:20
 		defer f.w.Free()
 	}
-//line event.go:18
+//line event.go:23
 	u.Raise()
 //line event_coro.go:72
 }
@@ -81,9 +81,9 @@ func (f *eventWaitFrame[T]) Release(co *abi.Co) {
 }
 
 func (f *eventWaitFrame[T]) Trace(t *abi.Trace) {
-	t.Task("Event.Wait", "event.go", 13, 18)
+	t.Task("Event.Wait", "event.go", 18, 23)
 	switch f.state {
 	case 1:
-		t.At(16, "co.Park(Waker(w.Waker))")
+		t.At(21, "co.Park(Waker(w.Waker))")
 	}
 }

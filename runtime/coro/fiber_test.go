@@ -5,6 +5,7 @@ import (
 	"testing"
 	"testing/synctest"
 
+	"github.com/corogen/corogen/runtime/abi"
 	"github.com/corogen/corogen/runtime/coro"
 )
 
@@ -14,6 +15,8 @@ func TestFiberEndings(t *testing.T) {
 	for name, option := range map[string]coro.Option{"handed off": {}, "SameThread": coro.SameThread()} {
 		t.Run(name, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
+				runtime.LockOSThread()
+				defer runtime.UnlockOSThread()
 				var j journal
 				s := coro.NewScheduler(option, coro.OnPanic(func(e *coro.PanicError) { j.add("onpanic:", e.Value) }))
 				start := func(callee coro.Task, last func()) coro.Handle {
@@ -36,7 +39,11 @@ func TestFiberEndings(t *testing.T) {
 				j.expect(t, "recover:<nil> recover:c onpanic:d")
 
 				start(passTask(0), runtime.Goexit)
-				equal(t, "Tick exits", exits(func() { ticks(s, 1) }), true)
+				equal(t, "Tick exits", exits(func() {
+					runtime.LockOSThread()
+					defer runtime.UnlockOSThread()
+					ticks(s, 1)
+				}), true)
 				equal(t, "live", s.Len(), 0)
 			})
 		})
@@ -58,4 +65,15 @@ func TestFibersMoveBetweenGoroutinesAndThreads(t *testing.T) {
 	ticks(s, 1)
 	locked(s.Close)
 	j.expect(t, "a+ a-")
+}
+
+// The reference lists this among the differences between frames and fibers.
+func TestGoexitInADeferThatCancelRuns(t *testing.T) {
+	s := coro.NewScheduler()
+	lowered := s.Start(guardedTask(runtime.Goexit, foreverTask()))
+	onFiber := s.Start(coro.Fiber(func(co *coro.Co) { guarded(co, runtime.Goexit, foreverTask()) }))
+	ticks(s, 1)
+	equal(t, "Cancel of a frame exits", exits(lowered.Cancel), !abi.Fibers)
+	equal(t, "Cancel of a fiber exits", exits(onFiber.Cancel), false)
+	equal(t, "live", s.Len(), 0)
 }

@@ -7,7 +7,8 @@ import (
 )
 
 // A Future is a value that arrives once, from any goroutine. The zero value is
-// ready; do not copy a Future that is in use.
+// ready; a Future that is copied or moved while coroutines wait on it panics at its
+// next Wait or Resolve.
 type Future[T any] struct {
 	mu       sync.Mutex
 	resolved bool
@@ -23,6 +24,7 @@ func (f *Future[T]) Resolve(v T) {
 	if f.resolved {
 		return
 	}
+	f.waiters.CheckAddress("Future")
 	f.resolved, f.value = true, v
 	for w := f.waiters.Pop(); w != nil; w = f.waiters.Pop() {
 		w.Waker.Post()
@@ -52,6 +54,7 @@ func (f *Future[T]) Wait(co *Co) T {
 func (f *Future[T]) enqueue(waker Waker) *engine.Waiter[struct{}] {
 	f.mu.Lock()
 	defer f.mu.Unlock()
+	f.waiters.CheckAddress("Future")
 	if f.resolved { // since the Peek
 		waker.Wake()
 	}

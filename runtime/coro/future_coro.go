@@ -38,28 +38,28 @@ func (f *futureWaitFrame[T]) Resume(co *abi.Co) abi.Status {
 	}
 	{
 		f.result = *new(T)
-//line future.go:43
+//line future.go:45
 		if v, ok := f.f.Peek(); ok {
 			f.result = v
 			goto finish
 		}
-//line future.go:46
+//line future.go:48
 		f.w = f.f.enqueue((*Co)(co).Waker())
 		f.deferred = true
 		status := co.Park(abi.Waker(Waker(f.w.Waker)))
 		f.state = 1
-//line future.go:48
+//line future.go:50
 		return status
 	}
 
 state1: // after co.Park(Waker(w.Waker))
 	{
-//line future.go:49
+//line future.go:51
 		f.result = f.f.value
 	}
 finish:
 	{
-//line future.go:50
+//line future.go:52
 		f.Unwind(nil)
 		return abi.Done
 	}
@@ -70,10 +70,10 @@ func (f *futureWaitFrame[T]) Unwind(u *abi.Unwinding) {
 	f.state = 2
 	if f.deferred {
 		f.deferred = false
-//line future.go:47
+//line future.go:49
 		defer f.f.dequeue(f.w)
 	}
-//line future.go:50
+//line future.go:52
 	u.Raise()
 //line future_coro.go:79
 }
@@ -88,9 +88,9 @@ func (f *futureWaitFrame[T]) Release(co *abi.Co) {
 }
 
 func (f *futureWaitFrame[T]) Trace(t *abi.Trace) {
-	t.Task("Future.Wait", "future.go", 42, 50)
+	t.Task("Future.Wait", "future.go", 44, 52)
 	switch f.state {
 	case 1:
-		t.At(48, "co.Park(Waker(w.Waker))")
+		t.At(50, "co.Park(Waker(w.Waker))")
 	}
 }

@@ -2,6 +2,7 @@ package coro
 
 import (
 	"iter"
+	"unsafe"
 
 	"github.com/corogen/corogen/runtime/internal/engine"
 )
@@ -20,7 +21,14 @@ type Generator[T any] engine.Gen[T]
 
 // Next runs the generator to its next Yield, or returns false if it has ended.
 // A panic in the generator ends it and goes on in the caller.
-func (g *Generator[T]) Next() (v T, ok bool) { v, ok = (*engine.Gen[T])(g).Next(); return }
+func (g *Generator[T]) Next() (v T, ok bool) {
+	// Calling Gen.Next, or not naming the results, would keep this from being inlined.
+	if (*engine.GenHead[T])(unsafe.Pointer(g)).Step == nil {
+		panic(engine.ZeroGenerator)
+	}
+	v, ok = (*engine.GenHead[T])(unsafe.Pointer(g)).Step.Resume((*engine.Gen[T])(g))
+	return
+}
 
 // All returns the remaining values. Leaving the range closes g.
 func (g *Generator[T]) All() iter.Seq[T] {

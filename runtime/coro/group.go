@@ -11,7 +11,11 @@ import (
 // Groups do not nest.
 type Group engine.Group
 
-func (g *Group) core() *engine.Group { return (*engine.Group)(g) }
+func (g *Group) core() *engine.Group {
+	core := (*engine.Group)(g)
+	core.CheckIdentity()
+	return core
+}
 
 // NewGroup returns an empty group at speed 1, whose clock agrees with the
 // scheduler's until its speed is changed.
@@ -36,19 +40,20 @@ func (g *Group) Cancel() { raise(g.core().Cancel()) }
 func (g *Group) CancelOn(ctx context.Context) { raise(g.core().CancelOn(ctx)) }
 
 // SetSpeed scales Sleep, Now and Delta for the members, in sleeps that are
-// under way too. At 0 no member resumes, and wakes are kept for later.
+// under way too. At 0 no member resumes, and wakes are kept for later. The time of
+// a Tick that is under way has passed already, so its Delta stays as it is.
 // A change takes time in proportion to the members: to slow a whole world down,
 // scale the dt of its scheduler instead.
 func (g *Group) SetSpeed(k float64) { g.core().SetSpeed(k) }
 
 // Speed returns the speed that was last set.
-func (g *Group) Speed() float64 { return g.core().Speed() }
+func (g *Group) Speed() float64 { return (*engine.Group)(g).Speed() }
 
 // SetName names the group in dumps.
 func (g *Group) SetName(name string) { g.core().SetName(name) }
 
 // Len returns the number of live members, children and arms included.
-func (g *Group) Len() int { return g.core().Len() }
+func (g *Group) Len() int { return (*engine.Group)(g).Len() }
 
 // Wait suspends until the group is empty.
 //

@@ -37,14 +37,14 @@ func (f *groupWaitFrame) Resume(co *abi.Co) abi.Status {
 	}
 loop:
 	{
-//line group.go:57
+//line group.go:62
 		if g.Len() > 0 {
 			// a Replace empties it only for a moment
 			callee := abi.Get[parkInFrame](co)
-//line group.go:58
+//line group.go:63
 			callee.w = g.core().Await(engine.Waker((*Co)(co).Waker()))
 			f.state = 1
-//line group.go:58
+//line group.go:63
 			if status := co.Call(callee); status != abi.Done {
 				return status
 			}
@@ -68,10 +68,10 @@ func (f *groupWaitFrame) Release(co *abi.Co) {
 }
 
 func (f *groupWaitFrame) Trace(t *abi.Trace) {
-	t.Task("Group.Wait", "group.go", 56, 60)
+	t.Task("Group.Wait", "group.go", 61, 65)
 	switch f.state {
 	case 1:
-		t.At(58, "parkIn(co, g.core().Await(engine.Waker(co.Waker())))")
+		t.At(63, "parkIn(co, g.core().Await(engine.Waker(co.Waker())))")
 	}
 }
 
@@ -101,16 +101,16 @@ func (f *parkInFrame) Resume(co *abi.Co) abi.Status {
 	}
 	{
 		f.deferred = true
-//line group.go:67
+//line group.go:72
 		status := co.Park(abi.Waker(Waker(f.w.Waker)))
 		f.state = 1
-//line group.go:67
+//line group.go:72
 		return status
 	}
 
 state1: // after co.Park(Waker(w.Waker))
 	{
-//line group.go:68
+//line group.go:73
 		f.Unwind(nil)
 		return abi.Done
 	}
@@ -121,7 +121,7 @@ func (f *parkInFrame) Unwind(u *abi.Unwinding) {
 	f.state = 2
 	if f.deferred {
 		f.deferred = false
-//line group.go:66
+//line group.go:71
 		defer f.w.Free()
 	}
 	u.Raise()
@@ -134,9 +134,9 @@ func (f *parkInFrame) Release(co *abi.Co) {
 }
 
 func (f *parkInFrame) Trace(t *abi.Trace) {
-	t.Task("parkIn", "group.go", 65, 68)
+	t.Task("parkIn", "group.go", 70, 73)
 	switch f.state {
 	case 1:
-		t.At(67, "co.Park(Waker(w.Waker))")
+		t.At(72, "co.Park(Waker(w.Waker))")
 	}
 }

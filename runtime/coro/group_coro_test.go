@@ -3,6 +3,9 @@
 package coro_test
 
 import (
+	"testing"
+	"time"
+
 	"github.com/corogen/corogen/runtime/abi"
 	"github.com/corogen/corogen/runtime/coro"
 )
@@ -32,11 +35,11 @@ func (f *watchClockFrame) Resume(co *abi.Co) abi.Status {
 		j = f.j
 	}
 	{
-//line group_test.go:14
+//line group_test.go:15
 		j.add((*coro.Co)(co).Now(), "/", (*coro.Co)(co).Delta())
 		return abi.Yield
 	}
-//line group_coro_test.go:40
+//line group_coro_test.go:43
 }
 
 func (f *watchClockFrame) Release(co *abi.Co) {
@@ -45,6 +48,72 @@ func (f *watchClockFrame) Release(co *abi.Co) {
 }
 
 func (f *watchClockFrame) Trace(t *abi.Trace) {
-	t.Task("watchClock", "group_test.go", 12, 17)
-	t.At(15, "co.Yield()")
+	t.Task("watchClock", "group_test.go", 13, 18)
+	t.At(16, "co.Yield()")
+}
+
+// addUpDeltasTask returns a task that calls addUpDeltas when it is started or awaited.
+func addUpDeltasTask(t *testing.T, steps *int) coro.Task {
+	if abi.Fibers {
+		return coro.Fiber(func(co *coro.Co) { addUpDeltas(co, t, steps) })
+	}
+	f, ticket := abi.NewTicketed[addUpDeltasFrame]()
+	f.t, f.steps = t, steps
+	return coro.Task(abi.NewTask[struct{}](f, ticket))
+}
+
+// addUpDeltasFrame is the state of one call of addUpDeltas.
+type addUpDeltasFrame struct {
+	t     *testing.T
+	steps *int
+	sum   time.Duration
+	state uint8
+}
+
+func (f *addUpDeltasFrame) Resume(co *abi.Co) abi.Status {
+	var sum time.Duration
+	switch f.state {
+	case 1:
+		goto state1
+	}
+	{
+//line group_test.go:84
+		sum = (*coro.Co)(co).Now()
+	}
+loop:
+	{
+		f.sum = sum
+		f.state = 1
+//line group_test.go:85
+		return abi.Yield
+	}
+
+state1: // after co.Yield()
+	{
+		sum = f.sum
+		t, steps := f.t, f.steps
+//line group_test.go:86
+		sum += (*coro.Co)(co).Delta()
+		if sum != (*coro.Co)(co).Now() {
+			t.Errorf("the Deltas add up to %v when the clock says %v", sum, (*coro.Co)(co).Now())
+			return abi.Done
+		}
+//line group_test.go:84
+		*steps++
+		goto loop
+	}
+//line group_coro_test.go:106
+}
+
+func (f *addUpDeltasFrame) Release(co *abi.Co) {
+	*f = addUpDeltasFrame{}
+	abi.Put(co, f)
+}
+
+func (f *addUpDeltasFrame) Trace(t *abi.Trace) {
+	t.Task("addUpDeltas", "group_test.go", 83, 92)
+	switch f.state {
+	case 1:
+		t.At(85, "co.Yield()")
+	}
 }

@@ -1,6 +1,7 @@
 package coro_test
 
 import (
+	"math/rand/v2"
 	"testing"
 	"time"
 
@@ -76,4 +77,39 @@ func TestReplace(t *testing.T) {
 	j.expect(t, "waiter+ idle+ idle-")
 	s.Ticks(3)
 	j.expect(t, "chase+ chase! chase- attack+ attack! attack- waiter! waiter-")
+}
+
+//coro:task
+func addUpDeltas(co *coro.Co, t *testing.T, steps *int) {
+	for sum := co.Now(); ; *steps++ {
+		co.Yield()
+		sum += co.Delta()
+		if sum != co.Now() {
+			t.Errorf("the Deltas add up to %v when the clock says %v", sum, co.Now())
+			return
+		}
+	}
+}
+
+func TestDeltasAddUpToTheClockWhoeverSetsTheSpeed(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 1))
+	s := coro.NewScheduler()
+	defer s.Close()
+	g, steps := s.NewGroup(), 0
+	steer := func() bool {
+		if rng.IntN(3) == 0 {
+			g.SetSpeed([]float64{0, 0, 1, 1, 0.1, 1.0 / 3, 20}[rng.IntN(7)])
+		}
+		return false
+	}
+	for range 2 {
+		s.Start(coro.UntilTask(steer))
+		g.Start(addUpDeltasTask(t, &steps))
+	}
+	s.Start(coro.UntilTask(steer))
+	for range 5000 {
+		steer()
+		s.Tick(frame)
+	}
+	equal(t, "the members ran", steps > 5000, true)
 }

@@ -48,11 +48,11 @@ func (f *busyLoopFrame) Resume(co *abi.Co) abi.Status {
 	}
 loop:
 	{
-//line memory_test.go:31
+//line memory_test.go:32
 		f.v = 0
 		callee := (*coro.Co)(co).Spawn(passTask(2)).WaitTask()
 		f.state = 1
-//line memory_test.go:32
+//line memory_test.go:33
 		if status := abi.Await(co, callee); status != abi.Done {
 			return status
 		}
@@ -62,10 +62,10 @@ state1: // after co.Spawn(passTask(2)).Wait(co)
 	{
 		k := f.k
 		abi.Discard(co)
-//line memory_test.go:33
+//line memory_test.go:34
 		callee := coro.RaceTask(foreverTask(), passTask(1), coro.SleepTask(time.Hour), k.event.WaitTask())
 		f.state = 2
-//line memory_test.go:33
+//line memory_test.go:34
 		if status := abi.Await(co, callee); status != abi.Done {
 			return status
 		}
@@ -74,10 +74,10 @@ state1: // after co.Spawn(passTask(2)).Wait(co)
 state2: // after coro.Race(co, foreverTask(), passTask(1), coro.SleepTask(ti…
 	{
 		abi.Discard(co)
-//line memory_test.go:34
+//line memory_test.go:35
 		callee := coro.TimeoutTask(frame, foreverTask())
 		f.state = 3
-//line memory_test.go:34
+//line memory_test.go:35
 		if status := abi.Await(co, callee); status != abi.Done {
 			return status
 		}
@@ -87,10 +87,10 @@ state3: // after coro.Timeout(co, frame, foreverTask())
 	{
 		k := f.k
 		abi.Discard(co)
-//line memory_test.go:35
+//line memory_test.go:36
 		callee := coro.AllTask(valueAfterTask(1, 1000).Into(&f.v), k.ch.SendTask(1), k.ch.RecvTask())
 		f.state = 4
-//line memory_test.go:35
+//line memory_test.go:36
 		if status := abi.Await(co, callee); status != abi.Done {
 			return status
 		}
@@ -99,10 +99,10 @@ state3: // after coro.Timeout(co, frame, foreverTask())
 state4: // after coro.All(co, valueAfterTask(1, 1000).Into(&v), k.ch.SendTas…
 	{
 		abi.Discard(co)
-//line memory_test.go:36
+//line memory_test.go:37
 		callee := coro.AllErrTask(valueAfterTask[error](1, nil))
 		f.state = 5
-//line memory_test.go:36
+//line memory_test.go:37
 		if status := abi.Await(co, callee); status != abi.Done {
 			return status
 		}
@@ -112,10 +112,10 @@ state5: // after coro.AllErr(co, valueAfterTask[error](1, nil))
 	{
 		k := f.k
 		abi.Discard(co)
-//line memory_test.go:37
+//line memory_test.go:38
 		callee := k.event.WaitTask()
 		f.state = 6
-//line memory_test.go:37
+//line memory_test.go:38
 		if status := abi.Await(co, callee); status != abi.Done {
 			return status
 		}
@@ -125,10 +125,10 @@ state6: // after k.event.Wait(co)
 	{
 		k := f.k
 		abi.Discard(co)
-//line memory_test.go:38
+//line memory_test.go:39
 		callee := k.sem.AcquireTask()
 		f.state = 7
-//line memory_test.go:38
+//line memory_test.go:39
 		if status := abi.Await(co, callee); status != abi.Done {
 			return status
 		}
@@ -138,7 +138,7 @@ state7: // after k.sem.Acquire(co)
 	{
 		k := f.k
 		abi.Discard(co)
-//line memory_test.go:39
+//line memory_test.go:40
 		k.laps++
 		goto loop
 	}
@@ -151,22 +151,22 @@ func (f *busyLoopFrame) Release(co *abi.Co) {
 }
 
 func (f *busyLoopFrame) Trace(t *abi.Trace) {
-	t.Task("busyLoop", "memory_test.go", 29, 41)
+	t.Task("busyLoop", "memory_test.go", 30, 42)
 	switch f.state {
 	case 1:
-		t.At(32, "co.Spawn(passTask(2)).Wait(co)")
+		t.At(33, "co.Spawn(passTask(2)).Wait(co)")
 	case 2:
-		t.At(33, "coro.Race(co, foreverTask(), passTask(1), coro.SleepTask(ti…")
+		t.At(34, "coro.Race(co, foreverTask(), passTask(1), coro.SleepTask(ti…")
 	case 3:
-		t.At(34, "coro.Timeout(co, frame, foreverTask())")
+		t.At(35, "coro.Timeout(co, frame, foreverTask())")
 	case 4:
-		t.At(35, "coro.All(co, valueAfterTask(1, 1000).Into(&v), k.ch.SendTas…")
+		t.At(36, "coro.All(co, valueAfterTask(1, 1000).Into(&v), k.ch.SendTas…")
 	case 5:
-		t.At(36, "coro.AllErr(co, valueAfterTask[error](1, nil))")
+		t.At(37, "coro.AllErr(co, valueAfterTask[error](1, nil))")
 	case 6:
-		t.At(37, "k.event.Wait(co)")
+		t.At(38, "k.event.Wait(co)")
 	case 7:
-		t.At(38, "k.sem.Acquire(co)")
+		t.At(39, "k.sem.Acquire(co)")
 	}
 }
 
@@ -194,13 +194,13 @@ func (f *bulkyFrame) Resume(co *abi.Co) abi.Status {
 	}
 	{
 		f.state = 1
-//line memory_test.go:78
+//line memory_test.go:79
 		return co.Sleep(time.Second)
 	}
 
 state1: // after co.Sleep(time.Second)
 	{
-//line memory_test.go:79
+//line memory_test.go:80
 		f.result = f.data[len(f.data)-1]
 		return abi.Done
 	}
@@ -217,9 +217,9 @@ func (f *bulkyFrame) Release(co *abi.Co) {
 }
 
 func (f *bulkyFrame) Trace(t *abi.Trace) {
-	t.Task("bulky", "memory_test.go", 77, 80)
+	t.Task("bulky", "memory_test.go", 78, 81)
 	switch f.state {
 	case 1:
-		t.At(78, "co.Sleep(time.Second)")
+		t.At(79, "co.Sleep(time.Second)")
 	}
 }

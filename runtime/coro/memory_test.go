@@ -3,6 +3,7 @@ package coro_test
 import (
 	"runtime"
 	"testing"
+	"testing/synctest"
 	"time"
 	"unsafe"
 
@@ -157,5 +158,98 @@ func TestHeapIsFlatUnderChurn(t *testing.T) {
 	}
 	if warm, end := churn(100_000), churn(cycles); end > warm+256<<10 {
 		t.Errorf("the heap went from %d to %d bytes in %d cycles", warm, end, cycles)
+	}
+}
+
+// spikes are ways to have about n coroutines at once, which all end when e is emitted.
+var spikes = map[string]func(s *coro.Scheduler, e *coro.Event[int], n int){
+	"parked": func(s *coro.Scheduler, e *coro.Event[int], n int) {
+		for range n {
+			s.Start(reportTask(new(journal), e.WaitTask()))
+		}
+	},
+	"timers": func(s *coro.Scheduler, e *coro.Event[int], n int) {
+		for i := range n / 4 {
+			s.Start(coro.RaceTask(e.WaitTask(), coro.SleepTask(time.Duration(1+i%40)*time.Second), passTask(9+i)))
+		}
+	},
+	"wide combinators": func(s *coro.Scheduler, e *coro.Event[int], n int) {
+		for range n / 500 {
+			arms := make([]coro.AnyTask, 500)
+			for i := range arms {
+				arms[i] = e.WaitTask()
+			}
+			s.Start(coro.RaceTask(arms...))
+		}
+	},
+}
+
+func TestMemoryOfASpikeIsGivenBack(t *testing.T) {
+	needFrames(t)
+	for name, spike := range spikes {
+		var j journal
+		var e coro.Event[int]
+		before := heapBytes()
+		s := coro.NewScheduler()
+		spike(s, &e, 200_000)
+		stale := s.Start(e.WaitTask())
+		s.Start(stepTask(&j, "survivor", coro.AllTask(coro.SleepTask(11*time.Second))))
+		ticks(s, 1)
+		peak := heapBytes() - before
+		e.Emit(0)
+		ticks(s, 600)
+		if kept := heapBytes() - before; kept > peak/10 {
+			t.Errorf("%s: %d bytes are kept of %d", name, kept, peak)
+		}
+		for range 210_000 {
+			s.Start(coro.SleepTask(time.Second))
+		}
+		equal(t, "a Handle from the spike is done", stale.Done(), true)
+		ticks(s, 61)
+		equal(t, "live", s.Len(), 0)
+		j.expect(t, "survivor+ survivor! survivor-")
+	}
+}
+
+func TestIdleRunGivesMemoryBack(t *testing.T) {
+	needFrames(t)
+	synctest.Test(t, func(t *testing.T) {
+		var e coro.Event[int]
+		before := heapBytes()
+		coro.Run(coro.Fiber(func(co *coro.Co) {
+			spikes["parked"](co.Scheduler(), &e, 200_000)
+			co.Yield()
+			peak := heapBytes() - before
+			e.Emit(0)
+			co.Sleep(time.Minute)
+			if kept := heapBytes() - before; kept > peak/10 {
+				t.Errorf("%d bytes are kept of %d", kept, peak)
+			}
+		}))
+	})
+}
+
+func TestReservedRoomOutlastsASpike(t *testing.T) {
+	needFrames(t)
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
+	const n = 5000
+	s := coro.NewScheduler()
+	defer s.Close()
+	g := s.NewGroup()
+	s.Reserve(n, coro.SleepTask(0))
+	for range 20 * n {
+		g.Start(passTask(1))
+	}
+	ticks(s, 600)
+	heapBytes()
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	for range n {
+		g.Start(coro.SleepTask(time.Second))
+	}
+	ticks(s, 2)
+	runtime.ReadMemStats(&after)
+	if allocations := after.Mallocs - before.Mallocs; allocations > 2 {
+		t.Errorf("%d allocations to start %d coroutines", allocations, n)
 	}
 }

@@ -3,6 +3,8 @@
 package coro_test
 
 import (
+	"fmt"
+
 	"github.com/corogen/corogen/runtime/abi"
 	"github.com/corogen/corogen/runtime/coro"
 )
@@ -11,19 +13,20 @@ import (
 const _ = abi.NeedsCorogenRuntimeV1
 
 // actTask returns a task that calls act when it is started or awaited.
-func actTask(s *realStage, id int) coro.Task {
+func actTask(s *realStage, id int) coro.TaskOf[error] {
 	if abi.Fibers {
-		return coro.Fiber(func(co *coro.Co) { act(co, s, id) })
+		return coro.FuncOf(func(co *coro.Co) error { return act(co, s, id) })
 	}
 	f, ticket := abi.NewTicketed[actFrame]()
 	f.s, f.id = s, id
-	return coro.Task(abi.NewTask[struct{}](f, ticket))
+	return coro.TaskOf[error](abi.NewTask[error](f, ticket))
 }
 
 // actFrame is the state of one call of act.
 type actFrame struct {
 	s        *realStage
 	id       int
+	result   error
 	receiver *play
 	tick     int
 	deferred bool
@@ -48,36 +51,41 @@ func (f *actFrame) Resume(co *abi.Co) abi.Status {
 		goto state6
 	case 7:
 		goto state7
-	case 8: // a deferred call has recovered
+	case 8:
+		goto state8
+	case 9:
+		goto state9
+	case 10: // a deferred call has recovered
 		return abi.Done
 	}
 	{
 		s = f.s
-//line model_test.go:144
+		f.result = nil
+//line model_test.go:160
 		f.receiver = s.play
 		f.deferred = true
-//line model_test.go:145
+//line model_test.go:161
 		s.handles[f.id] = (*coro.Co)(co).Handle()
 	}
 loop:
 	{
-//line model_test.go:147
+//line model_test.go:163
 		s.note(f.id, "step", (*coro.Co)(co).Now())
 		s.note(f.id, "delta", (*coro.Co)(co).Delta())
 		o := s.draw()
-//line model_test.go:149
+//line model_test.go:165
 		switch o.kind {
 		case opYield:
 			f.state = 1
-//line model_test.go:151
+//line model_test.go:167
 			return abi.Yield
 		case opWaitTicks:
 			f.state = 2
-//line model_test.go:153
+//line model_test.go:169
 			return co.WaitTicks(o.n)
 		case opSleep:
 			f.state = 3
-//line model_test.go:155
+//line model_test.go:171
 			return co.Sleep(o.d)
 		case opUntil:
 			tick = s.tick + o.n
@@ -86,37 +94,58 @@ loop:
 			s.wakers[f.id] = (*coro.Co)(co).Waker()
 			status := co.Park(abi.Waker(s.wakers[f.id]))
 			f.state = 5
-//line model_test.go:161
+//line model_test.go:177
 			return status
 		case opRace:
 			callee := coro.RaceTask(s.cast(), s.cast())
 			f.state = 6
-//line model_test.go:163
+//line model_test.go:179
 			if status := abi.Await(co, callee); status != abi.Done {
 				return status
 			}
 			goto state6
-//line model_test.go:165
+//line model_test.go:181
 		case opAll:
 			callee := coro.AllTask(s.cast(), s.cast())
 			f.state = 7
-//line model_test.go:166
+//line model_test.go:182
 			if status := abi.Await(co, callee); status != abi.Done {
 				return status
 			}
 			goto state7
-//line model_test.go:167
+//line model_test.go:183
+		case opAllErr:
+			callee := coro.AllErrTask(s.cast(), s.cast())
+			f.state = 8
+//line model_test.go:184
+			if status := abi.Await(co, callee); status != abi.Done {
+				return status
+			}
+			goto state8
+//line model_test.go:185
+		case opTimeout:
+			callee := coro.TimeoutTask(o.d, s.cast())
+			f.state = 9
+//line model_test.go:186
+			if status := abi.Await(co, callee); status != abi.Done {
+				return status
+			}
+			goto state9
+//line model_test.go:188
+		case opFail:
+			f.result = failure(f.id)
+			goto finish
+//line model_test.go:190
 		case opSpawn:
 			(*coro.Co)(co).Spawn(s.cast())
 			goto loop
-//line model_test.go:169
+//line model_test.go:192
 		case opPanic:
 			panic(f.id)
 		case opReturn:
-//line model_test.go:177
-			f.Unwind(nil)
-			return abi.Done
-//line model_test.go:173
+			f.result = nil
+			goto finish
+//line model_test.go:196
 		default:
 			s.do(o)
 			goto loop
@@ -142,11 +171,11 @@ state3: // after co.Sleep(o.d)
 	}
 poll:
 	{
-//line model_test.go:158
+//line model_test.go:174
 		if !(s.tick >= tick) {
 			f.tick = tick
 			f.state = 4
-//line model_test.go:158
+//line model_test.go:174
 			return abi.Poll
 		}
 		goto loop
@@ -167,7 +196,7 @@ state5: // after co.Park(s.wakers[id])
 state6: // after coro.Race(co, s.cast(), s.cast())
 	{
 		s = f.s
-//line model_test.go:163
+//line model_test.go:179
 		winner := abi.Result[int](co)
 		s.note(winner, "won", 0)
 		goto loop
@@ -179,19 +208,48 @@ state7: // after coro.All(co, s.cast(), s.cast())
 		abi.Discard(co)
 		goto loop
 	}
-//line model_coro_test.go:183
+
+state8: // after coro.AllErr(co, s.cast(), s.cast())
+	{
+		s = f.s
+//line model_test.go:184
+		value := abi.Result[error](co)
+//line model_test.go:184
+		s.note(actorOf(value), "failed", 0)
+		goto loop
+	}
+
+state9: // after coro.Timeout(co, o.d, s.cast())
+	{
+		s = f.s
+//line model_test.go:186
+		err, inTime := abi.Result[coro.TimeoutResult[error]](co).Values()
+		s.note(actorOf(err), fmt.Sprint("in time: ", inTime), 0)
+		goto loop
+	}
+finish:
+	{
+//line model_test.go:200
+		f.Unwind(nil)
+		return abi.Done
+	}
+//line model_coro_test.go:237
 }
 
 func (f *actFrame) Unwind(u *abi.Unwinding) {
-	f.state = 8
+	f.state = 10
 	if f.deferred {
 		f.deferred = false
-//line model_test.go:144
+//line model_test.go:160
 		defer f.receiver.note(f.id, "end", 0)
 	}
-//line model_test.go:177
+//line model_test.go:200
 	u.Raise()
-//line model_coro_test.go:195
+//line model_coro_test.go:249
+}
+
+func (f *actFrame) Result() error {
+	return f.result
 }
 
 func (f *actFrame) Release(co *abi.Co) {
@@ -200,21 +258,25 @@ func (f *actFrame) Release(co *abi.Co) {
 }
 
 func (f *actFrame) Trace(t *abi.Trace) {
-	t.Task("act", "model_test.go", 143, 177)
+	t.Task("act", "model_test.go", 159, 200)
 	switch f.state {
 	case 1:
-		t.At(151, "co.Yield()")
+		t.At(167, "co.Yield()")
 	case 2:
-		t.At(153, "co.WaitTicks(o.n)")
+		t.At(169, "co.WaitTicks(o.n)")
 	case 3:
-		t.At(155, "co.Sleep(o.d)")
+		t.At(171, "co.Sleep(o.d)")
 	case 4:
-		t.At(158, "co.Until(func() bool { return s.tick >= tick })")
+		t.At(174, "co.Until(func() bool { return s.tick >= tick })")
 	case 5:
-		t.At(161, "co.Park(s.wakers[id])")
+		t.At(177, "co.Park(s.wakers[id])")
 	case 6:
-		t.At(163, "coro.Race(co, s.cast(), s.cast())")
+		t.At(179, "coro.Race(co, s.cast(), s.cast())")
 	case 7:
-		t.At(166, "coro.All(co, s.cast(), s.cast())")
+		t.At(182, "coro.All(co, s.cast(), s.cast())")
+	case 8:
+		t.At(184, "coro.AllErr(co, s.cast(), s.cast())")
+	case 9:
+		t.At(186, "coro.Timeout(co, o.d, s.cast())")
 	}
 }

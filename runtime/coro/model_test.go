@@ -1,6 +1,7 @@
 package coro_test
 
 import (
+	"fmt"
 	"math/rand/v2"
 	"testing"
 	"time"
@@ -21,6 +22,9 @@ const (
 	opPark
 	opRace
 	opAll
+	opAllErr
+	opTimeout
+	opFail // return an error
 	opSpawn
 	opPanic
 	opReturn
@@ -35,7 +39,7 @@ const (
 )
 
 // The weights keep the population about steady.
-var opWeights = [opKinds]int{12, 8, 30, 5, 6, 2, 2, 3, 1, 4, 6, 4, 20, 4, 3, 1}
+var opWeights = [opKinds]int{12, 8, 30, 5, 6, 2, 2, 1, 2, 1, 3, 1, 4, 6, 4, 20, 4, 3, 1}
 
 type op struct {
 	kind  opKind
@@ -113,7 +117,7 @@ type realStage struct {
 	wakers  map[int]coro.Waker
 }
 
-func (s *realStage) cast() coro.Task {
+func (s *realStage) cast() coro.TaskOf[error] {
 	s.actors++
 	return actTask(s, s.actors-1)
 }
@@ -139,8 +143,20 @@ func (s *realStage) do(o op) {
 	}
 }
 
+// A failure is the error of the actor with that id.
+type failure int
+
+func (f failure) Error() string { return fmt.Sprint("actor ", int(f)) }
+
+func actorOf(err error) int {
+	if err == nil {
+		return -1
+	}
+	return int(err.(failure))
+}
+
 //coro:task
-func act(co *coro.Co, s *realStage, id int) {
+func act(co *coro.Co, s *realStage, id int) error {
 	defer s.note(id, "end", 0)
 	s.handles[id] = co.Handle()
 	for {
@@ -164,12 +180,19 @@ func act(co *coro.Co, s *realStage, id int) {
 			s.note(winner, "won", 0)
 		case opAll:
 			coro.All(co, s.cast(), s.cast())
+		case opAllErr:
+			s.note(actorOf(coro.AllErr(co, s.cast(), s.cast())), "failed", 0)
+		case opTimeout:
+			err, inTime := coro.Timeout(co, o.d, s.cast())
+			s.note(actorOf(err), fmt.Sprint("in time: ", inTime), 0)
+		case opFail:
+			return failure(id)
 		case opSpawn:
 			co.Spawn(s.cast())
 		case opPanic:
 			panic(id)
 		case opReturn:
-			return
+			return nil
 		default:
 			s.do(o)
 		}

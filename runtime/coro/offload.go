@@ -13,14 +13,16 @@ import (
 //
 // If the coroutine is cancelled and f nonetheless returns a nil error, discard,
 // unless it is nil, gets the value: on f's goroutine, or during the Cancel if f
-// had already returned.
+// had already returned. It also gets the value of an arm whose combinator never returns.
 //
 //coro:task
 func Offload[T any](co *Co, f func(ctx context.Context) (T, error), discard func(T)) (T, error) {
 	j := startJob(co.Scheduler(), co.Waker(), f, discard)
 	defer j.end()
 	co.Park(j.waker)
-	return j.take(co.Handle())
+	j.take(co.Handle())
+	engine.OfferRefund(co.core(), j, struct{}{})
+	return j.result.Value, j.result.Err
 }
 
 // A job is one call of an offloaded function.
@@ -60,8 +62,8 @@ func (j *job[T]) run(ctx context.Context, f func(context.Context) (T, error)) {
 	j.returned = true
 }
 
-// take ends the way that the function did, in the running coroutine h.
-func (j *job[T]) take(h Handle) (T, error) {
+// take repeats the function's panic or Goexit, if any, in the running coroutine h.
+func (j *job[T]) take(h Handle) {
 	j.taken = true
 	if j.failure != nil {
 		engine.RethrowIn(engine.Handle(h), j.failure)
@@ -69,8 +71,9 @@ func (j *job[T]) take(h Handle) (T, error) {
 	if !j.returned {
 		runtime.Goexit()
 	}
-	return j.result.Value, j.result.Err
 }
+
+func (j *job[T]) Refund(struct{}) { j.abandon() }
 
 func (j *job[T]) end() {
 	j.cancel()

@@ -6,6 +6,7 @@ import (
 	"context"
 
 	"github.com/corogen/corogen/runtime/abi"
+	"github.com/corogen/corogen/runtime/internal/engine"
 )
 
 // This fails to compile against a runtime that is too old for this file.
@@ -59,11 +60,13 @@ func (f2 *offloadFrame[T]) Resume(co *abi.Co) abi.Status {
 state1: // after co.Park(j.waker)
 	{
 //line offload.go:23
-		f2.result, f2.result2 = f2.j.take((*Co)(co).Handle())
+		f2.j.take((*Co)(co).Handle())
+		engine.OfferRefund((*Co)(co).core(), f2.j, struct{}{})
+		f2.result, f2.result2 = f2.j.result.Value, f2.j.result.Err
 		f2.Unwind(nil)
 		return abi.Done
 	}
-//line offload_coro.go:67
+//line offload_coro.go:70
 }
 
 func (f *offloadFrame[T]) Unwind(u *abi.Unwinding) {
@@ -73,9 +76,9 @@ func (f *offloadFrame[T]) Unwind(u *abi.Unwinding) {
 //line offload.go:21
 		defer f.j.end()
 	}
-//line offload.go:24
+//line offload.go:26
 	u.Raise()
-//line offload_coro.go:79
+//line offload_coro.go:82
 }
 
 func (f *offloadFrame[T]) Result() Result[T] {
@@ -88,7 +91,7 @@ func (f *offloadFrame[T]) Release(co *abi.Co) {
 }
 
 func (f *offloadFrame[T]) Trace(t *abi.Trace) {
-	t.Task("Offload", "offload.go", 19, 24)
+	t.Task("Offload", "offload.go", 19, 26)
 	switch f.state {
 	case 1:
 		t.At(22, "co.Park(j.waker)")

@@ -1,6 +1,7 @@
 package coro_test
 
 import (
+	"fmt"
 	"slices"
 	"time"
 )
@@ -14,7 +15,6 @@ type reference struct {
 	live    []*actor
 	queue   []*actor
 	ticking bool
-	dt      time.Duration
 	running *actor
 	doomed  []*actor
 	posts   []func()
@@ -22,8 +22,9 @@ type reference struct {
 }
 
 type clock struct {
-	now   time.Duration
-	speed float64
+	now    time.Duration
+	before time.Duration // this Tick
+	speed  float64
 }
 
 type actor struct {
@@ -42,6 +43,13 @@ type actor struct {
 	arms      []*actor
 	isArm     bool
 	armPanics []int
+	failed    int           // the arm whose error decided its combinator, or -1
+	timer     bool          // it is the Sleep of a Timeout, and has no id
+	length    time.Duration // of that Sleep
+
+	deltaFrom time.Duration // where Delta counts from, if a pause has made it late
+	late      bool
+	lateTick  int
 }
 
 func newReference(p *play) *reference {
@@ -57,11 +65,16 @@ func (r *reference) Len() int { return len(r.live) }
 func (r *reference) start(parent *actor, group int) *actor {
 	a := &actor{id: r.actors, group: max(group, -1), parent: parent, known: parent == nil}
 	r.actors++
-	r.all, r.live = append(r.all, a), append(r.live, a)
-	if parent != nil {
-		parent.children = append(parent.children, a)
+	r.all = append(r.all, a)
+	return r.enlist(a)
+}
+
+func (r *reference) enlist(a *actor) *actor {
+	r.live = append(r.live, a)
+	if a.parent != nil {
+		a.parent.children = append(a.parent.children, a)
 	}
-	a.wait = opReturn
+	a.wait, a.lateTick = opReturn, -1
 	r.ready(a)
 	return a
 }
@@ -167,8 +180,8 @@ func (r *reference) settle() {
 }
 
 func (r *reference) Tick(dt time.Duration) {
-	r.dt = dt
 	for _, c := range r.clocks {
+		c.before = c.now
 		c.now += time.Duration(float64(dt) * c.speed)
 	}
 	for _, post := range r.posts {
@@ -189,6 +202,12 @@ func (r *reference) Tick(dt time.Duration) {
 		case a.ended:
 		case r.clocks[a.group].speed == 0:
 			a.held = true
+			if c := r.clocks[a.group]; !a.late && c.before < c.now {
+				a.late, a.deltaFrom = true, c.before
+			}
+		case a.timer:
+			r.stepTimer(a)
+			r.settle()
 		default:
 			r.running = a
 			r.step(a)
@@ -199,9 +218,38 @@ func (r *reference) Tick(dt time.Duration) {
 	r.ticking = false
 }
 
+// stepTimer begins or ends the Sleep of a Timeout.
+func (r *reference) stepTimer(a *actor) {
+	if a.length > 0 {
+		a.wait, a.deadline = opSleep, r.clocks[a.group].now+a.length-a.length/1_000_000
+		a.length = 0
+		return
+	}
+	r.decide(a)
+	r.end(a)
+}
+
+// decide makes a the winner of its combinator.
+func (r *reference) decide(a *actor) {
+	p := a.parent
+	p.count = slices.Index(p.arms, a)
+	r.doomed = append(r.doomed, p.arms...)
+}
+
+func (r *reference) delta(a *actor) time.Duration {
+	c := r.clocks[a.group]
+	if a.lateTick == r.tick {
+		return c.now - a.deltaFrom
+	}
+	return c.now - c.before
+}
+
 // step runs a until it suspends or ends.
 func (r *reference) step(a *actor) {
 	a.started, a.known = true, true
+	if a.late {
+		a.late, a.lateTick = false, r.tick
+	}
 	for {
 		switch {
 		case a.wait == opWaitTicks && a.count > 0:
@@ -218,10 +266,14 @@ func (r *reference) step(a *actor) {
 			return
 		case a.wait == opRace:
 			r.note(a.count, "won", 0)
+		case a.wait == opAllErr:
+			r.note(a.failed, "failed", 0)
+		case a.wait == opTimeout:
+			r.note(a.failed, fmt.Sprint("in time: ", a.count == 0), 0)
 		}
 		now := r.clocks[a.group].now
 		r.note(a.id, "step", now)
-		r.note(a.id, "delta", time.Duration(float64(r.dt)*r.clocks[a.group].speed))
+		r.note(a.id, "delta", r.delta(a))
 		o := r.draw()
 		switch a.wait = o.kind; o.kind {
 		case opYield:
@@ -237,21 +289,30 @@ func (r *reference) step(a *actor) {
 		case opPark:
 			a.parks++
 			return
-		case opRace, opAll:
-			a.count, a.arms = -1, []*actor{r.start(a, a.group), r.start(a, a.group)}
-			a.arms[0].isArm, a.arms[1].isArm = true, true
+		case opRace, opAll, opAllErr:
+			a.join(r.start(a, a.group), r.start(a, a.group))
+			return
+		case opTimeout:
+			a.join(r.start(a, a.group), r.enlist(&actor{group: a.group, parent: a, timer: true, length: o.d}))
 			return
 		case opSpawn:
 			r.start(a, a.group)
 		case opPanic:
 			r.finish(a, a.id)
 			return
-		case opReturn:
+		case opReturn, opFail:
 			r.finish(a, -1)
 			return
 		default:
 			r.do(o)
 		}
+	}
+}
+
+func (a *actor) join(arms ...*actor) {
+	a.count, a.failed, a.arms = -1, -1, arms
+	for _, arm := range arms {
+		arm.isArm = true
 	}
 }
 
@@ -263,9 +324,11 @@ func (r *reference) finish(a *actor, value int) {
 	case a.isArm && value >= 0:
 		p.armPanics = append(p.armPanics, value)
 		r.doomed = append(r.doomed, p.arms...)
-	case a.isArm && p.wait == opRace:
-		p.count = slices.Index(p.arms, a)
-		r.doomed = append(r.doomed, p.arms...)
+	case a.isArm && (p.wait == opRace || p.wait == opTimeout || p.wait == opAllErr && a.wait == opFail):
+		if a.wait == opFail {
+			p.failed = a.id
+		}
+		r.decide(a)
 	case value >= 0:
 		r.panics = append(r.panics, value)
 	}

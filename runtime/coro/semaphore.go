@@ -17,18 +17,22 @@ func NewSemaphore(n int) *Semaphore {
 }
 
 // Acquire takes a permit, and suspends until there is one. If it is cancelled
-// it takes none.
+// it takes none. As an arm, it gives the permit back unless the combinator returns.
 //
 //coro:task
 func (s *Semaphore) Acquire(co *Co) {
-	if s.TryAcquire() {
-		return
+	if !s.TryAcquire() {
+		w := s.waiters.Add(engine.Waker(co.Waker()))
+		defer s.leave(w)
+		co.Park(Waker(w.Waker))
+		w.Served = false
 	}
-	w := s.waiters.Add(engine.Waker(co.Waker()))
-	defer s.leave(w)
-	co.Park(Waker(w.Waker))
-	w.Served = false
+	engine.OfferRefund(co.core(), (*permitRefunder)(s), struct{}{})
 }
+
+type permitRefunder Semaphore
+
+func (r *permitRefunder) Refund(struct{}) { (*Semaphore)(r).Release() }
 
 // leave passes on a permit that came too late for a cancelled waiter.
 func (s *Semaphore) leave(w *engine.Waiter[struct{}]) {
@@ -40,6 +44,7 @@ func (s *Semaphore) leave(w *engine.Waiter[struct{}]) {
 
 // TryAcquire takes a permit if one is free, and reports whether it did.
 func (s *Semaphore) TryAcquire() bool {
+	s.waiters.CheckAddress("Semaphore")
 	if s.free == 0 {
 		return false
 	}
@@ -49,6 +54,7 @@ func (s *Semaphore) TryAcquire() bool {
 
 // Release adds a permit, for the coroutine that has waited longest if there is one.
 func (s *Semaphore) Release() {
+	s.waiters.CheckAddress("Semaphore")
 	if s.waiters.Serve() == nil {
 		s.free++
 	}

@@ -37,41 +37,42 @@ func (f *semaphoreAcquireFrame) Resume(co *abi.Co) abi.Status {
 	}
 	{
 //line semaphore.go:24
-		if f.s.TryAcquire() {
-			goto finish
+		if !f.s.TryAcquire() {
+			f.w = f.s.waiters.Add(engine.Waker((*Co)(co).Waker()))
+			f.deferred = true
+			status := co.Park(abi.Waker(Waker(f.w.Waker)))
+			f.state = 1
+//line semaphore.go:27
+			return status
 		}
-		f.w = f.s.waiters.Add(engine.Waker((*Co)(co).Waker()))
-		f.deferred = true
-		status := co.Park(abi.Waker(Waker(f.w.Waker)))
-		f.state = 1
-//line semaphore.go:29
-		return status
+		goto endIf
 	}
 
 state1: // after co.Park(Waker(w.Waker))
 	{
-//line semaphore.go:30
+//line semaphore.go:28
 		f.w.Served = false
 	}
-finish:
+endIf:
 	{
-//line semaphore.go:31
+//line semaphore.go:30
+		engine.OfferRefund((*Co)(co).core(), (*permitRefunder)(f.s), struct{}{})
 		f.Unwind(nil)
 		return abi.Done
 	}
-//line semaphore_coro.go:63
+//line semaphore_coro.go:64
 }
 
 func (f *semaphoreAcquireFrame) Unwind(u *abi.Unwinding) {
 	f.state = 2
 	if f.deferred {
 		f.deferred = false
-//line semaphore.go:28
+//line semaphore.go:26
 		defer f.s.leave(f.w)
 	}
 //line semaphore.go:31
 	u.Raise()
-//line semaphore_coro.go:75
+//line semaphore_coro.go:76
 }
 
 func (f *semaphoreAcquireFrame) Release(co *abi.Co) {
@@ -83,6 +84,6 @@ func (f *semaphoreAcquireFrame) Trace(t *abi.Trace) {
 	t.Task("Semaphore.Acquire", "semaphore.go", 23, 31)
 	switch f.state {
 	case 1:
-		t.At(29, "co.Park(Waker(w.Waker))")
+		t.At(27, "co.Park(Waker(w.Waker))")
 	}
 }

@@ -71,6 +71,9 @@ func (f *intoFrame[T]) Resume(c *Co) Status {
 			return status
 		}
 	}
+	if s := c.s; s.record(c.slot).flags&hasReceipts != 0 {
+		addReceipt(&s.kin(c.slot).join.receipts, intoTarget[T]{f.result}, *f.result)
+	}
 	*f.result = Result[T](c)
 	return Done
 }
@@ -90,3 +93,4 @@ func (f *intoFrame[T]) Trace(t *Trace) {
 }
 
 func (f *intoFrame[T]) inner() []Frame { return []Frame{f.callee} }
+func (f *intoFrame[T]) isInto()        {}

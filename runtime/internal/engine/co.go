@@ -17,7 +17,7 @@ type Co struct {
 	slot     uint32 // 0 when no coroutine is running
 	depth    uint32
 	returned Frame
-	// delta is everyone's Delta, or else negative: see shareDelta.
+	// delta is everyone's Delta, or else negative: see unshareDelta.
 	delta time.Duration
 
 	// Only in a bound Co.
@@ -64,6 +64,10 @@ func (c *Co) Sleep(d time.Duration) Status {
 		return again
 	}
 	s := c.s
+	if slackOf(d) == maxSlack {
+		s.needExtra(c.slot).longSlack = d / tolerance
+		s.kin(c.slot).since = s.Now()
+	}
 	if g := c.clock(); g != nil {
 		k := s.kin(c.slot)
 		k.since, k.deadline, k.slack = s.Now(), time.Duration(c.Deadline(d)), slackOf(d)
@@ -140,23 +144,21 @@ func (c *Co) Delta() time.Duration {
 	return c.delta
 }
 
-// shareDelta lets Delta be one load, unless the clock lags, or some coroutine's
-// runs at another speed than the scheduler's.
-func (s *Scheduler) shareDelta() {
-	if s.co.delta = s.delta; s.scaled > 0 || s.lagging {
-		s.co.delta = -1
-	}
-}
+// unshareDelta makes each coroutine work out its own Delta, until the clock next moves.
+func (s *Scheduler) unshareDelta() { s.co.delta = -1 }
 
 //go:noinline
 func (c *Co) ownDelta() time.Duration {
-	if c.s.lagging {
-		c.s.catchUp()
+	s := c.s
+	now := s.Now()
+	g := c.clock()
+	if g == nil {
+		return s.delta
 	}
-	if g := c.clock(); g != nil {
-		return scale(c.s.delta, g.speed)
+	if e := s.readKin(c.slot).extra; e != nil && e.lateTick == s.ticks && !c.Handle().Done() {
+		return g.timeAt(now) - e.lateSince
 	}
-	return c.s.delta
+	return g.timeAt(now) - g.tickStart()
 }
 
 // Scheduler returns the coroutine's scheduler.

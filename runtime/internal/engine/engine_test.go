@@ -150,10 +150,10 @@ func TestLinksOfADeepRecursionAreGivenBack(t *testing.T) {
 	h := s.Start(NewTask[struct{}](&diver{depth: 40, release: &shallow, unwound: &unwound}).claim)
 	s.Tick(0)
 	deep = true
-	for range trimEvery {
+	for range reviewTicks {
 		s.Tick(0)
 	}
-	if n := cap(s.links.all); n > 1000 {
+	if n := cap(s.links.all); n > 4*keptRoom {
 		t.Errorf("%d links are kept for 40 calls", n)
 	}
 	shallow = true

@@ -8,9 +8,10 @@ const (
 // A fiber is a frame that runs a function on a real stack.
 type fiber struct {
 	stack
-	f      func(*Co) // until it starts
-	status Status    // what it suspended with
-	callee Frame     // or the frame that it calls
+	f          func(*Co) // until it starts
+	status     Status    // what it suspended with
+	callee     Frame     // or the frame that it calls
+	hasAwaited bool      // it has run another fiber's function on this stack
 }
 
 // fiberFrame is a fiber with any result.
@@ -48,7 +49,9 @@ func (f *fiber) Resume(c *Co) Status {
 		f.body = func() { f.call(bound) }
 	}
 	for {
-		f.enter(c.s.config.SameThread)
+		if !f.enter(c.s.config.SameThread) {
+			f.abandon()
+		}
 		if f.state == finished {
 			if u := f.outcome(); u != nil {
 				c.s.Rethrow(u)
@@ -102,6 +105,7 @@ func AwaitOnFiber[T any](c *Co, t Task[T]) T {
 	b := Block(c)
 	callee := t.claim.take()
 	if f, ok := callee.(fiberFrame); ok {
+		b.fiber.hasAwaited = true
 		f.base().call(c.Bind()) // one stack will do for both
 		return takeResult[T](b.Co, callee)
 	}

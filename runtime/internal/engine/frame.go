@@ -81,25 +81,3 @@ func (l *links) pop(p *place, r *record) {
 	l.free = i
 	l.used--
 }
-
-// trimLinks gives back the memory of a deep recursion that has returned.
-func (s *Scheduler) trimLinks() {
-	old := s.links.all
-	if len(old) < 1<<16 || len(old) < 8*max(s.links.used, int(s.slots), s.reserved) {
-		return
-	}
-	all := make([]link, 1, 2*s.links.used+8)
-	for slot := range s.slots {
-		p := s.place(slot)
-		i := p.callers
-		if i == 0 {
-			continue
-		}
-		p.callers = uint32(len(all))
-		for ; i != 0; i = old[i].next {
-			all = append(all, link{old[i].frame, uint32(len(all) + 1)})
-		}
-		all[len(all)-1].next = 0
-	}
-	s.links.all, s.links.free = all, 0
-}

@@ -10,6 +10,7 @@ type GenFrame[T any] interface {
 
 // A Gen is a generator.
 type Gen[T any] struct {
+	_     NoCopy
 	step  GenFrame[T] // what Next resumes: a leaf frame, the chain, or nothing
 	chain *chain[T]   // nil for a leaf
 }
@@ -49,9 +50,21 @@ func NewGenerator[T any](f GenFrame[T]) *Gen[T] {
 	return &c.gen
 }
 
-// Next runs the generator to its next value. Written with named results, here and
-// in its wrapper, it is just cheap enough to be inlined.
-func (y *Gen[T]) Next() (v T, ok bool) { v, ok = y.step.Resume(y); return }
+// A GenHead has the layout of the start of a Gen. It lets package coro write Next
+// as one function, which is then cheap enough to be inlined.
+type GenHead[T any] struct{ Step GenFrame[T] }
+
+// ZeroGenerator is the panic for a Gen that no constructor made.
+const ZeroGenerator = "coro: use of the zero Generator; get one from a generated Gen constructor"
+
+// Next runs the generator to its next value.
+func (y *Gen[T]) Next() (v T, ok bool) {
+	if y.step == nil {
+		panic(ZeroGenerator)
+	}
+	v, ok = y.step.Resume(y)
+	return
+}
 
 // Return ends the running frame.
 func (y *Gen[T]) Return() (zero T, ok bool) {
@@ -71,6 +84,9 @@ func (y *Gen[T]) Returned() GenFrame[T] { return y.chain.returned }
 
 // Delegate is Call for the frame of g, which has not started.
 func (y *Gen[T]) Delegate(g *Gen[T]) (T, bool) {
+	if g.step == nil {
+		panic(ZeroGenerator)
+	}
 	call := genCall[T]{g.step, ownedByNobody}
 	if g.chain != nil {
 		call = g.chain.top

@@ -12,15 +12,16 @@ import (
 // through its members: the clock is a function of the scheduler's, and the
 // members' timers are set in the scheduler's time.
 type Group struct {
-	s       *Scheduler
-	roots   family
-	len     int
-	speed   float64
-	at      time.Duration // the scheduler's time when the speed was set
-	base    time.Duration // the group's time then
-	waiters Queue[struct{}]
-	name    string
-	ties    []tie
+	s             *Scheduler
+	roots         family
+	len           int
+	speed         float64
+	at            time.Duration // the scheduler's time when the speed was set
+	base          time.Duration // the group's time then
+	baseTickStart time.Duration // the group's time before the Tick that led to base
+	waiters       Queue[struct{}]
+	name          string
+	ties          []tie
 }
 
 // A tie is a context that cancels the group. It is hooked only while the group
@@ -31,7 +32,20 @@ type tie struct {
 }
 
 // NewGroup returns an empty group whose clock agrees with the scheduler's.
-func (s *Scheduler) NewGroup() *Group { return &Group{s: s, speed: 1} }
+func (s *Scheduler) NewGroup() *Group {
+	s.CheckIdentity()
+	return &Group{s: s, speed: 1}
+}
+
+// CheckIdentity panics if g is the zero Group, or a copy of one that had members.
+func (g *Group) CheckIdentity() {
+	if g.s == nil {
+		panic("coro: use of the zero Group; get one from Scheduler.NewGroup")
+	}
+	if g.len > 0 && g.s.readKin(g.roots.first).group != g {
+		panic("coro: Group copied or moved while it had members; keep the pointer that NewGroup returns")
+	}
+}
 
 // Len returns the number of members, children included.
 func (g *Group) Len() int { return g.len }
@@ -84,7 +98,7 @@ func (g *Group) enrol(slot uint32) {
 func (g *Group) countScaled(n int) {
 	if g.speed != 1 {
 		g.s.scaled += n
-		g.s.shareDelta()
+		g.s.unshareDelta()
 	}
 }
 
@@ -149,6 +163,14 @@ func (g *Group) timeAt(t time.Duration) time.Duration {
 	return min(after(g.base, scale(t-g.at, g.speed)), never-1)
 }
 
+// tickStart returns the group's time before the latest Tick advanced the clock.
+func (g *Group) tickStart() time.Duration {
+	if before := g.s.now - g.s.delta; before >= g.at {
+		return g.timeAt(before)
+	}
+	return g.baseTickStart // the speed has changed since
+}
+
 // setTimer sets the timer of a sleeping member, unless the group is paused.
 func (g *Group) setTimer(slot uint32, k *kin) {
 	if g.speed == 0 {
@@ -173,7 +195,8 @@ func (g *Group) SetSpeed(speed float64) {
 	}
 	g.countScaled(-g.len)
 	now := s.Now()
-	g.base, g.at, g.speed = g.timeAt(now), now, speed
+	g.baseTickStart, g.base, g.at, g.speed = g.tickStart(), g.timeAt(now), now, speed
+	s.unshareDelta() // this Tick's time has passed at the old speed
 	g.countScaled(g.len)
 	queued := len(s.next)
 	for slot := g.roots.first; slot != 0; slot = s.following(slot, 0) {

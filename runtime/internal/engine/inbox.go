@@ -66,6 +66,7 @@ func (s *Scheduler) Post(f func()) {
 	if f == nil {
 		panic("coro: Post of a nil function")
 	}
+	s.CheckIdentity()
 	s.inbox.add(post{f: f})
 }
 

@@ -95,10 +95,13 @@ func (s *Scheduler) describeWait(slot uint32) (state State, waited, left time.Du
 	case r.state == waitingTicks || r.flags&counting != 0:
 		return WaitingTicks, s.now - k.since, 0
 	case r.state == sleeping && k.group != nil:
-		return Sleeping, s.now - k.since, after(k.deadline, time.Duration(k.slack)) - k.group.timeAt(s.now)
+		return Sleeping, s.now - k.since, after(k.deadline, k.exactSlack(k.slack)) - k.group.timeAt(s.now)
 	case r.state == sleeping:
 		tm := s.timers.get(s.place(slot).wait)
-		left = after(tm.at, time.Duration(tm.slack)) - s.now
+		left = after(tm.at, k.exactSlack(tm.slack)) - s.now
+		if tm.slack == maxSlack {
+			return Sleeping, s.now - k.since, left
+		}
 		return Sleeping, max(time.Duration(tm.slack)*time.Millisecond-left, 0), left
 	case r.state == ready:
 		return Ready, 0, 0
@@ -109,8 +112,25 @@ func (s *Scheduler) describeWait(slot uint32) (state State, waited, left time.Du
 // stampedStates are those in which a place's wait tells when it began.
 var stampedStates = [...]State{Yield: Yielded, Poll: Polling, parked: Parked, joining: Joining, held: Ready}
 
+func isStamped(state Status) bool {
+	return state == Yield || state == Poll || state == parked || state == joining || state == held
+}
+
 func (s *Scheduler) waited(r *record) time.Duration {
-	return time.Duration(s.stamp-s.place(r.slot).wait) * time.Millisecond
+	stamp := s.place(r.slot).wait
+	began := s.epoch + int64(stamp)
+	if stamp == beforeEpoch {
+		began = s.kin(r.slot).extra.oldStamp
+	}
+	return time.Duration(s.epoch+int64(s.stamp)-began) * time.Millisecond
+}
+
+// exactSlack returns the slack of the coroutine's Sleep, given that of its timer.
+func (k *kin) exactSlack(slack uint32) time.Duration {
+	if slack == maxSlack {
+		return k.extra.longSlack
+	}
+	return time.Duration(slack)
 }
 
 // A Watchdog reports coroutines that seem stuck.

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"sync"
 	"time"
 
 	"github.com/corogen/corogen/runtime/internal/pool"
@@ -15,22 +16,27 @@ const (
 	firstError              // AllErr
 )
 
-// maxSpareArms bounds the list of arms that a pooled frame keeps.
-const maxSpareArms = 1024
+// A pooled frame keeps a list of up to maxSpareArms arms. A longer list waits in
+// longArms, which the collector empties.
+const maxSpareArms = 32
+
+var longArms = sync.Pool{New: func() any { return new([]arm) }}
 
 // A join is the frame of a combinator: it starts its arms as children and
 // waits until all have ended. It is written by hand because losers must be
 // cancelled before anything else runs.
 type join struct {
-	arms    []arm
-	inline  [3]arm
-	pending int
-	winner  int
-	first   Frame // the winner's frame, which holds its result
-	failure *Unwinding
-	rule    rule
-	started bool
-	decided bool
+	arms     []arm
+	inline   [3]arm
+	long     *[]arm // from longArms; it holds the short list meanwhile
+	pending  int
+	winner   int
+	first    Frame // the winner's frame, which holds its result
+	failure  *Unwinding
+	receipts receipts
+	rule     rule
+	started  bool
+	decided  bool
 }
 
 type arm struct {
@@ -46,7 +52,14 @@ func (j *join) init(rule rule) {
 }
 
 // Add gives the combinator one more arm.
-func (j *join) Add(t Claim) { j.arms = append(j.arms, arm{frame: t.take()}) }
+func (j *join) Add(t Claim) {
+	if len(j.arms) == maxSpareArms {
+		j.long = longArms.Get().(*[]arm)
+		j.arms, *j.long = append((*j.long)[:0], j.arms...), j.arms
+		clear(*j.long)
+	}
+	j.arms = append(j.arms, arm{frame: t.take()})
+}
 
 func (j *join) Resume(c *Co) Status {
 	s := c.s
@@ -63,6 +76,9 @@ func (j *join) Resume(c *Co) Status {
 	if u := j.failure; u != nil {
 		j.failure = nil
 		s.Rethrow(u)
+	}
+	if j.receipts.newest != nil {
+		j.deliver(s)
 	}
 	return Done
 }
@@ -120,9 +136,11 @@ func (j *join) reset(c *Co) {
 	}
 	arms := j.arms
 	clear(arms)
-	if *j = (join{}); cap(arms) <= maxSpareArms {
-		j.arms = arms[:0]
+	if j.long != nil {
+		*j.long, arms = arms, *j.long
+		longArms.Put(j.long)
 	}
+	*j = join{arms: arms[:0]}
 }
 
 func (j *join) inner() []Frame {

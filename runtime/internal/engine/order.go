@@ -17,15 +17,17 @@ type record struct {
 type flags uint16
 
 const (
-	hasKin    flags = 1 << iota
-	paused          // the group's speed is 0
-	counting        // kin.deadline is a number of turns to skip
-	onlyPolls       // its one frame is an untilFrame
-	doomed          // to be cancelled as soon as it can be
-	ending          // takes no more steps
-	panicking       // its defers are running for a panic
-	isMain          // the task of Run
-	reported        // the watchdog has told of this wait
+	hasKin      flags = 1 << iota
+	paused            // the group's speed is 0
+	counting          // kin.deadline is a number of turns to skip
+	onlyPolls         // its one frame is an untilFrame
+	doomed            // to be cancelled as soon as it can be
+	ending            // takes no more steps
+	panicking         // its defers are running for a panic
+	isMain            // the task of Run
+	hasReceipts       // its result comes with receipts, which its combinator holds
+	behind            // a pause kept it from a Tick in which its clock moved
+	reported          // the watchdog has told of this wait
 )
 
 // A position is 64*page + index. The last index is not used, so that a page and

@@ -3,7 +3,28 @@ package engine
 import "github.com/corogen/corogen/runtime/internal/pool"
 
 // A Queue lists parked coroutines in order of arrival. The zero value is empty.
-type Queue[T any] struct{ first, last *Waiter[T] }
+type Queue[T any] struct {
+	_           NoCopy
+	first, last *Waiter[T]
+}
+
+// NoCopy makes go vet report copies of the struct that holds it.
+type NoCopy struct{}
+
+func (*NoCopy) Lock()   {}
+func (*NoCopy) Unlock() {}
+
+// CheckAddress panics if q was copied while it had waiters, which still point to
+// the original. The message calls the value that holds q by the name owner.
+func (q *Queue[T]) CheckAddress(owner string) {
+	if q.first != nil && (q.first.queue != q || q.last.queue != q) {
+		panicMoved(owner)
+	}
+}
+
+func panicMoved(owner string) {
+	panic("coro: " + owner + " copied or moved while coroutines waited on it; keep it behind a pointer")
+}
 
 // A Waiter is a place in a Queue. Its coroutine frees it, however the wait ends.
 type Waiter[T any] struct {
@@ -58,16 +79,17 @@ func (q *Queue[T]) WakeAll(v T) {
 	}
 }
 
+// unlink leaves the queue's own fields alone if another queue was copied over it.
 func (w *Waiter[T]) unlink() {
-	if w.prev == nil {
-		w.queue.first = w.next
-	} else {
+	if w.prev != nil {
 		w.prev.next = w.next
+	} else if w.queue.first == w {
+		w.queue.first = w.next
 	}
-	if w.next == nil {
-		w.queue.last = w.prev
-	} else {
+	if w.next != nil {
 		w.next.prev = w.prev
+	} else if w.queue.last == w {
+		w.queue.last = w.prev
 	}
 	w.queue, w.prev, w.next = nil, nil, nil
 }

@@ -9,13 +9,16 @@ import (
 
 // Reserve makes room for n more coroutines.
 func (s *Scheduler) Reserve(n int) {
-	s.reserved = max(s.reserved, s.live+n)
-	total := s.reserved
-	for int(s.slots) <= total {
+	s.CheckIdentity()
+	s.usage.reserved = max(s.usage.reserved, s.live+n)
+	total := s.usage.reserved
+	for int(s.slots)-len(s.vacancies)*placePageLen <= total {
 		s.addPlaces()
 	}
 	for slot := uint32(0); slot < s.slots; slot += kinPageLen {
-		s.makeKinPage(slot)
+		if s.places[slot/placePageLen] != &vacantPage {
+			s.makeKinPage(slot)
+		}
 	}
 	s.addPages(max(pagesFor(total)-len(s.pages), 0))
 	for len(s.links.all) <= 2*total {

@@ -31,6 +31,7 @@ func (s *Scheduler) runMain(f Frame) {
 	s.record(s.main.slot).flags |= isMain
 	var waiter waiter
 	s.began = time.Now()
+	nextReview := reviewInterval
 	for dt := time.Duration(0); ; dt = s.lag() {
 		failure := s.Tick(dt)
 		s.mainPanic.Raise()
@@ -39,7 +40,15 @@ func (s *Scheduler) runMain(f Frame) {
 			return
 		}
 		if only, polling := s.onlyPolling(); only && s.tickTimers.len == 0 {
-			waiter.wait(s, s.idleTime(time.Since(s.began), polling))
+			limit := never
+			if s.usage.oversized(s.live) { // Ticks may be too few to bring a review
+				if s.now >= nextReview {
+					s.reviewMemory()
+					nextReview = after(s.now, reviewInterval)
+				}
+				limit = nextReview
+			}
+			waiter.wait(s, s.idleTime(time.Since(s.began), limit, polling))
 		}
 	}
 }
@@ -82,8 +91,8 @@ func (s *Scheduler) sprint() {
 func (s *Scheduler) catchUp() { s.advance(s.lag()) }
 
 // idleTime returns how long Run may block, or a negative time for no limit.
-func (s *Scheduler) idleTime(now time.Duration, polling bool) time.Duration {
-	until := s.timers.next(s)
+func (s *Scheduler) idleTime(now, limit time.Duration, polling bool) time.Duration {
+	until := min(s.timers.next(s), limit)
 	if polling {
 		until = min(until, s.now+pollInterval)
 	}
@@ -103,6 +112,7 @@ func (s *Scheduler) endRun() {
 		return
 	}
 	s.now, s.ticks, s.timers.now, s.tickTimers.now, s.nextWatch = 0, 0, 0, 0, 0
+	s.epoch, s.usage = 0, usage{}
 	s.config, s.mainFrame, s.mainPanic, s.co.returned = Config{}, nil, nil, nil
 	spare.Put(s)
 }

@@ -28,7 +28,8 @@ type Scheduler struct {
 	links links
 
 	now, delta time.Duration
-	stamp      uint32 // now in milliseconds, which wraps in 49 days
+	stamp      uint32 // milliseconds from epoch to now
+	epoch      int64  // in milliseconds; it moves on before stamp would overflow
 	scaled     int    // coroutines in groups whose speed is not 1
 	ticks      int64
 	timers     timers
@@ -49,7 +50,7 @@ type Scheduler struct {
 	freeCells *cell
 	inbox     inbox
 	sources   []Source
-	reserved  int
+	usage     usage
 	config    Config
 	nextWatch time.Duration
 
@@ -67,6 +68,20 @@ func NewScheduler(config Config) *Scheduler {
 	s.co.s = s
 	s.addPlaces()
 	return s
+}
+
+// CheckIdentity panics unless s is what NewScheduler returned.
+func (s *Scheduler) CheckIdentity() {
+	if s.co.s != s {
+		s.panicMisplaced()
+	}
+}
+
+func (s *Scheduler) panicMisplaced() {
+	if s.co.s == nil {
+		panic("coro: use of the zero Scheduler; get one from NewScheduler")
+	}
+	panic("coro: Scheduler copied or moved; keep the pointer that NewScheduler returns")
 }
 
 // Len returns the number of live coroutines.
@@ -122,6 +137,8 @@ func (s *Scheduler) start(f Frame) id {
 
 // makeRoom makes sure of a free slot, and returns the position for a new record.
 func (s *Scheduler) makeRoom() uint32 {
+	s.CheckIdentity()
+	s.usage.note(s.live)
 	if s.free == 0 {
 		s.addPlaces()
 	}
@@ -167,6 +184,9 @@ func (s *Scheduler) wake(slot uint32) {
 func (s *Scheduler) Close() *Unwinding {
 	if s.closed {
 		return nil
+	}
+	if s.live > 0 {
+		s.CheckIdentity()
 	}
 	s.closed = true
 	s.inbox.close()

@@ -15,7 +15,10 @@ type Source interface {
 }
 
 // Sources returns the attached sources.
-func (s *Scheduler) Sources() []Source { return s.sources }
+func (s *Scheduler) Sources() []Source {
+	s.CheckIdentity()
+	return s.sources
+}
 
 // Closed reports whether Close has been called.
 func (s *Scheduler) Closed() bool { return s.closed }

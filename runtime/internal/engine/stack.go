@@ -8,7 +8,7 @@ import (
 
 // A stack runs a function on a goroutine of its own, taking turns with whoever
 // enters it. Turns pass over channels, which works from any goroutine, or else
-// through iter.Pull, which stays on the thread but is fatal from another.
+// through iter.Pull, which stays on one locked thread.
 type stack struct {
 	body     func() // until it starts
 	state    stackState
@@ -21,6 +21,8 @@ type stack struct {
 	in, out chan struct{}
 	pull    func() (struct{}, bool)
 	yield   func(struct{}) bool
+	thread  thread     // that pull is tied to
+	counts  lockCounts // the thread's true counts at the latest switch
 }
 
 type stackState uint8
@@ -42,46 +44,86 @@ const (
 	traceRequest
 )
 
-// enter runs the stack until it suspends or finishes.
-func (s *stack) enter(sameThread bool) {
+const (
+	wrongThread    = "coro: a SameThread scheduler is used from another thread; call runtime.LockOSThread before the first Tick, and use Post from other goroutines"
+	suspendedInC   = "coro: suspending inside a callback from C, under SameThread; return from the callback first"
+	unknownRuntime = "coro: SameThread does not support this version of Go; upgrade corogen"
+)
+
+// enter runs the stack until it suspends or finishes. It does nothing and returns
+// false if the stack is tied to another thread.
+func (s *stack) enter(sameThread bool) bool {
+	if s.pull != nil || s.state == fresh && sameThread && isLocked() {
+		return s.enterPulled()
+	}
 	first := s.state == fresh
 	s.state = running
-	switch {
-	case first && sameThread:
-		s.pull, _ = iter.Pull(s.pulled)
-		s.enterPulled()
-	case first:
+	if first {
 		s.in, s.out = make(chan struct{}, 1), make(chan struct{}, 1)
 		go s.main(func() { s.out <- struct{}{} })
-		<-s.out
-	case s.pull != nil:
-		s.enterPulled()
-	default:
+	} else {
 		s.in <- struct{}{}
-		<-s.out
 	}
+	<-s.out
+	return true
 }
+
+// isLocked reports whether the calling goroutine is locked to its thread.
+func isLocked() bool {
+	if countsOffset() == 0 {
+		panic(unknownRuntime)
+	}
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+	return currentThread().counts() != lockCounts{external: 1}
+}
+
+// abandon gives up a stack that cannot be entered. Its defers never run.
+func (s *stack) abandon() { s.state, s.failure = finished, Capture(wrongThread) }
 
 // exited stands in for a Goexit, which iter.Pull would repeat in its caller.
 type exited struct{}
 
 func (s *stack) pulled(yield func(struct{}) bool) {
 	s.yield = yield
+	s.afterSwitch()
 	s.main(func() {
+		s.beforeSwitch()
 		if !s.returned {
 			panic(exited{})
 		}
 	})
 }
 
-func (s *stack) enterPulled() {
+func (s *stack) enterPulled() bool {
+	runtime.LockOSThread() // so that the thread is the same below as here
+	defer runtime.UnlockOSThread()
+	if s.pull == nil {
+		s.thread = currentThread()
+	} else if s.thread != currentThread() {
+		return false
+	}
+	s.state = running
+	s.switchIn()
+	return true
+}
+
+func (s *stack) switchIn() {
+	s.beforeSwitch()
 	defer func() {
+		s.afterSwitch()
 		if s.state == finished && !s.returned {
 			_ = recover() // exited
 		}
 	}()
+	if s.pull == nil {
+		s.pull, _ = iter.Pull(s.pulled)
+	}
 	s.pull()
 }
+
+func (s *stack) beforeSwitch() { s.counts = s.thread.swapCounts(switchCounts) }
+func (s *stack) afterSwitch()  { s.thread.swapCounts(s.counts) }
 
 func (s *stack) main(leave func()) {
 	defer func() {
@@ -105,11 +147,16 @@ func (s *stack) suspend() {
 	if s.stopping {
 		panic(suspendedUnwinding)
 	}
+	if s.pull != nil && s.thread.counts().internal != s.counts.internal {
+		panic(suspendedInC) // the thread has one C stack, whose calls must end in order
+	}
 	s.failure = nil
 	for {
 		s.state = suspended
 		if s.pull != nil {
+			s.beforeSwitch()
 			s.yield(struct{}{})
+			s.afterSwitch()
 		} else {
 			s.out <- struct{}{}
 			<-s.in
@@ -151,7 +198,9 @@ func (s *stack) stop(u *Unwinding) *Unwinding {
 		return u
 	}
 	s.request, s.failure, s.stopping = stopRequest, u, true
-	s.enter(false)
+	if !s.enter(false) {
+		s.abandon()
+	}
 	return s.failure
 }
 

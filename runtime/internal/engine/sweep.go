@@ -53,7 +53,7 @@ func (s *Scheduler) walk(p *page, pending uint64) {
 		i := uint32(bits.TrailingZeros64(pending))
 		pending &= pending - 1
 		r := &p.records[i]
-		switch r.flags & (paused | counting | onlyPolls) {
+		switch r.flags & (paused | counting | behind | onlyPolls) {
 		case onlyPolls:
 			s.co.slot = r.slot
 			s.resumed++
@@ -96,7 +96,7 @@ func (s *Scheduler) stride(records *[pageLen]record, pending uint64) (uint64, St
 	_ = records[0]
 	for pending != 0 {
 		r := &records[bits.TrailingZeros64(pending)]
-		if r.flags&(paused|counting|onlyPolls) != 0 {
+		if r.flags&(paused|counting|behind|onlyPolls) != 0 {
 			s.co.slot = 0
 			return pending, held
 		}

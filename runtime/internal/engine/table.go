@@ -36,6 +36,13 @@ type extra struct {
 	name    string
 	waiters Queue[struct{}]
 	unhooks []func() bool // from contexts
+
+	oldStamp  int64         // when a wait that is older than the epoch began, in milliseconds
+	longSlack time.Duration // of a Sleep whose slack is too long for a timer
+
+	// In Tick number lateTick, Delta counts from lateSince on the group's clock.
+	lateSince time.Duration
+	lateTick  int64
 }
 
 // A family is a list of coroutines, oldest first.
@@ -50,10 +57,11 @@ const (
 // A table holds the coroutines. Slot 0 means no coroutine.
 type table struct {
 	order
-	places []*[placePageLen]place
-	kins   []*[kinPageLen]kin // pages are made on demand
-	slots  uint32
-	free   uint32
+	places    []*[placePageLen]place
+	kins      []*[kinPageLen]kin // pages are made on demand
+	slots     uint32
+	free      uint32
+	vacancies []vacancy
 }
 
 func (t *table) place(slot uint32) *place { return &t.places[slot/placePageLen][slot%placePageLen] }
@@ -103,17 +111,32 @@ func (t *table) readKin(slot uint32) *kin {
 
 // addPlaces adds a page of free slots, to be used in order.
 func (t *table) addPlaces() {
+	page := new([placePageLen]place)
+	if last := len(t.vacancies) - 1; last >= 0 {
+		v := t.vacancies[last]
+		t.places[v.page], t.vacancies = page, t.vacancies[:last]
+		for i := range page {
+			page[i].gen = v.gen
+		}
+		t.freePlaces(v.page, 0)
+		return
+	}
 	if t.slots == 1<<slotBits {
 		panic("coro: more than 268 million coroutines; use several schedulers")
 	}
-	page := new([placePageLen]place)
 	t.places = append(t.places, page)
+	t.freePlaces(t.slots/placePageLen, 0)
+	t.slots += placePageLen
+}
+
+// freePlaces lists the slots of page n as free, but for those with a bit in used.
+func (t *table) freePlaces(n uint32, used uint64) {
 	for i := placePageLen - 1; i >= 0; i-- {
-		if slot := t.slots + uint32(i); slot != 0 {
-			page[i].pos, t.free = t.free, slot
+		slot, p := n*placePageLen+uint32(i), &t.places[n][i]
+		if slot != 0 && used&(1<<i) == 0 && p.gen != math.MaxUint32 {
+			p.pos, t.free = t.free, slot
 		}
 	}
-	t.slots += placePageLen
 }
 
 // release frees a slot, unless its generation would wrap and revive old handles.

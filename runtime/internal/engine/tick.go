@@ -1,6 +1,9 @@
 package engine
 
-import "time"
+import (
+	"math"
+	"time"
+)
 
 type phase uint8
 
@@ -11,11 +14,9 @@ const (
 	draining       // those that became ready since
 )
 
-// trimEvery is the number of Ticks between looks for memory to give back.
-const trimEvery = 256
-
 // Tick advances the clock by dt and runs what is due.
 func (s *Scheduler) Tick(dt time.Duration) *Unwinding {
+	s.CheckIdentity()
 	if s.phase != idle || len(s.active) > 0 {
 		panic("coro: Tick called inside the same scheduler's Tick or Cancel; wait with co.Yield, or tick a second scheduler")
 	}
@@ -33,8 +34,8 @@ func (s *Scheduler) Tick(dt time.Duration) *Unwinding {
 	s.spares.Close()
 	s.tickets.Flush()
 	s.compact(&s.table)
-	if s.ticks%trimEvery == 0 {
-		s.trimLinks()
+	if s.ticks%reviewTicks == 0 {
+		s.reviewMemory()
 	}
 	if s.closed {
 		s.closeSourcesIfIdle()
@@ -45,9 +46,30 @@ func (s *Scheduler) Tick(dt time.Duration) *Unwinding {
 // advance moves the clock, and wakes those whose sleeps are over.
 func (s *Scheduler) advance(dt time.Duration) {
 	s.now, s.delta, s.lagging = min(after(s.now, dt), never-1), dt, false
-	s.stamp = uint32(s.now / time.Millisecond)
-	s.shareDelta()
+	stamp := int64(s.now/time.Millisecond) - s.epoch
+	s.stamp = uint32(stamp)
+	if stamp >= beforeEpoch {
+		s.moveEpoch()
+	}
+	s.co.delta = dt
+	if s.scaled > 0 {
+		s.unshareDelta()
+	}
 	s.timers.advance(s, s.now)
+}
+
+// beforeEpoch is the stamp of a wait that began before the epoch. Its extra says when.
+const beforeEpoch = math.MaxUint32
+
+// moveEpoch makes the present the epoch, once in 49 days.
+func (s *Scheduler) moveEpoch() {
+	for r := range s.all() {
+		if p := s.place(r.slot); isStamped(r.state) && p.wait != beforeEpoch {
+			s.needExtra(r.slot).oldStamp = s.epoch + int64(p.wait)
+			p.wait = beforeEpoch
+		}
+	}
+	s.epoch, s.stamp = int64(s.now/time.Millisecond), 0
 }
 
 // run takes the Tick from where it stands to its end, or to the next panic in
@@ -135,7 +157,7 @@ func (s *Scheduler) postponeQueue() {
 
 // step runs a coroutine that is due, unless it must sit this turn out.
 func (s *Scheduler) step(r *record) {
-	if r.flags&(paused|counting) == 0 || !s.skip(r) {
+	if r.flags&(paused|counting|behind) == 0 || !s.skip(r) {
 		s.co.slot = r.slot
 		s.resumed++
 		s.proceed(r, r.top.Resume(&s.co))
@@ -166,12 +188,21 @@ func (s *Scheduler) drain() {
 // skip reports whether a coroutine that is due must sit this turn out.
 func (s *Scheduler) skip(r *record) bool {
 	p := s.place(r.slot)
+	k := s.kin(r.slot)
 	if r.flags&paused != 0 {
+		if from := k.group.tickStart(); r.flags&behind == 0 && from < k.group.timeAt(s.now) {
+			r.flags |= behind
+			s.needExtra(r.slot).lateSince = from
+		}
 		s.suspend(p, r, held)
 		return true
 	}
-	k := s.kin(r.slot)
-	if k.deadline == 0 {
+	if r.flags&behind != 0 {
+		r.flags &^= behind
+		k.extra.lateTick = s.ticks
+		s.unshareDelta()
+	}
+	if r.flags&counting == 0 || k.deadline == 0 {
 		r.flags &^= counting
 		return false
 	}

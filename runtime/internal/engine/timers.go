@@ -42,7 +42,9 @@ type timer struct {
 	slack uint32
 }
 
-func slackOf(d time.Duration) uint32 { return uint32(min(d/tolerance, math.MaxUint32)) }
+const maxSlack = math.MaxUint32
+
+func slackOf(d time.Duration) uint32 { return uint32(min(d/tolerance, maxSlack)) }
 
 // timers holds near timers in a wheel, once there are many, and the others in
 // a 4-ary heap. A place's wait says where its timer is, so removal leaves nothing.

@@ -1,0 +1,3 @@
+extern void calledFromC(void);
+
+void call_back(void) { calledFromC(); }
