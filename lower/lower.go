@@ -27,7 +27,7 @@ type Config struct {
 	// Arch is the GOARCH for which to load packages and measure frames, one of
 	// [Archs]; "" is the go command's.
 	Arch string
-	// Strict makes every note an error.
+	// Strict makes every note an error. Warnings stay warnings.
 	Strict bool
 	// Frames asks for [Result.Frames].
 	Frames bool
@@ -61,7 +61,7 @@ type Change struct {
 
 // Packages lowers the tasks of the packages that match the go command's patterns,
 // those in test files and under other build constraints included. With no
-// pattern it takes ".". Problems in the code are reported in the Result; the
+// pattern it takes ".", and files of a package stand for all of it. Problems in the code are reported in the Result; the
 // error is for a failure of the go command or the file system.
 func Packages(ctx context.Context, cfg Config, patterns ...string) (*Result, error) {
 	if len(patterns) == 0 {
@@ -74,12 +74,15 @@ func Packages(ctx context.Context, cfg Config, patterns ...string) (*Result, err
 	r := &Result{Diagnostics: program.Diagnostics, Dirs: program.Dirs}
 	files := r.compile(program.Packages, cfg.Frames)
 	if cfg.Strict {
-		for i := range r.Diagnostics {
-			r.Diagnostics[i].Severity = Error
+		for i, d := range r.Diagnostics {
+			if d.Severity == Note {
+				r.Diagnostics[i].Severity = Error
+			}
 		}
 	}
 	if !r.Failed() {
 		r.verify(program.Packages, files)
+		r.Diagnostics = append(r.Diagnostics, program.OutOfStep(files)...)
 	}
 	r.Diagnostics = diag.Sorted(r.Diagnostics)
 	if !r.Failed() {

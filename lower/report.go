@@ -18,6 +18,8 @@ const (
 	Error = diag.Error
 	// Note marks correct code that runs on a fiber.
 	Note = diag.Note
+	// Warning points at a likely mistake. It never stops generation, even with [Config.Strict].
+	Warning = diag.Warning
 )
 
 type (

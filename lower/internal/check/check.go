@@ -204,7 +204,7 @@ func (p *Package) noteFuncsOutsideTasks(file *load.File) {
 		if call, ok := n.(*ast.CallExpr); ok {
 			if name := intrinsic.Called(p.Info, call); name.MakesTask() {
 				p.report(call.Pos(), diag.Note, fmt.Sprintf("coro.%s outside a task runs on a fiber", name),
-					"move the function to package level, mark it //coro:task and use its constructor; or say coro.Fiber")
+					p.fixForFunc(call, "move the function to package level, mark it //coro:task and use its constructor; or say coro.Fiber"))
 			}
 		}
 		return !tasks[n]
@@ -213,7 +213,7 @@ func (p *Package) noteFuncsOutsideTasks(file *load.File) {
 
 func (p *Package) noteFuncOfValue(call *ast.CallExpr, name string) {
 	p.report(call.Pos(), diag.Note, fmt.Sprintf("coro.%s of a function value runs on a fiber", name),
-		"pass a literal or use the task's constructor; or say coro.Fiber")
+		p.fixForFunc(call, "pass a literal or use the task's constructor; or say coro.Fiber"))
 }
 
 // Describe returns e's source on one short line.

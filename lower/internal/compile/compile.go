@@ -71,6 +71,7 @@ func Package(p *load.Package, sizes types.Sizes) (result Result) {
 		return fault(err)
 	}
 	c.checkBudgets()
+	c.WarnOfLocalTypes()
 	if sizes != nil {
 		result.Frames = c.describe(sizes)
 	}

@@ -17,6 +17,8 @@ const (
 	Error Severity = iota
 	// Note marks correct code that runs on a fiber. Strict mode makes it an Error.
 	Note
+	// Warning points at a likely mistake. It never stops generation, even in strict mode.
+	Warning
 )
 
 // A Diagnostic gives a position, a cause and a fix.
@@ -41,8 +43,11 @@ func (d Diagnostic) WithFix(format string, args ...any) Diagnostic {
 // String formats d as "file:line:col: cause", with the fix on a second line.
 func (d Diagnostic) String() string {
 	text := d.Cause
-	if d.Severity == Note {
+	switch d.Severity {
+	case Note:
 		text = "note: " + text
+	case Warning:
+		text = "warning: " + text
 	}
 	if d.Pos.Filename != "" {
 		text = fmt.Sprintf("%s: %s", d.Pos, text)

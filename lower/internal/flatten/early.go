@@ -133,7 +133,7 @@ func (b *builder) destination(e ast.Expr, parent ast.Node) types.Type {
 			return b.info.TypeOf(parent)
 		}
 		if signature, ok := typing.Core(b.info.TypeOf(parent.Fun)).(*types.Signature); ok && e != parent.Fun {
-			return parameterType(signature, slices.Index(parent.Args, e), parent.Ellipsis.IsValid())
+			return typing.ParameterType(signature, slices.Index(parent.Args, e), parent.Ellipsis.IsValid())
 		}
 	case *ast.AssignStmt:
 		if i := slices.Index(parent.Rhs, e); i >= 0 && parent.Tok == token.ASSIGN && len(parent.Lhs) == len(parent.Rhs) {
@@ -164,18 +164,4 @@ func (b *builder) destination(e ast.Expr, parent ast.Node) types.Type {
 		}
 	}
 	return nil
-}
-
-// parameterType returns the type that a call's argument with the given index is assigned to.
-func parameterType(signature *types.Signature, index int, spread bool) types.Type {
-	params := signature.Params()
-	if last := params.Len() - 1; signature.Variadic() && index >= last && !spread {
-		if slice, ok := typing.Core(params.At(last).Type()).(*types.Slice); ok {
-			return slice.Elem()
-		}
-	}
-	if index >= params.Len() {
-		return nil
-	}
-	return params.At(index).Type()
 }

@@ -85,7 +85,10 @@ func testPrograms(t *testing.T, cases map[string]scratch.Tree, newModule func() 
 			for _, finding := range within(name, findings) {
 				t.Errorf("in generated code only: %s", finding.text)
 			}
-			checkMarkedLines(t, name, source, "// fiber", within(name, notes))
+			for kind, marker := range map[string]string{": note: ": "// fiber", ": warning: ": "// warned"} {
+				ofKind := slices.DeleteFunc(within(name, notes), func(d diagnostic) bool { return !strings.Contains(d.text, kind) })
+				checkMarkedLines(t, name, source, marker, ofKind)
+			}
 			checkFixes(t, within(name, notes))
 			for _, note := range within(name, notes) {
 				golden["notes.txt"] += note.text

@@ -86,28 +86,13 @@ func (g *graph) exportedImports() []string {
 // before any checking starts, since reading one adds to the packages that it mentions.
 func (g *graph) readExportData() error {
 	g.exported = map[string]*types.Package{"unsafe": types.Unsafe}
-	paths := g.exportedImports()
-	if len(paths) == 0 {
-		return nil
-	}
-	compiled, err := g.goList(packages.NeedName|packages.NeedImports|packages.NeedDeps|packages.NeedExportFile, false, paths)
+	files, err := g.compileImports()
 	if err != nil {
 		return err
 	}
-	files := make(map[string]string)
-	for meta := range packages.Postorder(compiled) {
-		files[meta.PkgPath] = meta.ExportFile
-	}
-	// The declarations of a package that does not compile may be all that the tasks need.
-	for _, u := range g.order {
-		if file, listed := files[u.meta.PkgPath]; listed && file == "" {
-			u.fromSource = true
-		}
-	}
-	g.spreadSource()
 	for _, path := range g.exportedImports() {
 		if err := g.readExportFile(path, files[path]); err != nil {
-			return fmt.Errorf("reading the compiled package %s (was corogen built with an older Go?): %w", path, err)
+			return fmt.Errorf("reading the compiled package %s (this corogen was built with %s; is that an older Go?): %w", path, ownGo, err)
 		}
 	}
 	// Output may import a package that source only reaches through another, to name
@@ -118,6 +103,37 @@ func (g *graph) readExportData() error {
 		}
 	}
 	return nil
+}
+
+// compileImports has the go command compile the packages that are not checked from source,
+// and returns their export files by import path.
+//
+// A package that does not compile, say for want of a C header, is checked from source after
+// all, since its declarations may be all that the tasks need. Its own imports are then needed too.
+func (g *graph) compileImports() (map[string]string, error) {
+	files := make(map[string]string)
+	for {
+		paths := slices.DeleteFunc(g.exportedImports(), func(path string) bool { return files[path] != "" })
+		if len(paths) == 0 {
+			return files, nil
+		}
+		compiled, err := g.goList(packages.NeedName|packages.NeedImports|packages.NeedDeps|packages.NeedExportFile, false, paths)
+		if err != nil {
+			return nil, err
+		}
+		for _, path := range paths {
+			files[path] = ""
+		}
+		for meta := range packages.Postorder(compiled) {
+			files[meta.PkgPath] = meta.ExportFile
+		}
+		for _, u := range g.order {
+			if file, listed := files[u.meta.PkgPath]; listed && file == "" {
+				u.fromSource = true
+			}
+		}
+		g.spreadSource()
+	}
 }
 
 func (g *graph) readExportFile(path, name string) error {

@@ -161,17 +161,27 @@ func (u *unit) initCycles() []diag.Diagnostic {
 // type checker found no fault in the task, and the errors that may be why.
 func (u *unit) explainUntyped(m *markedFunc, expr ast.Expr) []diag.Diagnostic {
 	var causes []diag.Diagnostic
+	var cgoFailures []diag.Diagnostic
 	fakeCgo := false
 	for meta := range packages.Postorder([]*packages.Package{u.meta}) {
 		if dep := u.graph.units[meta]; dep.fromSource && meta.Module != nil || dep == u {
 			causes = append(causes, dep.declarationErrors()...)
 			fakeCgo = fakeCgo || dep.fakeCgo
+			if dep.fakeCgo && !u.graph.target.foreign {
+				cgoFailures = append(cgoFailures, u.graph.listErrors(dep.meta)...)
+			}
 		}
 	}
 	if m.task == nil && len(causes) > 0 {
 		return causes // coro itself is missing, which every task would repeat
 	}
 	d := diag.Errorf(u.graph.sources.fset.Position(expr.Pos()), "task %s needs the type of %s, which is unknown", m.Decl.Name, types.ExprString(expr))
+	if expr.Pos() < m.Decl.Body.Pos() && expr != m.Decl.Name {
+		d = diag.Errorf(d.Pos, "task %s needs the type %s, which is unknown", m.Decl.Name, types.ExprString(expr))
+	}
+	if len(cgoFailures) > 0 {
+		return slices.Concat(cgoFailures, causes, []diag.Diagnostic{d.WithFix("install what the C compiler lacks, or keep C's types and constants out of the task")})
+	}
 	if len(causes) == 0 && fakeCgo {
 		return []diag.Diagnostic{d.WithFix("cgo cannot run for this build here; generate where it can, or keep C's types out of the task")}
 	}

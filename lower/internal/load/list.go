@@ -60,7 +60,7 @@ func (g *graph) goList(mode packages.LoadMode, tests bool, patterns []string) ([
 		Context:    g.ctx,
 		Mode:       mode,
 		Dir:        g.workDir,
-		Env:        slices.Concat(os.Environ(), g.target.environ(), []string{"GOPACKAGESDRIVER=off"}),
+		Env:        slices.Concat(g.environ, g.target.environ()),
 		BuildFlags: g.target.buildFlags(),
 		Tests:      tests,
 		Overlay:    g.overlay,

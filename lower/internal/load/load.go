@@ -41,11 +41,14 @@ type Program struct {
 	Orphans []string
 	// Dirs are the user's directories in which a change may change the outcome, sorted.
 	Dirs []string
+
+	dirs []*directory
 }
 
 type loader struct {
 	ctx     context.Context
 	workDir string
+	environ []string // for the go command
 	sources *sources
 	host    func() (*host, error)
 
@@ -55,6 +58,7 @@ type loader struct {
 	claims   map[*source][]claim
 	owners   map[*source]target // under which each task file is generated
 	watched  map[string]bool
+	newestGo string // the highest language version among the files that were checked
 	program  Program
 }
 
@@ -69,10 +73,15 @@ func Load(ctx context.Context, cfg Config, patterns ...string) (*Program, error)
 	if err != nil {
 		return nil, err
 	}
+	environ, err := goEnviron(ctx, workDir)
+	if err != nil {
+		return nil, err
+	}
 	base := target{tags: strings.Join(cfg.Tags, ",")}
 	l := &loader{
 		ctx:      ctx,
 		workDir:  workDir,
+		environ:  environ,
 		sources:  newSources(),
 		host:     sync.OnceValues(func() (*host, error) { return askHost(ctx, workDir, base) }),
 		dirs:     make(map[string]*directory),
@@ -87,6 +96,7 @@ func Load(ctx context.Context, cfg Config, patterns ...string) (*Program, error)
 		return nil, err
 	}
 	g := &graph{loader: l, target: first}
+	patterns = g.widen(patterns)
 	roots, err := g.list(metadata, patterns)
 	if err != nil {
 		return nil, err
@@ -104,9 +114,11 @@ func Load(ctx context.Context, cfg Config, patterns ...string) (*Program, error)
 		return nil, err
 	}
 	l.assignOutputs()
+	l.blameOwnVersion()
 
 	l.program.Existing = make(map[string][]byte)
-	for _, dir := range l.sortedDirs() {
+	l.program.dirs = l.sortedDirs()
+	for _, dir := range l.program.dirs {
 		for _, output := range dir.outputs {
 			l.program.Existing[output.path] = output.text
 		}
@@ -251,6 +263,9 @@ func (g *graph) load(patterns []string, roots []*packages.Package) error {
 	}
 	g.checkAll()
 	for _, u := range g.order {
+		if u.fromSource {
+			u.noteVersion()
+		}
 		if isEditable(u.meta) {
 			g.watched[u.meta.Dir] = true
 			if m := u.meta.Module; m != nil {

@@ -65,9 +65,16 @@ func (s *sources) read(path string) *source {
 	text, err := os.ReadFile(path)
 	text = bytes.TrimPrefix(text, []byte("\ufeff"))
 	text = bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
+	if err == nil && text == nil {
+		text = []byte{} // an empty output is stale, and not missing
+	}
 	src := &source{path: path, text: text, readError: err}
 	// An output may vanish under our hands when a concurrent run removes an orphan.
 	src.generated = IsOutputName(path) && (hasHeader(text) || errors.Is(err, os.ErrNotExist) && !isLink(path))
+	if !src.generated && IsOutputName(path) && err == nil && isRemnant(text) {
+		// Without a task file beside it, it may be a file that the user has only just made.
+		src.generated = s.get(src.sourcePath()).hasDirective()
+	}
 	src.parsed = sync.OnceValue(func() *parsed { return src.parse(s.fset) })
 	return src
 }
@@ -82,6 +89,9 @@ func (src *source) parse(fset *token.FileSet) *parsed {
 	p.syntax, p.syntaxErrors = parse(fset, src.path, src.text)
 	if src.readError != nil {
 		p.syntaxErrors = []diag.Diagnostic{{Cause: src.readError.Error()}}
+	}
+	if len(p.syntaxErrors) > 0 && src.readError == nil && IsOutputName(src.path) {
+		p.syntaxErrors[0].Fix = "corogen leaves this file alone, as it lacks the header; if it is a damaged output, delete it"
 	}
 	if !src.generated {
 		p.marks, p.refusals = task.Scan(fset, p.syntax)
@@ -103,7 +113,7 @@ func parse(fset *token.FileSet, path string, text []byte) (*ast.File, []diag.Dia
 // hasHeader looks on every line above the package clause, since tools put licences first.
 func hasHeader(text []byte) bool {
 	for line := range bytes.Lines(text) {
-		if string(bytes.TrimRight(line, " \t\n")) == task.Header {
+		if string(bytes.TrimRight(line, "\x00 \t\n")) == task.Header {
 			return true
 		}
 		if bytes.HasPrefix(line, []byte("package ")) {
@@ -111,6 +121,12 @@ func hasHeader(text []byte) bool {
 		}
 	}
 	return false
+}
+
+// isRemnant reports whether text is what a crash or a full disk may leave of an output: nothing,
+// or a part of its first line, perhaps followed by zeros. To replace it loses nobody's work.
+func isRemnant(text []byte) bool {
+	return strings.HasPrefix(task.Header, string(bytes.TrimRight(text, "\x00 \t\r\n")))
 }
 
 // mentionsCoro spares the parsing of files that can hold neither a directive nor an import of coro.
@@ -144,6 +160,14 @@ func (src *source) outputPath() string {
 		return stem + testOutputSuffix
 	}
 	return strings.TrimSuffix(src.path, ".go") + outputSuffix
+}
+
+// sourcePath names the file from which src, an output, is generated.
+func (src *source) sourcePath() string {
+	if stem, ok := strings.CutSuffix(src.path, testOutputSuffix); ok {
+		return stem + testSuffix
+	}
+	return strings.TrimSuffix(src.path, outputSuffix) + ".go"
 }
 
 // IsOutputName reports whether path is named like a file that corogen generates.

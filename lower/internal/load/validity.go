@@ -16,9 +16,24 @@ func newValidity(info *types.Info) *validity {
 	return &validity{info: info, sized: make(map[*types.Named]bool)}
 }
 
-// firstUntyped returns the first expression of decl whose type cannot be spelt or measured, or nil.
+// firstUntyped returns the first expression of decl whose type cannot be spelt or measured, or
+// nil. In the signature that is a whole type, since a parameter's name would not show the cause.
 func (v *validity) firstUntyped(decl *ast.FuncDecl) ast.Expr {
-	for n := range ast.Preorder(decl) {
+	for _, list := range []*ast.FieldList{decl.Recv, decl.Type.TypeParams, decl.Type.Params, decl.Type.Results} {
+		if list == nil {
+			continue
+		}
+		for _, field := range list.List {
+			if t := v.info.TypeOf(field.Type); v.firstIn(field) != nil || t != nil && !v.canMeasure(t) {
+				return field.Type
+			}
+		}
+	}
+	return v.firstIn(decl)
+}
+
+func (v *validity) firstIn(code ast.Node) ast.Expr {
+	for n := range ast.Preorder(code) {
 		if expr, ok := n.(ast.Expr); ok && !v.isTyped(expr) {
 			return expr
 		}

@@ -89,10 +89,10 @@ func Hidden(fset *token.FileSet, name *types.TypeName, isTask func(*types.Func) 
 				}
 				refusals = append(refusals,
 					diag.Errorf(blame(fset, name, member, path), "%s %s.%s is not a task but hides the promoted task %s, which %s would still run",
-						kind(member), name.Name(), fn.Name(), promoted, constructorName(fn)).WithFix("%s", fix))
+						kind(member), name.Name(), fn.Name(), promoted, ConstructorName(fn)).WithFix("%s", fix))
 				continue
 			}
-			constructor, constructorPath, _ := types.LookupFieldOrMethod(name.Type(), true, fn.Pkg(), constructorName(fn))
+			constructor, constructorPath, _ := types.LookupFieldOrMethod(name.Type(), true, fn.Pkg(), ConstructorName(fn))
 			if len(path) > 1 && path[0] == i && constructor != nil && (len(constructorPath) == 1 || constructorPath[0] != i) {
 				refusals = append(refusals,
 					diag.Errorf(blame(fset, name, constructor, constructorPath), "%s %s.%s hides the constructor generated for the promoted task %s",

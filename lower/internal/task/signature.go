@@ -52,7 +52,7 @@ func New(fset *token.FileSet, mark Mark, fn *types.Func) (*Task, []diag.Diagnost
 	if refusals != nil {
 		return nil, refusals
 	}
-	t.Constructor = constructorName(fn)
+	t.Constructor = ConstructorName(fn)
 	if t.Shape == Tuple {
 		t.ResultType = receiver + decl.Name.Name + resultSuffix
 	}
@@ -85,7 +85,8 @@ func Yielded(sig *types.Signature) types.Type {
 	return nil
 }
 
-func constructorName(fn *types.Func) string {
+// ConstructorName returns the name of the constructor that the task fn is given.
+func ConstructorName(fn *types.Func) string {
 	if Yielded(fn.Signature()) != nil {
 		return fn.Name() + generatorSuffix
 	}
@@ -95,12 +96,20 @@ func constructorName(fn *types.Func) string {
 // HasConstructor reports whether fn takes a Co or a Yielder first and has a
 // constructor declared beside it.
 func HasConstructor(fn *types.Func) bool {
-	params := fn.Signature().Params()
-	if params.Len() == 0 || !isHandle(params.At(0).Type()) {
-		return false
+	return TakesContext(fn.Signature()) && Constructor(fn) != nil
+}
+
+// TakesContext reports whether the first parameter of sig is a Co or a Yielder.
+func TakesContext(sig *types.Signature) bool {
+	return sig.Params().Len() > 0 && isHandle(sig.Params().At(0).Type())
+}
+
+// Constructor returns the constructor that is declared beside the task fn, or nil.
+func Constructor(fn *types.Func) *types.Func {
+	if constructor, ok := sibling(fn, ConstructorName(fn)).(*types.Func); ok {
+		return constructor.Origin()
 	}
-	_, ok := sibling(fn, constructorName(fn)).(*types.Func)
-	return ok
+	return nil
 }
 
 // sibling returns what has the given name in the scope or on the receiver type of fn.

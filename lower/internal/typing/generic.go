@@ -26,7 +26,7 @@ func Uninstantiated(info *types.Info, e ast.Expr) ast.Expr {
 // TypeArgs returns all type arguments, written or inferred, of the generic function or
 // method that e names. Those of a method's receiver are not among them.
 func TypeArgs(info *types.Info, e ast.Expr) []types.Type {
-	name := lastName(Uninstantiated(info, e))
+	name := FuncName(info, e)
 	if _, function := info.Uses[name].(*types.Func); !function {
 		return nil
 	}
@@ -62,6 +62,22 @@ func MentionsTypeParam(t types.Type) bool {
 	components, _ := Parts(t)
 	return param || slices.ContainsFunc(components, MentionsTypeParam)
 }
+
+// NamesIn returns the defined types that the spelling of t mentions, looking through aliases.
+func NamesIn(t types.Type) (names []*types.TypeName) {
+	t = types.Unalias(t)
+	if named, ok := t.(*types.Named); ok {
+		names = append(names, named.Obj())
+	}
+	components, _ := Parts(t)
+	for _, component := range components {
+		names = append(names, NamesIn(component)...)
+	}
+	return names
+}
+
+// FuncName returns the identifier f in f, x.f, f[T] or x.f[T], and otherwise nil.
+func FuncName(info *types.Info, e ast.Expr) *ast.Ident { return lastName(Uninstantiated(info, e)) }
 
 // lastName returns f for f or x.f, and otherwise nil.
 func lastName(e ast.Expr) *ast.Ident {

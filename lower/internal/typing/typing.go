@@ -128,3 +128,17 @@ func Yielded(t types.Type) types.Type {
 	}
 	return nil
 }
+
+// ParameterType returns the type that a call's argument with the given index is assigned to.
+func ParameterType(signature *types.Signature, index int, spread bool) types.Type {
+	params := signature.Params()
+	if last := params.Len() - 1; signature.Variadic() && index >= last && !spread {
+		if slice, ok := Core(params.At(last).Type()).(*types.Slice); ok {
+			return slice.Elem()
+		}
+	}
+	if index >= params.Len() {
+		return nil
+	}
+	return params.At(index).Type()
+}
