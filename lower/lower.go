@@ -1,5 +1,13 @@
 // Package lower is corogen's compiler as a library: packages go in, and files,
 // diagnostics and frame reports come out. It writes nothing.
+//
+// Call [Packages] with the patterns that the command would take. For guard.go, which
+// declares the task Guard.Patrol, the [Result] holds a [Change] with the text of
+// guard_coro.go, unless that file is up to date. The corogen command applies the changes,
+// corogen check prints them, and corogen frames and graph draw each [Frame].
+//
+// A Result has changes only if every package compiled and all output was type-checked,
+// so applying all of them never leaves a package half generated.
 package lower
 
 import (
@@ -16,6 +24,7 @@ import (
 	"github.com/corogen/corogen/lower/internal/compile"
 	"github.com/corogen/corogen/lower/internal/diag"
 	"github.com/corogen/corogen/lower/internal/load"
+	"github.com/corogen/corogen/lower/internal/report"
 )
 
 // A Config holds the options of [Packages]. The zero value is ready to use.
@@ -50,7 +59,9 @@ type Result struct {
 }
 
 // Failed reports whether any diagnostic is an error.
-func (r *Result) Failed() bool { return diag.HasError(r.Diagnostics) }
+func (r *Result) Failed() bool {
+	return slices.ContainsFunc(r.Diagnostics, func(d Diagnostic) bool { return d.Severity == Error })
+}
 
 // A Change is a generated file that is missing, stale or orphaned.
 type Change struct {
@@ -60,9 +71,9 @@ type Change struct {
 }
 
 // Packages lowers the tasks of the packages that match the go command's patterns,
-// those in test files and under other build constraints included. With no
-// pattern it takes ".", and files of a package stand for all of it. Problems in the code are reported in the Result; the
-// error is for a failure of the go command or the file system.
+// those in test files and under other build constraints included. With no pattern it
+// takes ".", and a file of a package stands for all of it. Problems in the code are
+// reported in the Result; the error is for a failure of the go command or the file system.
 func Packages(ctx context.Context, cfg Config, patterns ...string) (*Result, error) {
 	if len(patterns) == 0 {
 		patterns = []string{"."}
@@ -71,28 +82,30 @@ func Packages(ctx context.Context, cfg Config, patterns ...string) (*Result, err
 	if err != nil {
 		return nil, err
 	}
-	r := &Result{Diagnostics: program.Diagnostics, Dirs: program.Dirs}
-	files := r.compile(program.Packages, cfg.Frames)
-	if cfg.Strict {
-		for i, d := range r.Diagnostics {
-			if d.Severity == Note {
-				r.Diagnostics[i].Severity = Error
-			}
+	compiled := compileAll(program.Packages, cfg.Frames)
+	diagnostics := slices.Concat(program.Diagnostics, compiled.Diagnostics)
+	for i, d := range diagnostics {
+		if cfg.Strict && d.Severity == diag.Note {
+			diagnostics[i].Severity = diag.Error
 		}
 	}
-	if !r.Failed() {
-		r.verify(program.Packages, files)
-		r.Diagnostics = append(r.Diagnostics, program.OutOfStep(files)...)
+	if !diag.HasError(diagnostics) {
+		diagnostics = slices.Concat(diagnostics, verifyAll(program.Packages, compiled), program.OutOfStep(compiled.Files))
 	}
-	r.Diagnostics = diag.Sorted(r.Diagnostics)
+
+	r := &Result{
+		Diagnostics: convert(diag.Sorted(diagnostics), publicDiagnostic),
+		Frames:      convert(compiled.Frames, publicFrame),
+		Dirs:        program.Dirs,
+	}
 	if !r.Failed() {
-		r.Changes = changes(program, files)
+		r.Changes = changes(program, compiled.Files)
 	}
 	return r, nil
 }
 
-// compile adds the frames and diagnostics of the packages to r, and returns their files by path.
-func (r *Result) compile(packages []*load.Package, describe bool) map[string][]byte {
+// compileAll compiles the packages and joins their results. With describe, those include the frames.
+func compileAll(packages []*load.Package, describe bool) compile.Result {
 	compiled := make([]compile.Result, len(packages))
 	inParallel(packages, func(i int, p *load.Package) {
 		var sizes types.Sizes
@@ -100,27 +113,30 @@ func (r *Result) compile(packages []*load.Package, describe bool) map[string][]b
 			sizes = p.Sizes
 		}
 		c := compile.Package(p, sizes)
-		c.Diagnostics = slices.DeleteFunc(c.Diagnostics, func(d Diagnostic) bool { return p.Withholds(d.Pos) })
+		c.Diagnostics = slices.DeleteFunc(c.Diagnostics, func(d diag.Diagnostic) bool { return p.Withholds(d.Pos) })
 		compiled[i] = c
 	})
-	files := make(map[string][]byte)
+	all := compile.Result{Files: make(map[string][]byte)}
 	for _, c := range compiled {
-		r.Diagnostics, r.Frames = append(r.Diagnostics, c.Diagnostics...), append(r.Frames, c.Frames...)
-		maps.Copy(files, c.Files)
+		all.Diagnostics, all.Frames = append(all.Diagnostics, c.Diagnostics...), append(all.Frames, c.Frames...)
+		maps.Copy(all.Files, c.Files)
 	}
-	slices.SortStableFunc(r.Frames, func(a, b Frame) int {
+	slices.SortStableFunc(all.Frames, func(a, b report.Frame) int {
 		return cmp.Or(cmp.Compare(a.Package, b.Package), cmp.Compare(a.Pos.Filename, b.Pos.Filename), cmp.Compare(a.Pos.Offset, b.Pos.Offset))
 	})
-	return files
+	return all
 }
 
-// verify type-checks the files in each of the packages.
-func (r *Result) verify(packages []*load.Package, files map[string][]byte) {
-	generated, faults := make([]*types.Package, len(packages)), make([][]Diagnostic, len(packages))
-	inParallel(packages, func(i int, p *load.Package) { generated[i], faults[i] = p.Verify(files) })
-	if r.Diagnostics = append(r.Diagnostics, slices.Concat(faults...)...); !r.Failed() {
-		remeasure(r.Frames, packages, generated)
+// verifyAll type-checks the compiled files in each of the packages. If they pass, it
+// measures the frames again with the types that result.
+func verifyAll(packages []*load.Package, compiled compile.Result) []diag.Diagnostic {
+	generated, faults := make([]*types.Package, len(packages)), make([][]diag.Diagnostic, len(packages))
+	inParallel(packages, func(i int, p *load.Package) { generated[i], faults[i] = p.Verify(compiled.Files) })
+	all := slices.Concat(faults...)
+	if len(all) == 0 {
+		remeasure(compiled.Frames, packages, generated)
 	}
+	return all
 }
 
 func changes(program *load.Program, files map[string][]byte) []Change {

@@ -5,12 +5,13 @@ import (
 	"slices"
 
 	"github.com/corogen/corogen/lower/internal/load"
+	"github.com/corogen/corogen/lower/internal/report"
 )
 
 // remeasure gives each frame the sizes that it has in the first of the packages to
 // include it, which is the build that was asked for. The one that laid it out may be
 // another. generated holds the types of each package with its output.
-func remeasure(frames []Frame, packages []*load.Package, generated []*types.Package) {
+func remeasure(frames []report.Frame, packages []*load.Package, generated []*types.Package) {
 	first := make(map[string]int)
 	for i, p := range slices.Backward(packages) {
 		for _, file := range p.Files {
@@ -32,7 +33,7 @@ func remeasure(frames []Frame, packages []*load.Package, generated []*types.Pack
 	}
 }
 
-func measure(frame *Frame, layout *types.Struct, sizes types.Sizes) {
+func measure(frame *report.Frame, layout *types.Struct, sizes types.Sizes) {
 	frame.Size = sizes.Sizeof(layout)
 	frame.Padding = frame.Size
 	for i, offset := range sizes.Offsetsof(slices.Collect(layout.Fields())) {

@@ -1,52 +1,108 @@
 package lower
 
 import (
-	"github.com/corogen/corogen/lower/internal/diag"
+	"go/token"
+
 	"github.com/corogen/corogen/lower/internal/report"
 )
 
-type (
-	// A Diagnostic has a Pos, a Severity, a Cause and perhaps a Fix. Its String
-	// method gives "file:line:col: cause", with the fix on a second line.
-	Diagnostic = diag.Diagnostic
-	// A Severity tells whether a Diagnostic stops generation.
-	Severity = diag.Severity
-)
+// A Frame describes the state machine of one task or stackless literal.
+type Frame struct {
+	Package string // import path
+	Task    string // "F" or "Guard.F"; a literal is "F.func1"
+	Type    string // the generated struct, with type parameters; "" on a fiber
+	Pos     token.Position
 
-const (
-	// Error is a refusal: nothing is generated.
-	Error = diag.Error
-	// Note marks correct code that runs on a fiber.
-	Note = diag.Note
-	// Warning points at a likely mistake. It never stops generation, even with [Config.Strict].
-	Warning = diag.Warning
-)
+	// Size is unsafe.Sizeof of the struct, and Padding the part of it in no field.
+	// Where DependsOn is not empty they take each of those type parameters as int.
+	Size, Padding int64
+	DependsOn     []string
 
-type (
-	// A Frame describes the state machine of one task or stackless literal.
-	Frame = report.Frame
-	// A Field is one slot of a Frame.
-	Field = report.Field
-	// A FieldKind tells what a Field is for.
-	FieldKind = report.FieldKind
-	// A Holder is a variable, temporary or callee that occupies a Field.
-	Holder = report.Holder
-	// A State is a place at which a task can be resumed.
-	State = report.State
-	// A Cell is a variable of a task that lives on the heap.
-	Cell = report.Cell
-	// A Reason explains why a task runs on a fiber.
-	Reason = report.Reason
-)
+	Fields []Field // in memory order
+	States []State // State 0 is the start
+	Cells  []Cell
+	// Fibers gives the reasons for which the task runs on a fiber, if it does.
+	Fibers []Reason
+	// Plain reports that the task never suspends, so callers in its package call it as a function.
+	Plain bool
+}
+
+// A FieldKind tells what a field is for.
+type FieldKind string
 
 // The kinds of Field.
 const (
-	StateField     = report.StateField     // the state number
-	ParameterField = report.ParameterField // a parameter that is kept only until the first resume
-	VariableField  = report.VariableField  // a variable that is live across a suspension
-	TemporaryField = report.TemporaryField // a value that has no name in the source
-	CellField      = report.CellField      // a pointer to a Cell
-	ResultField    = report.ResultField    // the task's result
-	DeferField     = report.DeferField     // pending deferred calls
-	ChildField     = report.ChildField     // an embedded frame
+	StateField     FieldKind = "state"     // the state number
+	ParameterField FieldKind = "parameter" // kept only until the first resume
+	VariableField  FieldKind = "variable"  // live across a suspension
+	TemporaryField FieldKind = "temporary" // a value that has no name in the source
+	CellField      FieldKind = "cell"      // points to a variable on the heap
+	ResultField    FieldKind = "result"    // the task's result
+	DeferField     FieldKind = "defer"     // pending deferred calls
+	ChildField     FieldKind = "child"     // an embedded frame
 )
+
+// A Field is one slot of a frame.
+type Field struct {
+	Name         string // the first holder's source name, if it has one; else Slot
+	Slot         string // the name in generated code
+	Type         string
+	Kind         FieldKind
+	Offset, Size int64
+	Holders      []Holder // several where variables of one type share the slot
+}
+
+// A Holder is a variable, temporary or callee that occupies a Field.
+type Holder struct {
+	Name   string
+	Pos    token.Position // its declaration
+	Why    string         // such as "live across co.Sleep(d)"
+	States []int          // the states in which it occupies the field
+}
+
+// A State is a place at which a task can be resumed.
+type State struct {
+	Waits string // the suspending call's source on one line, shortened; "" for the start
+	Pos   token.Position
+	// Next finds the states at which it may suspend next, ascending, and whether it may return first.
+	Next func() (states []int, mayEnd bool)
+}
+
+// A Cell is a variable that lives on the heap.
+type Cell struct {
+	Name, Type string
+	Pos        token.Position
+	Why        string
+}
+
+// A Reason explains a fiber fallback.
+type Reason struct {
+	Pos        token.Position
+	Cause, Fix string
+}
+
+func publicFrame(f report.Frame) Frame {
+	return Frame{
+		Package: f.Package, Task: f.Task, Type: f.Type, Pos: f.Pos,
+		Size: f.Size, Padding: f.Padding, DependsOn: f.DependsOn, Plain: f.Plain,
+		Fields: convert(f.Fields, publicField),
+		States: convert(f.States, func(s report.State) State { return State(s) }),
+		Cells:  convert(f.Cells, func(c report.Cell) Cell { return Cell(c) }),
+		Fibers: convert(f.Fibers, func(r report.Reason) Reason { return Reason(r) }),
+	}
+}
+
+func publicField(f report.Field) Field {
+	return Field{
+		Name: f.Name, Slot: f.Slot, Type: f.Type, Kind: FieldKind(f.Kind), Offset: f.Offset, Size: f.Size,
+		Holders: convert(f.Holders, func(h report.Holder) Holder { return Holder(h) }),
+	}
+}
+
+// convert applies f to each element. It returns nil for none.
+func convert[From, To any](list []From, f func(From) To) (converted []To) {
+	for _, element := range list {
+		converted = append(converted, f(element))
+	}
+	return converted
+}

@@ -1,4 +1,17 @@
 // Package diag describes what corogen has to say about a place in the user's code.
+//
+// A message has a position, a cause and a fix. Had Guard.Patrol kept its Co in a field:
+//
+//	guard.go:36:9: co is stored, but is valid only while its task runs
+//		fix: pass co as the first argument of each task that needs it; ...
+//
+// That is an [Error], and nothing is generated. A [Note] is about correct code that needs
+// a fiber, and strict mode makes it an Error. A [Warning] is about a likely mistake, and
+// never stops generation. Code that passes strict mode must go on passing it, so a new
+// check of code that corogen accepts can only warn.
+//
+// Stages return diagnostics as values and print nothing. They need not avoid repeats or
+// keep an order, since [Sorted] sees to both.
 package diag
 
 import (

@@ -84,11 +84,8 @@ func (b *builder) taskCall(call *ast.CallExpr, callee *types.Func) *ir.Call {
 	if b.IsMethodExpr(call) {
 		co = 1
 	}
-	invoked := &ir.Call{Shape: task.Generator}
-	name := callee.Name() + "Gen"
-	if typing.Yielded(params[co].Type()) == nil {
-		name = callee.Name() + "Task"
-	}
+	invoked := &ir.Call{Shape: task.ShapeOf(callee.Origin().Signature())}
+	name := task.ConstructorName(callee)
 
 	var constructor types.Type
 	var function ir.Code
@@ -103,9 +100,8 @@ func (b *builder) taskCall(call *ast.CallExpr, callee *types.Func) *ir.Call {
 		constructor, function = b.methodCall(call, callee, name, invoked)
 	}
 	invoked.Construct = callOf(function, args[co+1:], call)
-	if typing.Yielded(params[co].Type()) == nil {
+	if invoked.Shape != task.Generator {
 		invoked.ResultType = types.Unalias(constructor.(*types.Signature).Results().At(0).Type()).(*types.Named).TypeArgs().At(0)
-		invoked.Shape = shapeOf(signature.Results(), invoked.ResultType)
 	}
 
 	spellable := !slices.ContainsFunc(invoked.TypeArgs, b.unspellable)
@@ -167,15 +163,4 @@ func (b *builder) methodCall(call *ast.CallExpr, callee *types.Func, name string
 		invoked.Witness = &ir.Witness{Code: ir.Format("(*$).$$", ir.Type{Type: base}, ir.Text(name), ir.TypeArgList(own)), Params: signature.Params().Len(), Variadic: signature.Variadic()}
 	}
 	return instantiate(constructor.Type(), own), ir.Format("$.$$", x.code, ir.Text(name), b.constructorTypeArgs(call, callee))
-}
-
-// shapeOf tells how a constructor packs results into a value of type packed.
-func shapeOf(results *types.Tuple, packed types.Type) task.Shape {
-	if results.Len() < 2 {
-		return []task.Shape{task.NoResult, task.OneResult}[results.Len()]
-	}
-	if name := types.Unalias(packed).(*types.Named).Obj(); name.Name() == "Result" && name.Pkg().Path() == task.CoroPath {
-		return task.ValueError
-	}
-	return task.Tuple
 }

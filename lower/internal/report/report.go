@@ -1,4 +1,11 @@
 // Package report describes generated frames, for people and for tools.
+//
+// For Guard.Patrol, a [Frame] lists the fields of the generated struct, such as route, with
+// the reason for each: it is live across g.WalkTo(co, wp). It also lists the places at
+// which the task can be resumed. A task that runs on a fiber has reasons instead.
+//
+// A report is plain data, with no syntax or types in it. Package lower declares the same
+// types for its users, and a test there keeps the two in step.
 package report
 
 import "go/token"

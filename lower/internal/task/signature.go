@@ -43,7 +43,7 @@ func New(fset *token.FileSet, mark Mark, fn *types.Func) (*Task, []diag.Diagnost
 					WithFix("keep only the first: a task runs on one coroutine, and a generator has no Co"))
 		}
 	}
-	t.Shape = shapeOf(sig)
+	t.Shape = ShapeOf(sig)
 	if t.Shape == Generator && sig.Results().Len() > 0 {
 		refusals = append(refusals,
 			diag.Errorf(fset.Position(decl.Type.Results.Pos()), "generator %s has results", t.Name).
@@ -59,7 +59,9 @@ func New(fset *token.FileSet, mark Mark, fn *types.Func) (*Task, []diag.Diagnost
 	return t, nil
 }
 
-func shapeOf(sig *types.Signature) Shape {
+// ShapeOf returns the shape of a task with the signature sig, which must not be instantiated:
+// a task that returns (T, U) packs a Tuple even where U is error.
+func ShapeOf(sig *types.Signature) Shape {
 	results := sig.Results()
 	switch {
 	case Yielded(sig) != nil:

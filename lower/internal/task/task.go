@@ -1,4 +1,26 @@
-// Package task describes a marked function and the public names generated for it.
+// Package task knows what a task looks like from outside: the directive that marks it,
+// the signatures that it may have, and the public names that are generated for it.
+//
+// The simplest task returns nothing:
+//
+//	//coro:task
+//	func (g *Guard) Patrol(co *coro.Co, route []Vec2)
+//
+// It gets a constructor with the same receiver and parameters, less the Co:
+//
+//	func (g *Guard) PatrolTask(route []Vec2) coro.Task
+//
+// A constructor gives one value, so a task's results are packed into one type. Its [Shape]
+// says how: not at all, as they are, in a coro.Result, or in a generated struct such as
+// GuardLookResult. A generator takes a Yielder in place of the Co, and gets PatrolGen.
+//
+// A function becomes a [Task] in three steps, each of which may refuse it. [Scan] finds the
+// directive, and needs only syntax. [New] judges the signature by its types, so that an
+// alias or a renamed import means what it does to Go. [Names.Claim] reserves the names.
+//
+// The public names depend only on the declaration, never on the body or on how it is
+// lowered. So a package can be type-checked before its output exists, and a caller in
+// another package never has to be generated again.
 package task
 
 import (
