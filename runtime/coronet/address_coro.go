@@ -44,14 +44,20 @@ func (f *resolveUDPFrame) Resume(co *abi.Co) abi.Status {
 	{
 		network, address := f.network, f.address
 		callee := abi.Get[callNetFrame[netip.AddrPort]](co)
-//line address.go:17
+//line address.go:19
 		callee.address, callee.f, callee.discard = address, func(context.Context) (netip.AddrPort, error) {
 			addr, err := net.ResolveUDPAddr(network, address)
+			if err == nil && addr.IP == nil { // an AddrPort without an address would be invalid
+				addr.IP = net.IPv6unspecified
+				if network == "udp4" {
+					addr.IP = net.IPv4zero
+				}
+			}
 			return unmapped(addr.AddrPort()), err
 		}, nil
 		f.network, f.address = "", ""
 		f.state = 1
-//line address.go:17
+//line address.go:19
 		if status := co.Call(callee); status != abi.Done {
 			return status
 		}
@@ -60,12 +66,12 @@ func (f *resolveUDPFrame) Resume(co *abi.Co) abi.Status {
 state1: // after callNet(co, address, func(context.Context) (netip.AddrPort,…
 	{
 		returned := co.Returned().(*callNetFrame[netip.AddrPort])
-//line address.go:17
+//line address.go:19
 		f.result, f.result2 = returned.result, returned.result2
 		returned.Release(co)
 		return abi.Done
 	}
-//line address_coro.go:69
+//line address_coro.go:75
 }
 
 func (f *resolveUDPFrame) Result() coro.Result[netip.AddrPort] {
@@ -78,10 +84,10 @@ func (f *resolveUDPFrame) Release(co *abi.Co) {
 }
 
 func (f *resolveUDPFrame) Trace(t *abi.Trace) {
-	t.Task("ResolveUDP", "address.go", 16, 21)
+	t.Task("ResolveUDP", "address.go", 18, 29)
 	switch f.state {
 	case 1:
-		t.At(17, "callNet(co, address, func(context.Context) (netip.AddrPort,…")
+		t.At(19, "callNet(co, address, func(context.Context) (netip.AddrPort,…")
 	}
 }
 
@@ -115,18 +121,18 @@ func (f2 *callNetFrame[T]) Resume(co *abi.Co) abi.Status {
 	}
 	{
 		address, f, discard := f2.address, f2.f, f2.discard
-//line address.go:28
+//line address.go:36
 		if needsLookup(address) {
 			callee := coro.OffloadTask(f, discard)
 			f2.address, f2.f, f2.discard = "", nil, nil
 			f2.state = 1
-//line address.go:29
+//line address.go:37
 			if status := abi.Await(co, callee); status != abi.Done {
 				return status
 			}
 			goto state1
 		}
-//line address.go:31
+//line address.go:39
 		f2.result, f2.result2 = f(context.Background())
 		return abi.Done
 	}
@@ -134,11 +140,11 @@ func (f2 *callNetFrame[T]) Resume(co *abi.Co) abi.Status {
 state1: // after coro.Offload(co, f, discard)
 	{
 		returned := abi.Result[coro.Result[T]](co)
-//line address.go:29
+//line address.go:37
 		f2.result, f2.result2 = returned.Value, returned.Err
 		return abi.Done
 	}
-//line address_coro.go:142
+//line address_coro.go:148
 }
 
 func (f *callNetFrame[T]) Result() coro.Result[T] {
@@ -151,9 +157,9 @@ func (f *callNetFrame[T]) Release(co *abi.Co) {
 }
 
 func (f *callNetFrame[T]) Trace(t *abi.Trace) {
-	t.Task("callNet", "address.go", 27, 32)
+	t.Task("callNet", "address.go", 35, 40)
 	switch f.state {
 	case 1:
-		t.At(29, "coro.Offload(co, f, discard)")
+		t.At(37, "coro.Offload(co, f, discard)")
 	}
 }

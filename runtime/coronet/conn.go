@@ -11,21 +11,25 @@ import (
 // A Conn is a TCP connection. Several coroutines may use it at once.
 type Conn struct {
 	socket
-	remote  netip.AddrPort
-	pen     coro.Semaphore // held for the whole of a Write
-	written int64
+	remote    netip.AddrPort
+	writeLock coro.Semaphore // held for the whole of a Write
+	written   int64
 }
 
 func newConn() *Conn {
 	c := new(Conn)
-	c.pen.Release()
+	c.writeLock.Release()
 	return c
 }
 
 // AdoptConn hands c over to s, for connections that need more of package net
-// than [Dial] offers. Do not use c again, even if AdoptConn fails.
-func AdoptConn(s *coro.Scheduler, c *net.TCPConn) (*Conn, error) {
+// than [Dial] offers. Do not use c again, even if AdoptConn fails. Its options are
+// kept, but [Conn.Close] does not wait even if c was set to linger.
+func AdoptConn(s *coro.Scheduler, c *net.TCPConn) (*Conn, error) { return adoptConn(s, c, anyIP) }
+
+func adoptConn(s *coro.Scheduler, c *net.TCPConn, version ipVersion) (*Conn, error) {
 	conn := newConn()
+	conn.version = version
 	conn.remote = addrPortOf(c.RemoteAddr())
 	if err := conn.adopt(s, c, c.LocalAddr()); err != nil {
 		return nil, conn.fail("adopt", err)
@@ -55,7 +59,7 @@ func (c *Conn) Read(co *coro.Co, p []byte) (int, error) {
 			c.spend(&c.in, n)
 			return n, c.fail("read", err)
 		}
-		co.Park(c.in.add(co.Waker(), co.Handle()))
+		co.Park(c.enlist(&c.in, co.Waker(), co.Handle()))
 	}
 }
 
@@ -77,17 +81,17 @@ func (c *Conn) tryRead(p []byte) (int, error) {
 //
 //coro:task
 func (c *Conn) Write(co *coro.Co, p []byte) (int, error) {
-	if !c.pen.TryAcquire() { // which spares most Writes a frame
-		c.pen.Acquire(co)
+	if !c.writeLock.TryAcquire() { // unlike Acquire, this needs no frame
+		c.writeLock.Acquire(co)
 	}
-	defer c.pen.Release()
+	defer c.writeLock.Release()
 	for sent := 0; ; {
 		if c.mustYield(co.Scheduler(), &c.out, streamAllowance) {
 			co.Yield()
 		}
 		n, err := c.tryWrite(p[sent:])
 		if err == errAgain {
-			co.Park(c.out.add(co.Waker(), co.Handle()))
+			co.Park(c.enlist(&c.out, co.Waker(), co.Handle()))
 			continue
 		}
 		c.spend(&c.out, n)
@@ -124,11 +128,12 @@ func (c *Conn) CloseWrite() error {
 // Close closes the connection. Operations that are waiting return
 // [net.ErrClosed]. Close never waits, so it can be deferred.
 func (c *Conn) Close() error {
-	// Dismiss the queue of writers now: the one ahead may be in a paused group.
-	for !c.pen.TryAcquire() {
-		c.pen.Release()
+	// Wake every queued writer, so that it fails now. The one that holds the lock may
+	// be in a paused group, and would keep the others waiting.
+	for !c.writeLock.TryAcquire() {
+		c.writeLock.Release()
 	}
-	c.pen.Release()
+	c.writeLock.Release()
 	return c.fail("close", c.close())
 }
 
@@ -161,5 +166,5 @@ func (c *Conn) fail(op string, err error) error {
 	if err == nil || err == io.EOF {
 		return err
 	}
-	return opError(op, "tcp", c.local, c.remote, err)
+	return opError(op, c.version.of("tcp"), c.local, c.remote, err)
 }

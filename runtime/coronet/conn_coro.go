@@ -46,10 +46,10 @@ func (f *connReadFrame) Resume(co *abi.Co) abi.Status {
 	}
 loop:
 	{
-//line conn.go:51
+//line conn.go:55
 		if c.mustYield((*coro.Co)(co).Scheduler(), &c.in, streamAllowance) {
 			f.state = 1
-//line conn.go:52
+//line conn.go:56
 			return abi.Yield
 		}
 		goto endIf
@@ -61,7 +61,7 @@ state1: // after co.Yield()
 	}
 endIf:
 	{
-//line conn.go:54
+//line conn.go:58
 		if n, err := c.tryRead(p); err != errAgain {
 			c.spend(&c.in, n)
 			f.result, f.result2 = n, c.fail("read", err)
@@ -69,11 +69,11 @@ endIf:
 		}
 		f.result2 = nil
 		f.state = 2
-//line conn.go:58
-		return co.Park(abi.Waker(c.in.add((*coro.Co)(co).Waker(), (*coro.Co)(co).Handle())))
+//line conn.go:62
+		return co.Park(abi.Waker(c.enlist(&c.in, (*coro.Co)(co).Waker(), (*coro.Co)(co).Handle())))
 	}
 
-state2: // after co.Park(c.in.add(co.Waker(), co.Handle()))
+state2: // after co.Park(c.enlist(&c.in, co.Waker(), co.Handle()))
 	{
 		c, p = f.c, f.p
 		goto loop
@@ -91,12 +91,12 @@ func (f *connReadFrame) Release(co *abi.Co) {
 }
 
 func (f *connReadFrame) Trace(t *abi.Trace) {
-	t.Task("Conn.Read", "conn.go", 49, 60)
+	t.Task("Conn.Read", "conn.go", 53, 64)
 	switch f.state {
 	case 1:
-		t.At(52, "co.Yield()")
+		t.At(56, "co.Yield()")
 	case 2:
-		t.At(58, "co.Park(c.in.add(co.Waker(), co.Handle()))")
+		t.At(62, "co.Park(c.enlist(&c.in, co.Waker(), co.Handle()))")
 	}
 }
 
@@ -143,13 +143,13 @@ func (f *connWriteFrame) Resume(co *abi.Co) abi.Status {
 		c, p = f.c, f.p
 		f.result = 0
 		f.result2 = nil
-//line conn.go:80
-		if !c.pen.TryAcquire() {
-			// which spares most Writes a frame
-//line conn.go:81
-			callee := c.pen.AcquireTask()
+//line conn.go:84
+		if !c.writeLock.TryAcquire() {
+			// unlike Acquire, this needs no frame
+//line conn.go:85
+			callee := c.writeLock.AcquireTask()
 			f.state = 1
-//line conn.go:81
+//line conn.go:85
 			if status := abi.Await(co, callee); status != abi.Done {
 				return status
 			}
@@ -158,26 +158,26 @@ func (f *connWriteFrame) Resume(co *abi.Co) abi.Status {
 		goto endIf
 	}
 
-state1: // after c.pen.Acquire(co)
+state1: // after c.writeLock.Acquire(co)
 	{
 		c, p = f.c, f.p
 		abi.Discard(co)
 	}
 endIf:
 	{
-//line conn.go:83
-		f.receiver = &c.pen
+//line conn.go:87
+		f.receiver = &c.writeLock
 		f.deferred = true
-//line conn.go:84
+//line conn.go:88
 		sent = 0
 	}
 loop:
 	{
-//line conn.go:85
+//line conn.go:89
 		if c.mustYield((*coro.Co)(co).Scheduler(), &c.out, streamAllowance) {
 			f.sent = sent
 			f.state = 2
-//line conn.go:86
+//line conn.go:90
 			return abi.Yield
 		}
 		goto endIf2
@@ -189,15 +189,15 @@ state2: // after co.Yield()
 	}
 endIf2:
 	{
-//line conn.go:88
+//line conn.go:92
 		n, err := c.tryWrite(p[sent:])
 		if err == errAgain {
 			f.sent = sent
 			f.state = 3
-//line conn.go:90
-			return co.Park(abi.Waker(c.out.add((*coro.Co)(co).Waker(), (*coro.Co)(co).Handle())))
+//line conn.go:94
+			return co.Park(abi.Waker(c.enlist(&c.out, (*coro.Co)(co).Waker(), (*coro.Co)(co).Handle())))
 		}
-//line conn.go:93
+//line conn.go:97
 		c.spend(&c.out, n)
 		c.written += int64(n)
 		if sent += n; sent == len(p) || err != nil {
@@ -207,14 +207,14 @@ endIf2:
 		goto loop
 	}
 
-state3: // after co.Park(c.out.add(co.Waker(), co.Handle()))
+state3: // after co.Park(c.enlist(&c.out, co.Waker(), co.Handle()))
 	{
 		c, p, sent = f.c, f.p, f.sent
 		goto loop
 	}
 finish:
 	{
-//line conn.go:99
+//line conn.go:103
 		f.Unwind(nil)
 		return abi.Done
 	}
@@ -225,10 +225,10 @@ func (f *connWriteFrame) Unwind(u *abi.Unwinding) {
 	f.state = 4
 	if f.deferred {
 		f.deferred = false
-//line conn.go:83
+//line conn.go:87
 		defer f.receiver.Release()
 	}
-//line conn.go:99
+//line conn.go:103
 	u.Raise()
 //line conn_coro.go:234
 }
@@ -243,14 +243,14 @@ func (f *connWriteFrame) Release(co *abi.Co) {
 }
 
 func (f *connWriteFrame) Trace(t *abi.Trace) {
-	t.Task("Conn.Write", "conn.go", 79, 99)
+	t.Task("Conn.Write", "conn.go", 83, 103)
 	switch f.state {
 	case 1:
-		t.At(81, "c.pen.Acquire(co)")
+		t.At(85, "c.writeLock.Acquire(co)")
 	case 2:
-		t.At(86, "co.Yield()")
+		t.At(90, "co.Yield()")
 	case 3:
-		t.At(90, "co.Park(c.out.add(co.Waker(), co.Handle()))")
+		t.At(94, "co.Park(c.enlist(&c.out, co.Waker(), co.Handle()))")
 	}
 }
 
@@ -266,7 +266,7 @@ func callTask(f func() error) coro.TaskOf[error] {
 
 // plain_call is call, which never suspends, as an ordinary function.
 func plain_call(_ *coro.Co, f func() error) error {
-//line conn.go:142
+//line conn.go:147
 	return f()
 }
 
@@ -280,7 +280,7 @@ type callFrame struct {
 
 func (f2 *callFrame) Resume(co *abi.Co) abi.Status {
 	f := f2.f
-//line conn.go:142
+//line conn.go:147
 	f2.result = plain_call((*coro.Co)(co), f)
 	return abi.Done
 //line conn_coro.go:287
@@ -296,5 +296,5 @@ func (f *callFrame) Release(co *abi.Co) {
 }
 
 func (f *callFrame) Trace(t *abi.Trace) {
-	t.Task("call", "conn.go", 142, 142)
+	t.Task("call", "conn.go", 147, 147)
 }

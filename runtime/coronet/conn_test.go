@@ -50,7 +50,7 @@ func TestSmallBufferGetsEverything(t *testing.T) {
 	r := newRig(t)
 	c, peer := r.pair()
 	say(t, peer, "abcde")
-	r.settle()
+	r.awaitInput(c)
 	for _, piece := range []string{"ab", "cd", "e"} {
 		r.expect(c, piece)
 	}
@@ -63,7 +63,7 @@ func TestEndOfStreamRightBehindData(t *testing.T) {
 	c, peer := r.pair()
 	say(t, peer, "bye")
 	peer.Close()
-	r.settle()
+	eventually(t, "the end of the stream", c.HasEnd)
 	buf := make([]byte, 100)
 	equal(t, "read", must(r, c.ReadTask(buf)), 3)
 	equal(t, "next read", finish(r, c.ReadTask(buf)).Err, io.EOF)
@@ -95,7 +95,7 @@ func TestCancelledReadTakesNothing(t *testing.T) {
 			buf := []byte("----")
 			abandon(r, c, buf, func() {
 				say(t, peer, "kept")
-				time.Sleep(5 * time.Millisecond)
+				r.awaitInput(c)
 			})
 			r.expect(c, "kept")
 			equal(t, "abandoned buffer", string(buf), "----")
@@ -283,6 +283,17 @@ func TestClosingTheSchedulerClosesItsSockets(t *testing.T) {
 	_, err := coronet.AdoptConn(r.Scheduler, peer)
 	failsWith(t, err, "adopt", coro.ErrClosed)
 	failsWith(t, peer.Close(), "close", net.ErrClosed)
+}
+
+func TestErrorsNameTheNetworkAsNetDoes(t *testing.T) {
+	r := newRig(t)
+	l, udp := must(r, coronet.ListenTask("tcp4", anyPort)), must(r, coronet.ListenUDPTask("udp4", anyPort))
+	dialled := must(r, coronet.DialTask("tcp4", l.Addr().String()))
+	for socket, want := range map[io.Closer]string{must(r, l.AcceptTask()): "tcp4", dialled: "tcp4", l: "tcp4", udp: "udp4"} {
+		check(t, socket.Close())
+		err := socket.Close().(*net.OpError)
+		equal(t, "network", err.Net, want)
+	}
 }
 
 func TestAnotherSchedulersSocketPanics(t *testing.T) {

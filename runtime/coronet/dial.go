@@ -31,7 +31,7 @@ func dialWithNet(co *coro.Co, network, address string) (*Conn, error) {
 	if err != nil {
 		return nil, err
 	}
-	return AdoptConn(co.Scheduler(), c.(*net.TCPConn))
+	return adoptConn(co.Scheduler(), c.(*net.TCPConn), versionOf(network))
 }
 
 // discard closes a socket that was opened for a coroutine since cancelled.

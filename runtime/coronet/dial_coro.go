@@ -117,7 +117,7 @@ func (f *dialWithNetFrame) Resume(co *abi.Co) abi.Status {
 		callee := coro.OffloadTask(func(ctx context.Context) (net.Conn, error) {
 			return new(net.Dialer).DialContext(ctx, network, address)
 		}, discard)
-		f.network, f.address = "", ""
+		f.address = ""
 		f.state = 1
 //line dial.go:28
 		if status := abi.Await(co, callee); status != abi.Done {
@@ -127,6 +127,7 @@ func (f *dialWithNetFrame) Resume(co *abi.Co) abi.Status {
 
 state1: // after coro.Offload(co, func(ctx context.Context) (net.Conn, error…
 	{
+		network := f.network
 		returned := abi.Result[coro.Result[net.Conn]](co)
 //line dial.go:28
 		c, err := returned.Value, returned.Err
@@ -136,10 +137,10 @@ state1: // after coro.Offload(co, func(ctx context.Context) (net.Conn, error…
 			return abi.Done
 		}
 //line dial.go:34
-		f.result, f.result2 = AdoptConn((*coro.Co)(co).Scheduler(), c.(*net.TCPConn))
+		f.result, f.result2 = adoptConn((*coro.Co)(co).Scheduler(), c.(*net.TCPConn), versionOf(network))
 		return abi.Done
 	}
-//line dial_coro.go:143
+//line dial_coro.go:144
 }
 
 func (f *dialWithNetFrame) Result() coro.Result[*Conn] {

@@ -17,7 +17,7 @@ type device struct {
 	fd, serial int32
 	// These are false from the moment that a call would block until the next event.
 	readable, writable bool
-	marked             bool // a short read no longer proves that nothing is left
+	readToEnd          bool // one of stopsReads has come, so a short read does not prove that nothing is left
 	ipv6               bool // of a UDP socket
 	connected          bool // Dial has succeeded
 }
@@ -37,7 +37,13 @@ func (s *socket) takeOver(c netSocket) error {
 	}
 	var fd int
 	var dupErr error
-	if err := raw.Control(func(old uintptr) { fd, dupErr = unix.FcntlInt(old, unix.F_DUPFD_CLOEXEC, 0) }); err != nil {
+	err = raw.Control(func(old uintptr) {
+		if lingers(int(old)) {
+			stopLingering(int(old))
+		}
+		fd, dupErr = unix.FcntlInt(old, unix.F_DUPFD_CLOEXEC, 0)
+	})
+	if err != nil {
 		return err
 	}
 	if dupErr != nil {
@@ -72,7 +78,7 @@ func (s *socket) receive(p []byte) (int, error) {
 	}
 	// A short read has emptied the stream, as epoll(7) says, which saves the
 	// call that would only fail with EAGAIN.
-	s.readable = n == len(p) || s.marked
+	s.readable = n == len(p) || s.readToEnd
 	return n, nil
 }
 
@@ -113,19 +119,19 @@ func (s *socket) sendTo(p []byte, to netip.AddrPort) (int, error) {
 	return s.transmit("sendto", p, &addr)
 }
 
-func (s *socket) accept() (*Conn, error) {
-	for s.readable {
+func (l *Listener) accept() (*Conn, error) {
+	for l.readable {
 		var peer sockaddr
-		fd, errno := accept4(s.fd, &peer)
+		fd, errno := accept4(l.fd, &peer)
 		if clientFailed(errno) {
 			continue
 		}
 		if errno != 0 {
-			return nil, failure("accept4", errno, &s.readable)
+			return nil, failure("accept4", errno, &l.readable)
 		}
 		c := newConn()
-		c.remote = peer.addrPort(&s.poller.zones)
-		if err := c.open(s.poller, fd); err != nil {
+		c.remote, c.version = peer.addrPort(&l.poller.zones), l.version
+		if err := c.open(l.poller, fd, l.options); err != nil {
 			return nil, err
 		}
 		return c, nil
@@ -144,24 +150,9 @@ func clientFailed(errno unix.Errno) bool {
 	return false
 }
 
-// open gives fd to c, with the options that package net gives a connection, or
-// else closes it.
-func (c *Conn) open(p *poller, fd int) error {
-	unix.SetsockoptInt(fd, unix.IPPROTO_TCP, unix.TCP_NODELAY, 1)
-	unix.SetsockoptInt(fd, unix.SOL_SOCKET, unix.SO_KEEPALIVE, 1)
-	unix.SetsockoptInt(fd, unix.IPPROTO_TCP, unix.TCP_KEEPIDLE, 15)
-	unix.SetsockoptInt(fd, unix.IPPROTO_TCP, unix.TCP_KEEPINTVL, 15)
-	unix.SetsockoptInt(fd, unix.IPPROTO_TCP, unix.TCP_KEEPCNT, 9)
+// open gives fd to c. If it fails it closes fd.
+func (c *Conn) open(p *poller, fd int, options connOptions) error {
+	options.apply(fd)
 	c.local = localSockaddr(fd).addrPort(&p.zones)
 	return p.add(&c.socket, fd)
-}
-
-var options = [...]struct{ level, name int }{
-	readBuffer:  {unix.SOL_SOCKET, unix.SO_RCVBUF},
-	writeBuffer: {unix.SOL_SOCKET, unix.SO_SNDBUF},
-	noDelay:     {unix.IPPROTO_TCP, unix.TCP_NODELAY},
-}
-
-func (s *socket) setOption(o option, value int) error {
-	return os.NewSyscallError("setsockopt", unix.SetsockoptInt(int(s.fd), options[o].level, options[o].name, value))
 }

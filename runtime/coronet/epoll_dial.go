@@ -21,14 +21,15 @@ func dial(co *coro.Co, network, address string) (*Conn, error) {
 		return dialWithNet(co, network, address)
 	}
 	c := newConn()
-	c.remote = to
+	c.remote, c.version = to, versionOf(network)
 	if err := c.connect(co); err != nil {
 		return nil, &net.OpError{Op: "dial", Net: network, Addr: net.TCPAddrFromAddrPort(c.remote), Err: err}
 	}
 	return c, nil
 }
 
-// plainAddress parses an address that takes none of package net's rules.
+// plainAddress parses a literal address of network's IP version. It reports false for
+// one to which package net applies further rules.
 func plainAddress(network, address string) (netip.AddrPort, bool) {
 	to, err := netip.ParseAddrPort(address)
 	to = unmapped(to)
@@ -44,7 +45,7 @@ func (c *Conn) connect(co *coro.Co) error {
 		return err
 	}
 	defer c.closeUnlessConnected()
-	co.Park(c.out.add(co.Waker(), co.Handle()))
+	co.Park(c.enlist(&c.out, co.Waker(), co.Handle()))
 	return c.finishConnecting()
 }
 
@@ -63,8 +64,8 @@ func (c *Conn) startConnecting(s *coro.Scheduler) error {
 		unix.Close(fd)
 		return os.NewSyscallError("connect", errno)
 	}
-	// Not before: epoll reports a socket that is not connecting as hung up.
-	return c.open(p, fd)
+	// Register it only after connect, as epoll reports an unconnected socket as hung up.
+	return c.open(p, fd, connOptions{})
 }
 
 func (c *Conn) finishConnecting() error {

@@ -59,7 +59,7 @@ func (f *dialFrame2) Resume(co *abi.Co) abi.Status {
 		}
 //line epoll_dial.go:23
 		c := newConn()
-		c.remote = to
+		c.remote, c.version = to, versionOf(network)
 		callee := abi.Get[connConnectFrame](co)
 //line epoll_dial.go:25
 		callee.c = c
@@ -148,40 +148,40 @@ func (f *connConnectFrame) Resume(co *abi.Co) abi.Status {
 	}
 	{
 		f.result = nil
-//line epoll_dial.go:42
+//line epoll_dial.go:43
 		err := f.c.startConnecting((*coro.Co)(co).Scheduler())
-//line epoll_dial.go:42
+//line epoll_dial.go:43
 		if err != nil {
 			// or a loop that retries would keep others from freeing descriptors
 			f.err, f.c = err, nil
 			f.state = 1
-//line epoll_dial.go:43
+//line epoll_dial.go:44
 			return abi.Yield
 		}
 		f.deferred = true
-//line epoll_dial.go:47
-		status := co.Park(abi.Waker(f.c.out.add((*coro.Co)(co).Waker(), (*coro.Co)(co).Handle())))
+//line epoll_dial.go:48
+		status := co.Park(abi.Waker(f.c.enlist(&f.c.out, (*coro.Co)(co).Waker(), (*coro.Co)(co).Handle())))
 		f.state = 2
-//line epoll_dial.go:47
+//line epoll_dial.go:48
 		return status
 	}
 
 state1: // after co.Yield()
 	{
 		err := f.err
-//line epoll_dial.go:44
+//line epoll_dial.go:45
 		f.result = err
 		goto finish
 	}
 
-state2: // after co.Park(c.out.add(co.Waker(), co.Handle()))
+state2: // after co.Park(c.enlist(&c.out, co.Waker(), co.Handle()))
 	{
-//line epoll_dial.go:48
+//line epoll_dial.go:49
 		f.result = f.c.finishConnecting()
 	}
 finish:
 	{
-//line epoll_dial.go:49
+//line epoll_dial.go:50
 		f.Unwind(nil)
 		return abi.Done
 	}
@@ -192,10 +192,10 @@ func (f *connConnectFrame) Unwind(u *abi.Unwinding) {
 	f.state = 3
 	if f.deferred {
 		f.deferred = false
-//line epoll_dial.go:46
+//line epoll_dial.go:47
 		defer f.c.closeUnlessConnected()
 	}
-//line epoll_dial.go:49
+//line epoll_dial.go:50
 	u.Raise()
 //line epoll_dial_coro.go:201
 }
@@ -210,11 +210,11 @@ func (f *connConnectFrame) Release(co *abi.Co) {
 }
 
 func (f *connConnectFrame) Trace(t *abi.Trace) {
-	t.Task("Conn.connect", "epoll_dial.go", 41, 49)
+	t.Task("Conn.connect", "epoll_dial.go", 42, 50)
 	switch f.state {
 	case 1:
-		t.At(43, "co.Yield()")
+		t.At(44, "co.Yield()")
 	case 2:
-		t.At(47, "co.Park(c.out.add(co.Waker(), co.Handle()))")
+		t.At(48, "co.Park(c.enlist(&c.out, co.Waker(), co.Handle()))")
 	}
 }

@@ -53,7 +53,7 @@ func TestKeptEventMissesTheDescriptorsNextOwner(t *testing.T) {
 		t.Fatalf("descriptor %d was not reused", old.fd)
 	}
 	fresh.readable = false
-	if p.Poll(); fresh.readable || fresh.marked {
+	if p.Poll(); fresh.readable || fresh.readToEnd {
 		t.Error("the new socket got the old one's event")
 	}
 }
@@ -162,7 +162,7 @@ func TestSelfConnectionIsRefused(t *testing.T) {
 		t.Fatal(errno)
 	}
 	c.remote = self.addrPort(nil)
-	if err := errors.Join(c.open(newPoller(t), fd), c.finishConnecting()); !errors.Is(err, unix.ECONNREFUSED) {
+	if err := errors.Join(c.open(newPoller(t), fd, connOptions{}), c.finishConnecting()); !errors.Is(err, unix.ECONNREFUSED) {
 		t.Errorf("got %v", err)
 	}
 }
@@ -179,7 +179,7 @@ func TestOptionsReachTheSocket(t *testing.T) {
 			t.Errorf("got %d, want %d: %v", got, want, errors.Join(err, getErr))
 		}
 	}
-	expect(c.open(newPoller(t), fd), unix.IPPROTO_TCP, unix.TCP_NODELAY, 1)
+	expect(c.open(newPoller(t), fd, connOptions{}), unix.IPPROTO_TCP, unix.TCP_NODELAY, 1)
 	expect(nil, unix.SOL_SOCKET, unix.SO_KEEPALIVE, 1)
 	expect(c.SetNoDelay(false), unix.IPPROTO_TCP, unix.TCP_NODELAY, 0)
 	// The kernel doubles the sizes, as socket(7) says.

@@ -17,13 +17,16 @@ const (
 	failed = unix.EPOLLHUP | unix.EPOLLERR
 	// A read stops short of the end of the stream, of an error and of urgent
 	// data, and no further event tells of what it left.
-	marks = unix.EPOLLRDHUP | unix.EPOLLPRI | failed
+	stopsReads = unix.EPOLLRDHUP | unix.EPOLLPRI | failed
 )
 
 // A poller is the [coro.Source] of one scheduler's sockets.
 type poller struct {
 	scheduler *coro.Scheduler
 	ticks     uint32
+
+	bubble   *bubble  // nil outside testing/synctest
+	idleBell doorbell // in a bubble, stands in for bell while nobody waits on a socket
 
 	epoll, bell int       // the bell is an eventfd, for Interrupt
 	sockets     []*socket // by descriptor
@@ -32,8 +35,8 @@ type poller struct {
 	zones       zones
 
 	events [256]unix.EpollEvent
-	kept   int // events that Wait has left for Poll
-	nest   *nest
+	kept   int        // events that Wait has left for Poll
+	file   *epollFile // made by the first waitInRuntime
 }
 
 func openPoller(s *coro.Scheduler) (*poller, error) {
@@ -46,7 +49,10 @@ func openPoller(s *coro.Scheduler) (*poller, error) {
 		unix.Close(epoll)
 		return nil, os.NewSyscallError("eventfd", err)
 	}
-	p := &poller{scheduler: s, epoll: epoll, bell: bell}
+	p := &poller{scheduler: s, epoll: epoll, bell: bell, bubble: currentBubble()}
+	if p.bubble != nil {
+		p.idleBell = newDoorbell()
+	}
 	if err := p.watch(bell, unix.EPOLLIN, 0); err != nil {
 		p.Close()
 		return nil, err
@@ -59,7 +65,7 @@ func (p *poller) watch(fd int, events uint32, serial int32) error {
 	return os.NewSyscallError("epoll_ctl", unix.EpollCtl(p.epoll, unix.EPOLL_CTL_ADD, fd, &event))
 }
 
-// add gives fd to s, or else closes it.
+// add gives fd to s. If it fails it closes fd.
 func (p *poller) add(s *socket, fd int) error {
 	p.serial++
 	if err := p.watch(fd, watched, p.serial); err != nil {
@@ -114,9 +120,9 @@ func (p *poller) dispatch(event unix.EpollEvent) {
 	if s == nil || s.serial != event.Pad {
 		return
 	}
-	if event.Events&(unix.EPOLLIN|marks) != 0 {
+	if event.Events&(unix.EPOLLIN|stopsReads) != 0 {
 		s.readable = true
-		s.marked = s.marked || event.Events&marks != 0
+		s.readToEnd = s.readToEnd || event.Events&stopsReads != 0
 		s.in.wake()
 	}
 	if event.Events&(unix.EPOLLOUT|failed) != 0 {
@@ -142,8 +148,8 @@ func (p *poller) Close() {
 	}
 	p.sockets = nil
 	unix.Close(p.bell)
-	if p.nest != nil {
-		p.nest.file.Close()
+	if p.file != nil {
+		p.file.Close()
 	} else {
 		unix.Close(p.epoll)
 	}

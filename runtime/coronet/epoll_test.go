@@ -39,7 +39,14 @@ func TestDataBehindUrgentByte(t *testing.T) {
 	say(t, peer, "before")
 	control(t, peer, func(fd int) error { return unix.Send(fd, []byte("!"), unix.MSG_OOB) })
 	say(t, peer, "after")
-	r.settle()
+	eventually(t, "all to be acknowledged", func() (done bool) {
+		control(t, peer, func(fd int) error {
+			unsent, err := unix.IoctlGetInt(fd, unix.SIOCOUTQ)
+			done = unsent == 0
+			return err
+		})
+		return done
+	})
 	equal(t, "up to the mark", must(r, c.ReadTask(make([]byte, 100))), len("before"))
 	r.expect(c, "after")
 }
@@ -48,16 +55,18 @@ func TestOneTickServesEveryReadySocket(t *testing.T) {
 	needSockets(t, 600)
 	r := newRig(t)
 	l := r.listen()
-	var peers []*net.TCPConn
+	peers := map[*coronet.Conn]*net.TCPConn{}
 	for range 300 { // more than one epoll_wait returns
-		peers = append(peers, r.client(l))
-		r.Start(must(r, l.AcceptTask()).ReadTask(make([]byte, 1)))
+		peer := r.client(l)
+		c := must(r, l.AcceptTask())
+		peers[c] = peer
+		r.Start(c.ReadTask(make([]byte, 1)))
 	}
-	r.settle()
-	for _, peer := range peers {
+	r.Tick(0)
+	for c, peer := range peers {
 		say(t, peer, "x")
+		r.awaitInput(c)
 	}
-	time.Sleep(20 * time.Millisecond)
 	r.Tick(0)
 	equal(t, "readers left", r.Len(), 0)
 }
@@ -73,7 +82,11 @@ func TestMoreClientsThanOneTickAccepts(t *testing.T) {
 	for range 300 {
 		r.client(l)
 	}
-	r.settle()
+	eventually(t, "the clients to be queued", func() bool {
+		info, err := unix.GetsockoptTCPInfo(l.Descriptor(), unix.IPPROTO_TCP, unix.TCP_INFO)
+		check(t, err)
+		return info.Unacked == 300 // for a listener, the length of its queue
+	})
 	accepted := 0
 	r.Start(repeatTask(&accepted, l.AcceptTask))
 	r.Tick(0)

@@ -17,8 +17,12 @@ func (p *poller) Wait(timeout time.Duration) {
 	if p.kept > 0 {
 		return
 	}
-	// Blocking in the kernel is the shorter way. But it takes a processor along
-	// until the Go runtime notices, which stalls a program that has only one.
+	if p.bubble.idle() {
+		p.idleBell.wait(timeout)
+		return
+	}
+	// Blocking in the kernel is quicker than parking in the Go runtime. But it holds
+	// a processor until the runtime notices, which stalls a program that has only one.
 	if runtime.GOMAXPROCS(0) > 1 || !p.waitInRuntime(timeout) {
 		// A signal ends the wait early, which is allowed. Poll reports other errors.
 		n, _ := unix.EpollWait(p.epoll, p.events[:], epollTimeout(timeout))
@@ -41,21 +45,21 @@ func epollTimeout(d time.Duration) int {
 	return int((d + time.Millisecond - 1) / time.Millisecond)
 }
 
-// A nest is the epoll descriptor as a file that the Go runtime polls. It is
+// An epollFile is the epoll descriptor as a file that the Go runtime polls. It is
 // readable while there are events.
-type nest struct {
-	file  *os.File // owns the descriptor
-	raw   syscall.RawConn
-	fetch func(uintptr) bool
+type epollFile struct {
+	*os.File // owns the descriptor
+	raw      syscall.RawConn
+	fetch    func(uintptr) bool
 }
 
 // waitInRuntime parks the goroutine as package net would, unless it cannot.
 func (p *poller) waitInRuntime(timeout time.Duration) bool {
-	if p.nest == nil {
+	if p.file == nil {
 		unix.SetNonblock(p.epoll, true) // or NewFile would not poll it
-		p.nest = &nest{file: os.NewFile(uintptr(p.epoll), "epoll")}
-		p.nest.raw, _ = p.nest.file.SyscallConn() // fails only for a nil file
-		p.nest.fetch = func(uintptr) bool {
+		p.file = &epollFile{File: os.NewFile(uintptr(p.epoll), "epoll")}
+		p.file.raw, _ = p.file.SyscallConn() // fails only for a nil file
+		p.file.fetch = func(uintptr) bool {
 			p.kept = p.fetch()
 			return p.kept > 0
 		}
@@ -64,14 +68,15 @@ func (p *poller) waitInRuntime(timeout time.Duration) bool {
 	if timeout >= 0 {
 		deadline = time.Now().Add(timeout)
 	}
-	if p.nest.file.SetReadDeadline(deadline) != nil {
+	if p.file.SetReadDeadline(deadline) != nil {
 		return false
 	}
-	p.nest.raw.Read(p.nest.fetch)
+	p.file.raw.Read(p.file.fetch)
 	return true
 }
 
 func (p *poller) Interrupt() {
+	p.idleBell.ring()
 	var one [8]byte
 	binary.NativeEndian.PutUint64(one[:], 1)
 	unix.Write(p.bell, one[:]) // fails only if the bell is ringing already

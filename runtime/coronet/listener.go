@@ -9,7 +9,10 @@ import (
 )
 
 // A Listener accepts TCP connections.
-type Listener struct{ socket }
+type Listener struct {
+	socket
+	options connOptions // for the connections that it accepts
+}
 
 // Listen is [net.Listen] for the networks "tcp", "tcp4" and "tcp6". It
 // suspends only to look up a name.
@@ -25,13 +28,18 @@ func Listen(co *coro.Co, network, address string) (*Listener, error) {
 	if err != nil {
 		return nil, err
 	}
-	return AdoptListener(co.Scheduler(), l.(*net.TCPListener))
+	return adoptListener(co.Scheduler(), l.(*net.TCPListener), versionOf(network))
 }
 
 // AdoptListener hands l over to s, for listeners that need more of package net
 // than [Listen] offers. Do not use l again, even if AdoptListener fails.
+// Accepted connections get the keep-alive setting of l's [net.ListenConfig].
 func AdoptListener(s *coro.Scheduler, l *net.TCPListener) (*Listener, error) {
-	listener := new(Listener)
+	return adoptListener(s, l, anyIP)
+}
+
+func adoptListener(s *coro.Scheduler, l *net.TCPListener, version ipVersion) (*Listener, error) {
+	listener := &Listener{socket{version: version}, optionsOf(l)}
 	if err := listener.adopt(s, l, l.Addr()); err != nil {
 		return nil, listener.fail("adopt", err)
 	}
@@ -58,10 +66,11 @@ func (l *Listener) Accept(co *coro.Co) (*Conn, error) {
 			return c, nil
 		}
 		if err != errAgain {
-			l.spend(&l.in, streamAllowance) // only other coroutines can mend it, so let them run
+			// Make the next Accept yield first, so that other coroutines can free descriptors.
+			l.spend(&l.in, streamAllowance)
 			return nil, l.fail("accept", err)
 		}
-		co.Park(l.in.add(co.Waker(), co.Handle()))
+		co.Park(l.enlist(&l.in, co.Waker(), co.Handle()))
 	}
 }
 
@@ -80,5 +89,5 @@ func (l *Listener) Close() error { return l.fail("close", l.close()) }
 func (l *Listener) CloseTask() coro.TaskOf[error] { return callTask(l.Close) }
 
 func (l *Listener) fail(op string, err error) error {
-	return opError(op, "tcp", netip.AddrPort{}, l.local, err)
+	return opError(op, l.version.of("tcp"), netip.AddrPort{}, l.local, err)
 }

@@ -42,19 +42,19 @@ func (f *listenFrame) Resume(co *abi.Co) abi.Status {
 	}
 	{
 		network, address := f.network, f.address
-//line listener.go:19
+//line listener.go:22
 		if err := checkNetwork("listen", network, "tcp"); err != nil {
 			f.result, f.result2 = nil, err
 			return abi.Done
 		}
 		callee := abi.Get[callNetFrame[net.Listener]](co)
-//line listener.go:22
+//line listener.go:25
 		callee.address, callee.f, callee.discard = address, func(ctx context.Context) (net.Listener, error) {
 			return new(net.ListenConfig).Listen(ctx, network, address)
 		}, discard
-		f.network, f.address, f.result, f.result2 = "", "", nil, nil
+		f.address, f.result, f.result2 = "", nil, nil
 		f.state = 1
-//line listener.go:22
+//line listener.go:25
 		if status := co.Call(callee); status != abi.Done {
 			return status
 		}
@@ -62,20 +62,21 @@ func (f *listenFrame) Resume(co *abi.Co) abi.Status {
 
 state1: // after callNet(co, address, func(ctx context.Context) (net.Listene…
 	{
+		network := f.network
 		returned := co.Returned().(*callNetFrame[net.Listener])
-//line listener.go:22
+//line listener.go:25
 		l, err := returned.result, returned.result2
 		returned.Release(co)
-//line listener.go:25
+//line listener.go:28
 		if err != nil {
 			f.result, f.result2 = nil, err
 			return abi.Done
 		}
-//line listener.go:28
-		f.result, f.result2 = AdoptListener((*coro.Co)(co).Scheduler(), l.(*net.TCPListener))
+//line listener.go:31
+		f.result, f.result2 = adoptListener((*coro.Co)(co).Scheduler(), l.(*net.TCPListener), versionOf(network))
 		return abi.Done
 	}
-//line listener_coro.go:79
+//line listener_coro.go:80
 }
 
 func (f *listenFrame) Result() coro.Result[*Listener] {
@@ -88,10 +89,10 @@ func (f *listenFrame) Release(co *abi.Co) {
 }
 
 func (f *listenFrame) Trace(t *abi.Trace) {
-	t.Task("Listen", "listener.go", 18, 29)
+	t.Task("Listen", "listener.go", 21, 32)
 	switch f.state {
 	case 1:
-		t.At(22, "callNet(co, address, func(ctx context.Context) (net.Listene…")
+		t.At(25, "callNet(co, address, func(ctx context.Context) (net.Listene…")
 	}
 }
 
@@ -129,10 +130,10 @@ func (f *listenerAcceptFrame) Resume(co *abi.Co) abi.Status {
 	}
 loop:
 	{
-//line listener.go:52
+//line listener.go:60
 		if l.mustYield((*coro.Co)(co).Scheduler(), &l.in, streamAllowance) {
 			f.state = 1
-//line listener.go:53
+//line listener.go:61
 			return abi.Yield
 		}
 		goto endIf
@@ -144,31 +145,32 @@ state1: // after co.Yield()
 	}
 endIf:
 	{
-//line listener.go:55
+//line listener.go:63
 		c, err := l.tryAccept()
 		if err == nil {
 			l.spend(&l.in, 0)
 			f.result, f.result2 = c, nil
 			return abi.Done
 		}
-//line listener.go:60
+//line listener.go:68
 		if err != errAgain {
-			l.spend(&l.in, streamAllowance) // only other coroutines can mend it, so let them run
+			// Make the next Accept yield first, so that other coroutines can free descriptors.
+			l.spend(&l.in, streamAllowance)
 			f.result, f.result2 = nil, l.fail("accept", err)
 			return abi.Done
 		}
 		f.result, f.result2 = nil, nil
 		f.state = 2
-//line listener.go:64
-		return co.Park(abi.Waker(l.in.add((*coro.Co)(co).Waker(), (*coro.Co)(co).Handle())))
+//line listener.go:73
+		return co.Park(abi.Waker(l.enlist(&l.in, (*coro.Co)(co).Waker(), (*coro.Co)(co).Handle())))
 	}
 
-state2: // after co.Park(l.in.add(co.Waker(), co.Handle()))
+state2: // after co.Park(l.enlist(&l.in, co.Waker(), co.Handle()))
 	{
 		l = f.l
 		goto loop
 	}
-//line listener_coro.go:172
+//line listener_coro.go:174
 }
 
 func (f *listenerAcceptFrame) Result() coro.Result[*Conn] {
@@ -181,11 +183,11 @@ func (f *listenerAcceptFrame) Release(co *abi.Co) {
 }
 
 func (f *listenerAcceptFrame) Trace(t *abi.Trace) {
-	t.Task("Listener.Accept", "listener.go", 50, 66)
+	t.Task("Listener.Accept", "listener.go", 58, 75)
 	switch f.state {
 	case 1:
-		t.At(53, "co.Yield()")
+		t.At(61, "co.Yield()")
 	case 2:
-		t.At(64, "co.Park(l.in.add(co.Waker(), co.Handle()))")
+		t.At(73, "co.Park(l.enlist(&l.in, co.Waker(), co.Handle()))")
 	}
 }

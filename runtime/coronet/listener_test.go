@@ -18,7 +18,7 @@ func TestCancelledAcceptTakesNothing(t *testing.T) {
 
 	race := blocked(r, coro.RaceTask(coro.SleepTask(time.Second), l.AcceptTask()))
 	peer := r.client(l)
-	time.Sleep(5 * time.Millisecond)
+	r.awaitInput(l)
 	r.Tick(time.Second) // wakes both arms
 	equal(t, "winner", race.wait(), 0)
 

@@ -50,6 +50,22 @@ func (r rig) settle() {
 	}
 }
 
+// eventually waits, without ticking, for something that the system or a goroutine does.
+func eventually(t *testing.T, what string, cond func() bool) {
+	t.Helper()
+	for deadline := time.Now().Add(patience); !cond(); time.Sleep(50 * time.Microsecond) {
+		if time.Now().After(deadline) {
+			t.Fatalf("gave up waiting for %s", what)
+		}
+	}
+}
+
+// awaitInput returns once the next Tick will wake those who read from socket.
+func (r rig) awaitInput(socket interface{ HasInput() bool }) {
+	r.t.Helper()
+	eventually(r.t, "input", socket.HasInput)
+}
+
 // An op is a task that has been started.
 type op[T any] struct {
 	coro.Handle

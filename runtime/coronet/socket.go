@@ -8,8 +8,8 @@ import (
 	"github.com/corogen/corogen/runtime/coro"
 )
 
-// errAgain is what a device returns where it would have to block. It then
-// wakes the direction when another attempt is worthwhile.
+// errAgain is the result of an attempt that would have to block. The poller wakes
+// that direction's waiters when another attempt is worthwhile.
 var errAgain = errors.New("coronet: operation would block")
 
 // A socket may move only so much in each direction in one Tick, so that a peer
@@ -26,6 +26,7 @@ type socket struct {
 	poller  *poller
 	in, out direction
 	local   netip.AddrPort
+	version ipVersion
 	closed  bool
 }
 
@@ -34,6 +35,14 @@ type direction struct {
 	waiters
 	tick  uint32 // in which spent was counted
 	spent uint32
+}
+
+// enlist records that owner waits for d, and returns waker for it to park on.
+func (s *socket) enlist(d *direction, waker coro.Waker, owner coro.Handle) coro.Waker {
+	if b := s.poller.bubble; b != nil && d.empty() {
+		b.firsts[d] = owner
+	}
+	return d.add(waker, owner)
 }
 
 // spend counts an operation that has ended.
@@ -49,7 +58,7 @@ func (s *socket) spend(d *direction, bytes int) {
 func (s *socket) mustYield(user *coro.Scheduler, d *direction, allowance uint32) bool {
 	if user != s.poller.scheduler {
 		if s.closed {
-			return true // no Tick of its own will renew the allowance
+			return true // its own scheduler may never tick again, so the allowance cannot be relied on
 		}
 		panic("coronet: socket used from another scheduler; use it from the one that opened it")
 	}
@@ -58,10 +67,13 @@ func (s *socket) mustYield(user *coro.Scheduler, d *direction, allowance uint32)
 
 func pollerOf(s *coro.Scheduler) (*poller, error) { return coro.SourceOf(s, openPoller) }
 
-// adopt makes s stand for c, or else closes c.
+// adopt makes s the owner of c. If it fails it closes c.
 func (s *socket) adopt(scheduler *coro.Scheduler, c netSocket, local net.Addr) error {
 	p, err := pollerOf(scheduler)
 	if err != nil {
+		if conn, ok := c.(*net.TCPConn); ok {
+			conn.SetLinger(-1) // or Close might wait
+		}
 		c.Close()
 		return err
 	}

@@ -46,12 +46,12 @@ func (s *socket) takeOver(c netSocket) error {
 	s.inlet.notify = func() { p.notify(&s.in) }
 	switch c := c.(type) {
 	case *net.TCPConn:
-		s.inlet.fetch, s.inlet.limit = chunksOf(c), streamAhead
+		s.inlet.fetch, s.inlet.setDeadline, s.inlet.limit = chunksOf(c), c.SetReadDeadline, streamAhead
 		s.outlet = &outlet{conn: c, notify: func() { p.notify(&s.out) }, flushes: &p.flushes}
 	case *net.TCPListener:
-		s.inlet.fetch, s.inlet.limit = clientsOf(c), clientsAhead
+		s.inlet.fetch, s.inlet.setDeadline, s.inlet.limit = clientsOf(c), c.SetDeadline, clientsAhead
 	case *net.UDPConn:
-		s.inlet.fetch, s.inlet.limit = datagramsOf(c), datagramAhead
+		s.inlet.fetch, s.inlet.setDeadline, s.inlet.limit = datagramsOf(c), c.SetReadDeadline, datagramAhead
 	}
 	p.sockets[s] = struct{}{}
 	return nil
@@ -91,7 +91,8 @@ func (s *socket) release() error {
 	}
 	s.inlet.close()
 	if s.outlet != nil {
-		return s.outlet.close(grace)
+		s.outlet.close(grace)
+		return nil
 	}
 	return s.net.Close()
 }
@@ -131,12 +132,17 @@ func (s *socket) sendTo(p []byte, to netip.AddrPort) (int, error) {
 	return n, err
 }
 
-func (s *socket) accept() (*Conn, error) {
-	a := s.inlet.take(0)
+// connOptions are empty here, as package net sets up the connections that it accepts.
+type connOptions struct{}
+
+func optionsOf(*net.TCPListener) connOptions { return connOptions{} }
+
+func (l *Listener) accept() (*Conn, error) {
+	a := l.inlet.take(0)
 	if a.err != nil {
 		return nil, a.err
 	}
-	return AdoptConn(s.poller.scheduler, a.conn)
+	return adoptConn(l.poller.scheduler, a.conn, l.version)
 }
 
 func (s *socket) setOption(o option, value int) error {

@@ -3,9 +3,12 @@
 package coronet
 
 import (
+	"errors"
 	"net"
 	"net/netip"
+	"os"
 	"sync"
+	"time"
 )
 
 // An arrival is the outcome of one blocking call of package net.
@@ -22,14 +25,16 @@ const arrivalCost = 256
 // An inlet stands in for the system's receive queue. A goroutine fills it ahead
 // of the coroutines, and what a cancelled one did not take stays in it.
 type inlet struct {
-	fetch  func() arrival // blocks
-	notify func()
-	limit  int
+	fetch       func() arrival        // blocks
+	setDeadline func(time.Time) error // of fetch
+	notify      func()
+	limit       int
 
 	mu      sync.Mutex
 	queue   []arrival
 	size    int
 	filling bool
+	halted  bool // the deadline is in the past
 	failed  bool // the queue ends in an error
 	closed  bool
 }
@@ -65,11 +70,24 @@ func (in *inlet) hasRoom() bool { return in.size < in.limit && !in.failed && !in
 
 func (in *inlet) refill() {
 	if !in.filling && in.hasRoom() {
-		in.filling = true
+		if in.halted {
+			in.setDeadline(time.Time{})
+		}
+		in.filling, in.halted = true, false
 		go func() {
 			for in.put(in.fetch()) {
 			}
 		}()
+	}
+}
+
+// halt ends the goroutine that reads ahead. The next take starts another.
+func (in *inlet) halt() {
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	if in.filling {
+		in.halted = true
+		in.setDeadline(time.Unix(1, 0))
 	}
 }
 
@@ -83,6 +101,10 @@ func (in *inlet) put(a arrival) bool {
 	}
 	if len(in.queue) == 0 {
 		in.notify()
+	}
+	if errors.Is(a.err, os.ErrDeadlineExceeded) { // by halt; whoever waits by now was notified, and takes again
+		in.filling = false
+		return false
 	}
 	in.queue = append(in.queue, a)
 	in.size += arrivalCost + len(a.data)

@@ -47,11 +47,15 @@ func (o *outlet) write(p []byte) (int, error) {
 		return 0, errAgain
 	}
 	o.queue = append(o.queue, p[:n]...)
+	o.startFlush()
+	return n, nil
+}
+
+func (o *outlet) startFlush() {
 	if !o.flushing {
 		o.flushing = true
 		o.flushes.Go(o.flush)
 	}
-	return n, nil
 }
 
 func (o *outlet) flush() {
@@ -72,19 +76,11 @@ func (o *outlet) flush() {
 		o.notify()
 	}
 	o.flushing = false
-	o.settle()
-}
-
-// settle carries out a shutdown or a close, unless data must go first.
-func (o *outlet) settle() error {
-	switch {
-	case o.flushing:
-	case o.closed:
-		return o.conn.Close()
-	case o.shut:
-		return o.conn.CloseWrite()
+	if o.closed {
+		o.conn.Close()
+	} else if o.shut {
+		o.conn.CloseWrite()
 	}
-	return nil
 }
 
 func (o *outlet) shutDown() error {
@@ -92,13 +88,18 @@ func (o *outlet) shutDown() error {
 	defer o.mu.Unlock()
 	o.shut = true
 	o.notify()
-	return o.settle()
+	if o.flushing {
+		return nil
+	}
+	return o.conn.CloseWrite()
 }
 
-func (o *outlet) close(grace time.Duration) error {
+// close leaves the closing to flush even if nothing is queued, because a connection
+// that was set to linger blocks there.
+func (o *outlet) close(grace time.Duration) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	o.closed = true
 	o.conn.SetWriteDeadline(time.Now().Add(grace))
-	return o.settle()
+	o.startFlush()
 }

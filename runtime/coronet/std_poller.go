@@ -21,14 +21,15 @@ type poller struct {
 	sockets   map[*socket]struct{}
 	polled    []*direction
 	flushes   sync.WaitGroup
-	bell      chan struct{}
+	bell      doorbell
+	bubble    *bubble // nil outside testing/synctest
 
 	mu   sync.Mutex
 	news []*direction
 }
 
 func openPoller(s *coro.Scheduler) (*poller, error) {
-	return &poller{scheduler: s, sockets: map[*socket]struct{}{}, bell: make(chan struct{}, 1)}, nil
+	return &poller{scheduler: s, sockets: map[*socket]struct{}{}, bell: newDoorbell(), bubble: currentBubble()}, nil
 }
 
 // notify has the next Poll wake d. It is safe from any goroutine.
@@ -51,22 +52,15 @@ func (p *poller) Poll() {
 }
 
 func (p *poller) Wait(timeout time.Duration) {
-	var expired <-chan time.Time
-	if timeout >= 0 {
-		expired = time.After(timeout)
+	if p.bubble.idle() {
+		for s := range p.sockets {
+			s.inlet.halt()
+		}
 	}
-	select {
-	case <-p.bell:
-	case <-expired:
-	}
+	p.bell.wait(timeout)
 }
 
-func (p *poller) Interrupt() {
-	select {
-	case p.bell <- struct{}{}:
-	default:
-	}
-}
+func (p *poller) Interrupt() { p.bell.ring() }
 
 func (p *poller) Close() {
 	for s := range p.sockets {

@@ -28,18 +28,20 @@ func ListenUDP(co *coro.Co, network, address string) (*UDPConn, error) {
 	if err != nil {
 		return nil, err
 	}
-	return AdoptUDP(co.Scheduler(), c.(*net.UDPConn))
+	return adoptUDP(co.Scheduler(), c.(*net.UDPConn), versionOf(network))
 }
 
 // AdoptUDP hands c over to s, for sockets that need more of package net than
 // [ListenUDP] offers, such as multicast. It refuses a socket that was dialled.
 // Do not use c again, even if AdoptUDP fails.
-func AdoptUDP(s *coro.Scheduler, c *net.UDPConn) (*UDPConn, error) {
+func AdoptUDP(s *coro.Scheduler, c *net.UDPConn) (*UDPConn, error) { return adoptUDP(s, c, anyIP) }
+
+func adoptUDP(s *coro.Scheduler, c *net.UDPConn, version ipVersion) (*UDPConn, error) {
 	if c.RemoteAddr() != nil {
 		c.Close()
 		return nil, opError("adopt", "udp", addrPortOf(c.LocalAddr()), addrPortOf(c.RemoteAddr()), net.ErrWriteToConnected)
 	}
-	conn := new(UDPConn)
+	conn := &UDPConn{socket{version: version}}
 	if err := conn.adopt(s, c, c.LocalAddr()); err != nil {
 		return nil, conn.fail("adopt", err)
 	}
@@ -63,7 +65,7 @@ func (c *UDPConn) ReadFrom(co *coro.Co, p []byte) (int, netip.AddrPort, error) {
 			c.spend(&c.in, n)
 			return n, from, c.fail("read", err)
 		}
-		co.Park(c.in.add(co.Waker(), co.Handle()))
+		co.Park(c.enlist(&c.in, co.Waker(), co.Handle()))
 	}
 }
 
@@ -75,7 +77,8 @@ func (c *UDPConn) tryReadFrom(p []byte) (int, netip.AddrPort, error) {
 }
 
 // WriteTo sends p as one datagram, and suspends while the system has no room
-// for it. If it is cancelled it sends nothing.
+// for it. If it is cancelled it sends nothing. An unspecified IP address, such as
+// [ResolveUDP] gives for ":7000", means this machine.
 //
 //coro:task
 func (c *UDPConn) WriteTo(co *coro.Co, p []byte, to netip.AddrPort) (int, error) {
@@ -85,9 +88,9 @@ func (c *UDPConn) WriteTo(co *coro.Co, p []byte, to netip.AddrPort) (int, error)
 		}
 		if n, err := c.tryWriteTo(p, to); err != errAgain {
 			c.spend(&c.out, n)
-			return n, opError("write", "udp", c.local, to, err)
+			return n, opError("write", c.version.of("udp"), c.local, to, err)
 		}
-		co.Park(c.out.add(co.Waker(), co.Handle()))
+		co.Park(c.enlist(&c.out, co.Waker(), co.Handle()))
 	}
 }
 
@@ -98,7 +101,7 @@ func (c *UDPConn) tryWriteTo(p []byte, to netip.AddrPort) (int, error) {
 	case !to.IsValid():
 		return 0, errNoAddress
 	}
-	return c.sendTo(p, unmapped(to))
+	return c.sendTo(p, reachableFrom(c.local.Addr(), unmapped(to)))
 }
 
 // Close closes the socket. Operations that are waiting return [net.ErrClosed].
@@ -116,5 +119,5 @@ func (c *UDPConn) SetReadBuffer(bytes int) error { return c.fail("set", c.set(re
 func (c *UDPConn) SetWriteBuffer(bytes int) error { return c.fail("set", c.set(writeBuffer, bytes)) }
 
 func (c *UDPConn) fail(op string, err error) error {
-	return opError(op, "udp", c.local, netip.AddrPort{}, err)
+	return opError(op, c.version.of("udp"), c.local, netip.AddrPort{}, err)
 }

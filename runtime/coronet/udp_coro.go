@@ -53,7 +53,7 @@ func (f *listenUDPFrame) Resume(co *abi.Co) abi.Status {
 		callee.address, callee.f, callee.discard = address, func(ctx context.Context) (net.PacketConn, error) {
 			return new(net.ListenConfig).ListenPacket(ctx, network, address)
 		}, discard
-		f.network, f.address, f.result, f.result2 = "", "", nil, nil
+		f.address, f.result, f.result2 = "", nil, nil
 		f.state = 1
 //line udp.go:25
 		if status := co.Call(callee); status != abi.Done {
@@ -63,6 +63,7 @@ func (f *listenUDPFrame) Resume(co *abi.Co) abi.Status {
 
 state1: // after callNet(co, address, func(ctx context.Context) (net.PacketC…
 	{
+		network := f.network
 		returned := co.Returned().(*callNetFrame[net.PacketConn])
 //line udp.go:25
 		c, err := returned.result, returned.result2
@@ -73,10 +74,10 @@ state1: // after callNet(co, address, func(ctx context.Context) (net.PacketC…
 			return abi.Done
 		}
 //line udp.go:31
-		f.result, f.result2 = AdoptUDP((*coro.Co)(co).Scheduler(), c.(*net.UDPConn))
+		f.result, f.result2 = adoptUDP((*coro.Co)(co).Scheduler(), c.(*net.UDPConn), versionOf(network))
 		return abi.Done
 	}
-//line udp_coro.go:80
+//line udp_coro.go:81
 }
 
 func (f *listenUDPFrame) Result() coro.Result[*UDPConn] {
@@ -143,10 +144,10 @@ func (f *uDPConnReadFromFrame) Resume(co *abi.Co) abi.Status {
 	}
 loop:
 	{
-//line udp.go:59
+//line udp.go:61
 		if c.mustYield((*coro.Co)(co).Scheduler(), &c.in, datagramAllowance) {
 			f.state = 1
-//line udp.go:60
+//line udp.go:62
 			return abi.Yield
 		}
 		goto endIf
@@ -158,7 +159,7 @@ state1: // after co.Yield()
 	}
 endIf:
 	{
-//line udp.go:62
+//line udp.go:64
 		if n, from, err := c.tryReadFrom(p); err != errAgain {
 			c.spend(&c.in, n)
 			f.result, f.result2, f.result3 = n, from, c.fail("read", err)
@@ -166,16 +167,16 @@ endIf:
 		}
 		f.result2, f.result3 = netip.AddrPort{}, nil
 		f.state = 2
-//line udp.go:66
-		return co.Park(abi.Waker(c.in.add((*coro.Co)(co).Waker(), (*coro.Co)(co).Handle())))
+//line udp.go:68
+		return co.Park(abi.Waker(c.enlist(&c.in, (*coro.Co)(co).Waker(), (*coro.Co)(co).Handle())))
 	}
 
-state2: // after co.Park(c.in.add(co.Waker(), co.Handle()))
+state2: // after co.Park(c.enlist(&c.in, co.Waker(), co.Handle()))
 	{
 		c, p = f.c, f.p
 		goto loop
 	}
-//line udp_coro.go:179
+//line udp_coro.go:180
 }
 
 func (f *uDPConnReadFromFrame) Result() UDPConnReadFromResult {
@@ -188,12 +189,12 @@ func (f *uDPConnReadFromFrame) Release(co *abi.Co) {
 }
 
 func (f *uDPConnReadFromFrame) Trace(t *abi.Trace) {
-	t.Task("UDPConn.ReadFrom", "udp.go", 57, 68)
+	t.Task("UDPConn.ReadFrom", "udp.go", 59, 70)
 	switch f.state {
 	case 1:
-		t.At(60, "co.Yield()")
+		t.At(62, "co.Yield()")
 	case 2:
-		t.At(66, "co.Park(c.in.add(co.Waker(), co.Handle()))")
+		t.At(68, "co.Park(c.enlist(&c.in, co.Waker(), co.Handle()))")
 	}
 }
 
@@ -235,10 +236,10 @@ func (f *uDPConnWriteToFrame) Resume(co *abi.Co) abi.Status {
 	}
 loop:
 	{
-//line udp.go:83
+//line udp.go:86
 		if c.mustYield((*coro.Co)(co).Scheduler(), &c.out, datagramAllowance) {
 			f.state = 1
-//line udp.go:84
+//line udp.go:87
 			return abi.Yield
 		}
 		goto endIf
@@ -250,24 +251,24 @@ state1: // after co.Yield()
 	}
 endIf:
 	{
-//line udp.go:86
+//line udp.go:89
 		if n, err := c.tryWriteTo(p, to); err != errAgain {
 			c.spend(&c.out, n)
-			f.result, f.result2 = n, opError("write", "udp", c.local, to, err)
+			f.result, f.result2 = n, opError("write", c.version.of("udp"), c.local, to, err)
 			return abi.Done
 		}
 		f.result2 = nil
 		f.state = 2
-//line udp.go:90
-		return co.Park(abi.Waker(c.out.add((*coro.Co)(co).Waker(), (*coro.Co)(co).Handle())))
+//line udp.go:93
+		return co.Park(abi.Waker(c.enlist(&c.out, (*coro.Co)(co).Waker(), (*coro.Co)(co).Handle())))
 	}
 
-state2: // after co.Park(c.out.add(co.Waker(), co.Handle()))
+state2: // after co.Park(c.enlist(&c.out, co.Waker(), co.Handle()))
 	{
 		c, p, to = f.c, f.p, f.to
 		goto loop
 	}
-//line udp_coro.go:271
+//line udp_coro.go:272
 }
 
 func (f *uDPConnWriteToFrame) Result() coro.Result[int] {
@@ -280,11 +281,11 @@ func (f *uDPConnWriteToFrame) Release(co *abi.Co) {
 }
 
 func (f *uDPConnWriteToFrame) Trace(t *abi.Trace) {
-	t.Task("UDPConn.WriteTo", "udp.go", 81, 92)
+	t.Task("UDPConn.WriteTo", "udp.go", 84, 95)
 	switch f.state {
 	case 1:
-		t.At(84, "co.Yield()")
+		t.At(87, "co.Yield()")
 	case 2:
-		t.At(90, "co.Park(c.out.add(co.Waker(), co.Handle()))")
+		t.At(93, "co.Park(c.enlist(&c.out, co.Waker(), co.Handle()))")
 	}
 }

@@ -61,7 +61,7 @@ func TestCancelledReadFromTakesNothing(t *testing.T) {
 	defer peer.Close()
 	race := blocked(r, coro.RaceTask(coro.SleepTask(time.Second), c.ReadFromTask(make([]byte, 10))))
 	say(t, peer, "kept")
-	time.Sleep(5 * time.Millisecond)
+	r.awaitInput(c)
 	r.Tick(time.Second) // wakes both arms
 	equal(t, "winner", race.wait(), 0)
 	r.expectDatagram(c, []byte("kept"), netip.MustParseAddrPort(peer.LocalAddr().String()))
@@ -88,6 +88,20 @@ func TestWriteToFailsAsNetDoes(t *testing.T) {
 		got := finish(r, a.WriteToTask(make([]byte, size), to)).Err
 		equal(t, "cause", fmt.Sprint(got.(*net.OpError).Err), fmt.Sprint(want.(*net.OpError).Err))
 	}
+}
+
+func TestEmptyHostIsThisMachine(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("not every system sends to the unspecified address")
+	}
+	eachFamily(t, func(r rig, address string) {
+		a, b := r.udpPair(address)
+		for _, network := range []string{"udp", "udp4", "udp6"} {
+			to := must(r, coronet.ResolveUDPTask(network, fmt.Sprint(":", b.LocalAddr().Port())))
+			must(r, a.WriteToTask([]byte(network), to))
+			r.expectDatagram(b, []byte(network), a.LocalAddr())
+		}
+	})
 }
 
 func TestCloseEndsReadFrom(t *testing.T) {

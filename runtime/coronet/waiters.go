@@ -8,7 +8,7 @@ import (
 
 // waiters are the coroutines that are parked for one direction of a socket. All
 // are woken and each tries for itself. Nothing is handed over, so one that is
-// cancelled or paused meanwhile holds nothing up, and need not sign off.
+// cancelled or paused meanwhile holds nothing up, and need not remove itself.
 //
 // A coro.Event would do, but costs every idle connection a frame and a queue entry.
 type waiters struct {
@@ -21,9 +21,13 @@ type waiter struct {
 	owner coro.Handle
 }
 
+func (w waiter) alive() bool { return !w.owner.Done() }
+
+func (w *waiters) empty() bool { return w.first == (coro.Waker{}) }
+
 // add returns waker, for its owner to park on.
 func (w *waiters) add(waker coro.Waker, owner coro.Handle) coro.Waker {
-	if w.first == (coro.Waker{}) {
+	if w.empty() {
 		w.first = waker
 		return waker
 	}
@@ -31,7 +35,8 @@ func (w *waiters) add(waker coro.Waker, owner coro.Handle) coro.Waker {
 		w.rest = new([]waiter)
 	}
 	rest := *w.rest
-	if len(rest) == cap(rest) { // or timeouts on a silent socket would pile up
+	if len(rest) == cap(rest) {
+		// Drop the cancelled before growing, or timeouts on a silent socket would pile up.
 		rest = slices.DeleteFunc(rest, func(w waiter) bool { return w.owner.Done() })
 		rest = slices.Grow(rest, len(rest))
 	}

@@ -19,8 +19,9 @@ func TestCancelledWaitersDoNotPileUp(t *testing.T) {
 			h.Cancel()
 		}
 	}
-	if s.Len() != 5 || cap(*w.rest) > 16 {
-		t.Errorf("room for %d with %d waiting, want at most 16 with 5", cap(*w.rest), s.Len())
+	// The list doubles, and is then rounded up to a size class, which differs by platform.
+	if s.Len() != 5 || cap(*w.rest) > 20 {
+		t.Errorf("room for %d with %d waiting, want at most 20 with 5", cap(*w.rest), s.Len())
 	}
 	w.wake()
 	if s.Tick(0); s.Len() != 0 {
