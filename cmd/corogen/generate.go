@@ -41,7 +41,7 @@ func (inv *invocation) lower(ctx context.Context, patterns []string) (*lower.Res
 	}
 	diagnostics := result.Diagnostics
 	if inv.config.Frames {
-		// Whoever inspects frames is shown a fiber in its task's place.
+		// The frame report shows each fiber with its task, so the notes would repeat it.
 		diagnostics = slices.DeleteFunc(slices.Clone(diagnostics), func(d lower.Diagnostic) bool { return d.Severity == lower.Note })
 	}
 	fmt.Fprint(inv.stderr, view.Diagnostics(diagnostics))
@@ -65,17 +65,18 @@ func bareDirectory(patterns []string) error {
 func (inv *invocation) generate(ctx context.Context) error {
 	result, err := inv.lower(ctx, inv.args)
 	if err == nil {
-		return inv.write(result.Changes)
+		return inv.write(result)
 	}
-	// A bare word may be a module's path, so only now is it known to be a mistake.
+	// A bare word could be a module's path. Since it matched nothing, it is likely a misspelt command.
 	if len(inv.args) > 0 && !strings.ContainsAny(inv.args[0], `./\`) && result != nil && len(result.Dirs) == 0 {
 		return usageError(fmt.Sprintf("%q is not a package, nor a command in first place", inv.args[0]))
 	}
 	return err
 }
 
-func (inv *invocation) write(changes []lower.Change) error {
-	changes, missed := commit.ForGoGenerate(changes)
+func (inv *invocation) write(result *lower.Result) error {
+	commit.RemoveLeftovers(result.Dirs)
+	changes, missed := commit.ForGoGenerate(result.Changes)
 	if err := commit.Apply(changes); err != nil {
 		return err
 	}

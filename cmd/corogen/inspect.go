@@ -15,7 +15,7 @@ import (
 
 func (inv *invocation) frames(ctx context.Context) error {
 	inv.config.Frames = true
-	// A frame that is over its maxframe is an error, and the very one to look at.
+	// Show the frames even after an error, which may be that one of them is over its maxframe.
 	result, err := inv.lower(ctx, inv.args)
 	if result == nil || err != nil && len(result.Frames) == 0 {
 		return err

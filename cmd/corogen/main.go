@@ -10,6 +10,14 @@
 //	corogen version
 //
 // Run a command with -h for its flags and examples.
+//
+// Every command but version makes one call of [lower.Packages], which reads the
+// source, writes nothing, and returns diagnostics, frame reports and the changes that
+// would bring the generated files up to date. The commands differ in what they do with
+// that result. Plain corogen applies the changes (internal/commit), check prints them as
+// a diff, frames and graph print the reports (internal/view), and watch applies the
+// changes after each save (internal/watch). A result with an error has no changes, so a
+// run that fails leaves the generated files as they were.
 package main
 
 import (

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"os"
 	"time"
 
 	"github.com/corogen/corogen/cmd/corogen/internal/commit"
@@ -13,10 +14,17 @@ import (
 )
 
 func (inv *invocation) watch(ctx context.Context) error {
+	// By its name, the working directory can be found again after it was removed and made anew.
+	dir, err := os.Getwd()
+	if err != nil {
+		return err
+	}
+	inv.config.Dir = dir
 	w := &watcher{invocation: inv}
 	return watch.Run(ctx, func() (watch.Outcome, error) { return w.regenerate(ctx) })
 }
 
+// A watcher remembers what it has printed, so that a save that changes nothing prints nothing.
 type watcher struct {
 	*invocation
 	started  bool
@@ -35,26 +43,31 @@ func (w *watcher) regenerate(ctx context.Context) (watch.Outcome, error) {
 		fmt.Fprint(w.stderr, problems)
 		return watch.Outcome{}, cmp.Or(bareDirectory(w.args), err, errReported)
 	}
-	if err = cmp.Or(err, commit.Apply(result.Changes)); err != nil {
+	if !w.started {
+		commit.RemoveLeftovers(result.Dirs)
+	}
+	err = cmp.Or(err, commit.Apply(result.Changes))
+	if err != nil {
 		problems += fmt.Sprintln("corogen:", err)
 	}
 
 	outcome := watch.Outcome{Dirs: result.Dirs, Wrote: make(map[string][]byte)}
-	news := !w.started || problems != w.problems
+	isNews := !w.started || problems != w.problems
 	w.started, w.problems = true, problems
-	if news {
+	if isNews {
 		fmt.Fprint(w.stderr, problems)
 	}
 	switch {
 	case err == nil && len(result.Changes) > 0:
 		for _, change := range result.Changes {
-			if outcome.Wrote[change.Path] = change.New; change.New == nil {
+			outcome.Wrote[change.Path] = change.New
+			if change.New == nil {
 				w.log("removed " + view.Path(change.Path))
 			} else {
 				w.log("wrote " + view.Path(change.Path))
 			}
 		}
-	case !news:
+	case !isNews:
 	case err != nil || result.Failed():
 		w.log("nothing written")
 	default:

@@ -1,9 +1,13 @@
 // Package commit puts generated files on disk, so that a reader never sees half
 // a file and a failure leaves what was there.
+//
+// Each file is first staged: written whole under a temporary name in its own
+// directory. Only when all are staged are they renamed into place, which the file
+// system does atomically. A run that is killed in between leaves staged files and
+// nothing worse, and a later run removes them.
 package commit
 
 import (
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -39,7 +43,8 @@ func Apply(changes []lower.Change) error {
 		}
 	}
 
-	// Orphans go first: where case does not count, one may be the same file as a new output.
+	// Orphans are removed first. On a file system that ignores case, one of them may be
+	// the same file as a new output.
 	ordered := slices.Concat(removals, writes)
 	for i, change := range ordered {
 		var err error
@@ -55,9 +60,9 @@ func Apply(changes []lower.Change) error {
 	return nil
 }
 
-// stage writes content beside path, under a name that the go command ignores.
+// stage writes content beside path, and returns the file's name.
 func stage(path string, content []byte) (temp string, err error) {
-	temp = filepath.Join(filepath.Dir(path), ".corogen-"+rand.Text()+".tmp")
+	temp = filepath.Join(filepath.Dir(path), tempName())
 	if err := os.WriteFile(temp, content, 0o666); err != nil {
 		os.Remove(temp)
 		return "", err

@@ -4,8 +4,10 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/corogen/corogen/lower"
 )
@@ -43,6 +45,22 @@ func TestApply(t *testing.T) {
 				t.Errorf("got files %v, want %v", got, test.want)
 			}
 		})
+	}
+}
+
+func TestRemoveLeftovers(t *testing.T) {
+	t.Chdir(t.TempDir())
+	old, inUse, longAgo := tempName(), tempName(), time.Now().Add(-time.Hour)
+	want := map[string]string{inUse: "", ".corogen-notes.tmp": "", "level.tmp": "", old + ".bak": ""}
+	for _, name := range append(slices.Collect(maps.Keys(want)), old) {
+		must(t, os.WriteFile(name, nil, 0o666))
+		if name != inUse {
+			must(t, os.Chtimes(name, longAgo, longAgo))
+		}
+	}
+	RemoveLeftovers([]string{"gone", "."})
+	if got := readFiles(t); !maps.Equal(got, want) {
+		t.Errorf("got files %v, want %v", got, want)
 	}
 }
 

@@ -28,8 +28,8 @@ package %s
 `
 
 // ForGoGenerate adapts changes to the go generate that is running corogen, if one is.
-// It also returns the orphans that are removed though go generate may look for them:
-// in another package, a tombstone might never be read.
+// An orphan in another package is still removed, because go generate might never
+// reach its tombstone. Those are returned as missed, since go generate may fail on them.
 func ForGoGenerate(changes []lower.Change) (adapted []lower.Change, missed []string) {
 	current, err := filepath.Abs(os.Getenv("GOFILE"))
 	if info, statErr := os.Stat(current); err != nil || statErr != nil || info.IsDir() {
@@ -58,7 +58,7 @@ func ForGoGenerate(changes []lower.Change) (adapted []lower.Change, missed []str
 	return adapted, missed
 }
 
-// pass tells when go generate reads the files of a package: external tests come last.
+// pass orders packages as go generate reads their files: an external test package comes last.
 func pass(packageName string) int {
 	if strings.HasSuffix(packageName, "_test") {
 		return 1

@@ -1,15 +1,22 @@
 // Package watch repeats a job whenever the Go source that it read changes.
+//
+// The job says which directories it read. Run watches those, and not their files,
+// because many editors save by renaming a new file over the old one. Events only
+// tell Run that the job is due; the job reads everything again, so a lost or
+// repeated event cannot make its result wrong.
+//
+// What can go wrong is a directory that nothing watches, since the system's watch
+// belongs to the directory and not to its name. So after each run of the job the
+// watches are brought in line with the disk, and if any had to be added the job runs
+// once more, in case a file changed before its watch began.
 package watch
 
 import (
 	"bytes"
 	"context"
 	"errors"
-	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
@@ -22,7 +29,7 @@ const settle = 50 * time.Millisecond
 
 // An Outcome is what one run of a job depends on, and what it did.
 type Outcome struct {
-	Dirs []string
+	Dirs []string // absolute
 	// Wrote has the content of each file that the job wrote, and nil for each that it removed.
 	Wrote map[string][]byte
 }
@@ -38,80 +45,55 @@ func (o Outcome) explains(path string) bool {
 }
 
 // Run calls job, and again after each change by others in a directory that job has
-// returned, until ctx is done or job fails. It watches directories, not files,
-// because many editors save by renaming a new file over the old one.
+// ever returned, until ctx is done or job fails.
 func Run(ctx context.Context, job func() (Outcome, error)) error {
-	watcher, err := fsnotify.NewWatcher()
-	if err != nil {
+	dirs := &directories{wanted: map[string]bool{}}
+	if err := dirs.restart(); err != nil {
 		return err
 	}
-	defer watcher.Close()
+	defer func() { dirs.watcher.Close() }()
 	var last Outcome
 	due := time.NewTimer(0)
 	for {
 		select {
 		case <-ctx.Done():
 			return nil
-		case event := <-watcher.Events:
-			if forget(watcher, event) || matters(event) && !last.explains(event.Name) {
+		case event := <-dirs.watcher.Events:
+			if dirs.noteMove(event) || matters(event) && !last.explains(event.Name) {
 				due.Reset(settle)
 			}
-		case err := <-watcher.Errors:
+		case err := <-dirs.watcher.Errors:
 			if !errors.Is(err, fsnotify.ErrEventOverflow) {
+				return err
+			}
+			// The lost events may have told of directories that were replaced.
+			if err := dirs.restart(); err != nil {
 				return err
 			}
 			due.Reset(settle)
 		case <-due.C:
+			var err error
 			if last, err = job(); err != nil {
 				return err
 			}
-			grew, err := add(watcher, last.Dirs)
+			added, err := dirs.watch(last.Dirs)
 			if err != nil {
 				return err
 			}
-			if grew {
-				due.Reset(settle) // a file there may have changed after job read it
+			if added {
+				due.Reset(settle)
 			}
 		}
 	}
 }
 
-func add(watcher *fsnotify.Watcher, dirs []string) (grew bool, _ error) {
-	watched := watcher.WatchList()
-	slices.Sort(watched)
-	for _, dir := range dirs {
-		if _, ok := slices.BinarySearch(watched, dir); ok {
-			continue
-		}
-		if err := watcher.Add(dir); err == nil {
-			grew = true
-		} else if !errors.Is(err, fs.ErrNotExist) {
-			return false, fmt.Errorf("cannot watch %s: %w", dir, err)
-		}
-	}
-	return grew, nil
-}
-
-// forget drops the watches at and below a directory that has moved, since they
-// would follow it and leave a new one of the same name unwatched.
-func forget(watcher *fsnotify.Watcher, event fsnotify.Event) (dropped bool) {
-	if !event.Has(fsnotify.Rename) {
-		return false
-	}
-	const separator = string(filepath.Separator)
-	for _, dir := range watcher.WatchList() {
-		if strings.HasPrefix(dir+separator, event.Name+separator) {
-			_ = watcher.Remove(dir) // it fails only if the watch is gone already
-			dropped = true
-		}
-	}
-	return dropped
-}
-
+// matters reports whether event could change what the go command reads.
 func matters(event fsnotify.Event) bool {
 	name := filepath.Base(event.Name)
 	switch {
-	case event.Op == fsnotify.Chmod, strings.HasPrefix(name, "."), strings.HasPrefix(name, "_"):
+	case event.Op == fsnotify.Chmod:
+		return false
+	case strings.HasPrefix(name, "."), strings.HasPrefix(name, "_"):
 		return false
 	case filepath.Ext(name) == ".go", name == "go.mod", name == "go.sum", name == "go.work":
 		return true
