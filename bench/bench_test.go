@@ -67,6 +67,7 @@ func TestBytesOfAPatrol(t *testing.T) {
 		t.Skip("fibers have stacks")
 	}
 	figures, err := measure.Bench{Peers: []scene.Peer{scene.Corogen}}.Bytes(bigPatrol)
+	const maxGuardBytes = 128
 	if bytes := figures[scene.Corogen]; err != nil || bytes == 0 || bytes > maxGuardBytes {
 		t.Errorf("%v bytes a guard (error %v), want at most %d", bytes, err, maxGuardBytes)
 	}

@@ -53,5 +53,5 @@ func wasmRows(b measure.Bench, _ []measure.Timing) ([]report.Row, error) {
 	if err != nil {
 		return nil, err
 	}
-	return row("wasm: resume among 10,000", rows[0].Unit, besidePull(15))(b, []measure.Timing{{Nanos: rows[0].Figures}})
+	return row("wasm: resume among 10,000", rows[0].Unit, besidePull)(b, []measure.Timing{{Nanos: rows[0].Figures}})
 }

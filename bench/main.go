@@ -1,5 +1,5 @@
 // Bench measures corogen beside a hand-written switch, iter.Pull, goroutines and
-// C++20 coroutines, and prints the figures and the targets that they meet or miss.
+// C++20 coroutines, and prints the figures and the ratios between them.
 // It fails only if it cannot measure, or if two peers compute different results.
 package main
 

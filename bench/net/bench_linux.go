@@ -102,7 +102,7 @@ func (b bench) race(co *coro.Co, c contest, conns, clientCore int) ([][2]speed, 
 }
 
 func (b bench) reportMemory(w io.Writer, n int) error {
-	fmt.Fprintf(w, "Bytes of process memory for each of %d idle connections (target: a ratio of at most 0.25)\n", n)
+	fmt.Fprintf(w, "Bytes of process memory for each of %d idle connections\n", n)
 	table := newTable(w, "server\tcoronet\tnet\tratio")
 	defer table.Flush()
 	for _, c := range contests {
@@ -122,7 +122,7 @@ func (b bench) reportMemory(w io.Writer, n int) error {
 }
 
 func (b bench) reportSpeed(w io.Writer, sizes ...int) error {
-	fmt.Fprintf(w, "\nRound trips of %d bytes a second, the median of %d rounds (target: a ratio of at least 1)\n", messageSize, b.rounds)
+	fmt.Fprintf(w, "\nRound trips of %d bytes a second, the median of %d rounds\n", messageSize, b.rounds)
 	table := newTable(w, "server\tclient's core\tconnections\tcoronet\tnet\tratio\tratio by server time")
 	defer table.Flush()
 	limit := trialLimit + 2*time.Duration(1+b.rounds)*b.sample

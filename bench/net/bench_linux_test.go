@@ -53,7 +53,7 @@ func TestEveryServerIsTimed(t *testing.T) {
 	}
 }
 
-// The target is for 10,000 connections, where the heap's steps matter less.
+// The published figure is for 10,000 connections, where the heap's steps matter less.
 func TestGoroutinesWeighMore(t *testing.T) {
 	const conns = 800
 	var limit syscall.Rlimit

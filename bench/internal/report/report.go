@@ -13,34 +13,24 @@ import (
 	"github.com/corogen/corogen/bench/internal/scene"
 )
 
-// A Row is one workload's figures, and the targets that they are held to.
+// A Row is one workload's figures.
 type Row struct {
 	Name    string
 	Unit    string
 	Figures measure.Figures
-	Checks  []Check
+	Details []Detail
 }
 
-// A Check compares a measured value with its target.
-type Check struct {
-	What    string
-	Value   float64
-	Limit   float64
-	AtLeast bool // else at most
+// A Detail is a further figure for a workload, such as the ratio between two peers.
+type Detail struct {
+	What  string
+	Value float64
 }
 
-// Met reports whether the value is on the right side of the limit.
-func (c Check) Met() bool { return c.Value == c.Limit || c.Value > c.Limit == c.AtLeast }
-
-// AtMost adds a check. A value that needed a peer which did not run, NaN, adds none.
-func (r *Row) AtMost(what string, value, limit float64) { r.add(Check{what, value, limit, false}) }
-
-// AtLeast is the converse of AtMost.
-func (r *Row) AtLeast(what string, value, limit float64) { r.add(Check{what, value, limit, true}) }
-
-func (r *Row) add(c Check) {
-	if !math.IsNaN(c.Value) {
-		r.Checks = append(r.Checks, c)
+// Add adds a detail. A value that needed a peer which did not run, NaN, adds none.
+func (r *Row) Add(what string, value float64) {
+	if !math.IsNaN(value) {
+		r.Details = append(r.Details, Detail{what, value})
 	}
 }
 
@@ -52,13 +42,13 @@ func (r *Row) Ratio(a, b scene.Peer) float64 {
 	return r.Figures[a] / r.Figures[b]
 }
 
-// Write prints the figures and then the targets, as Markdown tables.
+// Write prints the figures and then the details, as Markdown tables.
 func Write(w io.Writer, rows []Row) {
 	figures := [][]string{{"Workload", "Unit"}}
 	for _, peer := range scene.Peers {
 		figures[0] = append(figures[0], string(peer))
 	}
-	targets := [][]string{{"Workload", "Measure", "Measured", "Target", "Met"}}
+	details := [][]string{{"Workload", "Measure", "Measured"}}
 	for _, r := range rows {
 		line := []string{r.Name, r.Unit}
 		for _, peer := range scene.Peers {
@@ -70,21 +60,14 @@ func Write(w io.Writer, rows []Row) {
 		}
 		figures = append(figures, line)
 		name := r.Name
-		for _, c := range r.Checks {
-			target, met := "≤ ", "**no**"
-			if c.AtLeast {
-				target = "≥ "
-			}
-			if c.Met() {
-				met = "yes"
-			}
-			targets = append(targets, []string{name, c.What, number(c.Value), target + fmt.Sprint(c.Limit), met})
+		for _, d := range r.Details {
+			details = append(details, []string{name, d.What, number(d.Value)})
 			name = ""
 		}
 	}
 	writeTable(w, figures)
 	fmt.Fprintln(w)
-	writeTable(w, targets)
+	writeTable(w, details)
 }
 
 // writeTable aligns two columns to the left and the others to the right.

@@ -11,23 +11,21 @@ import (
 
 func TestWrite(t *testing.T) {
 	r := Row{Name: "Resume", Unit: "ns", Figures: measure.Figures{scene.Corogen: 2.5, scene.Switch: 0.8123, scene.Pull: 1234.5678}}
-	r.AtLeast("faster", r.Ratio(scene.Pull, scene.Corogen), 25)
-	r.AtLeast("too slow", 24.9, 25)
-	r.AtMost("too dear", r.Ratio(scene.Corogen, scene.Switch), 2)
-	r.AtMost("exact", 0, 0)
-	r.AtMost("not measured", r.Ratio(scene.Corogen, scene.CPP), 1)
+	r.Add("faster", r.Ratio(scene.Pull, scene.Corogen))
+	r.Add("slower", r.Ratio(scene.Corogen, scene.Switch))
+	r.Add("exact", 0)
+	r.Add("not measured", r.Ratio(scene.Corogen, scene.CPP))
 	var got strings.Builder
 	Write(&got, []Row{r})
 	want := `| Workload | Unit | corogen | switch | iter.Pull | goroutines | g++ |
 |----------|------|--------:|-------:|----------:|-----------:|----:|
 | Resume   | ns   |    2.50 |  0.812 |     1,235 |          - |   - |
 
-| Workload | Measure  | Measured | Target |    Met |
-|----------|----------|---------:|-------:|-------:|
-| Resume   | faster   |      494 |   ≥ 25 |    yes |
-|          | too slow |     24.9 |   ≥ 25 | **no** |
-|          | too dear |     3.08 |    ≤ 2 | **no** |
-|          | exact    |        0 |    ≤ 0 |    yes |
+| Workload | Measure | Measured |
+|----------|---------|---------:|
+| Resume   | faster  |      494 |
+|          | slower  |     3.08 |
+|          | exact   |        0 |
 `
 	if got.String() != want {
 		t.Errorf("got\n%s\nwant\n%s", &got, want)
