@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/tools/go/types/typeutil"
 
+	"github.com/corogen/corogen/lower/internal/facts"
 	"github.com/corogen/corogen/lower/internal/typing"
 )
 
@@ -23,12 +24,27 @@ const (
 
 // UseOf classifies the addressable operand e. For Points it also returns the
 // expression that makes the pointer: an &x, a slice of an array or a method selector.
-func (t tree) UseOf(e ast.Expr) (Use, ast.Expr) {
+// Where builds disagree, the use that is later in the list of constants counts.
+func (t tree) UseOf(e ast.Expr) (use Use, pointer ast.Expr) {
+	for info := range t.Facts.Infos() {
+		if other, made := t.useIn(info, e); other > use {
+			use, pointer = other, made
+		}
+	}
+	return use, pointer
+}
+
+// useIn is UseOf for one build. What has no type there, perhaps because another generator
+// has yet to declare it, may be a method that takes the address, or an array.
+func (t tree) useIn(info *types.Info, e ast.Expr) (Use, ast.Expr) {
 	for written := Assigns; ; written = Modifies {
 		operand, parent := t.Parent(e)
 		switch parent := parent.(type) {
 		case *ast.SelectorExpr:
-			sel := t.info.Selections[parent]
+			sel := info.Selections[parent]
+			if sel == nil && !typing.MayBe[*types.Pointer](info.TypeOf(operand)) {
+				return Points, parent
+			}
 			if sel == nil || followsPointer(sel, false) {
 				return Reads, nil
 			}
@@ -41,12 +57,12 @@ func (t tree) UseOf(e ast.Expr) (Use, ast.Expr) {
 			e = parent
 			continue
 		case *ast.IndexExpr:
-			if parent.X == operand && typing.MayBe[*types.Array](t.info.TypeOf(operand)) {
+			if parent.X == operand && mayBeArray(info.TypeOf(operand)) {
 				e = parent
 				continue
 			}
 		case *ast.SliceExpr:
-			if parent.X == operand && typing.MayBe[*types.Array](t.info.TypeOf(operand)) {
+			if parent.X == operand && mayBeArray(info.TypeOf(operand)) {
 				return Points, parent
 			}
 		case *ast.UnaryExpr:
@@ -69,6 +85,10 @@ func (t tree) UseOf(e ast.Expr) (Use, ast.Expr) {
 		}
 		return Reads, nil
 	}
+}
+
+func mayBeArray(t types.Type) bool {
+	return t == nil || t.Underlying() == types.Typ[types.Invalid] || typing.MayBe[*types.Array](t)
 }
 
 // followsPointer reports whether sel leaves the memory of its operand, or with
@@ -96,12 +116,12 @@ func (p *Package) lentTo(t tree, pointer ast.Expr, from *Task) *ast.CallExpr {
 		return nil
 	}
 	callee := typeutil.StaticCallee(t.info, call)
-	if callee == nil {
+	if callee == nil || !t.Facts.Agrees(call.Fun) {
 		return nil
 	}
 	// A body that another build may replace proves nothing.
 	fn, known := p.functions[callee.Origin()]
-	if !known || fn.decl.Body == nil || fn.file.Constraint != "" && fn.file.Constraint != from.File.Constraint {
+	if !known || fn.decl.Body == nil || !t.Facts.AlwaysHas(fn.file.Syntax) {
 		return nil
 	}
 	signature := callee.Origin().Signature()
@@ -120,12 +140,12 @@ func (p *Package) lentTo(t tree, pointer ast.Expr, from *Task) *ast.CallExpr {
 // mayRetain reports whether decl may keep its pointer parameter, or a pointer into
 // what that points to, after it returns.
 func (p *Package) mayRetain(decl *ast.FuncDecl, param *types.Var, from *Task) bool {
-	key := retention{param, from.File.Constraint}
+	key := retention{param, from.Facts}
 	if retains, known := p.retains[key]; known {
 		return retains
 	}
 	p.retains[key] = true // assume the worst of recursion
-	t := newTree(p.Info, decl)
+	t := newTree(p.Info, from.Facts, decl)
 	for n := range ast.Preorder(decl.Body) {
 		id, ok := n.(*ast.Ident)
 		if !ok || id.Name != param.Name() || p.Info.Defs[id] != nil {
@@ -142,8 +162,8 @@ func (p *Package) mayRetain(decl *ast.FuncDecl, param *types.Var, from *Task) bo
 
 // A retention is the question that mayRetain answers.
 type retention struct {
-	param      *types.Var
-	constraint string
+	param *types.Var
+	facts *facts.File
 }
 
 // onlyFollows reports whether this mention of a pointer keeps no copy of it.
@@ -161,7 +181,7 @@ func (p *Package) onlyFollows(t tree, id *ast.Ident, from *Task) bool {
 		return t.info.Types[parent.X].IsNil() || t.info.Types[parent.Y].IsNil()
 	case *ast.SelectorExpr:
 		sel := t.info.Selections[parent]
-		if sel == nil {
+		if sel == nil || !t.Facts.Agrees(parent) {
 			return false
 		}
 		if followsPointer(sel, true) {

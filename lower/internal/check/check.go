@@ -11,6 +11,8 @@ import (
 	"go/types"
 	"strings"
 
+	"golang.org/x/tools/go/types/typeutil"
+
 	"github.com/corogen/corogen/lower/internal/diag"
 	"github.com/corogen/corogen/lower/internal/intrinsic"
 	"github.com/corogen/corogen/lower/internal/load"
@@ -130,6 +132,7 @@ func Check(p *load.Package) *Package {
 			t.findDefers()
 			t.findCaptures()
 			t.markSplits()
+			t.compareBuilds()
 		}
 	}
 	return pkg
@@ -139,8 +142,8 @@ func (p *Package) newTask(marked *task.Task, file *load.File) *Task {
 	t := &Task{
 		Task:        marked,
 		File:        file,
-		View:        &typing.View{Package: p.Types},
-		tree:        newTree(p.Info, marked.Decl),
+		View:        file.Facts.View,
+		tree:        newTree(p.Info, file.Facts, marked.Decl),
 		Literals:    map[*ast.FuncLit]*Func{},
 		Suspensions: map[*ast.CallExpr]*Suspension{},
 		PlainCalls:  map[*ast.CallExpr]*Task{},
@@ -167,11 +170,11 @@ func (t *Task) Refused() bool { return t.refused }
 // Lowered reports whether t is neither refused nor bound for a fiber.
 func (t *Task) Lowered() bool { return !t.refused && len(t.Fibers) == 0 }
 
-// Sibling returns the task that fn is if t may rely on its generated code, and
+// Sibling returns the task that call calls if t may rely on its generated code, and
 // otherwise nil. That takes files which are always generated and built together.
-func (t *Task) Sibling(fn *types.Func) *Task {
-	other := t.pkg.byFunc[fn.Origin()]
-	if other == nil || other.File.Constraint != t.File.Constraint || IsTest(other.File) != IsTest(t.File) {
+func (t *Task) Sibling(call *ast.CallExpr) *Task {
+	other := t.pkg.byFunc[typeutil.StaticCallee(t.info, call).Origin()]
+	if other == nil || t.Facts.Differs(call.Fun) || other.File.Constraint != t.File.Constraint || IsTest(other.File) != IsTest(t.File) {
 		return nil
 	}
 	return other

@@ -23,7 +23,7 @@ func (p *Package) findPlainTasks() {
 			if s.Callee == nil {
 				continue
 			}
-			if callee := t.Sibling(s.Callee); callee != nil {
+			if callee := t.Sibling(call); callee != nil {
 				if visit(callee); callee.Plain {
 					t.PlainCalls[call] = callee
 					delete(t.Suspensions, call)

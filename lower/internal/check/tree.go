@@ -6,6 +6,7 @@ import (
 	"go/types"
 	"iter"
 
+	"github.com/corogen/corogen/lower/internal/facts"
 	"github.com/corogen/corogen/lower/internal/intrinsic"
 	"github.com/corogen/corogen/lower/internal/typing"
 )
@@ -13,11 +14,12 @@ import (
 // A tree is a typed function declaration that can be walked upwards.
 type tree struct {
 	info    *types.Info
+	Facts   *facts.File
 	parents map[ast.Node]ast.Node
 }
 
-func newTree(info *types.Info, decl *ast.FuncDecl) tree {
-	t := tree{info, map[ast.Node]ast.Node{}}
+func newTree(info *types.Info, facts *facts.File, decl *ast.FuncDecl) tree {
+	t := tree{info, facts, map[ast.Node]ast.Node{}}
 	ast.PreorderStack(decl, nil, func(n ast.Node, stack []ast.Node) bool {
 		if len(stack) > 0 {
 			t.parents[n] = stack[len(stack)-1]
@@ -91,10 +93,10 @@ func (t tree) function(n ast.Node) ast.Node {
 	return nil
 }
 
-// Unevaluated reports whether n is part of a constant expression.
+// Unevaluated reports whether n is part of an expression that is constant in every build.
 func (t tree) Unevaluated(n ast.Node) bool {
 	for outer := range t.Ancestors(n) {
-		if e, ok := outer.(ast.Expr); ok && t.info.Types[e].Value != nil {
+		if e, ok := outer.(ast.Expr); ok && t.Facts.IsConstant(e) {
 			return true
 		}
 		if _, ok := outer.(ast.Stmt); ok {
@@ -104,8 +106,13 @@ func (t tree) Unevaluated(n ast.Node) bool {
 	return false
 }
 
-// Op returns the operation of package coro that call calls.
-func (t tree) Op(call *ast.CallExpr) intrinsic.Op { return intrinsic.Called(t.info, call) }
+// Op returns the operation of package coro that call calls in every build.
+func (t tree) Op(call *ast.CallExpr) intrinsic.Op {
+	if t.Facts.Differs(call.Fun) {
+		return intrinsic.None
+	}
+	return intrinsic.Called(t.info, call)
+}
 
 // IsMethodExpr reports whether call has the form T.M(receiver, ...).
 func (t tree) IsMethodExpr(call *ast.CallExpr) bool {

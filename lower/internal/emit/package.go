@@ -3,7 +3,6 @@ package emit
 import (
 	"cmp"
 	"fmt"
-	"go/ast"
 	"go/types"
 	"slices"
 	"strings"
@@ -21,13 +20,6 @@ type Package struct {
 	private *names.Scope // the package-level names that only generated code uses
 	frames  map[*task.Task]string
 	derived map[string]string
-	lengths map[*types.Array]arrayLength
-}
-
-// An arrayLength is how the source spells the length of an array type.
-type arrayLength struct {
-	expr ast.Expr
-	file *load.File
 }
 
 // NewPackage names the frames of p's tasks.
@@ -37,7 +29,6 @@ func NewPackage(p *load.Package) *Package {
 		private: names.NewScope(),
 		frames:  map[*task.Task]string{},
 		derived: map[string]string{},
-		lengths: map[*types.Array]arrayLength{},
 	}
 	pkg.private.Avoid = func(name string) bool { return p.Declared[name] }
 
@@ -53,13 +44,6 @@ func NewPackage(p *load.Package) *Package {
 	for _, file := range files {
 		for _, t := range file.Tasks {
 			pkg.frames[t] = pkg.private.Claim(frameBase(t))
-		}
-		for n := range ast.Preorder(file.Syntax) {
-			if n, ok := n.(*ast.ArrayType); ok && n.Len != nil {
-				if array, ok := p.Info.TypeOf(n).(*types.Array); ok {
-					pkg.lengths[array] = arrayLength{n.Len, file}
-				}
-			}
 		}
 	}
 	return pkg

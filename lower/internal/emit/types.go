@@ -2,13 +2,11 @@ package emit
 
 import (
 	"fmt"
-	"go/ast"
 	"go/token"
 	"go/types"
 	"slices"
 	"strconv"
 
-	"github.com/corogen/corogen/lower/internal/check"
 	"github.com/corogen/corogen/lower/internal/ir"
 	"github.com/corogen/corogen/lower/internal/names"
 	"github.com/corogen/corogen/lower/internal/typing"
@@ -177,51 +175,26 @@ func join(items []ir.Code, separator string) (code ir.Code) {
 	return code
 }
 
-// length spells an array's length as the source does, if that is valid here.
-func (f *File) length(t *types.Array) ir.Code {
-	source, known := f.lengths[t]
-	if known && (source.file.Constraint == "" || source.file.Constraint == f.source.Constraint) && (!check.IsTest(source.file) || check.IsTest(f.source)) {
-		if code := f.constant(source.expr); code != nil {
-			return code
+// length spells the length of an array type.
+func (f *File) length(t *types.Array) (code ir.Code) {
+	length := f.task.View.Lengths[t]
+	if length.Spelling == nil {
+		if length.Varies {
+			f.cannotName(token.NoPos, t)
+		}
+		return ir.Code{ir.Text(strconv.FormatInt(t.Len(), 10))}
+	}
+	for _, word := range length.Spelling {
+		switch {
+		case word.Type != nil:
+			code = append(code, ir.Type{Type: word.Type})
+		case word.Object != nil:
+			code = append(code, ir.Name{Object: word.Object})
+		default:
+			code = append(code, ir.Text(word.Text))
 		}
 	}
-	return ir.Code{ir.Text(strconv.FormatInt(t.Len(), 10))}
-}
-
-// constant spells an expression of literals and package-level names, or returns nil.
-func (f *File) constant(e ast.Expr) ir.Code {
-	compose := func(template string, operands ...ast.Expr) ir.Code {
-		var pieces []ir.Piece
-		for _, operand := range operands {
-			code := f.constant(operand)
-			if code == nil {
-				return nil
-			}
-			pieces = append(pieces, code)
-		}
-		return ir.Format(template, pieces...)
-	}
-	switch e := e.(type) {
-	case *ast.BasicLit:
-		return ir.Code{ir.Text(e.Value)}
-	case *ast.Ident:
-		if obj := f.Info.Uses[e]; obj != nil && obj.Parent() != nil && !typing.IsLocal(obj) && obj.Name() != "iota" {
-			return ir.Code{ir.Name{Object: obj}}
-		}
-	case *ast.SelectorExpr:
-		return f.constant(e.Sel)
-	case *ast.ParenExpr:
-		return compose("($)", e.X)
-	case *ast.UnaryExpr:
-		return compose(e.Op.String()+" $", e.X)
-	case *ast.BinaryExpr:
-		return compose("$ "+e.Op.String()+" $", e.X, e.Y)
-	case *ast.CallExpr:
-		if len(e.Args) == 1 {
-			return compose("$($)", e.Fun, e.Args[0])
-		}
-	}
-	return nil
+	return code
 }
 
 // predeclared reports whether name means the universe's object throughout the task.

@@ -102,13 +102,14 @@ func (b *builder) taskCall(call *ast.CallExpr, callee *types.Func) *ir.Call {
 	invoked.Construct = callOf(function, args[co+1:], call)
 	if invoked.Shape != task.Generator {
 		invoked.ResultType = types.Unalias(constructor.(*types.Signature).Results().At(0).Type()).(*types.Named).TypeArgs().At(0)
+		invoked.ResultType = b.Facts.Packed(call, invoked.ResultType)
 	}
 
 	spellable := !slices.ContainsFunc(invoked.TypeArgs, b.unspellable)
 	if signature.Variadic() {
 		spellable = spellable && !b.unspellable(params[len(params)-1].Type())
 	}
-	if b.Sibling(callee) != nil && spellable {
+	if b.Sibling(call) != nil && spellable {
 		invoked.Task = callee.Origin()
 		invoked.Args = append(invoked.Args, b.pass(call, args, signature, params[:co+1])...)
 	} else {
@@ -149,14 +150,14 @@ func (b *builder) methodCall(call *ast.CallExpr, callee *types.Func, name string
 	invoked.TypeArgs = append(slices.Collect(types.Unalias(base).(*types.Named).TypeArgs().Types()), own...)
 	constructor, _, _ := types.LookupFieldOrMethod(owner, true, callee.Pkg(), name)
 
-	recv := b.receiver(x, sel)
+	recv := b.receiver(x, selector)
 	if recv != nil {
 		invoked.Args = []ir.Arg{{Code: recv.code}}
 	}
 	if promoted, path, _ := types.LookupFieldOrMethod(x.typ, true, callee.Pkg(), name); recv != nil && (promoted == nil || len(path) != len(sel.Index())) {
 		x = recv // something nearer has the constructor's name
 	}
-	if outer, _ := typing.Deref(x.typ); b.unspellable(base) {
+	if outer, _ := typing.Deref(x.typ); b.unspellable(base) || b.Facts.Differs(selector) {
 		base = outer
 	}
 	if signature := callee.Signature(); !b.unspellable(base) && !slices.ContainsFunc(own, b.unspellable) {

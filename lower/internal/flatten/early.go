@@ -16,7 +16,7 @@ func (b *builder) early(e ast.Expr) bool {
 	case *ast.ParenExpr, *ast.FuncLit:
 		return false
 	case *ast.CallExpr:
-		if !b.info.Types[e.Fun].IsType() {
+		if !b.info.Types[e.Fun].IsType() || b.Facts.Differs(e.Fun) {
 			return true
 		}
 		if typing.MayBe[*types.Slice](b.info.TypeOf(e)) && typing.IsBasic(b.info.TypeOf(e.Args[0]), types.IsString) {

@@ -47,7 +47,7 @@ type builder struct {
 // Task builds the IR of t. For one that runs on a fiber it has no Funcs.
 func Task(t *check.Task, pkg *load.Package, printer *syntax.Printer) (*ir.Task, error) {
 	signature := t.Func.Signature()
-	u := &unit{t, pkg, pkg.Info, printer, &ir.Task{Task: t.Task, View: t.View, StructAliases: map[*types.Struct]types.Object{}}, map[*check.Func]*ir.Func{}}
+	u := &unit{t, pkg, t.Facts.Info, printer, &ir.Task{Task: t.Task, View: t.View, StructAliases: map[*types.Struct]types.Object{}}, map[*check.Func]*ir.Func{}}
 	u.out.TypeParams = slices.Concat(slices.Collect(signature.RecvTypeParams().TypeParams()), slices.Collect(signature.TypeParams().TypeParams()))
 	if !t.Lowered() {
 		return u.out, nil
@@ -152,7 +152,7 @@ func (b *builder) declare(obj *types.Var) *ir.Var {
 	if name == "" || name == "_" {
 		name = "unused"
 	}
-	v := b.newVar(name, obj.Type(), obj.Pos(), ir.Declared)
+	v := b.newVar(name, b.Facts.TypeOf(obj), obj.Pos(), ir.Declared)
 	known := b.Variable(obj)
 	v.Final, v.Escapes = !known.Changes, known.Escapes
 	b.vars[obj] = v

@@ -16,7 +16,7 @@ import (
 
 // infallible reports whether the body surely neither panics nor calls anything but Yield.
 func (b *builder) infallible() bool {
-	ok := true
+	ok := b.Facts.HasOneMeaning()
 	var visit func(ast.Node) bool
 	visit = func(n ast.Node) bool {
 		if e, isExpr := n.(ast.Expr); n == nil || isExpr && b.isStatic(e) {

@@ -29,8 +29,11 @@ func (b *builder) operand(e ast.Expr, name string) *operand {
 	return o
 }
 
-// timeless reports whether e is a constant, nil or the name of a function.
+// timeless reports whether e is a constant, nil or the name of a function in every build.
 func (b *builder) timeless(e ast.Expr) bool {
+	if b.Facts.Differs(e) {
+		return false
+	}
 	if kind := b.info.Types[e]; kind.Value != nil || kind.IsNil() || kind.IsBuiltin() {
 		return true
 	}
@@ -112,7 +115,7 @@ func (b *builder) typed(e ast.Expr, code ir.Code) ir.Code {
 }
 
 func (b *builder) untyped(e ast.Expr) bool {
-	if b.info.Types[e].Value != nil {
+	if b.Facts.MayBeConstant(e) {
 		return true
 	}
 	switch e := ast.Unparen(e).(type) {
@@ -138,13 +141,17 @@ func (b *builder) builtin(call *ast.CallExpr) string {
 	return ""
 }
 
-// receiver returns the very value that the method sel gets from x:
+// receiver returns the very value that the selected method gets from x:
 //
 //	g.Lock  =>  &g.Mutex
 //
-// It returns nil if the way there leads through a field that this package cannot name.
-func (b *builder) receiver(x *operand, sel *types.Selection) *operand {
-	recv := *x
+// It returns nil if the way there leads through a field that this package cannot name, or
+// is another in some build.
+func (b *builder) receiver(x *operand, selector *ast.SelectorExpr) *operand {
+	if b.Facts.Differs(selector) {
+		return nil
+	}
+	recv, sel := *x, b.info.Selections[selector]
 	for field := range typing.Embedded(sel) {
 		if !field.Exported() && field.Pkg() != b.pkg.Types {
 			return nil
@@ -171,7 +178,7 @@ type callee struct {
 func (b *builder) callee(e ast.Expr) callee {
 	inferredAgain := b.CallOf(e) != nil // from the same arguments
 	if selector, sel := typing.Method(b.info, e); sel != nil && sel.Kind() == types.MethodVal && b.replaced[ast.Unparen(e)] == nil {
-		recv := b.receiver(b.primary(selector.X), sel)
+		recv := b.receiver(b.primary(selector.X), selector)
 		if recv != nil && b.nameable(recv.typ) && (typing.IsInterface(recv.typ) || !types.IsInterface(sel.Obj().(*types.Func).Signature().Recv().Type())) {
 			typeArgs := b.allTypeArgs
 			if inferredAgain {

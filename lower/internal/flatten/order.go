@@ -234,8 +234,8 @@ func asCall(e ast.Expr) *ast.CallExpr {
 	return call
 }
 
-// isStatic reports whether e is a constant or a type, and so is never evaluated.
+// isStatic reports whether e is a constant or a type in every build, and so is never evaluated.
 func (b *builder) isStatic(e ast.Expr) bool {
 	kind := b.info.Types[e]
-	return kind.Value != nil || kind.IsType()
+	return (kind.Value != nil || kind.IsType()) && !b.Facts.Differs(e)
 }

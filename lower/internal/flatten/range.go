@@ -46,9 +46,13 @@ func (b *builder) rangeStatement(stmt *ast.RangeStmt) {
 	t, _ := typing.Deref(types.Default(b.info.TypeOf(stmt.X)))
 	switch core := typing.Core(t).(type) {
 	case *types.Array:
-		b.rangeArray(stmt, t, core)
+		if b.Facts.IsSameArray(stmt.X) {
+			b.rangeArray(stmt, t, core)
+		} else {
+			b.rangeSlice(stmt, core.Elem()) // whose code suits an array too
+		}
 	case *types.Slice:
-		b.rangeSlice(stmt, core)
+		b.rangeSlice(stmt, core.Elem())
 	case *types.Map:
 		b.rangeMap(stmt, core)
 	case *types.Chan:
@@ -147,9 +151,9 @@ func (b *builder) countElements(stmt *ast.RangeStmt, elem types.Type) {
 	})
 }
 
-func (b *builder) rangeSlice(stmt *ast.RangeStmt, slice *types.Slice) {
+func (b *builder) rangeSlice(stmt *ast.RangeStmt, elem types.Type) {
 	if wanted(stmt.Value) {
-		b.countElements(stmt, slice.Elem())
+		b.countElements(stmt, elem)
 		return
 	}
 	limit := &operand{code: ir.Format("$($)", ir.Universe("len"), b.code(stmt.X)), typ: intType, name: "limit"}
@@ -178,7 +182,7 @@ func (b *builder) callsOrReceives(e ast.Expr) (found bool) {
 		case *ast.FuncLit:
 			return false
 		case *ast.CallExpr:
-			found = found || b.info.Types[n].Value == nil && !b.info.Types[n.Fun].IsType()
+			found = found || !b.isStatic(n) && !b.isStatic(n.Fun)
 		case *ast.UnaryExpr:
 			found = found || n.Op == token.ARROW
 		}
@@ -243,8 +247,7 @@ func (b *builder) pull(stmt *ast.RangeStmt, next ir.Code, elem types.Type, done 
 // closes it; a panic or a cancellation does so as a deferred call.
 func (b *builder) rangeGenerator(stmt *ast.RangeStmt, all *ast.SelectorExpr) {
 	b.order(all.X)
-	sel := b.info.Selections[all]
-	recv := b.receiver(b.primary(all.X), sel)
+	recv := b.receiver(b.primary(all.X), all)
 	open := openGenerator{body: stmt.Body, generator: b.temporary("generator", recv.typ, stmt.Pos()), pending: b.pendingFlag("ranging", stmt.Pos())}
 	b.define(stmt.X.Pos(), recv.code, open.generator)
 	b.markPending(open.pending, []*ir.Var{open.generator})

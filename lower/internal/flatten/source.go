@@ -116,7 +116,7 @@ func (b *builder) identifier(id *ast.Ident) (ir.Code, bool) {
 		return ir.Code{ir.Name{Object: obj, Embedded: embedded}}, true
 	case b.hoisting != nil && !check.Within(v.Pos(), b.hoisting):
 		// Only its type can matter to a constant or a type.
-		return ir.Format("(*(*$)($))", ir.Type{Type: v.Type()}, ir.Universe("nil")), true
+		return ir.Format("(*(*$)($))", ir.Type{Type: b.Facts.TypeOf(v)}, ir.Universe("nil")), true
 	case b.isContext(v):
 		return b.context(v, b.holdsContext(id)), true
 	case b.vars[v] != nil:

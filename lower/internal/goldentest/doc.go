@@ -5,7 +5,7 @@
 // A program is a main package, perhaps with sub-packages and tests, that must print its
 // want.txt both lowered and on fibers. A line on which a task may fall back to a fiber
 // ends in "// fiber"; every such line must get a note, and no other may. Likewise "// warned"
-// for warnings.
+// for warnings. One with a want-other.txt must print that when it is built with -tags other.
 //
 // A refusal is a package on which corogen must fail. A line that it must report ends
 // in "// refused". Flags for corogen go in a file named flags.

@@ -68,6 +68,11 @@ func testPrograms(t *testing.T, cases map[string]scratch.Tree, newModule func() 
 					module.Go("test", tags, "-vet=off", "-ldflags=-s -w", "./"+name+"/...").Must(t)
 				}
 			}
+			if want, ok := source["want-other.txt"]; ok {
+				for _, tags := range builds {
+					compare(t, "the output with "+tags+",other", want, module.Go("run", tags+",other", "-ldflags=-s -w", "./"+name).Must(t).Output())
+				}
+			}
 			for path, text := range output {
 				file, ours := strings.CutPrefix(path, name+"/")
 				if !ours {

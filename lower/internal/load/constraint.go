@@ -38,6 +38,14 @@ func (src *source) constraint() constraint.Expr {
 	return written
 }
 
+// constraintWithCgo adds to src's constraint the one that importing C implies.
+func (src *source) constraintWithCgo() constraint.Expr {
+	if src.usesCgo() {
+		return and(src.constraint(), &constraint.TagExpr{Tag: "cgo"})
+	}
+	return src.constraint()
+}
+
 // requires reports whether tag is one of the terms that expr joins with &&.
 func requires(expr constraint.Expr, tag string) bool {
 	switch expr := expr.(type) {

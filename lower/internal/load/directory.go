@@ -20,6 +20,8 @@ type directory struct {
 	outputs []*source // corogen's
 	partial bool      // only some of its files are wanted, and were named
 	varies  bool      // its tasks use what another build may declare differently
+	// variesByToolchain: that depends on a tag which the toolchain sets, such as go1.27.
+	variesByToolchain bool
 
 	// reserved holds the public names that its tasks may be given, and declared
 	// those and all that its sources declare; topLevel leaves out imports and members.

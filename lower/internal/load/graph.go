@@ -4,15 +4,16 @@ import (
 	"bufio"
 	"fmt"
 	"go/types"
+	"maps"
 	"os"
 	"slices"
-	"strings"
 	"sync"
 
 	"golang.org/x/tools/go/gcexportdata"
 	"golang.org/x/tools/go/packages"
 
 	"github.com/corogen/corogen/lower/internal/task"
+	"github.com/corogen/corogen/lower/internal/typing"
 )
 
 // A graph is the packages to generate and their dependencies, under one target.
@@ -23,6 +24,8 @@ type graph struct {
 	*loader
 	target  target
 	overlay map[string][]byte
+	// forComparison: it is loaded only to find facts, which need more of the dependencies' syntax.
+	forComparison bool
 
 	units    map[*packages.Package]*unit
 	order    []*unit // dependencies first
@@ -165,10 +168,28 @@ func (g *graph) checkAll() {
 			for _, imported := range u.meta.Imports {
 				g.units[imported].checked.Wait()
 			}
-			u.check()
+			u.checkOrShare()
 		})
 	}
 	all.Wait()
+}
+
+// checkOrShare checks u, unless it is of the standard library and another foreign graph has
+// the same files and imports for it. Most builds of one platform differ only in the user's tags.
+func (u *unit) checkOrShare() {
+	g := u.graph
+	if !g.target.foreign || !isStandard(u.meta) || u.meta.ForTest != "" {
+		u.check()
+		return
+	}
+	key := fmt.Sprint(g.target.goarch, u.meta.GoFiles)
+	for _, path := range slices.Sorted(maps.Keys(u.meta.Imports)) {
+		key += fmt.Sprintf(" %p", g.units[u.meta.Imports[path]].types)
+	}
+	u.types = g.standard.get(key, func() *types.Package {
+		u.check()
+		return u.types
+	})
 }
 
 // Import returns a package that u imports, or that a stub or an output may: any
@@ -178,7 +199,7 @@ func (u *unit) Import(path string) (*types.Package, error) {
 		return types.Unsafe, nil
 	}
 	meta := u.meta.Imports[path]
-	if meta == nil && mayImport(u.meta, path) {
+	if meta == nil && (isFileList(u.meta) || typing.MayImport(u.meta.PkgPath, path)) {
 		meta = u.dependency(path)
 	}
 	if meta == nil || u.graph.units[meta].types == nil {
@@ -195,19 +216,6 @@ func (u *unit) dependency(path string) *packages.Package {
 		}
 	}
 	return nil
-}
-
-// mayImport applies the go command's rule for internal packages.
-func mayImport(importer *packages.Package, path string) bool {
-	i := strings.LastIndex("/"+path+"/", "/internal/")
-	if i < 0 || isFileList(importer) {
-		return true
-	}
-	from := importer.PkgPath
-	if importer.ForTest != "" {
-		from = strings.TrimSuffix(from, "_test")
-	}
-	return i > 0 && strings.HasPrefix(from+"/", path[:i])
 }
 
 // isTask implements Package.IsTask.

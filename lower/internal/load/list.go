@@ -68,6 +68,9 @@ func (g *graph) goList(mode packages.LoadMode, tests bool, patterns []string) ([
 	if err != nil {
 		return nil, errors.New(strings.TrimSpace(goFailure.ReplaceAllString(err.Error(), "")))
 	}
+	if g.target.exact {
+		g.reselect(roots)
+	}
 	return roots, nil
 }
 

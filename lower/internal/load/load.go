@@ -7,7 +7,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"go/build/constraint"
 	"go/token"
 	"go/types"
 	"maps"
@@ -58,7 +57,9 @@ type loader struct {
 	claims   map[*source][]claim
 	owners   map[*source]target // under which each task file is generated
 	watched  map[string]bool
-	newestGo string // the highest language version among the files that were checked
+	twins    twinCache
+	standard memo[string, *types.Package] // checked from source
+	newestGo string                       // the highest language version among the files that were checked
 	program  Program
 }
 
@@ -114,6 +115,9 @@ func Load(ctx context.Context, cfg Config, patterns ...string) (*Program, error)
 		return nil, err
 	}
 	l.assignOutputs()
+	if err := l.findFacts(); err != nil {
+		return nil, err
+	}
 	l.blameOwnVersion()
 
 	l.program.Existing = make(map[string][]byte)
@@ -193,10 +197,7 @@ func (l *loader) loadExcluded(first target) error {
 			if dir.partial || l.included[src] || !dir.matters(src) {
 				continue
 			}
-			expr := src.constraint()
-			if src.usesCgo() {
-				expr = and(expr, &constraint.TagExpr{Tag: "cgo"})
-			}
+			expr := src.constraintWithCgo()
 			if expr == nil {
 				l.report(src.parsed().syntaxErrors...) // the go command drops a file that it cannot read
 				continue
@@ -266,6 +267,17 @@ func (g *graph) load(patterns []string, roots []*packages.Package) error {
 		if u.fromSource {
 			u.noteVersion()
 		}
+	}
+	g.watch()
+	for _, u := range g.roots {
+		g.admit(u)
+	}
+	return nil
+}
+
+// watch notes the user's directories among those of g.
+func (g *graph) watch() {
+	for _, u := range g.order {
 		if isEditable(u.meta) {
 			g.watched[u.meta.Dir] = true
 			if m := u.meta.Module; m != nil {
@@ -273,10 +285,6 @@ func (g *graph) load(patterns []string, roots []*packages.Package) error {
 			}
 		}
 	}
-	for _, u := range g.roots {
-		g.admit(u)
-	}
-	return nil
 }
 
 // concerned returns the roots that may have tasks, lose them or hide them, with
@@ -349,9 +357,8 @@ func (g *graph) admit(u *unit) {
 		g.report(ds...)
 		return
 	}
-	u.dir.varies = u.dir.varies || !u.dir.partial && u.tasksVary()
 	for _, f := range u.files {
-		file := &File{Path: f.path, Syntax: f.syntax}
+		file := &File{Path: f.path, Syntax: f.syntax, source: f.source, cgo: f.usesCgo()}
 		if expr := f.constraint(); expr != nil {
 			file.Constraint = expr.String()
 		}
@@ -361,7 +368,7 @@ func (g *graph) admit(u *unit) {
 			}
 		}
 		if len(file.Tasks) > 0 {
-			g.claims[f.source] = append(g.claims[f.source], claim{p, file})
+			g.claim(p, file)
 			g.checkOutputIsOurs(file, f.outputPath())
 		}
 		p.Files = append(p.Files, file)

@@ -5,6 +5,7 @@ import (
 	"go/token"
 	"go/types"
 
+	"github.com/corogen/corogen/lower/internal/facts"
 	"github.com/corogen/corogen/lower/internal/task"
 )
 
@@ -34,7 +35,8 @@ type Package struct {
 	// package coro that has a constructor.
 	IsTask func(fn *types.Func) bool
 
-	unit *unit
+	unit  *unit
+	twins []*unit // the package in the other builds that its Facts compare
 }
 
 // Withholds reports whether pos is in a task that Files leave out, because it or a
@@ -66,4 +68,14 @@ type File struct {
 	// Output is the absolute path of the file to generate from this Package. It is
 	// "" if the file has no tasks or another Package generates it.
 	Output string
+	// Facts is set if it has tasks. Only with Output do they take other builds into account.
+	Facts *facts.File
+
+	source *source
+	cgo    bool
+}
+
+// implies reports whether every build of f surely includes other.
+func (f *File) implies(other *File) bool {
+	return (other.Constraint == "" || other.Constraint == f.Constraint) && (!other.source.isTest() || f.source.isTest()) && !other.cgo
 }

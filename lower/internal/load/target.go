@@ -10,6 +10,8 @@ import (
 	"os/exec"
 	"slices"
 	"strings"
+
+	"github.com/corogen/corogen/lower/internal/twin"
 )
 
 // A target is a build configuration. It is comparable.
@@ -18,6 +20,33 @@ type target struct {
 	cgo          bool   // unused if goos is ""
 	tags         string // separated by commas
 	foreign      bool   // not the go command's own platform, so nothing is compiled for it
+	// exact: tags has the toolchain's own tags too, such as go1.27, whichever Go is installed.
+	// Such a target is foreign.
+	exact bool
+}
+
+// build returns t, which is spelled out, in the terms of package twin.
+func (t target) build() twin.Build {
+	b := twin.Build{GOOS: t.goos, GOARCH: t.goarch}
+	for tag := range strings.SplitSeq(t.tags, ",") {
+		if tag != "" && !b.Has(tag) {
+			b = b.Toggle(tag)
+		}
+	}
+	if t.cgo {
+		b = b.Toggle("cgo")
+	}
+	return b
+}
+
+// targetOf returns the exact target for b.
+func targetOf(b twin.Build) target {
+	t := target{goos: b.GOOS, goarch: b.GOARCH, cgo: b.Has("cgo"), foreign: true, exact: true}
+	if t.cgo {
+		b = b.Toggle("cgo")
+	}
+	t.tags = b.Tags
+	return t
 }
 
 func (t target) environ() []string {
@@ -35,7 +64,11 @@ func (t target) buildFlags() []string {
 	if t.goos == "" && t.tags == "" {
 		return nil // GOFLAGS may have tags
 	}
-	return []string{"-tags=" + t.tags}
+	tags := strings.Split(t.tags, ",")
+	if t.exact {
+		tags = slices.DeleteFunc(tags, isToolchainTag) // the standard library must not see them
+	}
+	return []string{"-tags=" + strings.Join(tags, ",")}
 }
 
 // ports lists the platforms that corogen tries for an excluded file, in order.
@@ -223,6 +256,9 @@ func (t target) describe() string {
 		return ""
 	}
 	text := " for " + t.goos + "/" + t.goarch
+	if !t.cgo && t.goarch != "wasm" && t.exact {
+		text += " without cgo"
+	}
 	if t.tags != "" {
 		text += " with -tags " + t.tags
 	}

@@ -12,6 +12,7 @@ import (
 	"golang.org/x/tools/go/packages"
 
 	"github.com/corogen/corogen/lower/internal/diag"
+	"github.com/corogen/corogen/lower/internal/facts"
 	"github.com/corogen/corogen/lower/internal/task"
 )
 
@@ -32,6 +33,9 @@ type unit struct {
 	info       *types.Info
 	typeErrors []typeError
 	refusals   []diag.Diagnostic // of directives, signatures and names
+
+	library *library // made for the first survey
+	arrays  memo[string, facts.Arrays]
 }
 
 type unitFile struct {
@@ -79,10 +83,12 @@ func (u *unit) check() {
 	}
 	u.info = &types.Info{Defs: make(map[*ast.Ident]types.Object)}
 	bodies := u.hasBodies()
-	if bodies {
+	if bodies || u.graph.forComparison && !isStandard(u.meta) {
 		u.info.Types = make(map[ast.Expr]types.TypeAndValue)
-		u.info.Instances = make(map[*ast.Ident]types.Instance)
 		u.info.Uses = make(map[*ast.Ident]types.Object)
+	}
+	if bodies {
+		u.info.Instances = make(map[*ast.Ident]types.Instance)
 		u.info.Implicits = make(map[ast.Node]types.Object)
 		u.info.Selections = make(map[*ast.SelectorExpr]*types.Selection)
 		u.info.Scopes = make(map[ast.Node]*types.Scope)

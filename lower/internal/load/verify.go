@@ -18,24 +18,35 @@ const maxFaults = 5
 // It also returns the types that result, or nil if p has no output.
 // It is safe to call concurrently on different Packages.
 func (p *Package) Verify(outputs map[string][]byte) (generated *types.Package, faults []diag.Diagnostic) {
+	generated, faults = p.unit.verify(outputs)
+	for _, other := range p.twins {
+		if len(faults) == 0 {
+			_, faults = other.verify(outputs)
+		}
+	}
+	return generated, faults
+}
+
+func (u *unit) verify(outputs map[string][]byte) (generated *types.Package, faults []diag.Diagnostic) {
+	g := u.graph
 	fix := "this is corogen's fault, please report it; until then, try spelling this part of the task another way"
 	replaced := make(map[*unitFile]*ast.File)
-	for _, f := range p.unit.files {
+	for _, f := range u.files {
 		if content, ok := outputs[f.outputPath()]; ok {
-			syntax, syntaxErrors := parse(p.Fset, f.outputPath(), content)
+			syntax, syntaxErrors := parse(g.sources.fset, f.outputPath(), content)
 			replaced[f] = syntax
 			faults = append(faults, syntaxErrors...)
-			if g := p.unit.graph; p.unit.dir.varies && g.owners[f.source] != g.target {
+			if (u.dir.varies || g.forComparison) && g.owners[f.source] != g.target {
 				fix = "one output serves every build, so give the value a type that has the same name in each, or write the task once for each build"
 			}
 		}
 	}
 	if len(replaced) > 0 && len(faults) == 0 {
-		generated, faults = p.unit.newErrors(replaced)
+		generated, faults = u.newErrors(replaced)
 	}
 	faults = faults[:min(len(faults), maxFaults)]
 	for i, fault := range faults {
-		faults[i] = diag.Errorf(fault.Pos, "corogen's output would not compile%s: %s", p.unit.graph.target.describe(), fault.Cause).
+		faults[i] = diag.Errorf(fault.Pos, "corogen's output would not compile%s: %s", g.target.describe(), fault.Cause).
 			WithFix("%s", fix)
 	}
 	return generated, faults

@@ -50,7 +50,7 @@ func (v *View) directReach(t types.Type) Reach {
 			return Nowhere
 		}
 	case *types.Alias:
-		if isStandIn(t) {
+		if IsUnnameable(t) {
 			return Nowhere
 		}
 		return min(v.ReachOfName(t.Obj(), t.TypeArgs()), v.ReachOf(t.Rhs()))

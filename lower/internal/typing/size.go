@@ -3,6 +3,7 @@ package typing
 import (
 	"go/token"
 	"go/types"
+	"iter"
 )
 
 // AMD64 gives the sizes on which every choice is based, so that output is the same on any host.
@@ -43,4 +44,29 @@ func StructOf(fields []types.Type) *types.Struct {
 		vars[i] = types.NewField(token.NoPos, nil, "_", t, false)
 	}
 	return types.NewStruct(vars, nil)
+}
+
+// Held yields t, and each type of which a value lies within one of t: what an alias or a
+// name stands for, the fields of a struct, the element of an array. It yields each once.
+func Held(t types.Type) iter.Seq[types.Type] {
+	return func(yield func(types.Type) bool) {
+		seen := map[types.Type]bool{}
+		for work := []types.Type{t}; len(work) > 0; work = work[1:] {
+			if seen[work[0]] {
+				continue
+			}
+			if seen[work[0]] = true; !yield(work[0]) {
+				return
+			}
+			switch t := work[0].(type) {
+			case *types.Alias:
+				work = append(work, t.Rhs())
+			case *types.Named:
+				work = append(work, t.Underlying())
+			case *types.Array, *types.Struct, *types.Tuple:
+				components, _ := Parts(t)
+				work = append(work, components...)
+			}
+		}
+	}
 }

@@ -142,3 +142,14 @@ func ParameterType(signature *types.Signature, index int, spread bool) types.Typ
 	}
 	return params.At(index).Type()
 }
+
+// NameOf returns the name of a defined type or an alias, and nil for any other type.
+func NameOf(t types.Type) types.Object {
+	switch t := t.(type) {
+	case *types.Named:
+		return t.Obj()
+	case *types.Alias:
+		return t.Obj()
+	}
+	return nil
+}

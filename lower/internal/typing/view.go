@@ -44,8 +44,10 @@ func Unnameable(t types.Type, description string) types.Type {
 	return types.NewAlias(types.NewTypeName(token.NoPos, nil, description, nil), t)
 }
 
-func isStandIn(alias *types.Alias) bool {
-	return alias.Obj().Pkg() == nil && alias.Obj().Parent() == nil
+// IsUnnameable reports whether t comes from Unnameable.
+func IsUnnameable(t types.Type) bool {
+	alias, ok := t.(*types.Alias)
+	return ok && alias.Obj().Pkg() == nil && alias.Obj().Parent() == nil
 }
 
 // MayDiffer reports whether t itself, apart from its elements and fields, may be
@@ -53,7 +55,7 @@ func isStandIn(alias *types.Alias) bool {
 func (v *View) MayDiffer(t types.Type) bool {
 	switch t := t.(type) {
 	case *types.Alias:
-		return isStandIn(t) || v.isRedefined(t.Obj()) || v.MayDiffer(t.Rhs())
+		return IsUnnameable(t) || v.isRedefined(t.Obj()) || v.MayDiffer(t.Rhs())
 	case *types.Named:
 		return v.isRedefined(t.Obj()) || v.MayDiffer(t.Underlying())
 	case *types.Array:

@@ -8,12 +8,14 @@ import (
 
 type key struct{ bits int }
 
-type Alias = key
+type spare struct{ key }
+
+type Alias = spare
 
 func (k key) Bits() int { return k.bits }
 
 func NewKey(bits int) key { return key{bits} }
-func NewAlias() Alias     { return key{10} }
+func NewAlias() Alias     { return spare{key{10}} }
 func Pins() []lock.Pin    { return []lock.Pin{5} }
 
 func Record() (r struct{ Public, private int }) {

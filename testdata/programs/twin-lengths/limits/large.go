@@ -1,0 +1,5 @@
+//go:build other
+
+package limits
+
+const Doors = 2

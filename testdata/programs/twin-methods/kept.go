@@ -1,0 +1,5 @@
+package main
+
+type Kept struct{ Name string }
+
+func (k *Kept) Keep() { watched = append(watched, &k.Name) }

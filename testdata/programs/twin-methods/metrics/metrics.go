@@ -1,0 +1,6 @@
+package metrics
+
+type Gauge struct {
+	Name    string
+	Samples [8]int
+}

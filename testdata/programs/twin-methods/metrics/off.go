@@ -1,0 +1,5 @@
+//go:build !other
+
+package metrics
+
+func (Gauge) Publish(*[]*string) {}

@@ -1,0 +1,5 @@
+//go:build other
+
+package metrics
+
+func (g *Gauge) Publish(to *[]*string) { *to = append(*to, &g.Name) }
