@@ -31,6 +31,9 @@ func (t *Task) compareBuilds() {
 		case *ast.RangeStmt:
 			if t.Splits[n.Body] || t.Splits[n.Key] || t.Splits[n.Value] {
 				t.compareForms(n.X, "it suspends in a range over")
+				if build := t.Facts.Redeclaring("len"); build != "" {
+					t.FallBack(n.Pos(), "generated code needs the predeclared len, which the package redeclares "+build, "rename the package's len")
+				}
 			}
 		case *ast.CompositeLit:
 			if t.Splits[n] {

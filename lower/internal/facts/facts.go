@@ -144,14 +144,20 @@ func (b *Build) meaning(e ast.Expr) string {
 		if sel := b.Info.Selections[selector]; sel != nil {
 			text += fmt.Sprint(sel.Kind(), typing.MayBe[*types.Pointer](sel.Recv()))
 			for field := range typing.Embedded(sel) {
-				text += fmt.Sprint(field.Name(), typing.MayBe[*types.Pointer](field.Type()))
+				text += fmt.Sprint(field.Name(), typing.MayBe[*types.Pointer](field.Type()), typeArgs(field.Type()))
 			}
 		}
 	}
 	if fn, ok := b.Info.Uses[name].(*types.Func); ok {
-		text += fmt.Sprint(fn.FullName(), fn.Signature().Recv() != nil && types.IsInterface(fn.Signature().Recv().Type()))
+		text += fmt.Sprint(fn.Origin().FullName(), fn.Signature().Recv() != nil && types.IsInterface(fn.Signature().Recv().Type()))
 	}
 	return text
+}
+
+// typeArgs returns those of t, or of what it points to.
+func typeArgs(t types.Type) []types.Type {
+	t, _ = typing.Deref(t)
+	return componentsOf(types.Unalias(t))
 }
 
 // IsConstant reports whether e is a constant in every build.

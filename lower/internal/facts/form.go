@@ -27,6 +27,17 @@ func (f *File) OtherForm(task *ast.FuncDecl, e ast.Expr) string {
 	return ""
 }
 
+// Redeclaring returns the name of a build that redeclares a predeclared name which the
+// primary build leaves alone. It returns "" for none.
+func (f *File) Redeclaring(name string) string {
+	for _, b := range f.others {
+		if b.Package.Scope().Lookup(name) != nil && f.primary.Package.Scope().Lookup(name) == nil {
+			return b.Name
+		}
+	}
+	return ""
+}
+
 // IsSameArray reports whether e, an array or a pointer to one, is that in every build.
 // Its length may vary, but then its type can be spelled.
 func (f *File) IsSameArray(e ast.Expr) bool {

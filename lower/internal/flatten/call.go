@@ -78,7 +78,7 @@ func (b *builder) pass(call *ast.CallExpr, args []*operand, signature *types.Sig
 }
 
 func (b *builder) taskCall(call *ast.CallExpr, callee *types.Func) *ir.Call {
-	signature := b.info.TypeOf(call.Fun).(*types.Signature)
+	signature := b.info.TypeOf(call.Fun).Underlying().(*types.Signature)
 	params := slices.Collect(signature.Params().Variables())
 	args, co := b.arguments(call), 0
 	if b.IsMethodExpr(call) {

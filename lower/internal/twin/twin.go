@@ -96,6 +96,9 @@ func Take(space Space, info *types.Info) *Survey {
 			}
 		}
 	}
+	for _, name := range []string{"len", "new", "nil"} { // which generated code needs of its own accord
+		s.visitPredeclared(name)
+	}
 	for i := 0; i < len(s.helpers); i++ {
 		s.visitHelper(s.helpers[i])
 	}
@@ -197,15 +200,19 @@ func (s *Survey) visitName(id *ast.Ident) {
 	if n, ok := nameOf(obj); ok {
 		s.askOnce(n, "object", func(g *gatherer) { g.object(n) })
 	}
-	// A build may declare a name that the others take from the universe.
 	if types.Universe.Lookup(id.Name) != nil && obj != nil && obj.Parent() != nil && !typing.IsLocal(obj) {
-		n := name{s.File.index.path, id.Name}
-		s.askOnce(n, "universe", func(g *gatherer) {
-			if g.choose(n, "universe", g.twins(n), (*declaration).typeShape) != nil {
-				g.choices[0].optional = true
-			}
-		})
+		s.visitPredeclared(id.Name)
 	}
+}
+
+// visitPredeclared asks whether some builds declare a name that the others take from the universe.
+func (s *Survey) visitPredeclared(predeclared string) {
+	n := name{s.File.index.path, predeclared}
+	s.askOnce(n, "universe", func(g *gatherer) {
+		if g.choose(n, "universe", g.twins(n), (*declaration).typeShape) != nil {
+			g.choices[0].optional = true
+		}
+	})
 }
 
 // visitMember asks what x.selected means for an x of type t.

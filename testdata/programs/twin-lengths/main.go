@@ -85,9 +85,21 @@ func imported(co *coro.Co) {
 	fmt.Println(count)
 }
 
+//coro:task
+func rows(y *coro.Yielder[[players]int]) { y.Yield([players]int{}) }
+
+//coro:task
+func generated(co *coro.Co) {
+	for row := range rowsGen().All() {
+		co.Yield()
+		fmt.Println(row)
+	}
+}
+
 func main() {
 	coro.Run(localTask())
 	coro.Run(slotsTask())
 	coro.Run(inferredTask())
 	coro.Run(importedTask())
+	coro.Run(generatedTask())
 }

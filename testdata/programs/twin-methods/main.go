@@ -113,6 +113,7 @@ func receivers(co *coro.Co) {
 
 	r := Runner{Walker{2}}
 	r.Rest(co)
+	settle(co) // which has a result in one build
 }
 
 func main() {

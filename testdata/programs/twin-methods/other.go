@@ -41,3 +41,6 @@ func (c *Counter) Count(co *coro.Co) { co.Yield(); c.n++ }
 
 //coro:task
 func (r *Runner) Rest(co *coro.Co) { co.Yield(); fmt.Println("runs on", r.steps) }
+
+//coro:task
+func settle(co *coro.Co) bool { co.Yield(); return true }

@@ -34,3 +34,6 @@ func (c Counter) Tick() bool { return c.n > 13 }
 
 //coro:task
 func (c Counter) Count(co *coro.Co) { co.Yield(); fmt.Println("counts", c.n) }
+
+//coro:task
+func settle(co *coro.Co) { co.Yield() }
