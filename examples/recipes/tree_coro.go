@@ -198,9 +198,8 @@ func (f Do) RunTask() coro.TaskOf[bool] {
 func (f Do) plain_Run(*coro.Co) bool {
 //line tree.go:42
 	return f()
+//line tree_coro.go:202
 }
-
-//line tree_coro.go:204
 
 // doRunFrame is the state of one call of Do.Run.
 type doRunFrame struct {
@@ -213,7 +212,7 @@ func (f2 *doRunFrame) Resume(co *abi.Co) abi.Status {
 //line tree.go:42
 	f2.result = f.plain_Run((*coro.Co)(co))
 	return abi.Done
-//line tree_coro.go:217
+//line tree_coro.go:216
 }
 
 func (f *doRunFrame) Result() bool {
@@ -264,7 +263,7 @@ state1: // after co.Sleep(time.Duration(w))
 		f.result = true
 		return abi.Done
 	}
-//line tree_coro.go:268
+//line tree_coro.go:267
 }
 
 func (f *waitRunFrame) Result() bool {

@@ -163,10 +163,11 @@ func customerTask(m *market, depth int) coro.TaskOf[error] {
 
 // customerFrame is the state of one call of customer.
 type customerFrame struct {
-	m        *market
-	depth    int
-	result   error
-	always   *[]func() // the variable is on the heap
+	m      *market
+	depth  int
+	result error
+	always *[]func( // the variable is on the heap
+	)
 	o        order
 	deferred bool
 	state    uint8
@@ -226,7 +227,7 @@ endIf:
 		f.Unwind(nil)
 		return abi.Done
 	}
-//line conservation_coro_test.go:230
+//line conservation_coro_test.go:231
 }
 
 func (f *customerFrame) Unwind(u *abi.Unwinding) {
@@ -242,7 +243,7 @@ func (f *customerFrame) Unwind(u *abi.Unwinding) {
 	}
 //line conservation_test.go:135
 	u.Raise()
-//line conservation_coro_test.go:246
+//line conservation_coro_test.go:247
 }
 
 func (f *customerFrame) Result() error {

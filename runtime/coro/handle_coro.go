@@ -50,14 +50,15 @@ func (f *handleWaitFrame) Resume(co *abi.Co) abi.Status {
 		return status
 	}
 
-state1: // after co.Park(Waker(w.Waker))
+state1:
+	; // after co.Park(Waker(w.Waker))
 finish:
 	{
 //line handle.go:41
 		f.Unwind(nil)
 		return abi.Done
 	}
-//line handle_coro.go:61
+//line handle_coro.go:62
 }
 
 func (f *handleWaitFrame) Unwind(u *abi.Unwinding) {
@@ -68,7 +69,7 @@ func (f *handleWaitFrame) Unwind(u *abi.Unwinding) {
 		defer f.w.Free()
 	}
 	u.Raise()
-//line handle_coro.go:72
+//line handle_coro.go:73
 }
 
 func (f *handleWaitFrame) Release(co *abi.Co) {

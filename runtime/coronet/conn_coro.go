@@ -268,9 +268,8 @@ func callTask(f func() error) coro.TaskOf[error] {
 func plain_call(_ *coro.Co, f func() error) error {
 //line conn.go:147
 	return f()
+//line conn_coro.go:272
 }
-
-//line conn_coro.go:274
 
 // callFrame is the state of one call of call.
 type callFrame struct {
@@ -283,7 +282,7 @@ func (f2 *callFrame) Resume(co *abi.Co) abi.Status {
 //line conn.go:147
 	f2.result = plain_call((*coro.Co)(co), f)
 	return abi.Done
-//line conn_coro.go:287
+//line conn_coro.go:286
 }
 
 func (f *callFrame) Result() error {

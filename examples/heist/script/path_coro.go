@@ -48,10 +48,7 @@ func (f *worldFindPathFrame) Resume(co *abi.Co) abi.Status {
 		f.result = nil
 //line path.go:22
 		grid := w.Grid
-		search := func(ctx context.Context) ([]Vec, error) {
-			return grid.search(ctx, from, to)
-		}
-//line path.go:24
+		search := func(ctx context.Context) ([]Vec, error) { return grid.search(ctx, from, to) }
 		if w.inlinePaths {
 			path, _ := search(context.Background())
 			f.result = path
@@ -97,7 +94,7 @@ finish:
 		f.Unwind(nil)
 		return abi.Done
 	}
-//line path_coro.go:101
+//line path_coro.go:98
 }
 
 func (f *worldFindPathFrame) Unwind(u *abi.Unwinding) {
@@ -109,7 +106,7 @@ func (f *worldFindPathFrame) Unwind(u *abi.Unwinding) {
 	}
 //line path.go:32
 	u.Raise()
-//line path_coro.go:113
+//line path_coro.go:110
 }
 
 func (f *worldFindPathFrame) Result() []Vec {

@@ -307,7 +307,7 @@ func (f *thiefCoinFrame) Resume(co *abi.Co) abi.Status {
 			flight = flight.Limit(max(flight.Len()*w.Grid.Ray(t.Pos, flight)-bodyRadius, 0))
 		}
 		landing := t.Pos.Add(flight)
-		callee := (w.show(Effect{Kind: Toss, Pos: t.Pos, To: landing}, 450*ms)).WaitTask()
+		callee := w.show(Effect{Kind: Toss, Pos: t.Pos, To: landing}, 450*ms).WaitTask()
 		f.w, f.loudness, f.refill, f.aim = w, loudness, refill, landing
 		f.state = 1
 //line thief.go:112

@@ -112,9 +112,7 @@ func (f *tweenFrame) Resume(co *abi.Co) abi.Status {
 		p, to, d := f.p, f.to, f.d
 //line tween.go:25
 		from := *p
-		f.over.d, f.over.step, f.over.state = d, func(t float64) {
-			*p = from*(1-ease(t)) + to*ease(t)
-		}, 0
+		f.over.d, f.over.step, f.over.state = d, func(t float64) { *p = from*(1-ease(t)) + to*ease(t) }, 0
 		f.p = nil
 		f.state = 1
 	}
@@ -128,7 +126,7 @@ state1: // after over(co, d, func(t float64) { *p = from*(1-ease(t)) + to*ea…
 	{
 		return abi.Done
 	}
-//line tween_coro.go:132
+//line tween_coro.go:130
 }
 
 func (f *tweenFrame) Release(co *abi.Co) {

@@ -13,7 +13,7 @@ const fixByBuild = "declare it alike in every build, or write the task once for 
 // compareBuilds falls back to a fiber where another build would need other generated code.
 func (t *Task) compareBuilds() {
 	if err := t.Facts.Unknown; err != nil {
-		t.FallBack(t.Decl.Name.Pos(), err.Error()+", which are too many to try", "declare it alike in every build, or under fewer tags")
+		t.fallBack(t.Decl.Name.Pos(), err.Error()+", which are too many to try", "declare it alike in every build, or under fewer tags")
 		return
 	}
 	if t.Facts.HasOneMeaning() {
@@ -26,13 +26,13 @@ func (t *Task) compareBuilds() {
 				continue
 			}
 			if build := t.Facts.OtherCallee(t.Decl, n); build != "" {
-				t.FallBack(n.Pos(), fmt.Sprintf("%s is not a task %s", Describe(n.Fun), build), "mark it //coro:task in every build")
+				t.fallBack(n.Pos(), fmt.Sprintf("%s is not a task %s", Describe(n.Fun), build), "mark it //coro:task in every build")
 			}
 		case *ast.RangeStmt:
 			if t.Splits[n.Body] || t.Splits[n.Key] || t.Splits[n.Value] {
 				t.compareForms(n.X, "it suspends in a range over")
 				if build := t.Facts.Redeclaring("len"); build != "" {
-					t.FallBack(n.Pos(), "generated code needs the predeclared len, which the package redeclares "+build, "rename the package's len")
+					t.fallBack(n.Pos(), "generated code needs the predeclared len, which the package redeclares "+build, "rename the package's len")
 				}
 			}
 		case *ast.CompositeLit:
@@ -45,6 +45,6 @@ func (t *Task) compareBuilds() {
 
 func (t *Task) compareForms(e ast.Expr, suspends string) {
 	if build := t.Facts.OtherForm(t.Decl, e); build != "" {
-		t.FallBack(e.Pos(), fmt.Sprintf("%s %s, whose type is defined otherwise %s", suspends, Describe(e), build), fixByBuild)
+		t.fallBack(e.Pos(), fmt.Sprintf("%s %s, whose type is defined otherwise %s", suspends, Describe(e), build), fixByBuild)
 	}
 }

@@ -188,10 +188,15 @@ func (t *Task) refuse(at ast.Node, cause, fix string) {
 	t.pkg.report(at.Pos(), diag.Error, cause, fix)
 }
 
-// FallBack makes t run on a fiber.
-func (t *Task) FallBack(pos token.Pos, cause, fix string) {
-	t.Fibers = append(t.Fibers, report.Reason{Pos: t.pkg.Fset.Position(pos), Cause: cause, Fix: fix})
-	t.pkg.report(pos, diag.Note, fmt.Sprintf("%s runs on a fiber: %s", t.Name, cause), fix)
+// fallBack makes t run on a fiber.
+func (t *Task) fallBack(pos token.Pos, cause, fix string) {
+	reason := report.Reason{Pos: t.pkg.Fset.Position(pos), Cause: cause, Fix: fix}
+	t.Fibers, t.pkg.Diagnostics = append(t.Fibers, reason), append(t.pkg.Diagnostics, FiberNote(t.Name, reason))
+}
+
+// FiberNote says that the named task runs on a fiber, and why.
+func FiberNote(task string, why report.Reason) diag.Diagnostic {
+	return diag.Diagnostic{Pos: why.Pos, Severity: diag.Note, Cause: fmt.Sprintf("%s runs on a fiber: %s", task, why.Cause), Fix: why.Fix}
 }
 
 func (p *Package) report(pos token.Pos, severity diag.Severity, cause, fix string) {

@@ -175,7 +175,7 @@ func (t tracer) pass(id *ast.Ident, co *types.Var, call *ast.CallExpr, index int
 	switch {
 	case callee == nil:
 		if t.suspend(call, co, &Suspension{}) {
-			t.FallBack(call.Pos(), fmt.Sprintf("%s passes %s through an interface or a function value", Describe(call), co.Name()),
+			t.fallBack(call.Pos(), fmt.Sprintf("%s passes %s through an interface or a function value", Describe(call), co.Name()),
 				"dispatch on constructors, such as interface{ RunTask() coro.Task } or func() coro.Task, and coro.Await the result")
 		}
 	case index < first && intrinsic.Of(callee).Expanded():
@@ -236,7 +236,7 @@ func (t tracer) noteRangeFuncs(call *ast.CallExpr) {
 		case *ast.RangeStmt:
 			if typing.MayBe[*types.Signature](t.info.TypeOf(loop.X)) && !Within(call.Pos(), loop.X) && t.RangedGenerator(loop) == nil && !t.rangeFuncs[loop] {
 				t.rangeFuncs[loop] = true
-				t.FallBack(loop.Pos(), fmt.Sprintf("it suspends in the body of a range over the function %s", Describe(loop.X)),
+				t.fallBack(loop.Pos(), fmt.Sprintf("it suspends in the body of a range over the function %s", Describe(loop.X)),
 					"range over a slice, as from slices.Collect, or directly over the All method of a generator")
 			}
 		}
@@ -250,14 +250,14 @@ func (t tracer) checkCalls(fn *Func) {
 		return
 	}
 	if b := t.bindingCalled(calls[0]); b != nil && !t.settled(b) {
-		t.FallBack(fn.Node.Pos(), fmt.Sprintf("which literal %s holds is known only at run time", b.Var.Name()),
+		t.fallBack(fn.Node.Pos(), fmt.Sprintf("which literal %s holds is known only at run time", b.Var.Name()),
 			fmt.Sprintf("assign %s once, in the block that declares it, before any call", b.Var.Name()))
 		return
 	}
 	for i, param := range slices.Collect(fn.Signature.Params().Variables()) {
 		for _, call := range calls {
 			if t.owners[param] != nil && (i >= len(call.Args) || !t.isContext(call.Args[i])) {
-				t.FallBack(call.Pos(), fmt.Sprintf("%s gives the literal another value than the task's own for %s", Describe(call), param.Name()),
+				t.fallBack(call.Pos(), fmt.Sprintf("%s gives the literal another value than the task's own for %s", Describe(call), param.Name()),
 					"declare the literal as a task at package level")
 			}
 		}

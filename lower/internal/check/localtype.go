@@ -20,8 +20,9 @@ import (
 	"github.com/corogen/corogen/lower/internal/typing"
 )
 
-// WarnOfLocalTypes adds the warnings. It comes after every FallBack, since those put tasks on fibers.
-func (p *Package) WarnOfLocalTypes() {
+// LocalTypeWarnings returns the warnings. hasFrame tells which tasks are lowered, since a later
+// stage may put more of them on fibers.
+func (p *Package) LocalTypeWarnings(hasFrame func(*Task) bool) (warnings []diag.Diagnostic) {
 	boxed := map[*types.Func][]*types.TypeName{}
 	for _, file := range p.Files {
 		for _, marked := range file.Tasks {
@@ -31,21 +32,24 @@ func (p *Package) WarnOfLocalTypes() {
 		}
 	}
 	if len(boxed) == 0 {
-		return
+		return nil
 	}
-	runs := p.findRuns()
+	runs := p.findRuns(hasFrame)
 	for fn, names := range boxed {
 		t, site := runs.tasks[fn], runs.onFiber[fn]
 		if !runs.lowered[fn] || !site.IsValid() {
 			continue
 		}
 		for _, name := range names {
-			p.report(name.Pos(), diag.Warning,
-				fmt.Sprintf("%s runs both lowered and, from %s, on a fiber, and each has its own type %s: their values differ in interfaces",
+			warnings = append(warnings, diag.Diagnostic{
+				Pos: p.Fset.Position(name.Pos()), Severity: diag.Warning,
+				Cause: fmt.Sprintf("%s runs both lowered and, from %s, on a fiber, and each has its own type %s: their values differ in interfaces",
 					t.Name, diag.Brief(p.Fset.Position(site)), name.Name()),
-				fmt.Sprintf("declare %s at package level", name.Name()))
+				Fix: fmt.Sprintf("declare %s at package level", name.Name()),
+			})
 		}
 	}
+	return warnings
 }
 
 // boxedLocalTypes returns the types declared in decl whose identity may outlast the call:

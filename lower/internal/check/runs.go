@@ -19,15 +19,16 @@ import (
 // runs tells in which of the two ways the package can be seen to run each of its tasks.
 type runs struct {
 	*Package
-	tasks   map[*types.Func]*Task
-	lowered map[*types.Func]bool
-	onFiber map[*types.Func]token.Pos // the first mention that leads to the source
+	hasFrame func(*Task) bool
+	tasks    map[*types.Func]*Task
+	lowered  map[*types.Func]bool
+	onFiber  map[*types.Func]token.Pos // the first mention that leads to the source
 
 	receivers []types.Type // that may be in an interface
 }
 
-func (p *Package) findRuns() *runs {
-	r := &runs{Package: p, tasks: p.allTasks(), lowered: map[*types.Func]bool{}, onFiber: map[*types.Func]token.Pos{}}
+func (p *Package) findRuns(hasFrame func(*Task) bool) *runs {
+	r := &runs{Package: p, hasFrame: hasFrame, tasks: p.allTasks(), lowered: map[*types.Func]bool{}, onFiber: map[*types.Func]token.Pos{}}
 	for _, obj := range p.Info.Defs {
 		if name, ok := obj.(*types.TypeName); ok && !name.IsAlias() {
 			if named, ok := name.Type().(*types.Named); ok && named.TypeParams() == nil {
@@ -86,7 +87,7 @@ func (p *Package) allTasks() map[*types.Func]*Task {
 func (r *runs) await(fn *types.Func, pos token.Pos) {
 	switch t := r.tasks[fn]; {
 	case t == nil || r.lowered[fn]:
-	case t.Lowered():
+	case r.hasFrame(t):
 		r.lowered[fn] = true
 		r.follow(t.Decl.Body, t)
 	default:

@@ -1,4 +1,13 @@
-// Package compile takes one loaded package through check, build, frame and emit.
+// Package compile takes one loaded package through the stages of the compiler:
+//
+//	check    syntax and types  ->  suspensions, captures, refusals and most fibers
+//	flatten  a checked task    ->  IR
+//	opt      IR                ->  better IR, verified after each pass
+//	frame    all tasks' IR     ->  layouts, and the remaining fibers
+//	emit     layouts           ->  files, with package structure's help
+//
+// Each stage runs once, and none changes what an earlier one has handed on. A panic in any
+// of them is corogen's fault, and becomes a diagnostic at the task that was in hand.
 package compile
 
 import (
@@ -19,8 +28,8 @@ import (
 	"github.com/corogen/corogen/lower/internal/frame"
 	"github.com/corogen/corogen/lower/internal/ir"
 	"github.com/corogen/corogen/lower/internal/load"
+	"github.com/corogen/corogen/lower/internal/opt"
 	"github.com/corogen/corogen/lower/internal/report"
-	"github.com/corogen/corogen/lower/internal/syntax"
 	"github.com/corogen/corogen/lower/internal/typing"
 )
 
@@ -35,18 +44,17 @@ type compiler struct {
 	*check.Package
 	at token.Pos // the work in hand, to which a fault of corogen's own is put down
 
-	files    []*load.File
-	printers map[*load.File]*syntax.Printer
-	tasks    map[*load.File][]*ir.Task
-	checked  map[*ir.Task]*check.Task
-
+	files   []*load.File // to be generated
+	all     []*ir.Task
+	tasks   map[*load.File][]*ir.Task
+	fibers  map[*ir.Task][]report.Reason // why each task runs on a fiber, if it does
 	plan    *frame.Plan
 	emitter *emit.Package
 }
 
 // Package generates the files of p. If sizes is not nil it also describes the frames.
 func Package(p *load.Package, sizes types.Sizes) (result Result) {
-	c := &compiler{printers: map[*load.File]*syntax.Printer{}, tasks: map[*load.File][]*ir.Task{}, checked: map[*ir.Task]*check.Task{}}
+	c := &compiler{tasks: map[*load.File][]*ir.Task{}, fibers: map[*ir.Task][]report.Reason{}}
 	for _, file := range p.Files {
 		if file.Output != "" {
 			c.files, c.at = append(c.files, file), cmp.Or(c.at, file.Syntax.Package)
@@ -63,19 +71,15 @@ func Package(p *load.Package, sizes types.Sizes) (result Result) {
 	}()
 
 	c.Package = check.Check(p)
-	err := c.build()
-	if err == nil {
-		result.Files, err = c.emit()
-	}
-	if err != nil {
+	if err := c.flatten(); err != nil {
 		return fault(err)
 	}
-	c.checkBudgets()
-	c.WarnOfLocalTypes()
+	notes := c.layOut()
+	result.Files = c.emit()
+	result.Diagnostics = slices.Concat(c.Diagnostics, notes, c.checkBudgets(), c.LocalTypeWarnings(c.isLowered))
 	if sizes != nil {
 		result.Frames = c.describe(sizes)
 	}
-	result.Diagnostics = c.Diagnostics
 	return result
 }
 
@@ -87,77 +91,50 @@ func panicSite() []byte {
 	return compilerLine.Find(below)
 }
 
-func (c *compiler) build() (err error) {
+func (c *compiler) flatten() error {
 	for _, checked := range c.Tasks {
 		if checked.Refused() { // nothing will be written, so be quick
 			c.files = slices.DeleteFunc(c.files, func(file *load.File) bool { return file == checked.File })
 		}
 	}
-	for _, file := range c.files {
-		if c.printers[file], err = syntax.NewPrinter(c.Fset, file.Syntax); err != nil {
-			return err
-		}
-	}
 	for _, checked := range c.Tasks {
-		if c.printers[checked.File] == nil {
+		if !slices.Contains(c.files, checked.File) {
 			continue
 		}
 		c.at = checked.Decl.Name.Pos()
-		t, err := flatten.Task(checked, c.Package.Package, c.printers[checked.File])
-		if err != nil {
+		t := flatten.Task(checked, c.Package.Package)
+		if err := opt.Task(t); err != nil {
 			return err
 		}
-		c.tasks[checked.File], c.checked[t] = append(c.tasks[checked.File], t), checked
+		c.all, c.tasks[checked.File], c.fibers[t] = append(c.all, t), append(c.tasks[checked.File], t), checked.Fibers
 	}
 	return nil
 }
 
-// emit lays out and writes every task. When one turns out to need a fiber its
-// callers change too, so it starts again.
-func (c *compiler) emit() (map[string][]byte, error) {
-	var all []*ir.Task
-	for _, file := range c.files {
-		all = append(all, c.tasks[file]...)
-	}
-	var outputs []*emit.File
-	for again := true; again; {
-		c.plan, c.emitter, outputs = frame.NewPlan(all), emit.NewPackage(c.Package.Package), nil
-		if again = c.fallBack(c.plan.Obstacles); again {
-			continue
+// layOut plans the frames, and returns a note for each task that turns out to need a fiber.
+func (c *compiler) layOut() (notes []diag.Diagnostic) {
+	c.plan = frame.NewPlan(c.all)
+	for _, t := range c.all {
+		if obstacle := c.plan.Obstacle(t); obstacle != nil {
+			reason := report.Reason{Pos: c.Fset.Position(obstacle.Pos), Cause: obstacle.Cause, Fix: obstacle.Fix}
+			c.fibers[t], notes = []report.Reason{reason}, append(notes, check.FiberNote(t.Name, reason))
 		}
-		var obstacles []frame.Obstacle
-		for _, file := range c.files {
-			output := c.emitter.NewFile(c.plan, file, c.printers[file], c.tasks[file])
-			for _, t := range c.tasks[file] {
-				c.at = t.Decl.Name.Pos()
-				output.Add(t)
-			}
-			outputs, obstacles = append(outputs, output), append(obstacles, output.Obstacles...)
-		}
-		again = c.fallBack(obstacles)
 	}
-
-	contents := map[string][]byte{}
-	for i, file := range c.files {
-		c.at = file.Syntax.Package
-		content, err := outputs[i].Content()
-		if err != nil {
-			return nil, err
-		}
-		contents[file.Output] = content
-	}
-	return contents, nil
+	return notes
 }
 
-// fallBack puts the obstacles' tasks on fibers, and reports whether that changed any.
-func (c *compiler) fallBack(obstacles []frame.Obstacle) (changed bool) {
-	for _, o := range obstacles {
-		if o.Task.Funcs != nil {
-			c.checked[o.Task].FallBack(cmp.Or(o.Pos, o.Task.Decl.Name.Pos()), o.Cause, o.Fix)
-			o.Task.Funcs, o.Task.Decls, changed = nil, nil, true
-		}
+func (c *compiler) isLowered(t *check.Task) bool {
+	return t.Lowered() && !slices.ContainsFunc(c.tasks[t.File], func(own *ir.Task) bool { return own.Task == t.Task && c.fibers[own] != nil })
+}
+
+// emit returns the contents of the outputs, by path.
+func (c *compiler) emit() map[string][]byte {
+	c.emitter = emit.NewPackage(c.Package.Package, c.all, c.plan)
+	contents := map[string][]byte{}
+	for _, file := range c.files {
+		contents[file.Output] = c.emitter.File(file, c.tasks[file], func(t *ir.Task) { c.at = t.Decl.Name.Pos() })
 	}
-	return changed
+	return contents
 }
 
 func (c *compiler) reporter(sizes types.Sizes) frame.Reporter {
@@ -165,36 +142,35 @@ func (c *compiler) reporter(sizes types.Sizes) frame.Reporter {
 }
 
 func (c *compiler) describe(sizes types.Sizes) (frames []report.Frame) {
-	for _, file := range c.files {
-		for _, t := range c.tasks[file] {
-			if reasons := c.checked[t].Fibers; reasons != nil {
-				frames = append(frames, report.Frame{Package: c.Types.Path(), Task: t.Name, Pos: c.Fset.Position(t.Decl.Pos()), Fibers: reasons})
-			}
-			for _, fn := range t.Funcs {
-				frames = append(frames, c.reporter(sizes).Describe(c.plan.Of(fn)))
-			}
+	for _, t := range c.all {
+		if reasons := c.fibers[t]; reasons != nil {
+			frames = append(frames, report.Frame{Package: c.Types.Path(), Task: t.Name, Pos: c.Fset.Position(t.Decl.Pos()), Fibers: reasons})
+		}
+		for _, l := range c.plan.Frames(t) {
+			frames = append(frames, c.reporter(sizes).Describe(l))
 		}
 	}
 	return frames
 }
 
 // checkBudgets enforces maxframe. It measures for amd64, so that every host agrees.
-func (c *compiler) checkBudgets() {
-	for t, checked := range c.checked {
+func (c *compiler) checkBudgets() (refusals []diag.Diagnostic) {
+	for _, t := range c.all {
 		at := c.Fset.Position(t.Decl.Name.Pos())
 		switch {
 		case t.MaxFrame == 0:
-		case checked.Fibers != nil:
-			c.Diagnostics = append(c.Diagnostics, diag.Errorf(at, "%s has maxframe=%d, but runs on a fiber, whose stack is larger", t.Name, t.MaxFrame).
-				WithFix("%s", checked.Fibers[0].Fix))
-		case t.Funcs != nil:
+		case c.fibers[t] != nil:
+			refusals = append(refusals, diag.Errorf(at, "%s has maxframe=%d, but runs on a fiber, whose stack is larger", t.Name, t.MaxFrame).
+				WithFix("%s", c.fibers[t][0].Fix))
+		default:
 			if described := c.reporter(typing.AMD64).Describe(c.plan.Of(t.Funcs[0])); described.Size > t.MaxFrame {
-				c.Diagnostics = append(c.Diagnostics,
+				refusals = append(refusals,
 					diag.Errorf(at, "the frame of %s is %d bytes, over maxframe=%d: %s", t.Name, described.Size, t.MaxFrame, blame(described, t.MaxFrame)).
 						WithFix("finish with these before the suspension, keep pointers to them, or raise the limit; corogen frames shows every field"))
 			}
 		}
 	}
+	return refusals
 }
 
 // blame lists the largest fields, as many as it takes for the rest to fit.

@@ -9,41 +9,51 @@ package emit
 //
 //	func() { use(x) }  =>  func() func() { x := x; return func() { use(x) } }()
 
-import "github.com/corogen/corogen/lower/internal/ir"
+import (
+	"go/token"
+	"slices"
 
-// statement calls write, whose closures may declare their copies before the first line that it adds.
+	"github.com/dave/dst"
+
+	"github.com/corogen/corogen/lower/internal/ir"
+)
+
+// statement calls write, whose closures may declare their copies above the first statement that it adds.
 func (w *writer) statement(write func()) {
-	gap := w.gap()
-	w.copiesGap = &gap
+	var copies []dst.Stmt
+	first := len(w.out)
+	w.before = &copies
 	write()
-	w.copiesGap = nil
-	if len(w.out) == gap+1 {
-		w.out = w.out[:gap]
-	}
+	w.before = nil
+	w.out = slices.Insert(w.out, first, copies...)
 }
 
-func (w *writer) closure(c ir.Closure) ir.Code {
-	early := w.copiesGap != nil && c.BoundCo == nil
-	var copies, values []ir.Code
-	for _, v := range c.Body.Vars() {
-		if home := w.home(v); w.copies[v] == nil && (v.Final || home.Cell != "") && (home.Resident || home.Reassigned) {
-			values = append(values, w.storage(ir.Ref{Var: v, Access: ir.Read}))
-			if w.copies[v] = v; early {
-				w.copies[v] = local(v.Name)
-			}
-			copies = append(copies, ir.Format("$", w.copies[v]))
-			defer delete(w.copies, v)
+func (w *writer) closure(c *ir.Closure) dst.Expr {
+	aboveStatement := w.before != nil && c.BoundCo == nil
+	var copies, values []dst.Expr
+	for _, v := range ir.Vars(c.Literal) {
+		home := w.home(v)
+		if w.copies[v] != nil || !v.Final && home.Cell == "" || !home.Resident && !home.Reassigned {
+			continue
 		}
+		values = append(values, w.storage(v, ir.Read))
+		w.copies[v] = v
+		if aboveStatement {
+			w.copies[v] = local(v.Name)
+		}
+		copies = append(copies, w.ident(w.copies[v]))
+		defer delete(w.copies, v)
 	}
-	if early {
-		w.out[*w.copiesGap] = append(w.out[*w.copiesGap], assignments(copies, ":=", values)...)
-		return w.translate(c.Body)
+	if aboveStatement {
+		*w.before = append(*w.before, assignments(copies, token.DEFINE, values)...)
+		return w.expr(c.Literal)
 	}
 	if c.BoundCo != nil {
-		copies, values = append(copies, ir.Format("$", c.BoundCo)), append(values, w.translate(c.Binding))
+		copies, values = append(copies, w.ident(c.BoundCo)), append(values, w.expr(c.Binding))
 	}
 	if copies == nil {
-		return w.translate(c.Body)
+		return w.expr(c.Literal)
 	}
-	return ir.Format("func() $ {\n$ := $\nreturn $\n}()", c.Type, ir.List(copies), ir.List(values), w.translate(c.Body))
+	body := block(assignAll(copies, token.DEFINE, values), returns(w.expr(c.Literal)))
+	return call(&dst.FuncLit{Type: funcType(fields(), w.expr(c.Type)), Body: body})
 }

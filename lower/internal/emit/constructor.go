@@ -2,160 +2,176 @@ package emit
 
 import (
 	"fmt"
+	"go/token"
 	"go/types"
 	"slices"
 
+	"github.com/dave/dst"
+
 	"github.com/corogen/corogen/lower/internal/frame"
 	"github.com/corogen/corogen/lower/internal/ir"
+	"github.com/corogen/corogen/lower/internal/spell"
 	"github.com/corogen/corogen/lower/internal/task"
 	"github.com/corogen/corogen/lower/internal/typing"
 )
 
-// parameter returns an identifier for a parameter that the source may have left blank.
-func parameter(name, fallback string) *ir.Var {
-	if name == "" || name == "_" {
-		return local(fallback)
+// typeParams declares params, or returns nil if there are none.
+func (f *file) typeParams(params []*types.TypeParam) *dst.FieldList {
+	if len(params) == 0 {
+		return nil
 	}
-	return &ir.Var{Name: name, Role: ir.Declared, Native: true}
+	list := fields()
+	for _, param := range params {
+		list.List = append(list.List, field(f.typ(param).(*dst.Ident), f.typ(param.Constraint())))
+	}
+	return list
+}
+
+func (f *file) instance(generic dst.Expr, args []types.Type) dst.Expr {
+	return spell.Instance(generic, f.speller().Types(args)...)
 }
 
 // constructor writes FTask or FGen. Its branch for fibers also mentions the source
 // function, and so gives it the same place in the order of package initialization.
-func (f *File) constructor() {
+func (f *file) constructor() {
 	t, sig := f.task, f.task.Func.Signature()
+	decl := &dst.FuncDecl{Name: f.generated(t.Constructor), Type: funcType(fields(), f.constructedType())}
+	decl.Type.TypeParams = f.typeParams(t.FuncTypeParams())
 	var inputs, args []*ir.Var
-	var params []ir.Code
-	for i, p := range slices.Collect(sig.Params().Variables())[1:] {
-		v := parameter(p.Name(), "arg")
-		declared := ir.Format("$ $", v, ir.Type{Type: p.Type()})
-		if sig.Variadic() && i == sig.Params().Len()-2 {
-			declared = ir.Format("$ ...$", v, ir.Type{Type: p.Type().(*types.Slice).Elem()})
-		}
-		args, params = append(args, v), append(params, declared)
+	for i := 1; i < sig.Params().Len(); i++ {
+		v := parameter(sig.Params().At(i).Name(), "arg")
+		args, decl.Type.Params.List = append(args, v), append(decl.Type.Params.List, field(f.ident(v), f.speller().Parameter(sig, i)))
 	}
-	header := ir.Format("$$", ir.Generated(t.Constructor), t.FuncTypeParamList())
-	function := ir.Format("$$", ir.Name{Object: t.Func}, t.FuncTypeArgs())
+	var function dst.Expr
 	if recv := sig.Recv(); recv != nil {
 		v := parameter(recv.Name(), "recv")
-		header = ir.Format("($ $) $$", v, ir.Type{Type: recv.Type()}, ir.Text(t.Constructor), t.FuncTypeParamList())
-		function, inputs = ir.Format("$.$$", v, ir.Text(t.Func.Name()), t.FuncTypeArgs()), []*ir.Var{v}
+		decl.Recv, decl.Name = fields(field(f.ident(v), f.typ(recv.Type()))), dst.NewIdent(t.Constructor)
+		function, inputs = selector(f.ident(v), t.Func.Name()), []*ir.Var{v}
+	} else {
+		function = f.name(ir.Name{Object: t.Func})
 	}
 
-	body := f.onFiber(function, args)
-	if len(t.Funcs) > 0 {
-		body = ir.Format("if $ {\n$}\n$", ir.Runtime("Fibers"), body, f.onFrame(f.plan.Of(t.Funcs[0]), append(inputs, args...), f.packedType()))
+	body := []dst.Stmt{returns(f.onFiber(f.instance(function, ir.AsArguments(t.FuncTypeParams())), args))}
+	if frames := f.plan.Frames(t); frames != nil {
+		body = slices.Insert(f.onFrame(frames[0], append(inputs, args...), f.packedType), 0, dst.Stmt(ifThen(f.abi("Fibers"), body...)))
 	}
+	decl.Body = block(body...)
 	doc := fmt.Sprintf("%s returns a task that calls %s when it is started or awaited.", t.Constructor, t.Func.Name())
 	if t.Shape == task.Generator {
 		doc = fmt.Sprintf("%s returns a generator of the values that %s yields.", t.Constructor, t.Func.Name())
 	}
-	f.declare(doc, ir.Format("func $($) $ {\n$}", header, ir.List(params), f.constructedType(), body))
+	f.declare(doc, decl)
 }
 
-// packedType returns the T of the TaskOf[T] or Generator[T] that the task's constructor returns.
-func (f *File) packedType() ir.Code {
+// packedType returns the T of the TaskOf[T] or Generator[T] that the task's constructor returns, or nil.
+func (f *file) packedType() dst.Expr {
 	sig := f.task.Func.Signature()
 	switch f.task.Shape {
 	case task.OneResult:
-		return ir.Code{ir.Type{Type: sig.Results().At(0).Type()}}
+		return f.typ(sig.Results().At(0).Type())
 	case task.ValueError:
-		return ir.Format("$[$]", f.coro("Result"), ir.Type{Type: sig.Results().At(0).Type()})
+		return f.coro("Result", f.typ(sig.Results().At(0).Type()))
 	case task.Tuple:
-		return ir.Format("$$", ir.Generated(f.task.ResultType), ir.TypeArgList(f.task.OwnTypeArgs()))
+		return f.instance(f.generated(f.task.ResultType), f.task.OwnTypeArgs())
 	case task.Generator:
-		return ir.Code{ir.Type{Type: task.Yielded(sig)}}
+		return f.typ(task.Yielded(sig))
 	}
 	return nil
 }
 
-func (f *File) constructedType() ir.Code {
+func (f *file) constructedType() dst.Expr {
 	if f.task.Shape == task.Generator {
-		return ir.Format("*$[$]", f.coro("Generator"), f.packedType())
+		return star(f.coro("Generator", f.packedType()))
 	}
 	return f.taskOf(f.packedType())
 }
 
 // taskOf returns the type of a task whose result, if it has one, is packed.
-func (f *File) taskOf(packed ir.Code) ir.Code {
+func (f *file) taskOf(packed dst.Expr) dst.Expr {
 	if packed == nil {
-		return ir.Code{f.coro("Task")}
+		return f.coro("Task")
 	}
-	return ir.Format("$[$]", f.coro("TaskOf"), packed)
+	return f.coro("TaskOf", packed)
+}
+
+// resultField names the field that holds result i of a task with several.
+func resultField(shape task.Shape, i int) string {
+	if shape == task.ValueError {
+		return []string{"Value", "Err"}[i]
+	}
+	return fmt.Sprint("R", i)
 }
 
 // pack returns the values of the task's results as one.
-func (f *File) pack(results []ir.Code) ir.Code {
-	var fields []ir.Code
+func (f *file) pack(results []dst.Expr) dst.Expr {
+	packed := &dst.CompositeLit{Type: f.packedType()}
 	for i, result := range results {
-		name := fmt.Sprint("R", i)
-		if f.task.Shape == task.ValueError {
-			name = []string{"Value", "Err"}[i]
-		}
-		fields = append(fields, ir.Format("$: $", ir.Text(name), result))
+		packed.Elts = append(packed.Elts, &dst.KeyValueExpr{Key: dst.NewIdent(resultField(f.task.Shape, i)), Value: result})
 	}
-	return ir.Format("${$}", f.packedType(), ir.List(fields))
+	return packed
 }
 
-// onFiber returns the statement that runs function, the task's source, on a fiber.
-func (f *File) onFiber(function ir.Code, args []*ir.Var) ir.Code {
-	sig, packed := f.task.Func.Signature(), f.packedType()
+// onFiber returns the task or generator that runs function, the source, on a fiber.
+func (f *file) onFiber(function dst.Expr, args []*ir.Var) dst.Expr {
+	sig := f.task.Func.Signature()
 	co := parameter(sig.Params().At(0).Name(), "co")
-	passed := ir.Format("$", co)
-	if f.task.Shape == task.Generator {
-		passed = ir.Format("(*$[$])($)", f.coro("Yielder"), packed, co)
+	run := call(function, f.idents(append([]*ir.Var{co}, args...))...)
+	run.Ellipsis = sig.Variadic()
+	taking := func(t dst.Expr, results ...dst.Expr) *dst.FuncType {
+		return funcType(fields(field(f.ident(co), star(t))), results...)
 	}
-	for _, arg := range args {
-		passed = ir.Format("$, $", passed, arg)
-	}
-	if sig.Variadic() {
-		passed = ir.Format("$...", passed)
-	}
-	call := ir.Format("$($)", function, passed)
 
+	var body *dst.BlockStmt
 	switch f.task.Shape {
 	case task.NoResult:
-		return ir.Format("return $(func($ *$) { $ })\n", f.coro("Fiber"), co, f.coro("Co"), call)
+		return call(f.coro("Fiber"), &dst.FuncLit{Type: taking(f.coro("Co")), Body: oneLine(evaluate(run))})
 	case task.Generator:
-		return ir.Format("return ($)($(func($ *$[$]) { $ }))\n", f.constructedType(), ir.Runtime("FiberGenerator"), co, ir.Runtime("Gen"), packed, call)
+		run.Args[0] = call(star(f.coro("Yielder", f.packedType())), run.Args[0])
+		generator := call(f.abi("FiberGenerator"), &dst.FuncLit{Type: taking(f.abi("Gen", f.packedType())), Body: oneLine(evaluate(run))})
+		return call(f.constructedType(), generator)
 	case task.OneResult:
-		return ir.Format("return $(func($ *$) $ { return $ })\n", f.coro("FuncOf"), co, f.coro("Co"), packed, call)
+		body = oneLine(returns(run))
+	default:
+		var results []*ir.Var
+		for i := range sig.Results().Len() {
+			results = append(results, local(fmt.Sprint("r", i)))
+		}
+		body = block(assignAll(f.idents(results), token.DEFINE, exprs(run)), returns(f.pack(f.idents(results))))
 	}
-	var results []ir.Code
-	for i := range sig.Results().Len() {
-		results = append(results, ir.Format("$", local(fmt.Sprint("r", i))))
-	}
-	return ir.Format("return $(func($ *$) $ {\n$ := $\nreturn $\n})\n", f.coro("FuncOf"), co, f.coro("Co"), packed, ir.List(results), call, f.pack(results))
+	return call(f.coro("FuncOf"), &dst.FuncLit{Type: taking(f.coro("Co"), f.packedType()), Body: body})
 }
 
 // onFrame returns the statements that fill a new frame with inputs and return it.
-func (f *File) onFrame(l *frame.Layout, inputs []*ir.Var, packed ir.Code) ir.Code {
+// packed spells the type of its result or its values, or returns nil if it has none.
+func (f *file) onFrame(l *frame.Layout, inputs []*ir.Var, packed func() dst.Expr) []dst.Stmt {
 	frameType, made := f.frameType(l.Func, f.task.OwnTypeArgs()), local("f")
-	var fields, values []ir.Code
+	var filled, values []dst.Expr
 	for i, v := range l.Params {
 		if l.Takes(v) {
-			fields, values = append(fields, ir.Format("$.$", made, ir.Text(l.Homes[v.ID].Field.Name))), append(values, ir.Format("$", inputs[i]))
+			filled, values = append(filled, selector(f.ident(made), l.Homes[v.ID].Field.Name)), append(values, f.ident(inputs[i]))
 		}
 	}
-	fill := assignments(fields, "=", values)
 
+	var allocation dst.Stmt
+	var result dst.Expr
 	switch {
 	case l.Leaf:
-		return ir.Format("$ := &${}\n$return ($)($[$]($))\n",
-			made, frameType, fill, f.constructedType(), ir.Runtime("NewLeafGenerator"), packed, made)
+		allocation = define(f.ident(made), addressOf(&dst.CompositeLit{Type: frameType}))
+		result = call(f.constructedType(), call(f.abi("NewLeafGenerator", packed()), f.ident(made)))
 	case l.Yields != nil:
-		return ir.Format("$ := $[$]()\n$return ($)($[$]($))\n",
-			made, ir.Runtime("New"), frameType, fill, f.constructedType(), ir.Runtime("NewGenerator"), packed, made)
+		allocation = define(f.ident(made), call(f.abi("New", frameType)))
+		result = call(f.constructedType(), call(f.abi("NewGenerator", packed()), f.ident(made)))
+	default:
+		ticketed, newTask, resultType := []*ir.Var{made, local("ticket")}, "NewTask", packed()
+		if resultType == nil {
+			resultType = f.typ(types.NewStruct(nil, nil))
+		} else if boxesResult(l) {
+			newTask = "NewBoxedTask"
+		}
+		allocation = assignAll(f.idents(ticketed), token.DEFINE, exprs(call(f.abi("NewTicketed", frameType))))
+		result = call(f.taskOf(packed()), call(f.abi(newTask, resultType), f.idents(ticketed)...))
 	}
-
-	ticketed := ir.Format("$, $", made, local("ticket"))
-	code := ir.Format("$ := $[$]()\n$", ticketed, ir.Runtime("NewTicketed"), frameType, fill)
-	switch {
-	case packed == nil:
-		return ir.Format("$return $($[struct{}]($))\n", code, f.coro("Task"), ir.Runtime("NewTask"), ticketed)
-	case boxesResult(l):
-		return ir.Format("$return $($[$]($))\n", code, f.taskOf(packed), ir.Runtime("NewBoxedTask"), packed, ticketed)
-	}
-	return ir.Format("$return $($[$]($))\n", code, f.taskOf(packed), ir.Runtime("NewTask"), packed, ticketed)
+	return slices.Concat([]dst.Stmt{allocation}, assignments(filled, token.ASSIGN, values), []dst.Stmt{returns(result)})
 }
 
 // boxesResult reports whether l, a literal given to FuncOf, returns a type that is local to the task.
@@ -164,60 +180,92 @@ func boxesResult(l *frame.Layout) bool {
 }
 
 // literalConstructor writes the function that stands for a call of Func or FuncOf.
-func (f *File) literalConstructor(l *frame.Layout) {
+func (f *file) literalConstructor(l *frame.Layout) {
 	var inputs []*ir.Var
-	var params []ir.Code
+	params, typeParams := fields(), f.typeParams(f.task.TypeParams)
 	for _, v := range l.Params {
 		input, t := parameter(v.Name, "arg"), l.Stored(v)
 		if f.task.View.ReachOf(t) != typing.Anywhere {
 			t = types.Universe.Lookup("any").Type()
 		}
-		inputs, params = append(inputs, input), append(params, ir.Format("$ $", input, ir.Type{Type: t}))
+		inputs, params.List = append(inputs, input), append(params.List, field(f.ident(input), f.typ(t)))
 	}
-	typeParams := f.task.TypeParamList()
-	var packed ir.Code
+	packed := func() dst.Expr { return nil }
 	if boxesResult(l) {
-		packed = ir.Format("$", local("R"))
-		typeParams = ir.Format("[$ $, $]", packed, ir.Universe("any"), f.task.TypeParamDecls())
+		// Only the caller can name the type, so it is a type parameter.
+		result, own := local("R"), typeParams
+		packed = func() dst.Expr { return f.ident(result) }
+		typeParams = fields(field(f.ident(result), f.universe("any")))
+		if own != nil {
+			typeParams.List = append(typeParams.List, own.List...)
+		}
 	} else if len(l.Results) == 1 {
-		packed = ir.Code{ir.Type{Type: l.Results[0].Type}}
+		packed = func() dst.Expr { return f.typ(l.Results[0].Type) }
 	}
 	name := f.constructorName(l.Func)
-	f.declare(fmt.Sprintf("%s returns a task that calls the literal %s.", name, l.Name),
-		ir.Format("func $$($) $ {\n$}", ir.Generated(name), typeParams, ir.List(params), f.taskOf(packed), f.onFrame(l, inputs, packed)))
+	decl := &dst.FuncDecl{Name: f.generated(name), Type: funcType(params, f.taskOf(packed())), Body: block(f.onFrame(l, inputs, packed)...)}
+	decl.Type.TypeParams = typeParams
+	f.declare(fmt.Sprintf("%s returns a task that calls the literal %s.", name, l.Name), decl)
 }
 
 // constructorOf mentions the constructor of a literal, instantiated.
-func (f *File) constructorOf(literal *ir.Func) ir.Code {
+func (f *file) constructorOf(literal *ir.Func) dst.Expr {
 	args := f.task.OwnTypeArgs()
 	if boxesResult(f.plan.Of(literal)) {
 		args = slices.Insert(args, 0, literal.Results[0].Type)
 	}
-	return ir.Format("$$", ir.Generated(f.constructorName(literal)), ir.TypeArgList(args))
+	return f.instance(f.generated(f.constructorName(literal)), args)
 }
 
 // resultType writes FResult.
-func (f *File) resultType() {
+func (f *file) resultType() {
 	t, r := f.task, local("r")
-	results := typesOf(t.Func.Signature().Results())
-	var fields ir.Code
-	var values []ir.Code
-	for i, result := range results {
-		name := ir.Text(fmt.Sprint("R", i))
-		fields, values = ir.Format("$$ $\n", fields, name, result), append(values, ir.Format("$.$", r, name))
+	var members []*dst.Field
+	var resultTypes, values []dst.Expr
+	for i, result := range slices.Collect(t.Func.Signature().Results().Variables()) {
+		name := resultField(t.Shape, i)
+		members = append(members, field(dst.NewIdent(name), f.typ(result.Type())))
+		resultTypes, values = append(resultTypes, f.typ(result.Type())), append(values, selector(f.ident(r), name))
 	}
-	f.declare(fmt.Sprintf("%s holds the results of %s.", t.ResultType, t.Name),
-		ir.Format("type $$ struct {\n$}", ir.Generated(t.ResultType), t.TypeParamList(), fields))
-	f.declare("Values returns the results in order.",
-		ir.Format("func ($ $) Values() ($) { return $ }", r, f.packedType(), ir.List(results), ir.List(values)))
+	f.declareStruct(fmt.Sprintf("%s holds the results of %s.", t.ResultType, t.Name), t.ResultType, members)
+	f.declare("Values returns the results in order.", &dst.FuncDecl{
+		Recv: fields(field(f.ident(r), f.packedType())),
+		Name: dst.NewIdent("Values"),
+		Type: funcType(fields(), resultTypes...),
+		Body: oneLine(returns(values...)),
+	})
 }
 
-// assignments assigns values that do not depend on one another, a few to a line.
-func assignments(left []ir.Code, operator string, right []ir.Code) (code ir.Code) {
-	const perLine = 4
-	for i := 0; i < len(left); i += perLine {
-		end := min(i+perLine, len(left))
-		code = append(code, ir.Format("$ $ $\n", ir.List(left[i:end]), ir.Text(operator), ir.List(right[i:end]))...)
+// declareStruct writes a struct type that has the task's type parameters.
+func (f *file) declareStruct(doc, name string, members []*dst.Field) {
+	spec := &dst.TypeSpec{Name: f.generated(name), TypeParams: f.typeParams(f.task.TypeParams), Type: &dst.StructType{Fields: fields(onOwnLines(members)...)}}
+	f.declare(doc, &dst.GenDecl{Tok: token.TYPE, Specs: []dst.Spec{spec}})
+}
+
+// plainCopy writes a task that never suspends as an ordinary function.
+func (f *file) plainCopy() {
+	t, sig := f.task, f.task.Func.Signature()
+	declared := func(v *types.Var, typ dst.Expr) *dst.Field {
+		switch v.Name() {
+		case "":
+			return field(nil, typ)
+		case "_":
+			return field(dst.NewIdent("_"), typ)
+		}
+		return field(f.name(ir.Name{Object: v}).(*dst.Ident), typ)
 	}
-	return code
+	name := task.PlainPrefix + t.Func.Name()
+	decl := &dst.FuncDecl{Name: f.generated(name), Type: funcType(fields()), Body: f.newWriter(nil).copy(t.Plain).(*dst.BlockStmt)}
+	decl.Type.TypeParams = f.typeParams(t.FuncTypeParams())
+	if recv := sig.Recv(); recv != nil {
+		decl.Recv = fields(declared(recv, f.typ(recv.Type())))
+	}
+	for i := range sig.Params().Len() {
+		decl.Type.Params.List = append(decl.Type.Params.List, declared(sig.Params().At(i), f.speller().Parameter(sig, i)))
+	}
+	for result := range sig.Results().Variables() {
+		decl.Type.Results.List = append(decl.Type.Results.List, declared(result, f.typ(result.Type())))
+	}
+	f.ends[decl.Body] = true
+	f.declare(fmt.Sprintf("%s is %s, which never suspends, as an ordinary function.", name, t.Name), decl)
 }

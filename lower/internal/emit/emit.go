@@ -1,134 +1,153 @@
 // Package emit writes the generated file for the tasks of one source file.
-//
-// Each declaration is first composed as ir.Code in which every identifier is still an
-// object or a variable. Only then are names chosen, with all of them in view, so that
-// nothing shadows what the declaration needs.
 package emit
 
 import (
-	"cmp"
+	"bytes"
 	"fmt"
 	"go/token"
 	"go/types"
 	"maps"
-	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/corogen/corogen/lower/internal/frame"
+	"github.com/dave/dst"
+	"github.com/dave/dst/decorator"
+
 	"github.com/corogen/corogen/lower/internal/ir"
 	"github.com/corogen/corogen/lower/internal/load"
-	"github.com/corogen/corogen/lower/internal/syntax"
 	"github.com/corogen/corogen/lower/internal/task"
 )
 
-// A File is a generated file in the making.
-type File struct {
+// A file is a generated file in the making.
+type file struct {
 	*Package
-	plan    *frame.Plan
-	source  *load.File
-	printer *syntax.Printer
+	source    *load.File
+	decorated decorator.Map
+
+	task    *ir.Task // being written
+	decls   []dst.Decl
+	symbols map[*dst.Ident]symbol
+	lines   map[dst.Node]int // in the source
+	ends    map[*dst.BlockStmt]bool
 
 	imports map[string]imported // by path
 	// localTypes are the names that no import may have, as they cannot be changed.
 	localTypes map[string]bool
-	text       strings.Builder
-	task       *ir.Task // being written
-
-	// Obstacles are reasons for which the text is of no use, until their tasks run on fibers.
-	Obstacles []frame.Obstacle
 }
 
 type imported struct{ name, own string }
 
-// NewFile prepares the output for tasks, which are those of source.
-func (p *Package) NewFile(plan *frame.Plan, source *load.File, printer *syntax.Printer, tasks []*ir.Task) *File {
-	f := &File{Package: p, plan: plan, source: source, printer: printer, imports: map[string]imported{}, localTypes: map[string]bool{}}
+// File returns the output for source. It calls begin before it writes each of source's tasks.
+func (p *Package) File(source *load.File, tasks []*ir.Task, begin func(*ir.Task)) []byte {
+	f := &file{
+		Package: p, source: source, decorated: decorate(p.Fset, source.Syntax),
+		symbols: map[*dst.Ident]symbol{}, lines: map[dst.Node]int{}, ends: map[*dst.BlockStmt]bool{},
+		imports: map[string]imported{}, localTypes: map[string]bool{},
+	}
 	for _, t := range tasks {
 		for _, name := range t.LocalTypes {
 			f.localTypes[name] = true
 		}
 	}
-	f.declare("This fails to compile against a runtime that is too old for this file.", ir.Format("const _ = $", ir.Runtime("NeedsCorogenRuntimeV1")))
-	return f
+	version := &dst.ValueSpec{Names: []*dst.Ident{dst.NewIdent("_")}, Values: exprs(f.abi(task.ABIVersion))}
+	f.declare("This fails to compile against a runtime that is too old for this file.", &dst.GenDecl{Tok: token.CONST, Specs: []dst.Spec{version}})
+	for _, t := range tasks {
+		begin(t)
+		f.add(t)
+	}
+	return f.print()
 }
 
-// Add writes everything that is generated for t.
-func (f *File) Add(t *ir.Task) {
+// add writes everything that is generated for t.
+func (f *file) add(t *ir.Task) {
 	f.task = t
 	f.constructor()
 	if t.Shape == task.Tuple {
 		f.resultType()
 	}
 	if t.Plain != nil {
-		f.declare(fmt.Sprintf("%s%s is %s, which never suspends, as an ordinary function.", task.PlainPrefix, t.Func.Name(), t.Name),
-			ir.Format("$$", f.verbatim(t.Plain), endOfSource))
+		f.plainCopy()
 	}
-	var parts []*part
-	for _, fn := range t.Funcs {
-		parts = append(parts, f.parts(f.plan.Of(fn))...)
+	frames := f.plan.Frames(t)
+	if frames == nil {
+		return
 	}
-	shared := f.shareLocalTypes(parts)
-	for _, fn := range t.Funcs {
-		l := f.plan.Of(fn)
-		if fn.Constructed {
+	var methods []*method
+	for _, l := range frames {
+		methods = append(methods, f.methodsWithSource(l)...)
+	}
+	shared := f.declareLocals(methods)
+	for _, l := range frames {
+		if l.Constructed {
 			f.literalConstructor(l)
 		}
 		f.frameStruct(l)
-		for _, p := range parts {
-			if p.layout == l {
-				f.declare("", f.method(l, p.name, p.header, p.body))
+		for _, m := range methods {
+			if m.layout == l {
+				f.declareMethod(m)
 			}
 		}
-		f.methods(l)
+		f.bookkeeping(l)
 	}
 	if shared != nil {
 		f.declare(f.sharedName(t)+" holds the code of "+t.Name+", so that all of it means the same local types.", shared)
 	}
 }
 
-// declare adds a top-level declaration.
-func (f *File) declare(doc string, code ir.Code) {
+// declare adds a top-level declaration, which is complete but for its names.
+func (f *file) declare(doc string, decl dst.Decl) {
+	f.chooseNames(decl)
+	decs := decl.Decorations()
+	decs.Before, decs.After = dst.EmptyLine, dst.EmptyLine
 	if doc != "" {
-		f.text.WriteString("// " + doc + "\n")
+		decs.Start.Append("// " + doc)
 	}
-	f.print(code)
-	f.text.WriteString("\n\n")
+	f.decls = append(f.decls, decl)
 }
 
-// giveUp notes that the task cannot be written as a frame.
-func (f *File) giveUp(pos token.Pos, cause, fix string) {
-	if n := len(f.Obstacles); n == 0 || f.Obstacles[n-1].Task != f.task {
-		f.Obstacles = append(f.Obstacles, frame.Obstacle{Task: f.task, Pos: cmp.Or(pos, f.task.Decl.Name.Pos()), Cause: cause, Fix: fix})
-	}
-}
-
-// Content returns the finished text.
-func (f *File) Content() ([]byte, error) {
-	var text strings.Builder
-	text.WriteString(task.Header + "\n\n")
+func (f *file) print() []byte {
+	tree := &dst.File{Name: dst.NewIdent(f.source.Syntax.Name.Name), Decls: slices.Insert(f.decls, 0, f.importDecl())}
+	tree.Decs.Start.Append(task.Header, "\n")
 	if f.source.Constraint != "" {
-		text.WriteString("//go:build " + f.source.Constraint + "\n\n")
+		tree.Decs.Start.Append("//go:build "+f.source.Constraint, "\n")
 	}
-	fmt.Fprintf(&text, "package %s\n\nimport (\n", f.source.Syntax.Name.Name)
+	var text bytes.Buffer
+	must(decorator.Fprint(&text, tree))
+	return f.withLineDirectives(tree, text.Bytes())
+}
+
+// must stops at an error that only a malformed tree can cause, which is corogen's own fault.
+func must(err error) {
+	if err != nil {
+		panic(err)
+	}
+}
+
+// importDecl lists the standard library's packages, then the others.
+func (f *file) importDecl() dst.Decl {
+	decl := &dst.GenDecl{Tok: token.IMPORT, Lparen: true, Rparen: true}
 	for _, standard := range []bool{true, false} {
+		gap := len(decl.Specs) > 0
 		for _, path := range slices.Sorted(maps.Keys(f.imports)) {
 			if root, _, _ := strings.Cut(path, "/"); strings.Contains(root, ".") == standard {
 				continue
 			}
-			if spec := f.imports[path]; spec.name != spec.own || !strings.HasSuffix("/"+path, "/"+spec.name) {
-				text.WriteString(spec.name + " ")
+			spec := &dst.ImportSpec{Path: quote(path).(*dst.BasicLit)}
+			if as := f.imports[path]; as.name != as.own || !strings.HasSuffix("/"+path, "/"+as.name) {
+				spec.Name = dst.NewIdent(as.name)
 			}
-			fmt.Fprintf(&text, "%q\n", path)
+			if gap {
+				spec.Decs.Before, gap = dst.EmptyLine, false
+			}
+			decl.Specs = append(decl.Specs, spec)
 		}
-		text.WriteString("\n")
 	}
-	text.WriteString(")\n\n" + f.text.String())
-	return finish(text.String(), f.printer.Marker, filepath.Base(f.source.Path), filepath.Base(f.source.Output))
+	onOwnLines(decl.Specs)
+	return decl
 }
 
 // importName returns the name under which the file imports pkg.
-func (f *File) importName(pkg *types.Package) string {
+func (f *file) importName(pkg *types.Package) string {
 	if known, ok := f.imports[pkg.Path()]; ok {
 		return known.name
 	}
@@ -147,9 +166,3 @@ func (f *File) importName(pkg *types.Package) string {
 	f.imports[pkg.Path()] = imported{name, pkg.Name()}
 	return name
 }
-
-// coro mentions a member of package coro.
-func (f *File) coro(name string) ir.Name { return ir.Name{Object: f.Coro.Scope().Lookup(name)} }
-
-// local returns an identifier that generated code declares for itself.
-func local(name string) *ir.Var { return &ir.Var{Name: name, Role: ir.Temporary, Native: true} }

@@ -2,31 +2,42 @@ package emit
 
 import (
 	"fmt"
+	"go/types"
 	"path/filepath"
-	"strconv"
 	"strings"
+
+	"github.com/dave/dst"
 
 	"github.com/corogen/corogen/lower/internal/frame"
 	"github.com/corogen/corogen/lower/internal/ir"
 	"github.com/corogen/corogen/lower/internal/report"
 )
 
-func (f *File) frameStruct(l *frame.Layout) {
-	var fields ir.Code
-	for _, field := range l.Fields {
-		t := ir.Code{ir.Type{Type: field.Type}}
-		if field.Child != nil {
-			t = f.frameType(field.Child.Func, field.TypeArgs)
-		}
-		fields = append(fields, ir.Format("$ $$\n", ir.Text(field.Name), t, ir.Text(fieldComment(field)))...)
-	}
-	name := f.FrameName(l.Func)
-	f.declare(fmt.Sprintf("%s is the state of one call of %s.", name, l.Name),
-		ir.Format("type $$ struct {\n$}", ir.Generated(name), f.task.TypeParamList(), fields))
+// frameType spells fn's struct with the given type arguments.
+func (f *file) frameType(fn *ir.Func, args []types.Type) dst.Expr {
+	return f.instance(f.generated(f.FrameName(fn)), args)
 }
 
-// fieldComment says what a field's name and type do not.
-func fieldComment(field *frame.Field) string {
+func (f *file) frameStruct(l *frame.Layout) {
+	var members []*dst.Field
+	for _, slot := range l.Fields {
+		member := field(dst.NewIdent(slot.Name), nil)
+		if slot.Child != nil {
+			member.Type = f.frameType(slot.Child.Func, slot.TypeArgs)
+		} else {
+			member.Type = f.typ(slot.Type)
+		}
+		if text := describeField(slot); text != "" {
+			remark(member, text)
+		}
+		members = append(members, member)
+	}
+	name := f.FrameName(l.Func)
+	f.declareStruct(fmt.Sprintf("%s is the state of one call of %s.", name, l.Name), name, members)
+}
+
+// describeField says what a field's name and type do not.
+func describeField(field *frame.Field) string {
 	const maxListed = 8
 	var holders []string
 	for _, v := range field.Holders[:min(len(field.Holders), maxListed)] {
@@ -34,70 +45,94 @@ func fieldComment(field *frame.Field) string {
 	}
 	switch {
 	case len(field.Holders) > maxListed:
-		return " // in turn: " + strings.Join(holders, ", ") + " and more"
+		return "in turn: " + strings.Join(holders, ", ") + " and more"
 	case len(holders) > 1:
-		return " // in turn: " + strings.Join(holders, ", ")
+		return "in turn: " + strings.Join(holders, ", ")
 	case field.Boxed:
-		return " // of a type that is local to the task"
+		return "of a type that is local to the task"
 	case field.Kind == report.CellField:
-		return " // the variable is on the heap"
+		return "the variable is on the heap"
 	}
 	return ""
 }
 
-// A header is what a method of a frame has besides its name and body.
-type header struct {
-	receiver, param   *ir.Var
-	paramType, result ir.Code
+// A method is one of a frame's.
+type method struct {
+	layout          *frame.Layout
+	name            string
+	receiver, param *ir.Var // param may be nil
+	// signature spells the type of param, and the results. A method's code may need them twice.
+	signature func() (param dst.Expr, results []dst.Expr)
+	body      *dst.BlockStmt
 }
 
-func (f *File) method(l *frame.Layout, name string, h header, body ir.Code) ir.Code {
-	var param ir.Code
-	if h.param != nil {
-		param = ir.Format("$ $", h.param, h.paramType)
+func (f *file) receiverType(l *frame.Layout) dst.Expr {
+	return star(f.frameType(l.Func, f.task.OwnTypeArgs()))
+}
+
+func (f *file) declareMethod(m *method) {
+	paramType, results := m.signature()
+	params := fields()
+	if m.param != nil {
+		params = fields(field(f.ident(m.param), paramType))
 	}
-	return ir.Format("func ($ *$) $($) $ {\n$}", h.receiver, f.frameType(l.Func, f.task.OwnTypeArgs()), ir.Text(name), param, h.result, body)
+	f.declare("", &dst.FuncDecl{
+		Recv: fields(field(f.ident(m.receiver), f.receiverType(m.layout))),
+		Name: dst.NewIdent(m.name),
+		Type: funcType(params, results...),
+		Body: m.body,
+	})
 }
 
-// methods writes those that hold no code from the source.
-func (f *File) methods(l *frame.Layout) {
-	self, co := local("f"), local("co")
+// takes returns the signature of a method that takes a pointer to a type of package abi.
+func (f *file) takes(name string) func() (dst.Expr, []dst.Expr) {
+	return func() (dst.Expr, []dst.Expr) { return star(f.abi(name)), nil }
+}
+
+// bookkeeping writes the methods of l that hold no code from the source.
+func (f *file) bookkeeping(l *frame.Layout) {
 	if len(l.Results) > 0 && (l.Index == 0 || l.Constructed) {
-		var results []ir.Code
-		for _, v := range l.Results {
-			results = append(results, ir.Format("$.$", self, ir.Text(l.Homes[v.ID].Field.Name)))
-		}
-		value, t := results[0], ir.Code{ir.Type{Type: l.Homes[l.Results[0].ID].Field.Type}}
-		if len(results) > 1 {
-			value, t = f.pack(results), f.packedType()
-		}
-		f.declare("", f.method(l, "Result", header{receiver: self, result: t}, ir.Format("return $\n", value)))
+		f.result(l)
 	}
-	f.declare("", f.method(l, "Release", header{receiver: self, param: co, paramType: ir.Format("*$", ir.Runtime("Co"))},
-		ir.Format("*$ = ${}\n$($, $)\n", self, f.frameType(l.Func, f.task.OwnTypeArgs()), ir.Runtime("Put"), co, self)))
-	f.trace(l, self)
+	self, co := local("f"), local("co")
+	f.declareMethod(&method{layout: l, name: "Release", receiver: self, param: co, signature: f.takes("Co"), body: block(
+		assign(star(f.ident(self)), &dst.CompositeLit{Type: f.frameType(l.Func, f.task.OwnTypeArgs())}),
+		evaluate(call(f.abi("Put"), f.ident(co), f.ident(self))),
+	)})
+	f.trace(l)
 }
 
-func (f *File) trace(l *frame.Layout, self *ir.Var) {
-	t := local("t")
-	var cases ir.Code
-	body := ir.Format("$.Task($, $, $, $)\n", t, quote(l.Name), quote(filepath.Base(f.source.Path)), number(f.printer.Line(l.Pos)), number(f.printer.Line(l.End)))
+func (f *file) result(l *frame.Layout) {
+	self := local("f")
+	var results []dst.Expr
+	for _, v := range l.Results {
+		results = append(results, selector(f.ident(self), l.Homes[v.ID].Field.Name))
+	}
+	value, t := results[0], f.typ(l.Homes[l.Results[0].ID].Field.Type)
+	if len(results) > 1 {
+		value, t = f.pack(results), f.packedType()
+	}
+	signature := func() (dst.Expr, []dst.Expr) { return nil, exprs(t) }
+	f.declareMethod(&method{layout: l, name: "Result", receiver: self, signature: signature, body: block(returns(value))})
+}
+
+func (f *file) trace(l *frame.Layout) {
+	self, t := local("f"), local("t")
+	body := []dst.Stmt{evaluate(callMethod(f.ident(t), "Task", quote(l.Name), quote(filepath.Base(f.source.Path)), number(f.line(l.Pos)), number(f.line(l.End))))}
+	var cases []dst.Stmt
 	for _, s := range l.States[1:] {
-		at := ir.Format("$.At($, $)\n", t, number(f.printer.Line(s.Suspend.Pos)), quote(s.Suspend.Waits))
+		at := []dst.Stmt{evaluate(callMethod(f.ident(t), "At", number(f.line(s.Suspend.Pos)), quote(s.Suspend.Text)))}
 		if l.Stateless {
 			body = append(body, at...)
 			continue
 		}
-		cases = append(cases, ir.Format("case $:\n$", number(s.Number), at)...)
 		if s.Child != nil {
-			cases = append(cases, ir.Format("$.$.Trace($)\n", self, ir.Text(s.Child.Name), t)...)
+			at = append(at, evaluate(callMethod(selector(f.ident(self), s.Child.Name), "Trace", f.ident(t))))
 		}
+		cases = append(cases, &dst.CaseClause{List: exprs(number(s.Number)), Body: onOwnLines(at)})
 	}
 	if cases != nil {
-		body = ir.Format("$switch $.state {\n$}\n", body, self, cases)
+		body = append(body, &dst.SwitchStmt{Tag: selector(f.ident(self), "state"), Body: block(cases...)})
 	}
-	f.declare("", f.method(l, "Trace", header{receiver: self, param: t, paramType: ir.Format("*$", ir.Runtime("Trace"))}, body))
+	f.declareMethod(&method{layout: l, name: "Trace", receiver: self, param: t, signature: f.takes("Trace"), body: block(body...)})
 }
-
-func number(n int) ir.Text   { return ir.Text(strconv.Itoa(n)) }
-func quote(s string) ir.Text { return ir.Text(strconv.Quote(s)) }

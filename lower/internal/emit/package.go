@@ -3,11 +3,11 @@ package emit
 import (
 	"cmp"
 	"fmt"
-	"go/types"
 	"slices"
 	"strings"
 
 	"github.com/corogen/corogen/lower/internal/check"
+	"github.com/corogen/corogen/lower/internal/frame"
 	"github.com/corogen/corogen/lower/internal/ir"
 	"github.com/corogen/corogen/lower/internal/load"
 	"github.com/corogen/corogen/lower/internal/names"
@@ -17,20 +17,28 @@ import (
 // A Package holds what the generated files of one package share.
 type Package struct {
 	*load.Package
+	plan    *frame.Plan
 	private *names.Scope // the package-level names that only generated code uses
 	frames  map[*task.Task]string
 	derived map[string]string
 }
 
 // NewPackage names the frames of p's tasks.
-func NewPackage(p *load.Package) *Package {
+func NewPackage(p *load.Package, tasks []*ir.Task, plan *frame.Plan) *Package {
 	pkg := &Package{
 		Package: p,
+		plan:    plan,
 		private: names.NewScope(),
 		frames:  map[*task.Task]string{},
 		derived: map[string]string{},
 	}
-	pkg.private.Avoid = func(name string) bool { return p.Declared[name] }
+	localTypes := map[string]bool{}
+	for _, t := range tasks {
+		for _, name := range t.LocalTypes {
+			localTypes[name] = true
+		}
+	}
+	pkg.private.Avoid = func(name string) bool { return p.Declared[name] || localTypes[name] }
 
 	// Files that are in every build come first, so that all builds agree on their names.
 	optional := func(f *load.File) (rank int) {
@@ -79,8 +87,3 @@ func (p *Package) constructorName(literal *ir.Func) string {
 }
 
 func (p *Package) sharedName(t *ir.Task) string { return p.derive(p.frames[t.Task] + "_code") }
-
-// frameType spells fn's struct with the given type arguments.
-func (p *Package) frameType(fn *ir.Func, args []types.Type) ir.Code {
-	return ir.Format("$$", ir.Generated(p.FrameName(fn)), ir.TypeArgList(args))
-}

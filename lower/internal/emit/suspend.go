@@ -3,236 +3,246 @@ package emit
 // A call runs its callee in one of three ways. An embedded frame is resumed by its
 // caller, a pooled one is linked to it, and any other comes from its constructor:
 //
-//	f.walk.to, f.walk.state = wp, 0     callee := abi.Get[walkFrame](co)     task := walkTask(wp)
-//	f.walk.Resume(co)                   callee.to = wp; co.Call(callee)      abi.Await(co, task)
+//	f.walk.to, f.walk.state = wp, 0     callee := abi.Get[walkFrame](co)     callee := walkTask(wp)
+//	f.walk.Resume(co)                   callee.to = wp; co.Call(callee)      abi.Await(co, callee)
 
 import (
 	"fmt"
-	"go/types"
-	"slices"
+	"go/token"
+
+	"github.com/dave/dst"
 
 	"github.com/corogen/corogen/lower/internal/frame"
 	"github.com/corogen/corogen/lower/internal/ir"
 	"github.com/corogen/corogen/lower/internal/task"
 )
 
-// suspend writes the way into state s, and returns its block if control may go straight on there.
-func (w *writer) suspend(s *frame.State) *ir.Block {
-	store := func() {
+// suspend writes the way into state s, and reports whether control may go straight on to its block.
+func (w *writer) suspend(s *frame.State) (goesOn bool) {
+	var results []dst.Expr
+	switch wait := s.Suspend.Wait.(type) {
+	case *ir.Invoke:
+		run := w.prepareCall(s, wait)
 		w.enter(s)
-		w.at(s.Suspend.Pos)
-	}
-	switch s.Suspend.Kind {
-	case ir.Wait:
-		status := w.operand(s, "$ := $", w.status)
-		store()
-		w.line("return $", status)
-	case ir.Produce:
-		value := w.operand(s, "var $ = $", w.value)
-		store()
-		w.line("return $, $", value, ir.Universe("true"))
-	case ir.Invoke:
-		run := w.prepareCall(s)
-		if s.Child != nil {
-			w.enter(s)
-			return s.Block
+		switch {
+		case s.Child != nil:
+			return true
+		case w.layout.Yields == nil:
+			w.passUp(s, run)
+			return true
 		}
-		store()
-		if w.layout.Yields != nil {
-			w.line("return $", run)
-			break
+		results = exprs(run)
+	case *ir.Produce:
+		value := w.expr(wait.Value)
+		if w.evaluatesFirst(wait.Value) {
+			w.add(w.at(s.Suspend.Pos, declareVar(w.ident(w.value), w.typ(w.layout.Yields), value)))
+			value = w.ident(w.value)
 		}
-		w.passUp(run)
-		return s.Block
+		w.enter(s)
+		results = exprs(value, w.universe("true"))
+	default:
+		status := w.statusOf(wait)
+		if w.evaluatesFirst(wait) {
+			w.add(w.at(s.Suspend.Pos, define(w.ident(w.status), status)))
+			status = w.ident(w.status)
+		}
+		w.enter(s)
+		results = exprs(status)
 	}
-	return nil
+	w.add(w.at(s.Suspend.Pos, returns(results...)))
+	return false
 }
 
-// operand returns the operand of a suspension. It is evaluated first if the stores
-// could change its value or it theirs, or if a leaf generator could panic in it.
-func (w *writer) operand(s *frame.State, template string, temporary *ir.Var) ir.Code {
-	code, early := s.Suspend.Operand, w.layout.Leaf && !isVariable(s.Suspend.Operand) && !w.isConstant(s.Suspend.Operand)
-	for ref := range code.Refs() {
-		early = early || ref.Access&ir.Write != 0 || w.home(ref.Var).Resident
+// statusOf returns the status that Resume returns for wait, having arranged it.
+func (w *writer) statusOf(wait ir.Wait) dst.Expr {
+	switch wait := wait.(type) {
+	case ir.Poll:
+		return w.abi("Poll")
+	case *ir.Sleep:
+		return callMethod(w.ident(w.co), "Sleep", w.expr(wait.Duration))
+	case *ir.WaitTicks:
+		return callMethod(w.ident(w.co), "WaitTicks", w.expr(wait.Count))
+	case *ir.Park:
+		return callMethod(w.ident(w.co), "Park", call(w.abi("Waker"), w.expr(wait.Waker)))
 	}
-	if !early {
-		return w.translate(code)
-	}
-	left := ir.Format("$", temporary)
-	if s.Suspend.Kind == ir.Produce {
-		left = ir.Format("$ $", temporary, ir.Type{Type: w.layout.Yields})
-	}
-	w.at(s.Suspend.Pos)
-	w.line(template, left, w.translate(code))
-	return ir.Format("$", temporary)
+	return w.abi("Yield")
 }
 
-func significant(code ir.Code) ir.Code {
-	return slices.DeleteFunc(slices.Clone(code), func(p ir.Piece) bool { text, ok := p.(ir.Text); return ok && text == "" })
-}
-
-func isVariable(code ir.Code) bool {
-	code = significant(code)
-	_, ref := code[0].(ir.Ref)
-	return ref && len(code) == 1
-}
-
-// isConstant reports whether code is made of literals alone.
-func (w *writer) isConstant(code ir.Code) bool {
-	code = significant(code)
-	text, ok := code[0].(ir.Text)
-	if !ok || len(code) > 1 {
-		return false
+// evaluatesFirst reports whether the operand of a suspension must be evaluated before the
+// stores: if they could change its value or it theirs, or if a leaf generator could panic in it.
+func (w *writer) evaluatesFirst(operand ir.Node) bool {
+	for ref := range ir.Refs(operand) {
+		if ref.Access&ir.Write != 0 || w.home(ref.Var).Resident {
+			return true
+		}
 	}
-	value, err := types.Eval(w.Fset, nil, 0, string(text))
-	return err == nil && value.Value != nil
+	value, _ := operand.(ir.Expr)
+	source, _ := operand.(*ir.Source)
+	return w.layout.Leaf && ir.VarOf(value) == nil && (source == nil || !source.Constant || source.Holes != nil)
 }
 
-// passUp returns from Resume unless status, a callee's, is Done.
-func (w *writer) passUp(status ir.Code) {
-	w.line("if $ := $; $ != $ {\nreturn $\n}", w.status, status, w.status, ir.Runtime("Done"), w.status)
+// enter writes the statements that bring the frame into s.
+func (w *writer) enter(s *frame.State) {
+	w.store(s.Saves, s.Clears)
+	if !w.layout.Stateless {
+		w.add(assign(w.field("state"), number(s.Number)))
+	}
+}
+
+// passUp returns from Resume unless run, the status of the callee of s, is Done.
+func (w *writer) passUp(s *frame.State, run dst.Expr) {
+	test := ifThen(binary(w.ident(w.status), token.NEQ, w.abi("Done")), returns(w.ident(w.status)))
+	test.Init = define(w.ident(w.status), run)
+	w.add(w.at(s.Suspend.Pos, test))
 }
 
 // resumeChild leaves s once its callee has ended, so that the trace of a later panic omits that.
 func (w *writer) resumeChild(s *frame.State) {
-	w.at(s.Suspend.Pos)
-	w.passUp(ir.Format("$.Resume($)", w.field(s.Child), w.co))
-	w.line("$.state = 0", w.self)
+	w.passUp(s, callMethod(w.field(s.Child.Name), "Resume", w.ident(w.co)))
+	w.add(assign(w.field("state"), number(0)))
 }
 
 // prepareCall evaluates the arguments of the call that suspends into s, and returns what runs it.
-func (w *writer) prepareCall(s *frame.State) ir.Code {
-	call := s.Suspend.Call
+func (w *writer) prepareCall(s *frame.State, invoke *ir.Invoke) dst.Expr {
+	yields := w.layout.Yields
 	switch {
 	case s.Child != nil:
-		w.fill(s, w.field(s.Child))
+		w.fill(s, func() dst.Expr { return w.field(s.Child.Name) })
 		return nil
 	case s.Callee == nil:
-		w.at(s.Suspend.Pos)
-		w.line("$ := $", w.callee, w.translate(call.Construct))
-		if yields := w.layout.Yields; yields != nil {
-			return ir.Format("$.Delegate((*$[$])($))", w.co, ir.Runtime("Gen"), ir.Type{Type: yields}, w.callee)
+		w.add(w.at(s.Suspend.Pos, define(w.ident(w.callee), w.expr(invoke.Construct))))
+		if yields != nil {
+			return callMethod(w.ident(w.co), "Delegate", call(star(w.abi("Gen", w.typ(yields))), w.ident(w.callee)))
 		}
-		return ir.Format("$($, $)", ir.Runtime("Await"), w.co, w.callee)
-	case w.layout.Yields != nil:
-		w.line("$ := $[$]()", w.callee, ir.Runtime("New"), w.frameType(s.Callee.Func, call.TypeArgs))
+		return call(w.abi("Await"), w.ident(w.co), w.ident(w.callee))
+	case yields != nil:
+		w.add(define(w.ident(w.callee), call(w.abi("New", w.frameType(s.Callee.Func, invoke.TypeArgs)))))
 	default:
-		w.line("$ := $[$]($)", w.callee, ir.Runtime("Get"), w.frameType(s.Callee.Func, call.TypeArgs), w.co)
+		w.add(define(w.ident(w.callee), call(w.abi("Get", w.frameType(s.Callee.Func, invoke.TypeArgs)), w.ident(w.co))))
 	}
-	w.fill(s, ir.Format("$", w.callee))
-	return ir.Format("$.Call($)", w.co, w.callee)
+	w.fill(s, func() dst.Expr { return w.ident(w.callee) })
+	return callMethod(w.ident(w.co), "Call", w.ident(w.callee))
 }
 
 // fill assigns the arguments to the callee's frame in one statement, which keeps a call's order of evaluation.
-func (w *writer) fill(s *frame.State, callee ir.Code) {
-	var fields, values []ir.Code
-	for i, arg := range s.Suspend.Call.Args {
-		param, target := s.Callee.Params[i], blank
+func (w *writer) fill(s *frame.State, callee func() dst.Expr) {
+	var filled, values []dst.Expr
+	for i, arg := range s.Suspend.Invoke().Args {
+		param, target := s.Callee.Params[i], blank()
 		field, taken := s.Callee.Homes[param.ID].Field, s.Callee.Takes(param)
 		if taken {
-			target = ir.Format("$.$", callee, ir.Text(field.Name))
-		} else if arg.Pure || isVariable(arg.Code) {
+			target = selector(callee(), field.Name)
+		} else if arg.Pure || ir.VarOf(arg.Value) != nil {
 			continue
 		}
-		value := w.translate(arg.Code)
+		value := w.expr(arg.Value)
 		if (!taken || field.Boxed) && arg.Type != nil && w.spellable(arg.Type) {
-			value = ir.Format("($)($)", ir.Type{Type: arg.Type}, value)
+			value = call(w.typ(arg.Type), value)
 		}
-		fields, values = append(fields, target), append(values, value)
+		filled, values = append(filled, target), append(values, value)
 	}
 	if s.Child != nil && !s.Callee.Stateless {
-		fields, values = append(fields, ir.Format("$.state", callee)), append(values, ir.Code{number(0)})
+		filled, values = append(filled, selector(callee(), "state")), append(values, number(0))
 	}
-	if fields != nil {
-		w.at(s.Suspend.Pos)
-		w.line("$ = $", ir.List(fields), ir.List(values))
+	if filled != nil {
+		w.add(w.at(s.Suspend.Pos, assignAll(filled, token.ASSIGN, values)))
 	}
 }
 
 // receive takes the results from the callee that has ended, and lets go of it.
-func (w *writer) receive(in *ir.Instr) {
-	s, call := w.layout.StateOf(in.Receive), in.Receive.Call
-	wanted := slices.ContainsFunc(in.Targets, func(t ir.Target) bool { return t.Var != nil })
+func (w *writer) receive(in *ir.Receive) {
+	s, invoke, wanted := w.layout.StateOf(in.From), in.From.Invoke(), ir.Wanted(in.Targets)
 	if s.Callee == nil {
 		if wanted {
-			w.assign(in, w.unpack(in))
+			w.assign(assignment{pos: in.From.Pos, targets: in.Targets, values: w.unpack(s, invoke)})
 		} else if w.layout.Yields == nil {
-			w.line("$($)", ir.Runtime("Discard"), w.co)
+			w.add(evaluate(call(w.abi("Discard"), w.ident(w.co))))
 		}
 		return
 	}
 
-	var callee ir.Code
-	if s.Child != nil {
-		callee = w.field(s.Child)
-	} else if callee = ir.Format("$.Returned().(*$)", w.co, w.frameType(s.Callee.Func, call.TypeArgs)); wanted {
-		w.line("$ := $", w.returned, callee)
-		callee = ir.Format("$", w.returned)
-	}
-	var results, pointers, zeros []ir.Code
-	for i, v := range s.Callee.Results {
-		field := s.Callee.Homes[v.ID].Field
-		code := ir.Format("$.$", callee, ir.Text(field.Name))
-		results = append(results, unbox(field, code, v.Type))
-		if t := call.Results[i]; s.Child != nil && w.task.View.HasPointers(t) {
-			if field.Boxed {
-				t = field.Type
-			}
-			pointers, zeros = append(pointers, code), append(zeros, w.zero(t))
+	callee := func() dst.Expr { return w.field(s.Child.Name) }
+	if s.Child == nil {
+		callee = func() dst.Expr {
+			return &dst.TypeAssertExpr{X: callMethod(w.ident(w.co), "Returned"), Type: star(w.frameType(s.Callee.Func, invoke.TypeArgs))}
 		}
 	}
+	if s.Child == nil && wanted {
+		w.add(define(w.ident(w.returned), callee()))
+		callee = func() dst.Expr { return w.ident(w.returned) }
+	}
 	if wanted {
-		w.assign(in, ir.List(results))
+		var results []dst.Expr
+		for _, v := range s.Callee.Results {
+			field := s.Callee.Homes[v.ID].Field
+			results = append(results, w.unbox(field, selector(callee(), field.Name), v.Type))
+		}
+		w.assign(assignment{pos: in.From.Pos, targets: in.Targets, values: results})
 	}
 	switch {
 	case s.Child != nil:
-		w.out = append(w.out, assignments(pointers, "=", zeros))
+		w.clearResults(s)
 	case w.layout.Yields != nil:
-		w.line("$.Release($)", callee, w.zero(w.runtimePointer("Co")))
+		w.add(evaluate(callMethod(callee(), "Release", w.nilPointerTo("Co"))))
 	default:
-		w.line("$.Release($)", callee, w.co)
+		w.add(evaluate(callMethod(callee(), "Release", w.ident(w.co))))
 	}
+}
+
+// clearResults drops the pointers that the embedded callee of s has returned.
+func (w *writer) clearResults(s *frame.State) {
+	var results, zeros []dst.Expr
+	for i, t := range s.Suspend.Invoke().Results {
+		if !w.task.View.HasPointers(t) {
+			continue
+		}
+		field := s.Callee.Homes[s.Callee.Results[i].ID].Field
+		if field.Boxed {
+			t = field.Type
+		}
+		results, zeros = append(results, selector(w.field(s.Child.Name), field.Name)), append(zeros, w.zero(t))
+	}
+	w.add(assignments(results, token.ASSIGN, zeros)...)
 }
 
 // unpack returns the results of a callee that came from its constructor.
-func (w *writer) unpack(in *ir.Instr) ir.Code {
-	call := in.Receive.Call
-	packed := ir.Format("$[$]($)", ir.Runtime("Result"), ir.Type{Type: call.ResultType}, w.co)
-	switch {
-	case w.spellable(call.ResultType):
-	case call.Witness != nil:
-		packed = ir.Format("$($, $)", w.inferringResult(w.layout.StateOf(in.Receive)), w.co, call.Witness.Code)
-	default:
-		w.cannotName(in.Pos, call.ResultType)
+func (w *writer) unpack(s *frame.State, invoke *ir.Invoke) []dst.Expr {
+	var packed dst.Expr
+	if w.spellable(invoke.ResultType) {
+		packed = call(w.abi("Result", w.typ(invoke.ResultType)), w.ident(w.co))
+	} else {
+		packed = call(w.inferringResult(s, invoke.Witness), w.ident(w.co), w.expr(invoke.Witness.Func))
 	}
-	switch call.Shape {
+	switch invoke.Shape {
 	case task.ValueError:
-		w.line("$ := $", w.returned, packed)
-		return ir.Format("$.Value, $.Err", w.returned, w.returned)
+		w.add(define(w.ident(w.returned), packed))
+		return exprs(selector(w.ident(w.returned), "Value"), selector(w.ident(w.returned), "Err"))
 	case task.Tuple:
-		return ir.Format("$.Values()", packed)
+		return exprs(callMethod(packed, "Values"))
 	}
-	return packed
+	return exprs(packed)
 }
 
 // inferringResult declares an abi.Result that infers its type from the constructor of s's callee.
-func (w *writer) inferringResult(s *frame.State) ir.Generated {
-	witness, result, co := s.Suspend.Call.Witness, local("T"), local("co")
-	typeParams, params := []*ir.Var{result}, []ir.Code{}
-	for range witness.Params {
+func (w *writer) inferringResult(s *frame.State, witness *ir.Witness) dst.Expr {
+	result, co := local("T"), local("co")
+	typeParams, params := field(w.ident(result), w.universe("any")), fields()
+	for i := range witness.Params {
 		param := local("P")
-		typeParams, params = append(typeParams, param), append(params, ir.Format("$", param))
+		var t dst.Expr = w.ident(param)
+		if witness.Variadic && i == witness.Params-1 {
+			t = &dst.Ellipsis{Elt: t}
+		}
+		typeParams.Names, params.List = append(typeParams.Names, w.ident(param)), append(params.List, field(nil, t))
 	}
-	if last := len(params) - 1; witness.Variadic {
-		params[last] = ir.Format("...$", params[last])
+	constructor := funcType(params, w.coro("TaskOf", w.ident(result)))
+	name := w.derive(fmt.Sprintf("%s_result%d", w.FrameName(w.layout.Func), s.Number))
+	decl := &dst.FuncDecl{
+		Name: w.generated(name),
+		Type: funcType(fields(field(w.ident(co), star(w.abi("Co"))), field(dst.NewIdent("_"), constructor)), w.ident(result)),
+		Body: block(returns(call(w.abi("Result", w.ident(result)), w.ident(co)))),
 	}
-	name := ir.Generated(w.derive(fmt.Sprintf("%s_result%d", w.FrameName(w.layout.Func), s.Number)))
-	w.declare(fmt.Sprintf("%s returns the result of %s, whose type this package cannot name.", name, s.Suspend.Waits),
-		ir.Format("func $[$ $]($ *$, _ func($) $[$]) $ {\nreturn $[$]($)\n}", name, ir.List(typeParams), ir.Universe("any"),
-			co, ir.Runtime("Co"), ir.List(params), w.coro("TaskOf"), result, result, ir.Runtime("Result"), result, co))
-	return name
-}
-
-func (w *writer) runtimePointer(name string) types.Type {
-	return types.NewPointer(w.ABI.Scope().Lookup(name).Type())
+	decl.Type.TypeParams = fields(typeParams)
+	w.declare(fmt.Sprintf("%s returns the result of %s, whose type this package cannot name.", name, s.Suspend.Text), decl)
+	return w.generated(name)
 }

@@ -30,27 +30,26 @@ func (b *builder) invocation(values []ast.Expr) *ast.CallExpr {
 
 func (b *builder) invoke(call *ast.CallExpr, s *check.Suspension, targets []ir.Target) {
 	b.order(b.operands(call)...)
-	var invoked *ir.Call
+	var invoked *ir.Invoke
 	switch {
 	case s.Literal != nil:
-		invoked = &ir.Call{Literal: b.funcs[s.Literal], TypeArgs: b.out.OwnTypeArgs()}
+		invoked = &ir.Invoke{Literal: b.funcs[s.Literal], TypeArgs: b.out.OwnTypeArgs()}
 		invoked.Args = append(b.pass(call, b.arguments(call), s.Literal.Signature, s.Literal.Contexts), b.captures(s.Literal)...)
 	case s.Callee != nil:
 		invoked = b.taskCall(call, s.Callee)
 	default:
-		invoked = &ir.Call{Construct: b.code(call.Args[1]), ResultType: b.info.TypeOf(call), Shape: task.OneResult}
+		invoked = &ir.Invoke{Construct: b.code(call.Args[1]), ResultType: b.info.TypeOf(call), Shape: task.OneResult}
 	}
 	for result := range b.info.TypeOf(call.Fun).Underlying().(*types.Signature).Results().Variables() {
 		invoked.Results = append(invoked.Results, result.Type())
 	}
-	suspend := b.wait(call, ir.Invoke, nil)
-	suspend.Call = invoked
+	suspend := b.wait(call, invoked)
 	for _, borrowed := range s.Borrows {
 		if v := b.vars[borrowed]; v != nil && v.Escapes == "" && !v.Indirect {
 			suspend.Borrows = append(suspend.Borrows, v)
 		}
 	}
-	b.add(&ir.Instr{Pos: call.Pos(), Receive: suspend, Targets: targets})
+	b.add(&ir.Receive{From: suspend, Targets: targets})
 }
 
 // pass matches args to the parameters of signature, leaving out those in skip.
@@ -62,39 +61,35 @@ func (b *builder) pass(call *ast.CallExpr, args []*operand, signature *types.Sig
 		case slices.Contains(skip, param):
 			continue
 		case !signature.Variadic() || i < len(params)-1 || call.Ellipsis.IsValid():
-			arg.Code, arg.Pure = rest[0].code, rest[0].stable && len(rest[0].code.Vars()) == 0
+			arg.Value, arg.Pure = rest[0].code, rest[0].stable && len(ir.Vars(rest[0].code)) == 0
 		case len(rest) == 0:
-			arg.Code, arg.Pure = ir.Code{ir.Universe("nil")}, true
+			arg.Value, arg.Pure = ir.Universe("nil"), true
 		default:
-			var elements []ir.Code
-			for _, element := range rest {
-				elements = append(elements, element.code)
-			}
-			arg.Code = ir.Format("${$}", ir.Type{Type: param.Type()}, ir.List(elements))
+			arg.Value = &ir.Composite{Type: ir.Type{Type: param.Type()}, Elements: codesOf(rest)}
 		}
 		passed = append(passed, arg)
 	}
 	return passed
 }
 
-func (b *builder) taskCall(call *ast.CallExpr, callee *types.Func) *ir.Call {
+func (b *builder) taskCall(call *ast.CallExpr, callee *types.Func) *ir.Invoke {
 	signature := b.info.TypeOf(call.Fun).Underlying().(*types.Signature)
 	params := slices.Collect(signature.Params().Variables())
 	args, co := b.arguments(call), 0
 	if b.IsMethodExpr(call) {
 		co = 1
 	}
-	invoked := &ir.Call{Shape: task.ShapeOf(callee.Origin().Signature())}
+	invoked := &ir.Invoke{Shape: task.ShapeOf(callee.Origin().Signature())}
 	name := task.ConstructorName(callee)
 
 	var constructor types.Type
-	var function ir.Code
+	var function ir.Expr
 	if callee.Signature().Recv() == nil {
 		obj := callee.Pkg().Scope().Lookup(name)
 		invoked.TypeArgs = typing.TypeArgs(b.info, call.Fun)
-		constructor, function = instantiate(obj.Type(), invoked.TypeArgs), ir.Format("$$", ir.Name{Object: obj}, b.constructorTypeArgs(call, callee))
+		constructor, function = instantiate(obj.Type(), invoked.TypeArgs), ir.Instance(ir.Name{Object: obj}, b.constructorTypeArgs(call, callee))
 		if !slices.ContainsFunc(invoked.TypeArgs, b.unspellable) {
-			invoked.Witness = &ir.Witness{Code: ir.Format("$$", ir.Name{Object: obj}, ir.TypeArgList(invoked.TypeArgs)), Params: len(params) - 1, Variadic: signature.Variadic()}
+			invoked.Witness = &ir.Witness{Func: ir.Instance(ir.Name{Object: obj}, ir.Types(invoked.TypeArgs)), Params: len(params) - 1, Variadic: signature.Variadic()}
 		}
 	} else {
 		constructor, function = b.methodCall(call, callee, name, invoked)
@@ -124,7 +119,7 @@ func (b *builder) unspellable(t types.Type) bool {
 
 // constructorTypeArgs spells the type arguments for the constructor of call's callee. Go infers
 // the others again, unless it took one from the Yielder, which a constructor is not given.
-func (b *builder) constructorTypeArgs(call *ast.CallExpr, callee *types.Func) ir.Code {
+func (b *builder) constructorTypeArgs(call *ast.CallExpr, callee *types.Func) []ir.Expr {
 	if yielded := task.Yielded(callee.Signature()); yielded != nil && typing.MentionsTypeParam(yielded) &&
 		!slices.ContainsFunc(typing.TypeArgs(b.info, call.Fun), b.unspellable) {
 		return b.allTypeArgs(call.Fun)
@@ -133,12 +128,12 @@ func (b *builder) constructorTypeArgs(call *ast.CallExpr, callee *types.Func) ir
 }
 
 // methodCall returns the type and code of a method's constructor, and gives invoked its receiver.
-func (b *builder) methodCall(call *ast.CallExpr, callee *types.Func, name string, invoked *ir.Call) (types.Type, ir.Code) {
+func (b *builder) methodCall(call *ast.CallExpr, callee *types.Func, name string, invoked *ir.Invoke) (types.Type, ir.Expr) {
 	selector, sel := typing.Method(b.info, call.Fun)
 	own := typing.TypeArgs(b.info, call.Fun)
 	var x *operand
 	if b.IsMethodExpr(call) {
-		x = &operand{code: ir.Format("($)($)", b.code(selector.X), b.code(call.Args[0])), typ: sel.Recv()}
+		x = &operand{code: ir.Apply(b.code(selector.X), b.code(call.Args[0])), typ: sel.Recv()}
 	} else {
 		x = b.primary(selector.X)
 	}
@@ -152,7 +147,7 @@ func (b *builder) methodCall(call *ast.CallExpr, callee *types.Func, name string
 
 	recv := b.receiver(x, selector)
 	if recv != nil {
-		invoked.Args = []ir.Arg{{Code: recv.code}}
+		invoked.Args = []ir.Arg{{Value: recv.code}}
 	}
 	if promoted, path, _ := types.LookupFieldOrMethod(x.typ, true, callee.Pkg(), name); recv != nil && (promoted == nil || len(path) != len(sel.Index())) {
 		x = recv // something nearer has the constructor's name
@@ -161,7 +156,8 @@ func (b *builder) methodCall(call *ast.CallExpr, callee *types.Func, name string
 		base = outer
 	}
 	if signature := callee.Signature(); !b.unspellable(base) && !slices.ContainsFunc(own, b.unspellable) {
-		invoked.Witness = &ir.Witness{Code: ir.Format("(*$).$$", ir.Type{Type: base}, ir.Text(name), ir.TypeArgList(own)), Params: signature.Params().Len(), Variadic: signature.Variadic()}
+		method := &ir.Select{X: ir.Type{Type: types.NewPointer(base)}, Name: name}
+		invoked.Witness = &ir.Witness{Func: ir.Instance(method, ir.Types(own)), Params: signature.Params().Len(), Variadic: signature.Variadic()}
 	}
-	return instantiate(constructor.Type(), own), ir.Format("$.$$", x.code, ir.Text(name), b.constructorTypeArgs(call, callee))
+	return instantiate(constructor.Type(), own), ir.Instance(&ir.Select{X: x.code, Name: name}, b.constructorTypeArgs(call, callee))
 }

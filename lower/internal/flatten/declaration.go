@@ -43,9 +43,10 @@ func (b *builder) hoist(stmt *ast.DeclStmt) {
 		}
 	}
 	b.hoisting = stmt
-	var repeated bool
-	if decl.Code, repeated = b.repeatConstants(stmt); !repeated {
-		decl.Code = b.printer.Print(stmt, b.replacement)
+	if constants := b.repeatConstants(stmt); constants != nil {
+		decl.Code = constants
+	} else {
+		decl.Code = b.withHoles(stmt)
 	}
 	b.hoisting = nil
 	b.replaced[stmt] = nil
@@ -53,14 +54,14 @@ func (b *builder) hoist(stmt *ast.DeclStmt) {
 }
 
 // repeatConstants writes out a group of constants in which an implicit repetition gives
-// an identifier a new meaning, since renaming could not keep both. It reports false for
+// an identifier a new meaning, since renaming could not keep both. It returns nil for
 // any other declaration.
 //
 //	const (X = X + 1; Y)  =>  const (X2 = X + 1; Y = X2 + 1)
-func (b *builder) repeatConstants(stmt *ast.DeclStmt) (ir.Code, bool) {
+func (b *builder) repeatConstants(stmt *ast.DeclStmt) *ir.Constants {
 	decl := stmt.Decl.(*ast.GenDecl)
 	if decl.Tok != token.CONST {
-		return nil, false
+		return nil
 	}
 	// mentions calls f for each identifier in the type and values of spec.
 	mentions := func(spec *ast.ValueSpec, f func(*ast.Ident, types.Object)) {
@@ -79,11 +80,11 @@ func (b *builder) repeatConstants(stmt *ast.DeclStmt) (ir.Code, bool) {
 		})
 	}
 	if !ambiguous {
-		return nil, false
+		return nil
 	}
 
 	defer func() { b.meanings = nil }()
-	var code ir.Code
+	constants := &ir.Constants{}
 	var explicit *ast.ValueSpec
 	for _, spec := range decl.Specs {
 		spec := spec.(*ast.ValueSpec)
@@ -96,17 +97,17 @@ func (b *builder) repeatConstants(stmt *ast.DeclStmt) (ir.Code, bool) {
 				_, b.meanings[id] = obj.Parent().LookupParent(id.Name, spec.Pos())
 			}
 		})
-		var names []ir.Code
+		var names []ir.Expr
 		for _, name := range spec.Names {
 			names = append(names, b.code(name))
 		}
-		var typ ir.Code
+		var typ ir.Expr
 		if explicit.Type != nil {
 			typ = b.code(explicit.Type)
 		}
-		code = ir.Format("$$ $ = $\n", code, ir.List(names), typ, b.codes(explicit.Values))
+		constants.Specs = append(constants.Specs, ir.ConstantSpec{Names: names, Type: typ, Values: b.codes(explicit.Values)})
 	}
-	return ir.Format("const (\n$)", code), true
+	return constants
 }
 
 // embedsHiddenType reports whether lit has a field that is named after a type which a
@@ -116,7 +117,7 @@ func (b *builder) embedsHiddenType(lit *ast.StructType) (hidden bool) {
 		if field.Embedded() {
 			name, _ := typing.EmbeddedName(field)
 			namesakes := slices.DeleteFunc(slices.Clone(b.out.LocalTypes), func(local string) bool { return local != name.Name() })
-			hidden = hidden || len(namesakes) > 1 || len(namesakes) == 1 && (!typing.IsLocal(name) || b.pkg.Types.Scope().Lookup(name.Name()) != nil)
+			hidden = hidden || len(namesakes) > 1 || len(namesakes) == 1 && (!typing.IsLocal(name) || b.View.Package.Scope().Lookup(name.Name()) != nil)
 		}
 	}
 	if !hidden || b.Plain {
@@ -133,13 +134,13 @@ func (b *builder) embedsHiddenType(lit *ast.StructType) (hidden bool) {
 }
 
 // hoistStruct declares an alias for lit among the hoisted types, where its fields' names can be had.
-func (b *builder) hoistStruct(lit *ast.StructType) ir.Code {
+func (b *builder) hoistStruct(lit *ast.StructType) ir.Expr {
 	t := b.info.TypeOf(lit).(*types.Struct)
 	if b.out.StructAliases[t] == nil {
-		alias := types.NewTypeName(lit.Pos()+1, b.pkg.Types, fmt.Sprint("embedding_", len(b.out.StructAliases)+1), t)
+		alias := types.NewTypeName(lit.Pos()+1, b.View.Package, fmt.Sprint("embedding_", len(b.out.StructAliases)+1), t)
 		b.out.StructAliases[t], b.hoisting = alias, lit
-		code := ir.Format("type $ = $", ir.Name{Object: alias}, b.printer.Print(lit, b.replacement))
+		code := &ir.Alias{Name: alias, Type: b.withHoles(lit)}
 		b.out.Decls, b.hoisting = append(b.out.Decls, ir.Decl{Pos: lit.Pos(), Code: code, Objects: []types.Object{alias}}), nil
 	}
-	return ir.Code{ir.Name{Object: b.out.StructAliases[t]}}
+	return ir.Name{Object: b.out.StructAliases[t]}
 }

@@ -14,6 +14,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"slices"
 
 	"github.com/corogen/corogen/lower/internal/ir"
 )
@@ -22,31 +23,31 @@ func (b *builder) deferStatement(stmt *ast.DeferStmt) {
 	call := stmt.Call
 	b.order(b.operands(call)...)
 	if b.source.Repeats {
-		b.add(&ir.Instr{Pos: stmt.Pos(), Code: b.pushDefer(stmt)})
+		b.add(b.pushDefer(stmt))
 		return
 	}
-	var function ir.Code
+	var function ir.Expr
 	var args []*operand
 	if lit, ok := ast.Unparen(call.Fun).(*ast.FuncLit); ok {
 		args = b.arguments(call)
-		b.fix(stmt.Pos(), args...)
+		b.materialize(stmt.Pos(), args...)
 		function = b.deferredLiteral(lit)
 	} else {
 		callee := b.callee(call.Fun)
 		if b.isTuple(call.Args) {
-			b.fix(stmt.Pos(), callee.operand)
+			b.materialize(stmt.Pos(), callee.operand)
 		}
 		args = b.arguments(call)
-		b.fix(stmt.Pos(), append([]*operand{callee.operand}, args...)...)
-		function = b.fixed(callee, stmt.Pos())
+		b.materialize(stmt.Pos(), append([]*operand{callee.operand}, args...)...)
+		function = b.function(callee, stmt.Pos())
 	}
 	deferred := ir.Defer{Pending: b.pendingFlag("deferred", stmt.Pos()), Call: callOf(function, args, call), Pos: stmt.Pos()}
 	b.fn.Defers = append(b.fn.Defers, deferred)
-	b.markPending(deferred.Pending, deferred.Call.Vars())
+	b.markPending(deferred.Pending, ir.Vars(deferred.Call))
 }
 
 // deferredLiteral returns lit for Unwind, where its variables are fields and no Co is at hand.
-func (b *builder) deferredLiteral(lit *ast.FuncLit) ir.Code {
+func (b *builder) deferredLiteral(lit *ast.FuncLit) ir.Expr {
 	co := b.source.Contexts[0]
 	binding := b.context(co, true)
 	b.boundCo = &standIn{make: func() *ir.Var {
@@ -77,22 +78,15 @@ func (b *builder) arguments(call *ast.CallExpr) (args []*operand) {
 	if b.replaced[call.Args[0]] == nil {
 		b.spill(call.Args[0])
 	}
-	for _, v := range b.replaced[call.Args[0]].Vars() {
-		args = append(args, &operand{code: ir.Format("$", v), typ: v.Type, stable: true})
+	for _, v := range ir.Vars(b.replaced[call.Args[0]]) {
+		args = append(args, &operand{code: v, typ: v.Type, stable: true})
 	}
 	return args
 }
 
 // callOf calls function with args as call passes its own.
-func callOf(function ir.Code, args []*operand, call *ast.CallExpr) ir.Code {
-	var list []ir.Code
-	for _, arg := range args {
-		list = append(list, arg.code)
-	}
-	if call.Ellipsis.IsValid() {
-		return ir.Format("$($...)", function, ir.List(list))
-	}
-	return ir.Format("$($)", function, ir.List(list))
+func callOf(function ir.Expr, args []*operand, call *ast.CallExpr) *ir.Call {
+	return &ir.Call{Fun: function, Args: codesOf(args), Spread: call.Ellipsis.IsValid()}
 }
 
 func (b *builder) pendingFlag(name string, pos token.Pos) *ir.Var {
@@ -102,47 +96,45 @@ func (b *builder) pendingFlag(name string, pos token.Pos) *ir.Var {
 }
 
 func (b *builder) markPending(flag *ir.Var, operands []*ir.Var) {
-	b.add(&ir.Instr{Targets: []ir.Target{{Var: flag}}, Code: ir.Code{ir.Universe("true")}, Holds: operands})
+	b.add(setFlag(flag, "true"))
+	b.add(&ir.Hold{Vars: operands})
+}
+
+func setFlag(flag *ir.Var, value string) ir.Instr {
+	return &ir.Assign{Targets: []ir.Target{{Var: flag}}, Values: []ir.Expr{ir.Universe(value)}}
 }
 
 // pushDefer returns the code that puts stmt on the list:
 //
 //	defer fn(x)  =>  { fn2, argument := fn, x; f.defers.Push(func(u *abi.Unwinding) { defer fn2(argument); u.Raise() }) }
-func (b *builder) pushDefer(stmt *ast.DeferStmt) ir.Code {
+func (b *builder) pushDefer(stmt *ast.DeferStmt) *ir.PushDefer {
 	if b.fn.DeferList == nil {
 		b.fn.DeferList = b.newVar("defers", b.runtimeType("Defers"), stmt.Pos(), ir.Deferred)
 		b.fn.DeferList.Pinned = true
 	}
 	call := stmt.Call
-	var names []*ir.Var
-	var values []ir.Code
+	var single, tuple ir.Binding
 	keep := func(e ast.Expr, name string) *operand {
 		if b.timeless(e) {
 			return &operand{code: b.code(e)}
 		}
 		v := b.native(name)
-		names, values = append(names, v), append(values, b.typed(e, b.code(e)))
-		return &operand{code: ir.Format("$", v)}
+		single.Vars, single.Values = append(single.Vars, v), append(single.Values, b.typed(e, b.code(e)))
+		return &operand{code: v}
 	}
 	function := keep(call.Fun, "fn").code
-	var code ir.Code
 	var args []*operand
 	if b.isTuple(call.Args) {
-		var results []*ir.Var
 		for range b.info.TypeOf(call.Args[0]).(*types.Tuple).Len() {
 			v := b.native("argument")
-			results, args = append(results, v), append(args, &operand{code: ir.Format("$", v)})
+			tuple.Vars, args = append(tuple.Vars, v), append(args, &operand{code: v})
 		}
-		code = ir.Format("$ := $\n", ir.List(results), b.code(call.Args[0]))
+		tuple.Values = b.codes(call.Args)
 	} else {
 		for _, arg := range call.Args {
 			args = append(args, keep(arg, "argument"))
 		}
 	}
-	if names != nil {
-		code = ir.Format("$ := $\n$", ir.List(names), ir.List(values), code)
-	}
-	u := b.native("u")
-	return ir.Format("{\n$$.Push(func($ *$) {\n$defer $\n$.Raise()\n})\n}",
-		code, ir.Ref{Var: b.fn.DeferList, Access: ir.Read | ir.Write}, u, ir.Runtime("Unwinding"), ir.Line(stmt.Pos()), callOf(function, args, call), u)
+	operands := slices.DeleteFunc([]ir.Binding{single, tuple}, func(binding ir.Binding) bool { return binding.Vars == nil })
+	return &ir.PushDefer{Pos: stmt.Pos(), List: b.fn.DeferList, Operands: operands, Call: callOf(function, args, call)}
 }

@@ -1,5 +1,41 @@
-// Package flatten turns a checked task into IR. A statement with no suspension in it
-// is kept whole; the others are flattened into blocks, a file for each construct.
+// Package flatten turns a checked task into IR.
+//
+// # Statements
+//
+// A statement with no suspension in it needs no help, so it stays verbatim, and an inner
+// loop runs as fast as in any function (verbatim.go). A statement that holds a suspension
+// is flattened into blocks, as a compiler would for a machine. In Guard.Patrol,
+//
+//	if co.UntilTimeout(g.SeesPlayer, time.Second/2) {
+//		g.Alert(co)
+//	}
+//
+// becomes
+//
+//		deadline := the time half a second from now
+//	poll:
+//		if g.SeesPlayer() { goto then }
+//		if deadline has come { goto endIf }
+//		suspend until the next Tick; goto poll
+//	then:
+//		suspend in g.Alert
+//	endIf:
+//
+// Each construct has a file, which opens with its rewrite as Go before and after.
+//
+// # Expressions
+//
+// A suspension inside an expression is moved in front of its statement, and a temporary
+// takes its place. What Go evaluates before the suspension must move with it (order.go).
+// To materialize an operand is to evaluate it now, into a temporary.
+//
+// # Invariants
+//
+//   - Every operand is evaluated as often as in the source, and in the order that gc uses.
+//   - Flattening cannot fail: check has refused all that it could not express.
+//   - It knows nothing of frames. It says which variables are final, borrowed or held by
+//     a deferred call, and package frame draws the conclusions.
+//   - The result may have empty and unreachable blocks, which package opt removes.
 package flatten
 
 import (
@@ -13,18 +49,18 @@ import (
 	"github.com/corogen/corogen/lower/internal/check"
 	"github.com/corogen/corogen/lower/internal/ir"
 	"github.com/corogen/corogen/lower/internal/load"
-	"github.com/corogen/corogen/lower/internal/syntax"
 	"github.com/corogen/corogen/lower/internal/typing"
 )
 
 // A unit is what the builders of one task's functions share.
 type unit struct {
 	*check.Task
-	pkg     *load.Package
+	fset    *token.FileSet
+	abi     *types.Package
 	info    *types.Info
-	printer *syntax.Printer
 	out     *ir.Task
 	funcs   map[*check.Func]*ir.Func
+	carried map[token.Pos]bool // the comments that some Source takes along
 }
 
 // A builder builds one Func.
@@ -35,7 +71,7 @@ type builder struct {
 	block  *ir.Block // being filled
 
 	vars     map[*types.Var]*ir.Var
-	replaced map[ast.Node]ir.Code // operands that were evaluated earlier
+	replaced map[ast.Node]ir.Expr // operands that were evaluated earlier
 	comments []*ast.Comment       // not yet passed
 
 	jumps
@@ -45,12 +81,17 @@ type builder struct {
 }
 
 // Task builds the IR of t. For one that runs on a fiber it has no Funcs.
-func Task(t *check.Task, pkg *load.Package, printer *syntax.Printer) (*ir.Task, error) {
+func Task(t *check.Task, pkg *load.Package) *ir.Task {
 	signature := t.Func.Signature()
-	u := &unit{t, pkg, t.Facts.Info, printer, &ir.Task{Task: t.Task, View: t.View, StructAliases: map[*types.Struct]types.Object{}}, map[*check.Func]*ir.Func{}}
+	u := &unit{
+		Task: t, fset: pkg.Fset, abi: pkg.ABI, info: t.Facts.Info,
+		out:     &ir.Task{Task: t.Task, View: t.View, StructAliases: map[*types.Struct]types.Object{}},
+		funcs:   map[*check.Func]*ir.Func{},
+		carried: map[token.Pos]bool{},
+	}
 	u.out.TypeParams = slices.Concat(slices.Collect(signature.RecvTypeParams().TypeParams()), slices.Collect(signature.TypeParams().TypeParams()))
 	if !t.Lowered() {
-		return u.out, nil
+		return u.out
 	}
 	for n := range ast.Preorder(t.Decl.Body) {
 		if spec, ok := n.(*ast.TypeSpec); ok {
@@ -67,13 +108,10 @@ func Task(t *check.Task, pkg *load.Package, printer *syntax.Printer) (*ir.Task, 
 		u.out.Funcs = append(u.out.Funcs, fn)
 	}
 	for _, source := range t.Funcs {
-		fn := u.newBuilder(source).build()
-		if err := fn.Verify(); err != nil {
-			return nil, err
-		}
+		u.newBuilder(source).build()
 	}
 	slices.SortFunc(u.out.Decls, func(a, b ir.Decl) int { return cmp.Compare(a.Pos, b.Pos) })
-	return u.out, nil
+	return u.out
 }
 
 func (u *unit) newBuilder(source *check.Func) *builder {
@@ -82,12 +120,12 @@ func (u *unit) newBuilder(source *check.Func) *builder {
 		source:   source,
 		fn:       u.funcs[source],
 		vars:     map[*types.Var]*ir.Var{},
-		replaced: map[ast.Node]ir.Code{},
+		replaced: map[ast.Node]ir.Expr{},
 		jumps:    newJumps(),
 	}
 }
 
-func (b *builder) build() *ir.Func {
+func (b *builder) build() {
 	b.fn.Infallible = b.fn.Yields != nil && b.infallible()
 	b.start(&ir.Block{})
 	b.parameters()
@@ -100,9 +138,7 @@ func (b *builder) build() *ir.Func {
 	}
 	b.finish()
 	b.fn.Defers = append(b.fn.Defers, b.closers...)
-	b.dropPrintedComments()
-	b.fn.Simplify()
-	return b.fn
+	b.dropCarriedComments()
 }
 
 // inputs returns the receiver and parameters that a caller fills in.
@@ -134,7 +170,7 @@ func (b *builder) parameters() {
 func (b *builder) parameter(v *ir.Var) {
 	if !v.Indirect && (v.Escapes != "" || !b.nameable(v.Type)) {
 		value := b.newVar(v.Name, v.Type, v.Pos, ir.Declared)
-		b.add(&ir.Instr{Pos: v.Pos, Targets: []ir.Target{{Var: v, New: true}}, Code: ir.Format("$", value)})
+		b.define(v.Pos, value, v)
 		v = value
 	}
 	b.fn.Params = append(b.fn.Params, v)
@@ -166,23 +202,35 @@ func (b *builder) temporary(name string, t types.Type, pos token.Pos) *ir.Var {
 	return v
 }
 
-// native returns a name for a variable that verbatim code declares.
+// native returns a name for a variable that the statement which mentions it declares.
 func (b *builder) native(name string) *ir.Var {
 	v := b.newVar(name, nil, token.NoPos, ir.Temporary)
 	v.Native = true
 	return v
 }
 
-func (b *builder) add(in *ir.Instr) { b.block.Instrs = append(b.block.Instrs, in) }
+func (b *builder) add(in ir.Instr) { b.block.Instrs = append(b.block.Instrs, in) }
 
-// run adds a statement.
-func (b *builder) run(pos token.Pos, template string, args ...ir.Piece) {
-	b.add(&ir.Instr{Pos: pos, Code: ir.Format(template, args...)})
+// discard evaluates e for its effects and its panics.
+func (b *builder) discard(pos token.Pos, e ir.Expr) {
+	b.add(&ir.Store{Pos: pos, Left: []ir.Expr{nil}, Values: []ir.Expr{e}})
 }
 
-// define adds the declaration of vars, with zero values if values is nil.
-func (b *builder) define(pos token.Pos, values ir.Code, vars ...*ir.Var) {
-	b.add(&ir.Instr{Pos: pos, Targets: targetsOf(vars, true), Code: values})
+// define adds the declaration of vars, with zero values if value is nil.
+func (b *builder) define(pos token.Pos, value ir.Expr, vars ...*ir.Var) {
+	in := &ir.Assign{Pos: pos, Targets: targetsOf(vars, true)}
+	if value != nil {
+		in.Values = spread(value)
+	}
+	b.add(in)
+}
+
+// spread returns the values that e stands for.
+func spread(e ir.Expr) []ir.Expr {
+	if tuple, ok := e.(ir.Tuple); ok {
+		return tuple
+	}
+	return []ir.Expr{e}
 }
 
 func targetsOf(vars []*ir.Var, declared bool) (targets []ir.Target) {
@@ -215,9 +263,12 @@ func (u *unit) nameable(t types.Type) bool {
 	return u.View.ReachOf(t) == typing.Anywhere
 }
 
+// runtime mentions a member of package abi.
+func (u *unit) runtime(name string) ir.Name { return ir.Name{Object: u.abi.Scope().Lookup(name)} }
+
 // runtimeType returns a type of package abi.
 func (u *unit) runtimeType(name string, args ...types.Type) types.Type {
-	return instantiate(u.pkg.ABI.Scope().Lookup(name).Type(), args)
+	return instantiate(u.runtime(name).Object.Type(), args)
 }
 
 func instantiate(generic types.Type, args []types.Type) types.Type {

@@ -25,19 +25,14 @@ func (b *builder) writtenTypeArgs(e ast.Expr) []ast.Expr {
 }
 
 // explicitTypeArgs spells the type arguments of e as the source does.
-func (b *builder) explicitTypeArgs(e ast.Expr) ir.Code {
-	if written := b.writtenTypeArgs(e); written != nil {
-		return ir.Format("[$]", b.codes(written))
-	}
-	return nil
-}
+func (b *builder) explicitTypeArgs(e ast.Expr) []ir.Expr { return b.codes(b.writtenTypeArgs(e)) }
 
 // allTypeArgs spells the type arguments of e, the inferred ones too.
-func (b *builder) allTypeArgs(e ast.Expr) ir.Code {
+func (b *builder) allTypeArgs(e ast.Expr) []ir.Expr {
 	if !b.infersTypeArgs(e) {
 		return b.explicitTypeArgs(e)
 	}
-	return ir.TypeArgList(typing.TypeArgs(b.info, e))
+	return ir.Types(typing.TypeArgs(b.info, e))
 }
 
 // infersTypeArgs reports whether e is a generic function or method that the source does not wholly instantiate.
@@ -46,14 +41,14 @@ func (b *builder) infersTypeArgs(e ast.Expr) bool {
 }
 
 // instantiated returns the generic function or method e in a form that can stand anywhere.
-func (b *builder) instantiated(e ast.Expr) ir.Code {
-	return ir.Format("$$", b.code(typing.Uninstantiated(b.info, e)), b.allTypeArgs(e))
+func (b *builder) instantiated(e ast.Expr) ir.Expr {
+	return ir.Instance(b.code(typing.Uninstantiated(b.info, e)), b.allTypeArgs(e))
 }
 
-// bindsEarly reports whether e is a method value whose receiver gc copies in its first
+// bindsInFirstPass reports whether e is a method value whose receiver gc copies in its first
 // pass over a statement. It does so where it must make a closure to carry a dictionary:
 // for a generic method, and for a receiver whose type depends on a type parameter.
-func (b *builder) bindsEarly(e ast.Expr) bool {
+func (b *builder) bindsInFirstPass(e ast.Expr) bool {
 	_, sel := typing.Method(b.info, e)
 	if sel == nil || sel.Kind() != types.MethodVal || b.CallOf(e) != nil {
 		return false

@@ -72,12 +72,11 @@ func (b *builder) jumpTarget(jump *ast.BranchStmt) *ir.Block {
 // leave returns a block that goes on to target, which stands at pos in the source,
 // after it has closed the generators of the loops that this leaves.
 func (b *builder) leave(target *ir.Block, pos token.Pos) *ir.Block {
-	var closing []*ir.Instr
+	var closing []ir.Instr
 	for _, open := range slices.Backward(b.open) {
 		if !check.Within(pos, open.body) {
-			closing = append(closing,
-				&ir.Instr{Targets: []ir.Target{{Var: open.pending}}, Code: ir.Code{ir.Universe("false")}},
-				&ir.Instr{Pos: open.body.Pos(), Code: ir.Format("$.Close()", open.generator), Releases: []*ir.Var{open.generator}})
+			closing = append(closing, setFlag(open.pending, "false"),
+				&ir.Eval{Pos: open.body.Pos(), Call: callMethod(open.generator, "Close")}, &ir.Release{Vars: []*ir.Var{open.generator}})
 		}
 	}
 	if closing == nil {

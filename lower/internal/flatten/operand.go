@@ -14,10 +14,10 @@ import (
 
 // An operand is a value that generated code may have to keep.
 type operand struct {
-	code ir.Code
+	code ir.Expr
 	typ  types.Type
 	name string // for its temporary
-	// stable: code gives the same value at any later time.
+	// stable reports that code gives the same value at any later time.
 	stable bool
 }
 
@@ -44,28 +44,33 @@ func (b *builder) timeless(e ast.Expr) bool {
 	return function
 }
 
-func isFinal(code ir.Code) bool {
-	code = slices.DeleteFunc(slices.Clone(code), func(p ir.Piece) bool { text, ok := p.(ir.Text); return ok && text == "" })
-	if len(code) != 1 {
-		return false
-	}
-	ref, ok := code[0].(ir.Ref)
-	return ok && ref.Var.Final
+func isFinal(code ir.Expr) bool {
+	v := ir.VarOf(code)
+	return v != nil && v.Final
 }
 
-// fix evaluates the operands now, together, and makes them stable.
-func (b *builder) fix(pos token.Pos, operands ...*operand) {
+func codesOf(operands []*operand) (codes []ir.Expr) {
+	for _, o := range operands {
+		codes = append(codes, o.code)
+	}
+	return codes
+}
+
+func callMethod(x ir.Expr, name string) *ir.Call { return ir.Apply(&ir.Select{X: x, Name: name}) }
+
+// materialize evaluates the operands now, together, and makes them stable.
+func (b *builder) materialize(pos token.Pos, operands ...*operand) {
 	var temporaries []*ir.Var
-	var values []ir.Code
+	var values []ir.Expr
 	for _, o := range operands {
 		if !o.stable {
 			v := b.temporary(o.name, o.typ, pos)
 			temporaries, values = append(temporaries, v), append(values, o.code)
-			o.code, o.stable = ir.Format("$", v), true
+			o.code, o.stable = v, true
 		}
 	}
 	if temporaries != nil {
-		b.define(pos, ir.List(values), temporaries...)
+		b.define(pos, ir.Tuple(values), temporaries...)
 	}
 }
 
@@ -73,7 +78,7 @@ func (b *builder) fix(pos token.Pos, operands ...*operand) {
 func (b *builder) evaluate(e ast.Expr, name string) *operand {
 	b.order(e)
 	o := b.operand(e, name)
-	b.fix(e.Pos(), o)
+	b.materialize(e.Pos(), o)
 	return o
 }
 
@@ -82,7 +87,7 @@ func (b *builder) spill(e ast.Expr) {
 	tuple, ok := b.info.TypeOf(e).(*types.Tuple)
 	if !ok {
 		o := b.operand(e, "value")
-		b.fix(e.Pos(), o)
+		b.materialize(e.Pos(), o)
 		b.replaced[e] = o.code
 		return
 	}
@@ -96,13 +101,16 @@ func (b *builder) standFor(e ast.Expr, results *types.Tuple) (temporaries []*ir.
 		temporaries = append(temporaries, b.temporary("value", result.Type(), e.Pos()))
 	}
 	outermost, _ := b.Parent(e) // a list cannot stand in parentheses
-	b.replaced[e] = ir.List(temporaries)
+	b.replaced[e] = ir.Tuple(ir.Reads(temporaries))
+	if len(temporaries) == 1 {
+		b.replaced[e] = temporaries[0]
+	}
 	b.replaced[outermost] = b.replaced[e]
 	return temporaries
 }
 
 // typed converts code, that of e, to the type that e has only from its context.
-func (b *builder) typed(e ast.Expr, code ir.Code) ir.Code {
+func (b *builder) typed(e ast.Expr, code ir.Expr) ir.Expr {
 	if b.infersTypeArgs(e) {
 		return b.instantiated(e)
 	}
@@ -111,7 +119,7 @@ func (b *builder) typed(e ast.Expr, code ir.Code) ir.Code {
 	if !b.untyped(e) || t == types.Typ[types.Bool] || t == types.Typ[types.Int] && lit != nil && lit.Kind == token.INT {
 		return code
 	}
-	return ir.Format("$($)", ir.Type{Type: t}, code)
+	return ir.Apply(ir.Type{Type: t}, code)
 }
 
 func (b *builder) untyped(e ast.Expr) bool {
@@ -153,17 +161,17 @@ func (b *builder) receiver(x *operand, selector *ast.SelectorExpr) *operand {
 	}
 	recv, sel := *x, b.info.Selections[selector]
 	for field := range typing.Embedded(sel) {
-		if !field.Exported() && field.Pkg() != b.pkg.Types {
+		if !field.Exported() && field.Pkg() != b.View.Package {
 			return nil
 		}
-		recv.code, recv.typ, recv.stable = ir.Format("$.$", recv.code, ir.Text(field.Name())), field.Type(), false
+		recv.code, recv.typ, recv.stable = &ir.Select{X: recv.code, Name: field.Name()}, field.Type(), false
 	}
 	elem, isPointer := typing.Deref(recv.typ)
 	switch wantsPointer := typing.HasPointerReceiver(sel.Obj().(*types.Func)); {
 	case wantsPointer && !isPointer:
-		recv.code, recv.typ, recv.stable = ir.Format("(&$)", recv.code), types.NewPointer(recv.typ), false
+		recv.code, recv.typ, recv.stable = &ir.Unary{Op: token.AND, X: recv.code}, types.NewPointer(recv.typ), false
 	case !wantsPointer && isPointer:
-		recv.code, recv.typ, recv.stable = ir.Format("(*$)", recv.code), elem, false
+		recv.code, recv.typ, recv.stable = &ir.Unary{Op: token.MUL, X: recv.code}, elem, false
 	}
 	return &recv
 }
@@ -171,10 +179,11 @@ func (b *builder) receiver(x *operand, selector *ast.SelectorExpr) *operand {
 // A callee is a function value, taken apart so that keeping it allocates nothing.
 type callee struct {
 	*operand
-	method ir.Code // to be called on the operand, if it is only the receiver
+	method   string    // to be called on the operand, if it is only the receiver
+	typeArgs []ir.Expr // of the method
 }
 
-// callee returns the function e, whose suspensions have run, ready to be fixed.
+// callee returns the function e, whose suspensions have run, ready to be materialized.
 func (b *builder) callee(e ast.Expr) callee {
 	inferredAgain := b.CallOf(e) != nil // from the same arguments
 	if selector, sel := typing.Method(b.info, e); sel != nil && sel.Kind() == types.MethodVal && b.replaced[ast.Unparen(e)] == nil {
@@ -184,7 +193,7 @@ func (b *builder) callee(e ast.Expr) callee {
 			if inferredAgain {
 				typeArgs = b.explicitTypeArgs
 			}
-			return callee{recv, ir.Format("$$", ir.Text(selector.Sel.Name), typeArgs(e))}
+			return callee{recv, selector.Sel.Name, typeArgs(e)}
 		}
 	}
 	function := b.operand(e, "fn")
@@ -194,24 +203,24 @@ func (b *builder) callee(e ast.Expr) callee {
 	return callee{operand: function}
 }
 
-// primary returns e as an operand that a selector can follow.
+// primary returns e as a receiver. A constant gets its type, so that it has methods.
 func (b *builder) primary(e ast.Expr) *operand {
 	o := b.operand(e, "receiver")
 	if _, name := e.(*ast.Ident); !name || b.info.Types[e].Value != nil {
-		o.code = ir.Format("($)", b.typed(e, b.code(e)))
+		o.code = b.typed(e, b.code(e))
 	}
 	return o
 }
 
-// fixed returns the function once its operand is fixed. A nil interface panics now,
+// function returns c once its operand is materialized. A nil interface panics now,
 // as it does when Go makes a method value.
-func (b *builder) fixed(c callee, pos token.Pos) ir.Code {
-	if c.method == nil {
+func (b *builder) function(c callee, pos token.Pos) ir.Expr {
+	if c.method == "" {
 		return c.code
 	}
-	code := ir.Format("$.$", c.code, c.method)
+	code := ir.Instance(&ir.Select{X: c.code, Name: c.method}, c.typeArgs)
 	if typing.IsInterface(c.typ) {
-		b.run(pos, "_ = $", code)
+		b.discard(pos, code)
 	}
 	return code
 }

@@ -1,9 +1,9 @@
 package flatten
 
 // This file takes suspensions out of expressions, keeping gc's order of evaluation.
-// gc evaluates a statement in two passes: first, from left to right, the "early"
-// operations, such as calls, receives and slicing; then everything else, such as
-// reading variables. So an early operation to the left of a suspension moves to a
+// gc evaluates a statement in two passes: first, from left to right, calls,
+// receives, slicing and a few others (firstpass.go); then everything else, such as
+// reading variables. So a first-pass operation to the left of a suspension moves to a
 // temporary, and the rest stays where it is:
 //
 //	total = x + f(y) + wait(co) + g()
@@ -60,7 +60,7 @@ func (b *builder) orderOne(e ast.Expr, more bool) {
 		if b.Splits[e] && b.measuresArray(e) {
 			// Without its call the operand would make a constant, and not be evaluated.
 			b.replaced[e.Args[0]] = b.evaluate(e.Args[0], "array").code
-			b.run(token.NoPos, "_ = $", b.replaced[e.Args[0]])
+			b.discard(token.NoPos, b.replaced[e.Args[0]])
 			b.spill(e)
 			return
 		}
@@ -80,9 +80,9 @@ func (b *builder) orderOne(e ast.Expr, more bool) {
 			return
 		}
 	}
-	early := b.early(e)
-	b.orderAll(b.operands(e), more && !early)
-	if more && early {
+	firstPass := b.inFirstPass(e)
+	b.orderAll(b.operands(e), more && !firstPass)
+	if more && firstPass {
 		b.snapshot(e)
 	}
 }
@@ -131,7 +131,7 @@ func (b *builder) snapshot(exprs ...ast.Expr) {
 		}
 	}
 	collect(exprs)
-	b.fix(exprs[0].Pos(), operands...)
+	b.materialize(exprs[0].Pos(), operands...)
 	for i, e := range nodes {
 		b.replaced[e] = operands[i].code
 	}
@@ -186,16 +186,16 @@ func (b *builder) operands(e ast.Expr) []ast.Expr {
 func (b *builder) shortCircuit(e *ast.BinaryExpr) {
 	cond := b.temporary("cond", b.info.TypeOf(e), e.Pos())
 	b.order(e.X)
-	b.add(&ir.Instr{Pos: e.Pos(), Targets: []ir.Target{{Var: cond, New: true}}, Type: ir.Code{ir.Type{Type: cond.Type}}, Code: b.code(e.X)})
+	b.add(&ir.Assign{Pos: e.Pos(), Targets: []ir.Target{{Var: cond, New: true}}, Type: ir.Type{Type: cond.Type}, Values: []ir.Expr{b.code(e.X)}})
 	right, done := &ir.Block{}, &ir.Block{Label: "decided"}
-	test := ir.Format("$", cond)
+	var test ir.Expr = cond
 	if e.Op == token.LOR {
-		test = ir.Format("!$", cond)
+		test = ir.Not(cond)
 	}
 	b.end(&ir.If{Pos: e.OpPos, Cond: test, Then: right, Else: done}, right)
 	b.assign(e.Y.Pos(), []ir.Target{{Var: cond}}, nil, []ast.Expr{e.Y})
 	b.enter(done)
-	b.replaced[e] = ir.Format("$", cond)
+	b.replaced[e] = cond
 }
 
 // branch ends the block with a test of cond. It leaves the caller to start one.

@@ -15,7 +15,6 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
-	"strconv"
 
 	"github.com/corogen/corogen/lower/internal/check"
 	"github.com/corogen/corogen/lower/internal/ir"
@@ -35,7 +34,7 @@ func (b *builder) suspendsInside(loop *ast.RangeStmt) bool {
 func (b *builder) rangeStatement(stmt *ast.RangeStmt) {
 	if !b.suspendsInside(stmt) {
 		b.order(stmt.X)
-		b.keep(stmt)
+		b.addVerbatim(stmt)
 		return
 	}
 	if all := b.RangedGenerator(stmt); all != nil {
@@ -61,17 +60,19 @@ func (b *builder) rangeStatement(stmt *ast.RangeStmt) {
 		if core.Info()&types.IsString != 0 {
 			b.rangeString(stmt)
 		} else {
-			b.count(stmt, t, b.fixedOperand(stmt.X, "limit").code, nil)
+			b.count(stmt, t, b.materialized(stmt.X, "limit").code, nil)
 		}
 	}
 }
 
-// fixedOperand evaluates e, which is free of suspensions, once.
-func (b *builder) fixedOperand(e ast.Expr, name string) *operand {
+// materialized evaluates e, which is free of suspensions, once.
+func (b *builder) materialized(e ast.Expr, name string) *operand {
 	o := b.operand(e, name)
-	b.fix(e.Pos(), o)
+	b.materialize(e.Pos(), o)
 	return o
 }
+
+func length(e ir.Expr) ir.Expr { return ir.Apply(ir.Universe("len"), e) }
 
 func wanted(e ast.Expr) bool { return e != nil && !check.IsBlank(e) }
 
@@ -88,12 +89,12 @@ func (b *builder) bindRange(stmt *ast.RangeStmt, key, value *operand) {
 
 	if b.sharesRangeVariables(stmt) {
 		var targets []ir.Target
-		var right []ir.Code
+		var right []ir.Expr
 		for i, name := range left {
 			targets = append(targets, ir.Target{Var: b.vars[b.info.Defs[name.(*ast.Ident)].(*types.Var)]})
 			right = append(right, values[i].code)
 		}
-		b.add(&ir.Instr{Pos: stmt.Pos(), Targets: targets, Code: ir.List(right)})
+		b.add(&ir.Assign{Pos: stmt.Pos(), Targets: targets, Values: right})
 		return
 	}
 	b.bind(stmt.Pos(), stmt.Tok, left, values)
@@ -107,23 +108,23 @@ func (b *builder) sharesRangeVariables(stmt *ast.RangeStmt) bool {
 func (b *builder) beginRange(stmt *ast.RangeStmt) loop {
 	for _, name := range []ast.Expr{stmt.Key, stmt.Value} {
 		if b.sharesRangeVariables(stmt) && wanted(name) {
-			b.add(&ir.Instr{Targets: b.targets([]ast.Expr{name})})
+			b.add(&ir.Assign{Targets: b.targets([]ast.Expr{name})})
 		}
 	}
 	return b.beginLoop(stmt)
 }
 
 // while continues the iteration only if cond holds.
-func (b *builder) while(stmt *ast.RangeStmt, cond ir.Code, done *ir.Block) {
+func (b *builder) while(stmt *ast.RangeStmt, cond ir.Expr, done *ir.Block) {
 	body := &ir.Block{}
 	b.end(&ir.If{Pos: stmt.Pos(), Cond: cond, Then: body, Else: done}, body)
 }
 
-func value(code ir.Code, t types.Type) *operand { return &operand{code: code, typ: t, name: "value"} }
+func value(code ir.Expr, t types.Type) *operand { return &operand{code: code, typ: t, name: "value"} }
 
 // count loops with an index of type t from 0 up to limit. element gives the value
 // at an index, if the loop has one.
-func (b *builder) count(stmt *ast.RangeStmt, t types.Type, limit ir.Code, element func(index *ir.Var) *operand) {
+func (b *builder) count(stmt *ast.RangeStmt, t types.Type, limit ir.Expr, element func(index *ir.Var) *operand) {
 	var index *ir.Var
 	var key *operand
 	name, _ := stmt.Key.(*ast.Ident)
@@ -131,23 +132,23 @@ func (b *builder) count(stmt *ast.RangeStmt, t types.Type, limit ir.Code, elemen
 		index = b.declare(obj) // the body leaves it alone, so it can do the counting
 	} else {
 		index = b.newVar("index", t, stmt.Pos(), ir.Temporary)
-		key = value(ir.Format("$", index), t)
+		key = value(index, t)
 	}
 	b.define(token.NoPos, nil, index)
 	loop := b.beginRange(stmt)
-	b.while(stmt, ir.Format("$ < $", index, limit), loop.done)
+	b.while(stmt, &ir.Binary{X: index, Op: token.LSS, Y: limit}, loop.done)
 	if element != nil {
 		b.bindRange(stmt, key, element(index))
 	} else {
 		b.bindRange(stmt, key, nil)
 	}
-	b.loopBody(loop, stmt.Body, func() { b.run(token.NoPos, "$++", ir.Ref{Var: index, Access: ir.Read | ir.Write}) })
+	b.loopBody(loop, stmt.Body, func() { b.add(&ir.Advance{Var: index, By: ir.Int(1)}) })
 }
 
 func (b *builder) countElements(stmt *ast.RangeStmt, elem types.Type) {
-	items := b.fixedOperand(stmt.X, "items")
-	b.count(stmt, intType, ir.Format("$($)", ir.Universe("len"), items.code), func(index *ir.Var) *operand {
-		return value(ir.Format("$[$]", items.code, index), elem)
+	items := b.materialized(stmt.X, "items")
+	b.count(stmt, intType, length(items.code), func(index *ir.Var) *operand {
+		return value(&ir.Index{X: items.code, Indices: []ir.Expr{index}}, elem)
 	})
 }
 
@@ -156,8 +157,8 @@ func (b *builder) rangeSlice(stmt *ast.RangeStmt, elem types.Type) {
 		b.countElements(stmt, elem)
 		return
 	}
-	limit := &operand{code: ir.Format("$($)", ir.Universe("len"), b.code(stmt.X)), typ: intType, name: "limit"}
-	b.fix(stmt.X.Pos(), limit)
+	limit := &operand{code: length(b.code(stmt.X)), typ: intType, name: "limit"}
+	b.materialize(stmt.X.Pos(), limit)
 	b.count(stmt, intType, limit.code, nil)
 }
 
@@ -167,11 +168,11 @@ func (b *builder) rangeArray(stmt *ast.RangeStmt, t types.Type, array *types.Arr
 		return
 	}
 	if b.callsOrReceives(stmt.X) { // otherwise Go does not evaluate it
-		b.run(stmt.X.Pos(), "_ = $", b.code(stmt.X))
+		b.discard(stmt.X.Pos(), b.code(stmt.X))
 	}
-	limit := ir.Code{ir.Text(strconv.FormatInt(array.Len(), 10))}
+	var limit ir.Expr = ir.Int(array.Len())
 	if !types.IsInterface(t) && b.View.ReachOf(t) != typing.Nowhere {
-		limit = ir.Format("$(${})", ir.Universe("len"), ir.Type{Type: t}) // it may differ between platforms
+		limit = length(&ir.Composite{Type: ir.Type{Type: t}}) // it may differ between platforms
 	}
 	b.count(stmt, intType, limit, nil)
 }
@@ -193,21 +194,21 @@ func (b *builder) callsOrReceives(e ast.Expr) (found bool) {
 
 // rangeString keeps the byte offset of the next rune.
 func (b *builder) rangeString(stmt *ast.RangeStmt) {
-	text := b.fixedOperand(stmt.X, "text")
+	text := b.materialized(stmt.X, "text")
 	offset := b.newVar("offset", intType, stmt.Pos(), ir.Temporary)
 	b.define(token.NoPos, nil, offset)
 	loop := b.beginRange(stmt)
-	b.while(stmt, ir.Format("$ < $($)", offset, ir.Universe("len"), text.code), loop.done)
+	b.while(stmt, &ir.Binary{X: offset, Op: token.LSS, Y: length(text.code)}, loop.done)
 
-	rest := ir.Format("($)[$:]", text.code, offset)
+	var rest ir.Expr = &ir.Suffix{X: text.code, From: offset}
 	if !types.Identical(text.typ, types.Typ[types.String]) {
-		rest = ir.Format("$($)", ir.Universe("string"), rest)
+		rest = ir.Apply(ir.Universe("string"), rest)
 	}
 	runeType := types.Universe.Lookup("rune").Type()
 	r, width := b.temporary("char", runeType, stmt.Pos()), b.temporary("width", intType, stmt.Pos())
-	b.define(token.NoPos, ir.Format("$($)", ir.Runtime("DecodeRune"), rest), r, width)
-	b.run(token.NoPos, "$ += $", ir.Ref{Var: offset, Access: ir.Read | ir.Write}, width)
-	b.bindRange(stmt, value(ir.Format("$ - $", offset, width), intType), value(ir.Format("$", r), runeType))
+	b.define(token.NoPos, ir.Apply(b.runtime("DecodeRune"), rest), r, width)
+	b.add(&ir.Advance{Var: offset, By: width})
+	b.bindRange(stmt, value(&ir.Binary{X: offset, Op: token.SUB, Y: width}, intType), value(r, runeType))
 	b.loopBody(loop, stmt.Body, nil)
 }
 
@@ -215,31 +216,31 @@ func (b *builder) rangeString(stmt *ast.RangeStmt) {
 // behave as in any range.
 func (b *builder) rangeMap(stmt *ast.RangeStmt, m *types.Map) {
 	entries := b.temporary("entries", types.NewPointer(b.runtimeType("MapIter", m.Key(), m.Elem())), stmt.Pos())
-	b.define(stmt.X.Pos(), ir.Format("$$($)", ir.Runtime("RangeMap"), ir.TypeArgList([]types.Type{m.Key(), m.Elem()}), b.code(stmt.X)), entries)
+	b.define(stmt.X.Pos(), ir.Apply(ir.Instance(b.runtime("RangeMap"), ir.Types([]types.Type{m.Key(), m.Elem()})), b.code(stmt.X)), entries)
 	loop := b.beginRange(stmt)
-	b.while(stmt, ir.Format("$.Next()", entries), loop.done)
-	b.bindRange(stmt, value(ir.Format("$.Key()", entries), m.Key()), value(ir.Format("$.Value()", entries), m.Elem()))
+	b.while(stmt, callMethod(entries, "Next"), loop.done)
+	b.bindRange(stmt, value(callMethod(entries, "Key"), m.Key()), value(callMethod(entries, "Value"), m.Elem()))
 	b.loopBody(loop, stmt.Body, nil)
 }
 
 func (b *builder) rangeChannel(stmt *ast.RangeStmt, channel *types.Chan) {
-	next := ir.Format("<-$", b.fixedOperand(stmt.X, "channel").code)
+	next := &ir.Unary{Op: token.ARROW, X: b.materialized(stmt.X, "channel").code}
 	loop := b.beginRange(stmt)
 	b.pull(stmt, next, channel.Elem(), loop.done)
 	b.loopBody(loop, stmt.Body, nil)
 }
 
 // pull starts an iteration with next, which gives a value and whether there was one.
-func (b *builder) pull(stmt *ast.RangeStmt, next ir.Code, elem types.Type, done *ir.Block) {
+func (b *builder) pull(stmt *ast.RangeStmt, next ir.Expr, elem types.Type, done *ir.Block) {
 	var item *ir.Var
 	if wanted(stmt.Key) {
 		item = b.temporary("item", elem, stmt.Pos())
 	}
 	more := b.temporary("more", boolType, stmt.Pos())
 	b.define(stmt.Pos(), next, item, more)
-	b.while(stmt, ir.Format("$", more), done)
+	b.while(stmt, more, done)
 	if item != nil {
-		b.bindRange(stmt, value(ir.Format("$", item), elem), nil)
+		b.bindRange(stmt, value(item, elem), nil)
 	}
 }
 
@@ -251,11 +252,11 @@ func (b *builder) rangeGenerator(stmt *ast.RangeStmt, all *ast.SelectorExpr) {
 	open := openGenerator{body: stmt.Body, generator: b.temporary("generator", recv.typ, stmt.Pos()), pending: b.pendingFlag("ranging", stmt.Pos())}
 	b.define(stmt.X.Pos(), recv.code, open.generator)
 	b.markPending(open.pending, []*ir.Var{open.generator})
-	b.closers = append(b.closers, ir.Defer{Pending: open.pending, Call: ir.Format("$.Close()", open.generator), Pos: stmt.Pos()})
+	b.closers = append(b.closers, ir.Defer{Pending: open.pending, Call: callMethod(open.generator, "Close"), Pos: stmt.Pos()})
 
 	loop := b.beginRange(stmt)
 	b.open = append(b.open, open)
-	b.pull(stmt, ir.Format("$.Next()", open.generator), typing.Yielded(recv.typ), b.leave(loop.done, stmt.Pos()))
+	b.pull(stmt, callMethod(open.generator, "Next"), typing.Yielded(recv.typ), b.leave(loop.done, stmt.Pos()))
 	b.loopBody(loop, stmt.Body, nil)
 	b.open = b.open[:len(b.open)-1]
 }

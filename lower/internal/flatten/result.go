@@ -44,11 +44,10 @@ func (b *builder) declareResults() {
 		zeroed = b.fn.Results // what a recovered panic returns
 	}
 	for _, v := range zeroed {
-		in := &ir.Instr{Targets: []ir.Target{{Var: v, New: true}}}
+		b.define(token.NoPos, nil, v)
 		if b.unwinds {
-			in.Holds = []*ir.Var{v}
+			b.add(&ir.Hold{Vars: []*ir.Var{v}})
 		}
-		b.add(in)
 	}
 }
 
@@ -61,15 +60,15 @@ func (b *builder) destinations() []*ir.Var {
 }
 
 // returned returns the assignment that stmt, which is free of suspensions, makes.
-func (b *builder) returned(stmt *ast.ReturnStmt) (vars []*ir.Var, values ir.Code) {
+func (b *builder) returned(stmt *ast.ReturnStmt) (vars []*ir.Var, values []ir.Expr) {
 	if len(stmt.Results) == 0 {
 		if b.viaNamed || b.named == nil {
 			return nil, nil
 		}
-		return b.fn.Results, ir.List(b.named)
+		return b.fn.Results, ir.Reads(b.named)
 	}
 	if len(stmt.Results) < len(b.fn.Results) {
-		return b.destinations(), b.code(stmt.Results[0])
+		return b.destinations(), b.codes(stmt.Results)
 	}
 	var changed []ast.Expr
 	for i, v := range b.destinations() {
@@ -86,7 +85,7 @@ func (b *builder) returnStatement(stmt *ast.ReturnStmt) {
 	} else {
 		b.order(stmt.Results...)
 		if vars, values := b.returned(stmt); vars != nil {
-			b.add(&ir.Instr{Pos: stmt.Pos(), Targets: targetsOf(vars, false), Code: values})
+			b.add(&ir.Assign{Pos: stmt.Pos(), Targets: targetsOf(vars, false), Values: values})
 		}
 	}
 	b.jump(b.leave(b.exit, token.NoPos))
@@ -105,7 +104,7 @@ func (b *builder) finish() {
 	}
 	for i, result := range b.fn.Results {
 		if b.viaNamed && b.named[i] != result {
-			b.add(&ir.Instr{Targets: []ir.Target{{Var: result}}, Code: ir.Format("$", b.named[i])})
+			b.add(&ir.Assign{Targets: []ir.Target{{Var: result}}, Values: []ir.Expr{b.named[i]}})
 		}
 	}
 	b.block.End = &ir.Return{}

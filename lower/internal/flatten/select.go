@@ -36,20 +36,20 @@ func (b *builder) selectStatement(stmt *ast.SelectStmt) {
 	}
 
 	c := b.newClauses(stmt, stmt.Body)
-	native := &ir.Switch{Pos: stmt.Pos(), Head: ir.Code{ir.Text("select")}}
+	native := &ir.Switch{Pos: stmt.Pos(), Kind: ir.SelectSwitch}
 	received := make([][]*ir.Var, len(stmt.Body.List))
 	for i, clause := range stmt.Body.List {
-		head := ir.Code{ir.Text("default")}
+		head := &ir.Case{Pos: clause.Pos(), Target: c.bodies[i]}
 		switch comm := clause.(*ast.CommClause).Comm.(type) {
 		case *ast.AssignStmt:
 			for _, name := range []string{"received", "open"}[:len(comm.Lhs)] {
 				received[i] = append(received[i], b.native(name))
 			}
-			head = ir.Format("case $ := $", ir.List(received[i]), b.code(comm.Rhs[0]))
+			head.Comm, head.Received = b.withHoles(comm.Rhs[0]), received[i]
 		case ast.Stmt:
-			head = ir.Format("case $", b.code(comm))
+			head.Comm = b.withHoles(comm)
 		}
-		native.Cases = append(native.Cases, &ir.Case{Pos: clause.Pos(), Head: head, Target: c.bodies[i]})
+		native.Cases = append(native.Cases, head)
 	}
 	b.block.End = native
 	b.clauseBodies(c, stmt.Body, func(i int) {
@@ -63,11 +63,11 @@ func channelOf(receive ast.Expr) ast.Expr { return ast.Unparen(receive).(*ast.Un
 
 func (b *builder) receive(comm *ast.AssignStmt, received []*ir.Var) {
 	elem := typing.Core(b.info.TypeOf(channelOf(comm.Rhs[0]))).(*types.Chan).Elem()
-	values := []*operand{{code: ir.Format("$", received[0]), typ: elem, name: "value"}}
+	values := []*operand{{code: received[0], typ: elem, name: "value"}}
 	if len(received) == 2 {
-		values = append(values, &operand{code: ir.Format("$", received[1]), typ: types.Typ[types.Bool], name: "ok"})
+		values = append(values, &operand{code: received[1], typ: types.Typ[types.Bool], name: "ok"})
 		if t := b.info.TypeOf(comm.Lhs[1]); t != nil && t != values[1].typ && typing.IsBasic(t, types.IsBoolean) {
-			values[1].code, values[1].typ = ir.Format("$($)", ir.Type{Type: t}, received[1]), t
+			values[1].code, values[1].typ = ir.Apply(ir.Type{Type: t}, received[1]), t
 		}
 	}
 	b.bind(comm.Pos(), comm.Tok, comm.Lhs, values)
@@ -79,18 +79,18 @@ func (b *builder) bind(pos token.Pos, tok token.Token, left []ast.Expr, values [
 		return
 	}
 	if b.lastSplit(left) >= 0 {
-		b.fix(pos, values...)
+		b.materialize(pos, values...)
 		b.order(left...)
 	}
-	var right []ir.Code
+	var right []ir.Expr
 	locals := true
 	for i, value := range values {
 		right = append(right, value.code)
 		locals = locals && (b.varOf(left[i]) != nil || check.IsBlank(left[i]))
 	}
 	if tok == token.DEFINE || locals {
-		b.add(&ir.Instr{Pos: pos, Targets: b.targets(left), Code: ir.List(right)})
+		b.add(&ir.Assign{Pos: pos, Targets: b.targets(left), Values: right})
 	} else {
-		b.run(pos, "$ = $", b.codes(left), ir.List(right))
+		b.add(&ir.Store{Pos: pos, Left: b.codes(left), Values: right})
 	}
 }

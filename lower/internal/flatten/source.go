@@ -13,8 +13,8 @@ import (
 
 // spelling is the builder's state while it copies source.
 type spelling struct {
-	whole    *wholeStatement // the statement being kept whole, if any
-	closures int             // how many ordinary literals enclose the node
+	verbatim *verbatimStatement // the statement being copied, if any
+	closures int                // how many ordinary literals enclose the node
 	// boundCo stands for the running Co inside a literal that may be called later.
 	boundCo *standIn
 	// hoisting is the declaration being moved to where no variable is in scope.
@@ -36,24 +36,43 @@ func (s *standIn) get() *ir.Var {
 	return s.made
 }
 
-// code returns the source of n as generated code must have it.
-func (b *builder) code(n ast.Node) ir.Code {
-	if code, ok := b.replacement(n); ok {
-		return code
+// code returns e as generated code must have it.
+func (b *builder) code(e ast.Expr) ir.Expr {
+	if fill, ok := b.replacement(e); ok {
+		return fill.(ir.Expr)
 	}
-	return b.printer.Print(n, b.replacement)
+	return b.withHoles(e)
 }
 
-func (b *builder) codes(exprs []ast.Expr) ir.Code {
-	var list []ir.Code
+func (b *builder) codes(exprs []ast.Expr) (list []ir.Expr) {
 	for _, e := range exprs {
-		list = append(list, b.code(e))
+		list = append(list, spread(b.code(e))...)
 	}
-	return ir.List(list)
+	return list
+}
+
+// withHoles returns root with a hole for each node inside it that cannot be copied as it is.
+func (b *builder) withHoles(root ast.Node) *ir.Source {
+	source := &ir.Source{Syntax: root}
+	if e, ok := root.(ast.Expr); ok {
+		source.Constant = b.isStatic(e)
+	}
+	ast.Inspect(root, func(n ast.Node) bool {
+		if n == nil || n == root {
+			return true
+		}
+		fill, replaced := b.replacement(n)
+		if replaced {
+			source.Holes = append(source.Holes, ir.Hole{Syntax: n, Fill: fill})
+		}
+		return !replaced
+	})
+	b.noteCarriedComments(source)
+	return source
 }
 
 // replacement returns the code for a node that cannot be copied as it is.
-func (b *builder) replacement(n ast.Node) (ir.Code, bool) {
+func (b *builder) replacement(n ast.Node) (ir.Node, bool) {
 	if code, ok := b.replaced[n]; ok {
 		return code, true
 	}
@@ -63,7 +82,7 @@ func (b *builder) replacement(n ast.Node) (ir.Code, bool) {
 	case *ast.SelectorExpr:
 		if id, ok := n.X.(*ast.Ident); ok {
 			if _, qualified := b.info.Uses[id].(*types.PkgName); qualified {
-				return ir.Code{ir.Name{Object: b.info.Uses[n.Sel]}}, true
+				return ir.Name{Object: b.info.Uses[n.Sel]}, true
 			}
 		}
 	case *ast.FuncLit:
@@ -74,25 +93,26 @@ func (b *builder) replacement(n ast.Node) (ir.Code, bool) {
 		}
 	case *ast.CallExpr:
 		if callee := b.PlainCalls[n]; callee != nil {
-			b.replaced[calleeName(n)] = ir.Code{ir.Generated(callee.PlainName())}
+			b.replaced[calleeName(n)] = ir.Generated(callee.PlainName())
 		} else if fn := b.constructedBy(n); fn != nil {
-			return ir.Format("$($)", ir.Constructor{Func: b.funcs[fn]}, argumentList(b.captures(fn))), true
+			return ir.Apply(ir.Constructor{Func: b.funcs[fn]}, valuesOf(b.captures(fn))...), true
 		}
 	case *ast.DeclStmt:
 		if n.Decl.(*ast.GenDecl).Tok != token.VAR && b.sharedWithLiteral(n) {
 			b.hoist(n)
 			return nil, true
 		}
-		return b.repeatConstants(n)
+		constants := b.repeatConstants(n)
+		return constants, constants != nil
 	case ast.Stmt:
-		if b.whole != nil && b.closures == 0 {
+		if b.verbatim != nil && b.closures == 0 {
 			return b.rewrite(n)
 		}
 	}
 	return nil, false
 }
 
-func (b *builder) identifier(id *ast.Ident) (ir.Code, bool) {
+func (b *builder) identifier(id *ast.Ident) (ir.Expr, bool) {
 	obj := b.info.ObjectOf(id)
 	if meant := b.meanings[id]; meant != nil {
 		obj = meant
@@ -103,9 +123,9 @@ func (b *builder) identifier(id *ast.Ident) (ir.Code, bool) {
 	}
 	if _, defined := b.info.Defs[id]; defined && obj == nil && id.Name != "_" {
 		// The x of "switch x := y.(type)". Locals are named by position, which its clauses' variables share.
-		symbol := types.NewVar(id.Pos(), b.pkg.Types, id.Name, nil)
+		symbol := types.NewVar(id.Pos(), b.View.Package, id.Name, nil)
 		symbol.SetKind(types.LocalVar)
-		return ir.Code{ir.Name{Object: symbol}}, true
+		return ir.Name{Object: symbol}, true
 	}
 	if _, label := obj.(*types.Label); label || obj == nil || obj.Parent() == nil || id.Name == "_" {
 		return nil, false
@@ -113,20 +133,23 @@ func (b *builder) identifier(id *ast.Ident) (ir.Code, bool) {
 	v, ok := obj.(*types.Var)
 	switch {
 	case !ok || !typing.IsLocal(v):
-		return ir.Code{ir.Name{Object: obj, Embedded: embedded}}, true
+		return ir.Name{Object: obj, Embedded: embedded}, true
 	case b.hoisting != nil && !check.Within(v.Pos(), b.hoisting):
 		// Only its type can matter to a constant or a type.
-		return ir.Format("(*(*$)($))", ir.Type{Type: b.Facts.TypeOf(v)}, ir.Universe("nil")), true
+		return &ir.Unary{Op: token.MUL, X: ir.Apply(ir.Type{Type: types.NewPointer(b.Facts.TypeOf(v))}, ir.Universe("nil"))}, true
 	case b.isContext(v):
 		return b.context(v, b.holdsContext(id)), true
 	case b.vars[v] != nil:
-		return ir.Code{ir.Ref{Var: b.vars[v], Access: b.access(id)}}, true
+		return ir.Ref{Var: b.vars[v], Access: b.access(id)}, true
 	}
-	return ir.Code{ir.Name{Object: v}}, true
+	return ir.Name{Object: v}, true
 }
 
 func (b *builder) access(id *ast.Ident) ir.Access {
-	if b.closures == 0 && b.Unevaluated(id) {
+	if b.Unevaluated(id) {
+		if b.closures > 0 {
+			return ir.Read // the closure may get a copy of it
+		}
 		return 0
 	}
 	access := ir.Read
@@ -136,7 +159,7 @@ func (b *builder) access(id *ast.Ident) ir.Access {
 	case check.Modifies, check.Points:
 		access |= ir.Write
 	}
-	if b.whole != nil && b.whole.covered[id] {
+	if b.verbatim != nil && b.verbatim.covered[id] {
 		access |= ir.Covered
 	}
 	return access
@@ -153,43 +176,40 @@ func (b *builder) holdsContext(id *ast.Ident) bool {
 
 // context returns the running Co or Yielder as the source's type. One that is held
 // must go on meaning this coroutine when another one runs.
-func (b *builder) context(co *types.Var, held bool) ir.Code {
-	switch {
-	case b.boundCo != nil:
-		return ir.Format("$", b.boundCo.get())
-	case held && b.fn.Yields == nil:
-		return ir.Format("($)($.Bind())", ir.Type{Type: co.Type()}, ir.Context{})
+func (b *builder) context(co *types.Var, held bool) ir.Expr {
+	if b.boundCo != nil {
+		return b.boundCo.get()
 	}
-	return ir.Format("($)($)", ir.Type{Type: co.Type()}, ir.Context{})
+	return ir.Co{Type: co.Type(), Bound: held && b.fn.Yields == nil}
 }
 
 // literal returns the code of a function literal that stays one.
-func (b *builder) literal(lit *ast.FuncLit) ir.Code {
+func (b *builder) literal(lit *ast.FuncLit) ir.Expr {
 	if b.Literals[lit] != nil {
 		// Calls name its frame, so the variable that it is bound to needs no value.
-		return ir.Format("($)($)", b.code(lit.Type), ir.Universe("nil"))
+		return ir.Apply(b.code(lit.Type), ir.Universe("nil"))
 	}
 	if lifetime, _ := b.LifetimeOf(lit); lifetime == check.Momentary || b.Plain {
 		return b.literalSource(lit)
 	}
-	closure := ir.Closure{Type: ir.Code{ir.Type{Type: b.info.TypeOf(lit)}}}
+	closure := &ir.Closure{Type: ir.Type{Type: b.info.TypeOf(lit)}}
 	if b.boundCo != nil {
-		closure.Body = b.literalSource(lit)
-		return ir.Code{closure}
+		closure.Literal = b.literalSource(lit)
+		return closure
 	}
 	b.boundCo = &standIn{make: func() *ir.Var { return b.native(b.fn.CoName) }}
-	closure.Body = b.literalSource(lit)
+	closure.Literal = b.literalSource(lit)
 	closure.BoundCo, b.boundCo = b.boundCo.made, nil
 	if closure.BoundCo != nil {
 		closure.Binding = b.context(b.source.Contexts[0], true)
 	}
-	return ir.Code{closure}
+	return closure
 }
 
-func (b *builder) literalSource(lit *ast.FuncLit) ir.Code {
+func (b *builder) literalSource(lit *ast.FuncLit) *ir.Source {
 	b.closures++
 	defer func() { b.closures-- }()
-	return b.printer.Print(lit, b.replacement)
+	return b.withHoles(lit)
 }
 
 // constructedBy returns the literal that call makes a task of, or nil.
@@ -206,30 +226,29 @@ func (b *builder) constructedBy(call *ast.CallExpr) *check.Func {
 // the value of each that never changes, and the address of the others.
 func (b *builder) captures(fn *check.Func) (args []ir.Arg) {
 	for _, free := range fn.Free {
-		var code ir.Code
+		var code ir.Expr
 		switch v, shared := b.vars[free], b.Variable(free).Changes; {
 		case b.isContext(free):
 			code = b.context(free, true)
 		case v != nil && shared:
-			code = ir.Code{ir.Pointer{Var: v}}
+			code = ir.AddressOf(v)
 		case v != nil:
-			code = ir.Format("$", v)
+			code = v
 		case shared:
-			code = ir.Format("&$", ir.Name{Object: free})
+			code = &ir.Unary{Op: token.AND, X: ir.Name{Object: free}}
 		default:
-			code = ir.Code{ir.Name{Object: free}}
+			code = ir.Name{Object: free}
 		}
-		args = append(args, ir.Arg{Code: code})
+		args = append(args, ir.Arg{Value: code})
 	}
 	return args
 }
 
-func argumentList(args []ir.Arg) ir.Code {
-	var list []ir.Code
+func valuesOf(args []ir.Arg) (values []ir.Expr) {
 	for _, arg := range args {
-		list = append(list, arg.Code)
+		values = append(values, arg.Value)
 	}
-	return ir.List(list)
+	return values
 }
 
 // calleeName returns the identifier that names what a static call calls.

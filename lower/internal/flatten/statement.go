@@ -33,7 +33,7 @@ func (b *builder) statement(stmt ast.Stmt) {
 
 func (b *builder) compound(stmt ast.Stmt) {
 	if !b.Splits[stmt] {
-		b.keep(stmt)
+		b.addVerbatim(stmt)
 		return
 	}
 	switch stmt := stmt.(type) {
@@ -86,7 +86,7 @@ func (b *builder) simple(stmt ast.Stmt) {
 	case *ast.GoStmt:
 		b.order(b.operands(stmt.Call)...)
 	}
-	b.keep(stmt)
+	b.addVerbatim(stmt)
 }
 
 // assignment lowers a short declaration, or the assignment of a suspension's
@@ -143,7 +143,7 @@ func (b *builder) assign(pos token.Pos, targets []ir.Target, typ ast.Expr, value
 		return
 	}
 	b.order(values...)
-	in := &ir.Instr{Pos: pos, Targets: targets, Code: b.codes(values)}
+	in := &ir.Assign{Pos: pos, Targets: targets, Values: b.codes(values)}
 	if typ != nil {
 		in.Type = b.code(typ)
 	}
@@ -186,7 +186,7 @@ func (b *builder) ifStatement(stmt *ast.IfStmt, done *ir.Block) {
 			b.ifStatement(next, done)
 			return
 		}
-		b.keep(next)
+		b.addVerbatim(next)
 	}
 	b.enter(done)
 }
@@ -215,7 +215,7 @@ func (b *builder) forStatement(stmt *ast.ForStmt) {
 			for _, name := range init.Lhs {
 				obj, _ := b.info.Defs[name.(*ast.Ident)].(*types.Var)
 				if v := b.vars[obj]; v != nil && v.Escapes != "" {
-					b.add(&ir.Instr{Renew: v})
+					b.add(&ir.Renew{Var: v})
 				}
 			}
 		}

@@ -10,6 +10,7 @@ package flatten
 
 import (
 	"go/ast"
+	"go/token"
 	"go/types"
 	"slices"
 
@@ -58,30 +59,26 @@ func (b *builder) switchStatement(stmt *ast.SwitchStmt) {
 	if slices.ContainsFunc(stmt.Body.List, func(clause ast.Stmt) bool { return b.lastSplit(clause.(*ast.CaseClause).List) >= 0 }) {
 		b.testInTurn(stmt, c)
 	} else {
-		head := ir.Code{ir.Text("switch")}
+		native := &ir.Switch{Pos: stmt.Pos()}
 		if stmt.Tag != nil {
 			b.order(stmt.Tag)
-			head = ir.Format("switch ($)", b.code(stmt.Tag))
+			native.Tag = b.code(stmt.Tag)
 		}
-		b.nativeSwitch(stmt, head, stmt.Body, c)
+		b.nativeSwitch(native, stmt.Body, c)
 	}
 	b.clauseBodies(c, stmt.Body, nil)
 }
 
-func (b *builder) nativeSwitch(stmt ast.Stmt, head ir.Code, body *ast.BlockStmt, c clauses) {
-	native := &ir.Switch{Pos: stmt.Pos(), Head: head}
+// nativeSwitch gives native the clauses of body, and ends the block with it.
+func (b *builder) nativeSwitch(native *ir.Switch, body *ast.BlockStmt, c clauses) {
 	exhaustive := false
 	for i, clause := range body.List {
-		head := ir.Code{ir.Text("default")}
-		if list := clause.(*ast.CaseClause).List; list != nil {
-			head = ir.Format("case $", b.codes(list))
-		} else {
-			exhaustive = true
-		}
-		native.Cases = append(native.Cases, &ir.Case{Pos: clause.Pos(), Head: head, Target: c.bodies[i]})
+		list := clause.(*ast.CaseClause).List
+		exhaustive = exhaustive || list == nil
+		native.Cases = append(native.Cases, &ir.Case{Pos: clause.Pos(), Values: b.codes(list), Target: c.bodies[i]})
 	}
 	if !exhaustive {
-		native.Cases = append(native.Cases, &ir.Case{Head: ir.Code{ir.Text("default")}, Target: c.done})
+		native.Cases = append(native.Cases, &ir.Case{Target: c.done})
 	}
 	b.block.End = native
 }
@@ -94,7 +91,7 @@ func (b *builder) testInTurn(stmt *ast.SwitchStmt, c clauses) {
 		if b.info.Types[stmt.Tag].Value != nil {
 			tag.code, tag.stable = b.typed(stmt.Tag, tag.code), false // or it would take each case's type
 		}
-		b.fix(stmt.Tag.Pos(), tag)
+		b.materialize(stmt.Tag.Pos(), tag)
 	}
 	otherwise := c.done
 	for i, clause := range stmt.Body.List {
@@ -108,11 +105,11 @@ func (b *builder) testInTurn(stmt *ast.SwitchStmt, c clauses) {
 				b.branch(e, c.bodies[i], next)
 			} else {
 				b.order(e)
-				left := ir.Code{ir.Universe("true")}
+				var left ir.Expr = ir.Universe("true")
 				if tag != nil {
 					left = tag.code
 				}
-				b.block.End = &ir.If{Pos: e.Pos(), Cond: ir.Format("$ == ($)", left, b.code(e)), Then: c.bodies[i], Else: next}
+				b.block.End = &ir.If{Pos: e.Pos(), Cond: &ir.Binary{X: left, Op: token.EQL, Y: b.code(e)}, Then: c.bodies[i], Else: next}
 			}
 			b.start(next)
 		}
@@ -134,17 +131,15 @@ func (b *builder) typeSwitch(stmt *ast.TypeSwitchStmt) {
 	}
 	subject := ast.Unparen(guard).(*ast.TypeAssertExpr).X
 	b.order(subject)
-	head := ir.Format("switch ($).(type)", b.code(subject))
-	var matched *ir.Var
+	native := &ir.Switch{Pos: stmt.Pos(), Kind: ir.TypeSwitch, Tag: b.code(subject)}
 	if _, binds := stmt.Assign.(*ast.AssignStmt); binds {
-		matched = b.native("matched")
-		head = ir.Format("switch $ := ($).(type)", matched, b.code(subject))
+		native.Matched = b.native("matched")
 	}
 	c := b.newClauses(stmt, stmt.Body)
-	b.nativeSwitch(stmt, head, stmt.Body, c)
+	b.nativeSwitch(native, stmt.Body, c)
 	b.clauseBodies(c, stmt.Body, func(i int) {
 		if obj, ok := b.info.Implicits[stmt.Body.List[i]].(*types.Var); ok && b.Mentioned(obj) {
-			b.define(stmt.Body.List[i].Pos(), ir.Format("$", matched), b.declare(obj))
+			b.define(stmt.Body.List[i].Pos(), native.Matched, b.declare(obj))
 		}
 	})
 }

@@ -1,6 +1,6 @@
 package flatten
 
-// A statement with no suspension in it is kept whole, and runs at native speed.
+// A statement with no suspension in it stays verbatim, and runs at native speed.
 // Only what leaves it is rewritten:
 //
 //	for _, e := range enemies {        for _, e := range enemies {
@@ -18,38 +18,36 @@ import (
 	"github.com/corogen/corogen/lower/internal/ir"
 )
 
-// A wholeStatement is what liveness needs to know of the flow inside a statement.
-type wholeStatement struct {
+// A verbatimStatement is what liveness needs to know of the flow inside a statement.
+type verbatimStatement struct {
 	*builder
 	root  ast.Stmt
-	instr *ir.Instr
+	instr *ir.Verbatim
 
 	covered map[*ast.Ident]bool    // reads of what the statement has surely assigned
 	atExit  map[ast.Stmt][]*ir.Var // surely assigned at each jump and return
 	broken  map[ast.Stmt]bool      // the target of a break
-	label   string                 // root's own, if a break or continue needs it
 }
 
-// keep adds stmt as one instruction.
-func (b *builder) keep(stmt ast.Stmt) {
+// addVerbatim adds stmt as one instruction.
+func (b *builder) addVerbatim(stmt ast.Stmt) {
 	if len(b.comments) > 0 && b.comments[0].Pos() < stmt.End() {
 		b.commentAfter(stmt)
 	}
-	w := &wholeStatement{
+	w := &verbatimStatement{
 		builder: b,
 		root:    stmt,
-		instr:   &ir.Instr{Pos: stmt.Pos()},
+		instr:   &ir.Verbatim{},
 		covered: map[*ast.Ident]bool{},
 		atExit:  map[ast.Stmt][]*ir.Var{},
 		broken:  map[ast.Stmt]bool{},
 	}
 	assigned, continues := w.flow(stmt, nil)
-	b.whole = w
-	w.instr.Code, w.instr.Kills = b.code(stmt), assigned
-	b.whole = nil
-	if w.label != "" {
-		b.fn.Labels = append(b.fn.Labels, w.label)
-		w.instr.Code = ir.Format("$:\n$$", ir.Text(w.label), ir.Line(stmt.Pos()), w.instr.Code)
+	b.verbatim = w
+	w.instr.Source, w.instr.Kills = b.withHoles(stmt), assigned
+	b.verbatim = nil
+	if w.instr.Label != "" {
+		b.fn.Labels = append(b.fn.Labels, w.instr.Label)
 	}
 	b.add(w.instr)
 	if !continues {
@@ -58,8 +56,8 @@ func (b *builder) keep(stmt ast.Stmt) {
 }
 
 // rewrite returns the code for a part of the statement that needs the frame.
-func (b *builder) rewrite(stmt ast.Stmt) (ir.Code, bool) {
-	w := b.whole
+func (b *builder) rewrite(stmt ast.Stmt) (ir.Node, bool) {
+	w := b.verbatim
 	switch stmt := stmt.(type) {
 	case *ast.LabeledStmt:
 		b.fn.Labels = append(b.fn.Labels, stmt.Label.Name)
@@ -72,24 +70,19 @@ func (b *builder) rewrite(stmt ast.Stmt) (ir.Code, bool) {
 	case *ast.ReturnStmt:
 		vars, values := b.returned(stmt)
 		exit := w.exit(b.leave(b.exit, token.NoPos), slices.Concat(w.atExit[stmt], vars))
-		if vars == nil {
-			return exit, true
-		}
-		var left []ir.Ref
-		for _, v := range vars {
-			left = append(left, ir.Ref{Var: v, Access: ir.Write | ir.Leaving})
-		}
-		return ir.Format("$ = $\n$", ir.List(left), values, exit), true
+		exit.Results, exit.Values = vars, values
+		return exit, true
 	}
 	return nil, false
 }
 
-func (w *wholeStatement) exit(target *ir.Block, kills []*ir.Var) ir.Code {
-	w.instr.Exits = append(w.instr.Exits, ir.Exit{Target: target, Kills: kills})
-	return ir.Code{ir.Jump{Target: target}}
+func (w *verbatimStatement) exit(target *ir.Block, kills []*ir.Var) *ir.Leave {
+	exit := &ir.Leave{Target: target, Kills: kills}
+	w.instr.Exits = append(w.instr.Exits, exit)
+	return exit
 }
 
-func (w *wholeStatement) staysIn(jump *ast.BranchStmt) bool {
+func (w *verbatimStatement) staysIn(jump *ast.BranchStmt) bool {
 	switch jump.Tok {
 	case token.FALLTHROUGH:
 		return true
@@ -98,14 +91,14 @@ func (w *wholeStatement) staysIn(jump *ast.BranchStmt) bool {
 	}
 	target := w.TargetOf(jump)
 	if target == w.root && jump.Label != nil {
-		w.label = jump.Label.Name
+		w.instr.Label = jump.Label.Name
 	}
 	return check.Within(target.Pos(), w.root)
 }
 
 // flow follows stmt, given the variables surely assigned before it. It returns those
 // surely assigned after it, and false if it is a terminating statement once rewritten.
-func (w *wholeStatement) flow(stmt ast.Stmt, assigned []*ir.Var) (_ []*ir.Var, continues bool) {
+func (w *verbatimStatement) flow(stmt ast.Stmt, assigned []*ir.Var) (_ []*ir.Var, continues bool) {
 	switch stmt := stmt.(type) {
 	case nil:
 		return assigned, true
@@ -160,7 +153,7 @@ func (w *wholeStatement) flow(stmt ast.Stmt, assigned []*ir.Var) (_ []*ir.Var, c
 	return assigned, true
 }
 
-func (w *wholeStatement) flowList(stmts []ast.Stmt, before []*ir.Var) (assigned []*ir.Var, continues bool) {
+func (w *verbatimStatement) flowList(stmts []ast.Stmt, before []*ir.Var) (assigned []*ir.Var, continues bool) {
 	assigned, continues = before, true
 	for _, stmt := range stmts {
 		switch stmt.(type) {
@@ -174,7 +167,7 @@ func (w *wholeStatement) flowList(stmts []ast.Stmt, before []*ir.Var) (assigned 
 	return assigned, continues
 }
 
-func (w *wholeStatement) flowClauses(stmt ast.Stmt, body *ast.BlockStmt, assigned []*ir.Var) ([]*ir.Var, bool) {
+func (w *verbatimStatement) flowClauses(stmt ast.Stmt, body *ast.BlockStmt, assigned []*ir.Var) ([]*ir.Var, bool) {
 	_, exhaustive := stmt.(*ast.SelectStmt)
 	var after meeting
 	for _, clause := range body.List {
@@ -208,7 +201,7 @@ func (m *meeting) add(assigned []*ir.Var, reaches bool) {
 	}
 }
 
-func (w *wholeStatement) assigns(left []ast.Expr, assigned []*ir.Var) []*ir.Var {
+func (w *verbatimStatement) assigns(left []ast.Expr, assigned []*ir.Var) []*ir.Var {
 	for _, e := range left {
 		if v := w.varOf(e); v != nil && !slices.Contains(assigned, v) {
 			assigned = append(slices.Clip(assigned), v)
@@ -218,7 +211,7 @@ func (w *wholeStatement) assigns(left []ast.Expr, assigned []*ir.Var) []*ir.Var 
 }
 
 // reads marks the mentions in n that see only values from this statement.
-func (w *wholeStatement) reads(n ast.Node, assigned []*ir.Var) {
+func (w *verbatimStatement) reads(n ast.Node, assigned []*ir.Var) {
 	if n == nil || len(assigned) == 0 {
 		return
 	}

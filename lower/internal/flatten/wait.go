@@ -24,13 +24,15 @@ func (b *builder) suspend(call *ast.CallExpr, targets []ir.Target) {
 	b.order(call.Args...)
 	switch s.Op {
 	case intrinsic.Produce:
-		b.wait(call, ir.Produce, b.code(b.MethodArgs(call)[0]))
+		b.wait(call, &ir.Produce{Value: b.code(b.MethodArgs(call)[0])})
 	case intrinsic.Yield:
-		b.wait(call, ir.Wait, ir.Code{ir.Runtime("Yield")})
-	case intrinsic.Sleep, intrinsic.WaitTicks:
-		b.wait(call, ir.Wait, ir.Format("$.$($)", ir.Context{}, ir.Text(s.Op.String()), b.code(b.MethodArgs(call)[0])))
+		b.wait(call, ir.Yield{})
+	case intrinsic.Sleep:
+		b.wait(call, &ir.Sleep{Duration: b.code(b.MethodArgs(call)[0])})
+	case intrinsic.WaitTicks:
+		b.wait(call, &ir.WaitTicks{Count: b.code(b.MethodArgs(call)[0])})
 	case intrinsic.Park:
-		b.wait(call, ir.Wait, ir.Format("$.Park($($))", ir.Context{}, ir.Runtime("Waker"), b.code(b.MethodArgs(call)[0])))
+		b.wait(call, &ir.Park{Waker: b.code(b.MethodArgs(call)[0])})
 	case intrinsic.Until:
 		done := &ir.Block{Label: "met"}
 		b.poll(call, b.condition(call), done, nil)
@@ -57,56 +59,56 @@ func (b *builder) suspendForValue(call *ast.CallExpr) {
 	b.untilTimeout(call, met, expired)
 	outcome := b.standFor(call, results)[0]
 	b.start(met)
-	b.define(call.Pos(), ir.Code{ir.Universe("true")}, outcome)
+	b.define(call.Pos(), ir.Universe("true"), outcome)
 	b.end(&ir.Goto{Target: done}, expired)
-	b.define(call.Pos(), ir.Code{ir.Universe("false")}, outcome)
+	b.define(call.Pos(), ir.Universe("false"), outcome)
 	b.enter(done)
 }
 
-func (b *builder) wait(call *ast.CallExpr, kind ir.SuspendKind, operand ir.Code) *ir.Suspend {
-	s := &ir.Suspend{Pos: call.Pos(), Waits: check.Describe(call), Kind: kind, Operand: operand, Resume: &ir.Block{}}
+func (b *builder) wait(call *ast.CallExpr, wait ir.Wait) *ir.Suspend {
+	s := &ir.Suspend{Pos: call.Pos(), Text: check.Describe(call), Wait: wait, Resume: &ir.Block{}}
 	b.end(s, s.Resume)
 	return s
 }
 
-// condition fixes the function that call polls, along with more operands, and
+// condition materializes the function that call polls, along with more operands, and
 // returns the code that tests it.
-func (b *builder) condition(call *ast.CallExpr, more ...*operand) ir.Code {
+func (b *builder) condition(call *ast.CallExpr, more ...*operand) ir.Expr {
 	lit, ok := ast.Unparen(b.MethodArgs(call)[0]).(*ast.FuncLit)
 	if !ok {
 		cond := b.callee(b.MethodArgs(call)[0])
-		if b.bindsEarly(b.MethodArgs(call)[0]) {
-			b.fix(call.Pos(), cond.operand)
+		if b.bindsInFirstPass(b.MethodArgs(call)[0]) {
+			b.materialize(call.Pos(), cond.operand)
 		}
-		b.fix(call.Pos(), append([]*operand{cond.operand}, more...)...)
-		return ir.Format("$()", b.fixed(cond, call.Pos()))
+		b.materialize(call.Pos(), append([]*operand{cond.operand}, more...)...)
+		return ir.Apply(b.function(cond, call.Pos()))
 	}
-	b.fix(call.Pos(), more...)
+	b.materialize(call.Pos(), more...)
 	if len(lit.Body.List) == 1 && lit.Type.Results.List[0].Names == nil {
-		if only, ok := lit.Body.List[0].(*ast.ReturnStmt); ok && b.printer.Line(only.Pos()) == b.printer.Line(call.Pos()) {
+		if only, ok := lit.Body.List[0].(*ast.ReturnStmt); ok && b.line(only.Pos()) == b.line(call.Pos()) {
 			return b.code(only.Results[0])
 		}
 	}
-	return ir.Format("$()", b.literalSource(lit))
+	return ir.Apply(b.literalSource(lit))
 }
 
-// poll tests cond on each Tick until it holds, or else giveUp does not return.
-func (b *builder) poll(call *ast.CallExpr, cond ir.Code, met *ir.Block, giveUp func()) {
+// poll tests cond on each Tick until it holds. giveUp, if not nil, adds another way out after each failed test.
+func (b *builder) poll(call *ast.CallExpr, cond ir.Expr, met *ir.Block, giveUp func()) {
 	test, unmet := &ir.Block{Label: "poll"}, &ir.Block{}
 	b.enter(test)
-	b.end(&ir.If{Pos: call.Pos(), Cond: ir.Format("!($)", cond), Then: unmet, Else: met}, unmet)
+	b.end(&ir.If{Pos: call.Pos(), Cond: ir.Not(cond), Then: unmet, Else: met}, unmet)
 	if giveUp != nil {
 		giveUp()
 	}
-	b.wait(call, ir.Wait, ir.Code{ir.Runtime("Poll")})
+	b.wait(call, ir.Poll{})
 	b.block.End = &ir.Goto{Target: test}
 }
 
 // untilTimeout lowers a call of UntilTimeout, whose arguments are ordered, as a branch.
 func (b *builder) untilTimeout(call *ast.CallExpr, met, expired *ir.Block) {
-	deadline := &operand{code: ir.Format("$.Deadline($)", ir.Context{}, b.codes(b.MethodArgs(call)[1:])), typ: b.runtimeType("Deadline"), name: "deadline"}
+	deadline := &operand{code: &ir.Deadline{After: b.code(b.MethodArgs(call)[1])}, typ: b.runtimeType("Deadline"), name: "deadline"}
 	b.poll(call, b.condition(call, deadline), met, func() {
 		again := &ir.Block{}
-		b.end(&ir.If{Cond: ir.Format("!$.Expired($)", ir.Context{}, deadline.code), Then: again, Else: expired}, again)
+		b.end(&ir.If{Cond: ir.Not(&ir.Expired{Deadline: deadline.code}), Then: again, Else: expired}, again)
 	})
 }

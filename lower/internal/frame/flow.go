@@ -51,9 +51,7 @@ func (a *analysis) describeSteps() {
 			a.steps[b.Index] = append(a.steps[b.Index], a.describe(in))
 		}
 		var end step
-		for _, code := range b.End.Operands() {
-			a.describeCode(&end, code)
-		}
+		a.describeCode(&end, b.End)
 		switch t := b.End.(type) {
 		case *ir.Suspend:
 			end.uses = append(end.uses, ids(t.Borrows)...)
@@ -73,11 +71,22 @@ func ids(vars []*ir.Var) (ids []int) {
 
 func (a *analysis) isCell(v *ir.Var) bool { return a.Homes[v.ID].Cell != "" }
 
-func (a *analysis) describe(in *ir.Instr) step {
+func (a *analysis) describe(in ir.Instr) step {
 	direct := func(vars []*ir.Var) []int { return ids(slices.DeleteFunc(slices.Clone(vars), a.isCell)) }
-	s := step{uses: ids(in.Holds), kills: direct(in.Kills), holds: ids(in.Holds), releases: ids(in.Releases)}
-	a.describeCode(&s, in.Code)
-	for _, target := range in.Targets {
+	var s step
+	switch in := in.(type) {
+	case *ir.Hold:
+		return step{uses: ids(in.Vars), holds: ids(in.Vars)}
+	case *ir.Release:
+		return step{releases: ids(in.Vars)}
+	case *ir.Renew:
+		a.Homes[in.Var.ID].Reassigned = true
+		return step{uses: []int{in.Var.ID}, writes: []int{in.Var.ID}}
+	case *ir.Verbatim:
+		s.kills = direct(in.Kills)
+	}
+	a.describeCode(&s, in)
+	for _, target := range ir.TargetsOf(in) {
 		switch v := target.Var; {
 		case v == nil || v.Pinned:
 		case a.isCell(v) && !target.New:
@@ -88,18 +97,14 @@ func (a *analysis) describe(in *ir.Instr) step {
 			a.Homes[v.ID].Reassigned = a.Homes[v.ID].Reassigned || !target.New
 		}
 	}
-	if v := in.Renew; v != nil {
-		s.uses, s.writes = append(s.uses, v.ID), append(s.writes, v.ID)
-		a.Homes[v.ID].Reassigned = true
-	}
-	for _, e := range in.Exits {
+	for _, e := range ir.ExitsOf(in) {
 		s.exits = append(s.exits, exit{e.Target, direct(e.Kills)})
 	}
 	return s
 }
 
-func (a *analysis) describeCode(s *step, code ir.Code) {
-	for ref := range code.Refs() {
+func (a *analysis) describeCode(s *step, code ir.Node) {
+	for ref := range ir.Refs(code) {
 		v := ref.Var
 		if ref.Access == 0 || v.Pinned {
 			continue

@@ -7,7 +7,6 @@
 package frame
 
 import (
-	"go/token"
 	"go/types"
 
 	"github.com/corogen/corogen/lower/internal/ir"
@@ -30,9 +29,7 @@ type Layout struct {
 	Stateless bool
 	// Defers are those of the Func that can be reached.
 	Defers []ir.Defer
-	// Embedded reports that another frame holds this one, which must therefore drop
-	// ReturnClears itself when it ends.
-	Embedded     bool
+	// ReturnClears may hold dead pointers when it ends.
 	ReturnClears []*Field
 	// Leaf reports a generator that has no defers and calls no frame.
 	Leaf bool
@@ -41,7 +38,6 @@ type Layout struct {
 	Inert bool
 
 	stateOf map[*ir.Suspend]*State
-	depth   int // of the frames embedded in it
 }
 
 // StateOf returns the state in which s leaves the frame.
@@ -102,43 +98,9 @@ type State struct {
 	kept set // the variables that the frame holds in it
 }
 
-// An Obstacle is a reason to run a task on a fiber after all.
-type Obstacle struct {
-	Task       *ir.Task
-	Pos        token.Pos
-	Cause, Fix string
-}
-
-// A Plan holds the layouts of one package.
-type Plan struct {
-	tasks     map[*types.Func]*ir.Task
-	layouts   map[*ir.Func]*Layout
-	complete  map[*Layout]bool
-	Obstacles []Obstacle
-}
-
-// NewPlan lays out every Func of tasks.
-func NewPlan(tasks []*ir.Task) *Plan {
-	p := &Plan{tasks: map[*types.Func]*ir.Task{}, layouts: map[*ir.Func]*Layout{}, complete: map[*Layout]bool{}}
-	for _, t := range tasks {
-		p.tasks[t.Func] = t
-	}
-	for _, t := range tasks {
-		for _, fn := range t.Funcs {
-			p.Of(fn)
-		}
-	}
-	return p
-}
-
-// Of returns the layout of fn.
-func (p *Plan) Of(fn *ir.Func) *Layout {
-	if known := p.layouts[fn]; known != nil {
-		return known
-	}
-	l := &Layout{Func: fn, Homes: make([]Home, len(fn.Vars)), stateOf: map[*ir.Suspend]*State{}}
-	p.layouts[fn] = l
-	a := &analysis{Layout: l, plan: p}
+// analyse decides all that does not depend on fn's callees.
+func analyse(fn *ir.Func) *analysis {
+	a := &analysis{Layout: &Layout{Func: fn, Homes: make([]Home, len(fn.Vars)), stateOf: map[*ir.Suspend]*State{}}}
 	a.numberStates()
 	a.findRoots()
 	a.findCells()
@@ -149,17 +111,15 @@ func (p *Plan) Of(fn *ir.Func) *Layout {
 	a.assignSlots()
 	a.findClears()
 	a.findScopes()
-	a.linkCallees()
-	a.arrange()
-	l.Inert = a.isInert()
-	p.complete[l] = true
-	return l
+	return a
 }
 
 // An analysis is a Layout in the making.
 type analysis struct {
 	*Layout
-	plan *Plan
+
+	linkage linkage
+	depth   int // of the frames embedded in it
 
 	steps    [][]step // by Block.Index: the instructions, then the terminator
 	liveIn   []set
@@ -176,7 +136,7 @@ func (a *analysis) numberStates() {
 		if s, ok := b.End.(*ir.Suspend); ok {
 			a.stateOf[s] = &State{Number: len(a.States), Suspend: s, Block: s.Resume}
 			a.States = append(a.States, a.stateOf[s])
-			a.Leaf = a.Leaf && s.Kind != ir.Invoke
+			a.Leaf = a.Leaf && s.Invoke() == nil
 		}
 	}
 	a.FinalState = len(a.States)

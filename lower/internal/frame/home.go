@@ -24,8 +24,10 @@ func (a *analysis) nameable(v *ir.Var) bool {
 func (a *analysis) findCells() {
 	for _, b := range a.Blocks {
 		for _, in := range b.Instrs {
-			insertAll(&a.everHeld, ids(in.Holds))
-			for v := range in.Mentions() {
+			if hold, ok := in.(*ir.Hold); ok {
+				insertAll(&a.everHeld, ids(hold.Vars))
+			}
+			for v := range ir.Mentions(in) {
 				if v.Pinned {
 					a.pinned.Insert(v.ID)
 				}

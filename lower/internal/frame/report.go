@@ -84,7 +84,7 @@ func (r Reporter) field(l *Layout, f *Field, statesOf [][]int) report.Field {
 				holder.States = append(holder.States, s.Number)
 			}
 		}
-		holder.Why = "embedded for " + l.States[holder.States[0]].Suspend.Waits
+		holder.Why = "embedded for " + l.States[holder.States[0]].Suspend.Text
 		field.Holders = []report.Holder{holder}
 		return field
 	}
@@ -112,7 +112,7 @@ func (l *Layout) why(v *ir.Var, states []int) string {
 	case slices.Contains(l.Results, v):
 		return "the result"
 	case i >= 0:
-		return "live across " + l.States[states[i]].Suspend.Waits
+		return "live across " + l.States[states[i]].Suspend.Text
 	case len(states) > 0:
 		return "a parameter, kept until the first resume"
 	}
@@ -121,7 +121,7 @@ func (l *Layout) why(v *ir.Var, states []int) string {
 
 func (r Reporter) state(l *Layout, s *State) (state report.State) {
 	if state.Pos = r.Fset.Position(l.Pos); s.Suspend != nil {
-		state.Waits, state.Pos = s.Suspend.Waits, r.Fset.Position(s.Suspend.Pos)
+		state.Waits, state.Pos = s.Suspend.Text, r.Fset.Position(s.Suspend.Pos)
 	}
 	state.Next = func() ([]int, bool) { return l.next(s) }
 	return state

@@ -16,7 +16,7 @@ func (a *analysis) findRoots() {
 	root := func(b *ir.Block) { a.Roots[b.Index] = !b.OnlyReturns() }
 	for _, b := range a.Blocks {
 		for _, in := range b.Instrs {
-			for _, exit := range in.Exits {
+			for _, exit := range ir.ExitsOf(in) {
 				root(exit.Target)
 			}
 		}
@@ -58,14 +58,9 @@ func (a *analysis) spread() *set {
 			}
 			section[v.ID] = root
 		}
-		for _, in := range b.Instrs {
-			for v := range in.Mentions() {
+		for n := range b.Nodes() {
+			for v := range ir.Mentions(n) {
 				mention(v)
-			}
-		}
-		for _, code := range b.End.Operands() {
-			for ref := range code.Refs() {
-				mention(ref.Var)
 			}
 		}
 		for branch := range a.branches(b) {
@@ -107,19 +102,17 @@ func (a *analysis) findScopes() {
 			declare(v)
 		}
 		for _, in := range b.Instrs {
-			for _, target := range in.Targets {
+			for _, target := range ir.TargetsOf(in) {
 				if target.New {
 					declare(target.Var)
 				}
 			}
-			for v := range in.Mentions() {
+			for v := range ir.Mentions(in) {
 				mention(v)
 			}
 		}
-		for _, code := range b.End.Operands() {
-			for ref := range code.Refs() {
-				mention(ref.Var)
-			}
+		for v := range ir.Mentions(b.End) {
+			mention(v)
 		}
 		if s, ok := b.End.(*ir.Suspend); ok {
 			for _, v := range a.stateOf[s].Saves {

@@ -92,11 +92,8 @@ func (a *analysis) assignSlots() {
 			continue
 		}
 		field := &Field{Type: a.Stored(v), Kind: a.kindOf(v)}
-		if reach := a.Task.View.ReachOf(field.Type); reach != typing.Anywhere {
+		if a.Task.View.ReachOf(field.Type) != typing.Anywhere {
 			field.Type, field.Boxed = anyType, true
-			if reach == typing.Nowhere {
-				a.unnameable(v)
-			}
 		}
 		// Types that are identical in this build may not be in another.
 		aliases := fmt.Sprint(field.Boxed, a.Task.View.Distinction(field.Type))
@@ -131,19 +128,6 @@ func (a *analysis) kindOf(v *ir.Var) report.FieldKind {
 		return report.ParameterField
 	}
 	return report.VariableField
-}
-
-func (a *analysis) unnameable(v *ir.Var) {
-	name := v.Name
-	if v.Role != ir.Declared {
-		name = "an operand"
-	}
-	a.plan.Obstacles = append(a.plan.Obstacles, Obstacle{
-		Task:  a.Task,
-		Pos:   v.Pos,
-		Cause: fmt.Sprintf("%s is kept across a suspension, but generated code cannot name its type %s", name, a.typeString(v.Type)),
-		Fix:   "keep it in a variable of an interface type or an exported type, or finish with it before the suspension",
-	})
 }
 
 // findClears finds where a field that may hold a pointer ceases to be needed.

@@ -21,21 +21,49 @@ const (
 	maxChildDepth   = 2
 )
 
-// linkCallees chooses how each call reaches its callee's frame.
-func (a *analysis) linkCallees() {
+// A linkage tells how far the linker has come with a frame.
+type linkage uint8
+
+const (
+	unlinked linkage = iota
+	linking          // it is calling, directly or not, the frame that is being linked
+	linked
+)
+
+// A linker finishes the frames of a package, each after its callees.
+type linker struct {
+	plan  *Plan
+	tasks map[*types.Func]*analysis
+	funcs map[*ir.Func]*analysis
+}
+
+func (l linker) link(a *analysis) {
+	if a.linkage != unlinked {
+		return
+	}
+	a.linkage = linking
+	l.linkCallees(a)
+	a.arrange()
+	a.Inert = a.isInert()
+	a.linkage = linked
+}
+
+// linkCallees chooses how each call of a reaches its callee's frame.
+func (l linker) linkCallees(a *analysis) {
 	room := int64(maxChildrenSize)
 	var children []*Field
 	for _, s := range a.States[1:] {
-		call := s.Suspend.Call
+		call := s.Suspend.Invoke()
 		if call == nil {
 			continue
 		}
-		if t := a.plan.tasks[call.Task]; t != nil && len(t.Funcs) > 0 {
-			s.Callee = a.plan.Of(t.Funcs[0])
-		} else if call.Literal != nil {
-			s.Callee = a.plan.Of(call.Literal)
+		callee := cmp.Or(l.tasks[call.Task], l.funcs[call.Literal])
+		if callee == nil {
+			continue
 		}
-		if s.Callee == nil || !a.mayEmbed(s.Callee, call.TypeArgs) {
+		l.link(callee)
+		s.Callee = callee.Layout
+		if !a.mayEmbed(callee, call.TypeArgs) {
 			continue
 		}
 		if i := slices.IndexFunc(children, func(f *Field) bool {
@@ -47,8 +75,8 @@ func (a *analysis) linkCallees() {
 		child := &Field{Kind: report.ChildField, Child: s.Callee, TypeArgs: call.TypeArgs}
 		if size := typing.AMD64.Sizeof(child.concrete(nil)); size <= min(maxChildSize, room) {
 			s.Child, children, room = child, append(children, child), room-size
-			s.Callee.Embedded = true
-			a.depth = max(a.depth, s.Callee.depth+1)
+			l.plan.embedded[s.Callee] = true
+			a.depth = max(a.depth, callee.depth+1)
 		}
 	}
 	a.Fields = append(a.Fields, children...)
@@ -56,8 +84,8 @@ func (a *analysis) linkCallees() {
 
 // mayEmbed excludes a frame with defers, which the scheduler must find in the chain
 // of calls, and one that is incomplete, because it is calling this one.
-func (a *analysis) mayEmbed(callee *Layout, typeArgs []types.Type) bool {
-	return a.plan.complete[callee] && callee.Recovered == nil && callee.Yields == nil && callee.depth < maxChildDepth &&
+func (a *analysis) mayEmbed(callee *analysis, typeArgs []types.Type) bool {
+	return callee.linkage == linked && callee.Recovered == nil && callee.Yields == nil && callee.depth < maxChildDepth &&
 		!slices.ContainsFunc(typeArgs, func(t types.Type) bool { return a.Task.View.ReachOf(t) != typing.Anywhere })
 }
 
@@ -136,7 +164,7 @@ func (a *analysis) resumesAtStart() bool {
 		return false
 	}
 	onlyJumpsTo := func(b *ir.Block) *ir.Block {
-		if jump, ok := b.End.(*ir.Goto); ok && !slices.ContainsFunc(b.Instrs, func(in *ir.Instr) bool { return in.Comment == "" }) {
+		if jump, ok := b.End.(*ir.Goto); ok && !slices.ContainsFunc(b.Instrs, isCode) {
 			return jump.Target
 		}
 		return nil
@@ -151,4 +179,9 @@ func (a *analysis) resumesAtStart() bool {
 // namesake returns the holder that the field is named after: the source's, if there is one.
 func (f *Field) namesake() *ir.Var {
 	return f.Holders[max(0, slices.IndexFunc(f.Holders, func(v *ir.Var) bool { return v.Role == ir.Declared }))]
+}
+
+func isCode(in ir.Instr) bool {
+	_, comment := in.(*ir.Comment)
+	return !comment
 }

@@ -1,13 +1,60 @@
-// Package ir is the form of a task between its syntax and its state machine: a
-// control-flow graph whose instructions are whole Go statements. Only a statement
-// that holds a suspension is taken apart.
+// Package ir is the form of a task between its syntax and its state machine.
+//
+// # Blocks
+//
+// A state machine needs to know which statements can follow which, so a task is a graph
+// of blocks. A block is a run of instructions and one terminator, and a suspension is a
+// terminator. The simplest task,
+//
+//	g.Pose = Waiting
+//	co.Yield()
+//	g.Pose = Walking
+//
+// is two blocks:
+//
+//	b0:  g#0.Pose = Waiting
+//	     suspend yield -> b1
+//	b1:  g#0.Pose = Walking
+//	     return
+//
+// # The user's code and the compiler's
+//
+// Only a statement that holds a suspension is taken apart. Any other stays as the user
+// wrote it, as a [Source]: a piece of syntax with holes. A hole is a part that only a
+// later stage can spell, such as g above, which may become g, f.g or *f.g.
+//
+// All that the compiler adds has a type of its own, in expr.go, instr.go and block.go.
+// The running example, Guard.Patrol, begins with a range whose body suspends:
+//
+//	for _, wp := range route {
+//		g.WalkTo(co, wp)
+//
+// Its position becomes a variable, and the call an [Invoke]:
+//
+//	b0:  new index#2 = zero
+//	     goto b1
+//	b1:  if index#2 < len(route#1) -> b2, b11
+//	b2:  new wp#3 = route#1[index#2]
+//	     suspend invoke WalkTo(g#0, wp#3) -> b3
+//
+// The IR says nothing of frames. Package frame decides where variables live, and how a
+// call reaches its callee.
+//
+// # Invariants
+//
+// [Func.Verify] checks these after every pass:
+//
+//   - Blocks are numbered by their place, all can be reached, and no jump leads to the first.
+//   - Only its Suspend leads to a resume block. That block starts with a Receive if, and
+//     only if, the wait is an Invoke.
+//   - A variable belongs to the Func that mentions it, and is given a value on every path to a use.
+//   - A Final variable of the source is never assigned after its declaration.
+//   - A Func with deferred calls returns only after RunDefers.
 package ir
 
 import (
 	"go/token"
 	"go/types"
-	"iter"
-	"slices"
 
 	"github.com/corogen/corogen/lower/internal/task"
 	"github.com/corogen/corogen/lower/internal/typing"
@@ -20,7 +67,7 @@ type Task struct {
 	View *typing.View
 
 	TypeParams []*types.TypeParam // the receiver's, then the function's own
-	Funcs      []*Func            // the task itself, then its literals
+	Funcs      []*Func            // the task itself, then its literals; none if check chose a fiber
 	// Decls are local constant and type declarations that several states or
 	// functions need, in source order.
 	Decls []Decl
@@ -28,50 +75,31 @@ type Task struct {
 	StructAliases map[*types.Struct]types.Object
 	// LocalTypes names every type that the task declares.
 	LocalTypes []string
-	// Plain declares a copy of a task that never suspends, as an ordinary function.
-	Plain Code
-}
-
-// TypeParamList declares the task's type parameters, if it has any.
-func (t *Task) TypeParamList() Code {
-	if len(t.TypeParams) == 0 {
-		return nil
-	}
-	return Format("[$]", t.TypeParamDecls())
-}
-
-// TypeParamDecls is TypeParamList without the brackets.
-func (t *Task) TypeParamDecls() (code Code) {
-	for _, param := range t.TypeParams {
-		code = Format("$$ $,", code, Type{param}, Type{param.Constraint()}) // without the comma, [T *C] would be an array length
-	}
-	return code
+	// Plain is the body of a task that never suspends, for its copy as an ordinary function.
+	Plain *Source
 }
 
 // OwnTypeArgs returns the task's type parameters as arguments.
-func (t *Task) OwnTypeArgs() []types.Type {
-	var args []types.Type
-	for _, param := range t.TypeParams {
+func (t *Task) OwnTypeArgs() []types.Type { return AsArguments(t.TypeParams) }
+
+// FuncTypeParams returns the type parameters that follow the task's name, which
+// leaves out those of its receiver.
+func (t *Task) FuncTypeParams() []*types.TypeParam {
+	return t.TypeParams[t.Func.Signature().RecvTypeParams().Len():]
+}
+
+// AsArguments returns params as the type arguments that stand for themselves.
+func AsArguments(params []*types.TypeParam) (args []types.Type) {
+	for _, param := range params {
 		args = append(args, param)
 	}
 	return args
 }
 
-// FuncTypeParamList declares the type parameters that follow the task's name, which
-// leaves out those of its receiver.
-func (t *Task) FuncTypeParamList() Code { return t.withoutReceiver().TypeParamList() }
-
-// FuncTypeArgs instantiates a name with the type parameters of FuncTypeParamList.
-func (t *Task) FuncTypeArgs() Code { return TypeArgList(t.withoutReceiver().OwnTypeArgs()) }
-
-func (t *Task) withoutReceiver() *Task {
-	return &Task{TypeParams: t.TypeParams[t.Func.Signature().RecvTypeParams().Len():]}
-}
-
 // A Decl is a local constant or type declaration.
 type Decl struct {
 	Pos     token.Pos
-	Code    Code
+	Code    Node // a *Source, *Constants or *Alias
 	Objects []types.Object
 }
 
@@ -92,7 +120,7 @@ type Func struct {
 	Params  []*Var // receiver, parameters, then captured variables; not the Co
 	Results []*Var
 	Blocks  []*Block // in source order; the first is the entry
-	// Labels are those of statements that are kept whole.
+	// Labels are those of verbatim statements.
 	Labels []string
 
 	Defers    []Defer // in the order in which to register them
@@ -103,7 +131,7 @@ type Func struct {
 // A Defer is a deferred call whose operands wait in the frame.
 type Defer struct {
 	Pending *Var
-	Call    Code
+	Call    *Call
 	Pos     token.Pos
 }
 
@@ -117,7 +145,7 @@ const (
 	Deferred              // the record of a defer statement
 )
 
-// A Var is a local variable or a temporary.
+// A Var is a local variable or a temporary. As an [Expr] it is read.
 type Var struct {
 	ID   int
 	Name string
@@ -125,224 +153,14 @@ type Var struct {
 	Pos  token.Pos
 	Role Role
 
-	// Native: verbatim code declares it, and it needs only a name.
+	// Native reports that the statement which mentions it also declares it, so it needs only a name.
 	Native bool
-	// Final: it keeps the value that it was declared with, so a copy is as good.
+	// Final reports that it keeps the value that it was declared with, so a copy is as good.
 	Final bool
 	// Escapes says why a pointer to it may outlive the function, if one may.
 	Escapes string
-	// Indirect: it belongs to an enclosing function, which passes its address.
+	// Indirect reports that it belongs to an enclosing function, which passes its address.
 	Indirect bool
-	// Pinned: it has a field to itself, which is zero at the start.
+	// Pinned reports that it has a field to itself, which is zero at the start.
 	Pinned bool
-}
-
-// A Block is a run of instructions that is entered only at its top.
-type Block struct {
-	Index int    // in Func.Blocks, once it is simplified
-	Label string // a hint
-	// AfterLoop: it reads best below the whole of the loop that it follows.
-	AfterLoop bool
-	Instrs    []*Instr
-	End       Terminator
-}
-
-// An Instr is a statement, a declaration or a comment.
-type Instr struct {
-	Pos     token.Pos
-	Comment string
-
-	// Code is a statement or, with Targets, their values: nil for zero values.
-	Code    Code
-	Targets []Target
-	Type    Code     // the declaration's explicit type, if any
-	Receive *Suspend // if set, Targets are the results of this call
-
-	Kills []*Var // surely assigned as a whole when control falls through
-	Exits []Exit
-	// Renew gives a loop variable a fresh copy for the next iteration.
-	Renew *Var
-	// Holds are needed by a deferred call from here on, until Releases.
-	Holds, Releases []*Var
-}
-
-// Mentions yields the variables that in declares, assigns or refers to.
-func (in *Instr) Mentions() iter.Seq[*Var] {
-	return func(yield func(*Var) bool) {
-		for _, target := range in.Targets {
-			if target.Var != nil && !yield(target.Var) {
-				return
-			}
-		}
-		if in.Renew != nil && !yield(in.Renew) {
-			return
-		}
-		for ref := range slices.Concat(in.Type, in.Code).Refs() {
-			if !yield(ref.Var) {
-				return
-			}
-		}
-	}
-}
-
-// A Target is one operand on the left of a declaration. Var is nil for the blank identifier.
-type Target struct {
-	Var *Var
-	New bool
-}
-
-// An Exit is a Jump out of an instruction.
-type Exit struct {
-	Target *Block
-	Kills  []*Var
-}
-
-// A Terminator ends a Block.
-type Terminator interface {
-	// Successors points at the targets, so that they can be replaced.
-	Successors() []**Block
-	// Operands returns the code that the terminator evaluates.
-	Operands() []Code
-}
-
-type (
-	// Goto continues at Target.
-	Goto struct{ Target *Block }
-	// If branches on Cond.
-	If struct {
-		Pos        token.Pos
-		Cond       Code
-		Then, Else *Block
-	}
-	// Switch is a native switch, type switch or select whose clauses continue in blocks.
-	Switch struct {
-		Pos   token.Pos
-		Head  Code // up to the opening brace
-		Cases []*Case
-	}
-	// Suspend returns from Resume, to continue at Resume's block in a new state.
-	Suspend struct {
-		Pos     token.Pos
-		Waits   string // the source of the call
-		Kind    SuspendKind
-		Operand Code
-		Call    *Call
-		// Borrows are variables to which others hold pointers until it is over.
-		Borrows []*Var
-		Resume  *Block
-	}
-	// RunDefers runs the deferred calls, then continues at Func.Recovered.
-	RunDefers struct{ Target *Block }
-	// Return ends the frame with Func.Results assigned.
-	Return struct{}
-	// Unreachable follows a terminating statement.
-	Unreachable struct{}
-)
-
-// A Case is a clause of a Switch.
-type Case struct {
-	Pos    token.Pos
-	Head   Code // up to the colon
-	Target *Block
-}
-
-// A SuspendKind tells how a Suspend leaves Resume.
-type SuspendKind uint8
-
-const (
-	Wait    SuspendKind = iota // Operand is the abi.Status to return
-	Produce                    // Operand is the value that a generator yields
-	Invoke                     // Call is the task, generator or literal to run
-)
-
-// A Call runs another frame. It can be made in two ways, chosen once frames are
-// laid out: by filling the callee's frame with Args, or by evaluating Construct.
-type Call struct {
-	Task     *types.Func // the origin, if the frame's name may be known here
-	Literal  *Func
-	TypeArgs []types.Type
-	Args     []Arg // one for each of the callee's Params
-	Results  []types.Type
-
-	Construct  Code       // a coro.TaskOf or *coro.Generator; nil for a literal
-	ResultType types.Type // the TaskOf's argument
-	Shape      task.Shape
-	// Witness, if not nil, lets Go infer a ResultType that cannot be spelled.
-	Witness *Witness
-}
-
-// A Witness is a constructor as a function value.
-type Witness struct {
-	Code     Code
-	Params   int
-	Variadic bool
-}
-
-// An Arg is the value of one parameter.
-type Arg struct {
-	Code Code
-	// Type is the parameter's, unless Code is sure to have it.
-	Type types.Type
-	// Pure reports that it need not be evaluated for a parameter that is never read.
-	Pure bool
-}
-
-func (t *Goto) Successors() []**Block      { return []**Block{&t.Target} }
-func (t *If) Successors() []**Block        { return []**Block{&t.Then, &t.Else} }
-func (t *Suspend) Successors() []**Block   { return []**Block{&t.Resume} }
-func (t *RunDefers) Successors() []**Block { return []**Block{&t.Target} }
-func (*Return) Successors() []**Block      { return nil }
-func (*Unreachable) Successors() []**Block { return nil }
-
-func (t *Switch) Successors() []**Block {
-	targets := make([]**Block, len(t.Cases))
-	for i, c := range t.Cases {
-		targets[i] = &c.Target
-	}
-	return targets
-}
-
-func (*Goto) Operands() []Code        { return nil }
-func (t *If) Operands() []Code        { return []Code{t.Cond} }
-func (*RunDefers) Operands() []Code   { return nil }
-func (*Return) Operands() []Code      { return nil }
-func (*Unreachable) Operands() []Code { return nil }
-
-func (t *Switch) Operands() []Code {
-	operands := []Code{t.Head}
-	for _, c := range t.Cases {
-		operands = append(operands, c.Head)
-	}
-	return operands
-}
-
-func (t *Suspend) Operands() []Code {
-	if t.Call == nil {
-		return []Code{t.Operand}
-	}
-	operands := []Code{t.Call.Construct}
-	for _, arg := range t.Call.Args {
-		operands = append(operands, arg.Code)
-	}
-	return operands
-}
-
-// Successors returns the blocks that control can reach from b directly.
-func (b *Block) Successors() []*Block {
-	var blocks []*Block
-	for _, in := range b.Instrs {
-		for _, exit := range in.Exits {
-			blocks = append(blocks, exit.Target)
-		}
-	}
-	for _, target := range b.End.Successors() {
-		blocks = append(blocks, *target)
-	}
-	return blocks
-}
-
-// OnlyReturns reports whether b is short enough to repeat in place of a jump to it.
-func (b *Block) OnlyReturns() bool {
-	_, returns := b.End.(*Return)
-	return returns && len(b.Instrs) == 0
 }

@@ -9,9 +9,9 @@ import (
 	"github.com/corogen/corogen/lower/internal/typing"
 )
 
-// early reports whether gc evaluates e in its first pass over a statement. It
+// inFirstPass reports whether gc evaluates e in its first pass over a statement. It
 // mirrors the cases of cmd/compile/internal/walk/order.go that copy to a temporary.
-func (b *builder) early(e ast.Expr) bool {
+func (b *builder) inFirstPass(e ast.Expr) bool {
 	switch e := e.(type) {
 	case *ast.ParenExpr, *ast.FuncLit:
 		return false
@@ -29,7 +29,7 @@ func (b *builder) early(e ast.Expr) bool {
 			return true
 		}
 		if e.Op == token.AND {
-			// The address of a variable is the same at any time, and must not outlive a loan.
+			// The address of a variable is the same at any time, and a temporary would keep it for longer than the callee borrows it.
 			if _, variable := ast.Unparen(e.X).(*ast.Ident); variable {
 				return false
 			}
@@ -53,7 +53,7 @@ func (b *builder) early(e ast.Expr) bool {
 		}
 	}
 	kind := b.info.Types[e]
-	return b.bindsEarly(e) || kind.IsValue() && !kind.Addressable() && !b.timeless(e) && b.passedByAddress(e)
+	return b.bindsInFirstPass(e) || kind.IsValue() && !kind.Addressable() && !b.timeless(e) && b.passedByAddress(e)
 }
 
 func (b *builder) isAssigned(e ast.Expr) bool {

@@ -1,0 +1,65 @@
+package emit
+
+import (
+	"go/token"
+
+	"github.com/dave/dst"
+
+	"github.com/corogen/corogen/lower/internal/ir"
+)
+
+func (w *writer) instruction(in ir.Instr) {
+	switch in := in.(type) {
+	case *ir.Comment:
+		w.add(comment(disarmed(in.Text)))
+	case *ir.Verbatim:
+		w.verbatim(in)
+	case *ir.Assign:
+		w.assign(assignment{in.Pos, in.Targets, in.Type, w.exprs(in.Values)})
+	case *ir.Store:
+		w.add(w.at(in.Pos, assignAll(w.exprs(in.Left), token.ASSIGN, w.exprs(in.Values))))
+	case *ir.Advance:
+		w.advance(in)
+	case *ir.Eval:
+		w.add(w.at(in.Pos, evaluate(w.call(in.Call))))
+	case *ir.Receive:
+		w.receive(in)
+	case *ir.Renew:
+		next := local(in.Var.Name + "Next")
+		w.add(block(define(w.ident(next), w.variable(in.Var, ir.Read)), assign(w.storage(in.Var, ir.Write), addressOf(w.ident(next)))))
+	case *ir.PushDefer:
+		w.pushDefer(in)
+	}
+}
+
+func (w *writer) verbatim(in *ir.Verbatim) {
+	pos := in.Source.Syntax.Pos()
+	stmt := w.at(pos, w.copy(in.Source).(dst.Stmt))
+	if in.Label != "" {
+		stmt = w.at(pos, &dst.LabeledStmt{Label: dst.NewIdent(in.Label), Stmt: onOwnLines([]dst.Stmt{stmt})[0]})
+	}
+	w.add(stmt)
+}
+
+func (w *writer) advance(in *ir.Advance) {
+	position := w.variable(in.Var, ir.Read|ir.Write)
+	if in.By == ir.Int(1) {
+		w.add(&dst.IncDecStmt{X: position, Tok: token.INC})
+	} else {
+		w.add(assignAll(exprs(position), token.ADD_ASSIGN, exprs(w.expr(in.By))))
+	}
+}
+
+// leave writes a jump out of a verbatim statement, for the source's at pos.
+func (w *writer) leave(exit *ir.Leave, pos token.Pos) {
+	first := len(w.out)
+	if exit.Results != nil {
+		var results []dst.Expr
+		for _, v := range exit.Results {
+			results = append(results, w.variable(v, ir.Write|ir.Leaving))
+		}
+		w.add(assignAll(results, token.ASSIGN, w.exprs(exit.Values)))
+	}
+	w.jump(exit.Target)
+	w.at(pos, w.out[first])
+}
