@@ -33,6 +33,7 @@ apidiff:
 	for release in testdata/released/*; do go -C .ci/apidiff run . ../.. ../../$$release/api || exit; done
 
 # Compare random programs, lowered and on fibers. SEED is the first of them.
+# With GOTOOLCHAIN=go1.27.3 they also use that release's new forms.
 PROGRAMS = 20000
 SEED = 1
 fuzz:

@@ -3,16 +3,17 @@ package fuzz
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"pgregory.net/rapid"
 )
 
 // intn returns a number in [0, n). rapid favours small numbers, which would starve
-// most productions, so each draw is rotated by the earlier ones.
+// most productions, so each draw is offset by a hash of the earlier ones.
 func (g *generator) intn(n int) int {
-	g.turn = (g.turn*31 + rapid.IntRange(0, 1<<16).Draw(g.t, "choice")) % 1_000_003
-	return g.turn % n
+	g.offset = (g.offset*31 + rapid.IntRange(0, 1<<16).Draw(g.t, "choice")) % 1_000_003
+	return g.offset % n
 }
 
 func (g *generator) oneIn(n int) bool { return g.intn(n) == 0 }
@@ -56,12 +57,17 @@ var holeTypes = map[string]typ{
 }
 
 // fill completes a template. $int is a new expression of that type and @int an
-// addressable one; $co is the Co, $id a new trace point and $block a block.
+// addressable one; $co is the Co and $yielder the Yielder; $id is a new trace point,
+// $block a block, and $wait a line that suspends, if the code can.
 func (g *generator) fill(template string) string {
 	return hole.ReplaceAllStringFunc(template, func(name string) string {
 		switch name {
 		case "$co":
 			return g.co
+		case "$yielder":
+			return g.yielder
+		case "$wait":
+			return g.wait()
 		case "$id":
 			return fmt.Sprint(g.next())
 		case "$block":
@@ -78,16 +84,25 @@ func (g *generator) fill(template string) string {
 	})
 }
 
-// template fills one of the templates, leaving out those that need a Co where there is none.
-func (g *generator) template(templates ...string) string {
-	var usable []string
-	for _, template := range templates {
-		if g.co != "" || !strings.Contains(template, "$co") {
-			usable = append(usable, template)
-		}
+func (g *generator) wait() string {
+	switch {
+	case g.co != "":
+		return g.co + ".Yield()\n"
+	case g.yielder != "":
+		return g.yielder + ".Yield(0)\n"
 	}
-	return g.fill(pick(g, usable))
+	return ""
 }
+
+// usable leaves out the templates that need a Co or a Yielder where there is none.
+func (g *generator) usable(templates []string) []string {
+	return slices.DeleteFunc(slices.Clone(templates), func(template string) bool {
+		return g.co == "" && strings.Contains(template, "$co") || g.yielder == "" && strings.Contains(template, "$yielder")
+	})
+}
+
+// template fills one of the usable templates.
+func (g *generator) template(templates ...string) string { return g.fill(pick(g, g.usable(templates))) }
 
 // some is a production that fills one of the templates.
 func (g *generator) some(weight int, templates ...string) production {

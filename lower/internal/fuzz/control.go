@@ -32,7 +32,7 @@ func (g *generator) jump() string {
 	t := pick(g, g.targets)
 	jump := pick(g, t.jumps)
 	if jump != "goto" && g.oneIn(2) {
-		return jump + "\n" // some enclosing statement accepts it, if only t
+		return jump + "\n" // t accepts it, unless a statement inside t does first
 	}
 	t.used = true
 	return jump + " " + t.label + "\n"
@@ -53,7 +53,7 @@ func (g *generator) header() string {
 // braces writes the body of a statement whose header may have declared variables.
 func (g *generator) braces() string {
 	body := g.body()
-	return " {\n" + g.excuseUnread() + body + "}"
+	return " {\n" + g.useUnread() + body + "}"
 }
 
 func (g *generator) ifStatement() string {
@@ -166,7 +166,7 @@ func (g *generator) head(templates ...string) func() string {
 func (g *generator) switchStatement() string {
 	defer g.enter(g.place)()
 	header := g.header()
-	if g.excuseUnread() != "" {
+	if g.useUnread() != "" {
 		header = strings.TrimSuffix(header, "; ") + "; " + g.tagOf(g.scope.variables[0])
 	} else if !g.oneIn(3) {
 		header += g.template("$int & 3", "@int")

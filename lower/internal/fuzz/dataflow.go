@@ -7,20 +7,16 @@ import (
 )
 
 // A dataflow writes code that is hard on liveness and slot sharing: a few variables
-// that nothing captures, assigned on some paths only, by statements that are kept
-// whole between suspensions. The other productions seldom leave a variable so plain.
+// that nothing captures, assigned on some paths only, by statements that have no
+// suspension in them. The other productions usually capture a variable or take its address.
 type dataflow struct {
 	*generator
-	wait        string
 	ints, pairs []string
 	loops       []*target
 }
 
 func (g *generator) dataflow() string {
-	d := dataflow{generator: g, wait: g.co + ".Yield()\n"}
-	if g.co == "" {
-		d.wait = g.yielder + ".Yield(0)\n"
-	}
+	d := dataflow{generator: g}
 	return "{\n" + d.scope(0, true) + "}\n"
 }
 
@@ -56,7 +52,7 @@ func (d dataflow) step(depth int, mayWait bool) string {
 	mayWaitInside := mayWait && g.oneIn(3)
 	body := func() string { return d.scope(depth+1, mayWaitInside) }
 	return g.choose([]production{
-		{when(mayWait, 8), func() string { return d.wait }},
+		{when(mayWait, 8), g.wait},
 		{8, func() string {
 			return pick(g, d.ints) + pick(g, []string{" = ", " = ", " = ", " += "}) + d.value() + "\n"
 		}},

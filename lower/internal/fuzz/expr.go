@@ -21,7 +21,7 @@ var forms = map[typ][]string{
 		"($int / ($int | 1))", "($int << ($int & 3))", "min($int, $int)", "len($slice)", "len($str)", "len($map)",
 		"$array[$int&3]", "$big[$int&31]", "$slice[$int&1]", "$map[$int&3]", "$pair.a", "$pairptr.b", "(*$ptr)",
 		"$func($int)", "$pair.plus($int)", "@pair.add($int)", "note($id, $int)", "note($id, $int)", "store(&@int, $int)",
-		"(<-filled($int))", "boxed($int).(int)", "sum($int, $int)", "stir()",
+		"(<-filled($int))", "boxed($int).(int)", "sum($int, $int)", "touchKept()",
 		"$pair.Sum($co, $int)", "@pair.Bump($co, $int)", "$pairptr.Bump($co, $int)", "(*pair).Bump($pairptr, $co, $int)",
 		"pair.Sum($pair, $co, $int)", "sum(split($co, $int))", "total($co, $int, $int)", "total($co, $slice...)",
 		"instant($co, $int)", "guarded($co, $int)", "countdown($co, $int&3)", "gCounter.Add($co, $int)",
@@ -61,6 +61,8 @@ func (g *generator) expr(t typ) string {
 	hasCo, nests := g.co != "", g.canNest()
 	return g.choose([]production{
 		{12, func() string { return g.form(t) }},
+		g.some(when(onGo127 && len(g.usable(go127Forms[t])) > 0, 4), go127Forms[t]...),
+		g.someTwin(5, func(twin *twin) []string { return twin.exprs[t] }),
 		{when(hasCo, 5), func() string { return g.suspendingCopy(t) }},
 		{when(t == intType, 4), g.mutation},
 		{when(len(callees) > 0, 6), func() string { return g.call(pick(g, callees)) }},
@@ -153,10 +155,21 @@ func (g *generator) apply(sig *signature, function string, args ...string) strin
 	if sig.receiver != "" {
 		function = g.template("@pair.", "$pairptr.") + function
 	}
+	params := sig.params
 	if sig.generic {
-		function += "[" + string(pick(g, append(g.namedInts(), intType, "lib.Score"))) + "]"
+		typeArgs := []typ{intType, "lib.Score"}
+		if slices.Index(g.tasks, sig) > g.current { // in a recursion, a local type would be instantiated without end
+			typeArgs = append(typeArgs, g.namedInts()...)
+		}
+		typeArg, i := pick(g, typeArgs), slices.Index(params, typeParam)
+		if i >= 0 {
+			params = slices.Replace(slices.Clone(params), i, i+1, typeArg)
+		}
+		if i < 0 || g.oneIn(2) { // else it is inferred
+			function += "[" + string(typeArg) + "]"
+		}
 	}
-	args = append(args, g.exprs(sig.params)...)
+	args = append(args, g.exprs(params)...)
 	if sig.variadic && !g.oneIn(3) {
 		args = append(args, g.template("$int", "$int, $int", "$slice..."))
 	}

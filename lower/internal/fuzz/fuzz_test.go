@@ -3,6 +3,7 @@ package fuzz
 import (
 	"flag"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -20,30 +21,37 @@ const batchSize = 200
 
 func TestLoweredAgreesWithFibers(t *testing.T) {
 	module := scratch.New(t)
-	if *programs > 10*batchSize {
-		t.Setenv("GOCACHE", t.TempDir()) // a long run would leave gigabytes in the real one
-	}
 	t.Setenv("GOGC", "400") // a quarter off the time to compile
-	end := *firstSeed + *programs
-	t.Run("seeds", func(t *testing.T) {
-		for from := *firstSeed; from < end; from += batchSize {
-			to := min(from+batchSize, end)
-			t.Run(fmt.Sprint(from, "-", to-1), func(t *testing.T) {
+	var plain, withTwins []int
+	for seed := *firstSeed; seed < *firstSeed+*programs; seed++ {
+		if usesTwins(seed) {
+			withTwins = append(withTwins, seed)
+		} else {
+			plain = append(plain, seed)
+		}
+	}
+	for name, seeds := range map[string][]int{"plain": plain, "twins": withTwins} {
+		for batch := range slices.Chunk(seeds, batchSize) {
+			t.Run(fmt.Sprint(name, "-", batch[0], "-", batch[len(batch)-1]), func(t *testing.T) {
 				t.Parallel()
-				checkSeeds(t, NewBench(t, module.Fresh(t)), from, to)
+				checkSeeds(t, NewRunner(t, module.Fresh(t), usesTwins(batch[0])), batch)
 			})
 		}
-	})
+	}
 }
 
-func checkSeeds(t *testing.T, bench *Bench, from, to int) {
+func checkSeeds(t *testing.T, runner *Runner, seeds []int) {
 	var batch []Program
-	for seed := from; seed < to; seed++ {
+	for _, seed := range seeds {
 		batch = append(batch, Generate(seed))
 	}
-	failures := bench.Check(batch)
+	failures := runner.Check(batch)
 	if len(failures) == 0 {
-		t.Logf("%d programs agree on %d events", len(batch), bench.Events)
+		t.Logf("%d programs agree on %d events; %d of them use a fiber", len(batch), runner.Events, runner.OnFibers)
+		// Agreement means little if the programs do nothing, or are not lowered. One alone may be so by chance.
+		if len(batch) >= 20 && (runner.Events < 20*len(batch) || runner.OnFibers > len(batch)/2) {
+			t.Error("too little was compared")
+		}
 		return
 	}
 	smallest := failures[0]
@@ -53,8 +61,24 @@ func checkSeeds(t *testing.T, bench *Bench, from, to int) {
 			smallest = failure
 		}
 	}
-	smallest = bench.Reduce(smallest, *reduceFor)
+	smallest = runner.Reduce(smallest, *reduceFor)
 	t.Logf("repeat with -seed %d -programs 1; reduced, %s:\n%s\n%s", smallest.Seed, smallest.Stage, smallest.Detail, smallest.Source)
+}
+
+// The programs stand in for a wrong compiler, by asking how they are being run.
+func TestDifferencesAreFoundInEitherBuild(t *testing.T) {
+	var batch []Program
+	for seed, event := range []string{"see(1, 1)", "see(1, onFibers && Condition0or1)", "see(1, onFibers && Condition1or0)"} {
+		source := fileHeader + "//coro:task\nfunc P_main(co *coro.Co) { " + event + " }\n" + registration(1, 2)
+		batch = append(batch, Program{Seed: seed, Source: source})
+	}
+	var got []string
+	for _, failure := range NewRunner(t, scratch.New(t), true).Check(batch) {
+		got = append(got, fmt.Sprint(failure.Seed, ": ", failure.Stage))
+	}
+	if want := []string{"1: " + string(Comparing), "2: " + string(Comparing)}; !slices.Equal(got, want) {
+		t.Errorf("got failures %q, want %q", got, want)
+	}
 }
 
 func TestSeedFixesProgram(t *testing.T) {
@@ -69,11 +93,18 @@ func TestQuickRunHasEveryConstruct(t *testing.T) {
 	for seed := 1; seed <= batchSize; seed++ {
 		all.WriteString(Generate(seed).Source)
 	}
-	for _, construct := range []string{
+	constructs := []string{
 		"goto ", "fallthrough", "continue L", "break L", ".(type)", "select {", "= range &", "range clip(", "range filled(",
 		"range pairs(", "range snapshot(", "Gen(", ".Yield(", "defer func", "recover()", "panic(", "coro.Race(", "coro.All(",
 		"coro.FuncOf(", ".Into(", ".Until(", ".UntilTimeout(", ".Spawn(", "var step", "[T ~int]", "type local", "const ", "keep(", "plain",
-	} {
+	}
+	for _, twin := range twins {
+		constructs = append(constructs, " "+twin.name, "lib."+twin.name)
+	}
+	if onGo127 {
+		constructs = append(constructs, ".With(", ".With[int](", ".Hold(", ".GrowTask(", ".BothGen(", "defer pair.With", "army{", "{twice", "<- twice")
+	}
+	for _, construct := range constructs {
 		if !strings.Contains(all.String(), construct) {
 			t.Errorf("no program has %q", construct)
 		}

@@ -1,17 +1,3 @@
-// Package fuzz checks the compiler against Go itself. It writes random well-typed
-// tasks, runs them lowered and on fibers, where the source runs as it stands, and
-// compares the traces.
-//
-// Programs always end: loops, backward jumps and recursion either have a small
-// bound or draw on a shared supply of fuel.
-//
-// Programs read variables next to calls that change them, because corogen promises
-// gc's order there. They avoid what gc itself does not keep fixed, or Go leaves open:
-//   - converting a variable to an interface beside a call, which escape analysis moves;
-//   - the capacity that append returns, which depends on escape analysis too;
-//   - two run-time errors in one expression, or one beside a call that it does not depend on;
-//   - the order of a map's entries, and a select with two cases ready;
-//   - deferring a nil function, which can crash Go 1.26 during a panic.
 package fuzz
 
 import (
@@ -47,19 +33,23 @@ type Program struct {
 
 // Generate returns the program that seed stands for.
 func Generate(seed int) Program {
-	program := rapid.Custom(func(t *rapid.T) Program { return (&generator{t: t}).program() }).Example(seed)
+	program := rapid.Custom(func(t *rapid.T) Program { return (&generator{t: t, twins: usesTwins(seed)}).program() }).Example(seed)
 	program.Seed = seed
 	return program
 }
 
+// usesTwins picks few programs, because each of them is compiled twice.
+func usesTwins(seed int) bool { return seed%4 == 0 }
+
 // A generator holds what is in scope at the place being written.
 type generator struct {
 	t      *rapid.T
-	turn   int // see intn
-	serial int // numbers trace points, labels and types
-	budget int // statements left for the current task
-	depth  int // of nested expressions
-	level  int // of nested blocks
+	twins  bool // the program may use twins
+	offset int  // see intn
+	serial int  // numbers trace points, labels and types
+	budget int  // statements left for the current task
+	depth  int  // of nested expressions
+	level  int  // of nested blocks
 
 	tasks   []*signature
 	current int // index in tasks
@@ -92,12 +82,17 @@ func (g *generator) program() Program {
 		source.WriteString(g.task(task))
 		stubs.WriteString(task.stub())
 	}
-	fmt.Fprintf(&source, "func init() { register(%q, %smainTask, %d, %d) }\n", prefix, prefix, 1+g.intn(4), 2+g.intn(14))
+	source.WriteString(registration(1+g.intn(4), 2+g.intn(14)))
 	formatted, err := format.Source([]byte(source.String()))
 	if err != nil {
 		panic(fmt.Sprintf("the generator wrote bad syntax: %v\n%s", err, &source))
 	}
 	return Program{Source: string(formatted), stubs: stubs.String()}
+}
+
+// registration gives the driver a program, with the two ticks after which to cancel it.
+func registration(early, late int) string {
+	return fmt.Sprintf("func init() { register(%q, %smainTask, %d, %d) }\n", prefix, prefix, early, late)
 }
 
 func (g *generator) taskSignature(index int) *signature {
@@ -110,6 +105,12 @@ func (g *generator) taskSignature(index int) *signature {
 		sig.receiver = pairPointerType
 	case 2:
 		sig.generic = true
+	}
+	if sig.receiver != "" && onGo127 {
+		sig.generic = g.oneIn(2)
+	}
+	if sig.generic && g.oneIn(2) {
+		sig.params = append(sig.params, typeParam)
 	}
 	if g.oneIn(4) {
 		sig.generator, sig.results = true, nil
@@ -137,7 +138,7 @@ func (g *generator) task(sig *signature) string {
 	}
 	if sig.generic {
 		typeParams = "[T ~int]"
-		g.scope.namedInts = []typ{"T"}
+		g.scope.namedInts = []typ{typeParam}
 	}
 	if sig.generator {
 		g.place, first = place{yielder: "y"}, "y *coro.Yielder[int]"

@@ -24,8 +24,8 @@ type cut struct {
 // Reduce returns the smallest program that it finds, within about limit, that fails at the
 // same stage. A build costs far more than a program in it, so rather than shrink one step
 // at a time, each round tries every cut in one batch, then the good cuts together in another.
-func (b *Bench) Reduce(failure Failure, limit time.Duration) Failure {
-	wellTyped := b.typeChecker()
+func (r *Runner) Reduce(failure Failure, limit time.Duration) Failure {
+	wellTyped := r.typeChecker()
 	for deadline := time.Now().Add(limit); time.Now().Before(deadline); {
 		base := failure
 		// try keeps the smallest failure, and returns the sets of cuts that fail, smallest program first.
@@ -44,7 +44,7 @@ func (b *Bench) Reduce(failure Failure, limit time.Duration) Failure {
 				return nil
 			}
 			slices.SortStableFunc(candidates, func(a, b Program) int { return cmp.Compare(len(a.Source), len(b.Source)) })
-			for _, f := range b.Check(candidates[:min(len(candidates), maxCandidates)]) {
+			for _, f := range r.Check(candidates[:min(len(candidates), maxCandidates)]) {
 				if f.Stage == base.Stage {
 					failing = append(failing, cutsOf[f.Source])
 					if len(f.Source) < len(failure.Source) {
@@ -154,13 +154,13 @@ type importer map[string]*packages.Package
 func (i importer) Import(path string) (*types.Package, error) { return i[path].Types, nil }
 
 // typeChecker returns a function that reports whether a program is valid Go.
-func (b *Bench) typeChecker() func(Program) bool {
-	b.install(nil)
-	b.module.Corogen("./...").Must(b.t)
-	config := &packages.Config{Dir: b.module.Dir, Mode: packages.LoadSyntax, Fset: token.NewFileSet()}
+func (r *Runner) typeChecker() func(Program) bool {
+	r.install(nil)
+	r.module.Corogen("./...").Must(r.t)
+	config := &packages.Config{Dir: r.module.Dir, Mode: packages.LoadSyntax, Fset: token.NewFileSet()}
 	loaded, err := packages.Load(config, ".")
 	if err != nil || packages.PrintErrors(loaded) > 0 {
-		b.t.Fatal("loading the support package: ", err)
+		r.t.Fatal("loading the support package: ", err)
 	}
 	support := loaded[0]
 	var declarations []*ast.File

@@ -21,6 +21,7 @@ const (
 	pointerType     typ = "*int"
 	pairPointerType typ = "*pair"
 	funcType        typ = "func(int) int"
+	typeParam       typ = "T" // of a generic task
 )
 
 // Values of the other types are never nil, so that using them cannot fault.
@@ -103,7 +104,7 @@ func (g *generator) visible() []*variable {
 	return all
 }
 
-// lookup returns a variable of type t, a local for choice, or nil.
+// lookup returns a variable of type t, usually a local one, or nil if there is none.
 func (g *generator) lookup(t typ, assignable bool) *variable {
 	found := slices.DeleteFunc(g.visible(), func(v *variable) bool { return v.typ != t || assignable && v.constant })
 	if len(found) == 0 {
@@ -161,8 +162,8 @@ func (g *generator) observeScope() string {
 	return text
 }
 
-// excuseUnread uses the innermost scope's unused variables, for the start of a statement's body.
-func (g *generator) excuseUnread() string {
+// useUnread uses the innermost scope's unused variables, for the start of a statement's body.
+func (g *generator) useUnread() string {
 	text := ""
 	for _, v := range g.scope.variables {
 		if !v.read {

@@ -59,6 +59,8 @@ func (g *generator) statement() string {
 		{when(nests, 3), g.boundLiteral},
 		{when(nests && hasCo, 5), g.concurrency},
 		{when(g.suspends() && g.level <= 2, 8), g.dataflow},
+		g.some(when(nests && onGo127, 5), go127Statements...),
+		g.someTwin(when(nests, 25), func(t *twin) []string { return t.statements }),
 	})
 }
 
@@ -187,6 +189,7 @@ func (g *generator) deferStatement() string {
 	return "defer " + g.choose([]production{
 		g.some(3, "see($id, $int)", "note($id, $int)", "@pair.add($int)", "$pair.plus($int)", "$func($int)", "store($ptr, $int)", "delete($map, $int&3)"),
 		g.some(2, "rescue($id)", "$pairptr.rescue()", "lib.Rescue(&@any)"),
+		g.some(when(onGo127, 4), go127Deferred...),
 		{when(g.canNest(), 6), g.deferredLiteral},
 	}) + "\n"
 }

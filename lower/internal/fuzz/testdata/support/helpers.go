@@ -34,7 +34,6 @@ var (
 
 var (
 	fuelLeft, flips, polls int
-	keptPointers           []*int
 	keptFuncs              []func(int) int
 )
 
@@ -42,7 +41,8 @@ func reset() {
 	gInt, gBool, gString, gPair, gArray, gBig = 4, true, "gs", pair{1, 2, "p"}, [4]int{5, 6, 7, 8}, [40]int{1: 9}
 	gAny, gSlice, gMap, gPointer, gPairPointer = 11, []int{12, 13}, map[int]int{1: 14, 2: 15}, new(16), &pair{17, 18, "q"}
 	gFunc, gCounter = func(n int) int { return n + 19 }, lib.Counter{}
-	fuelLeft, flips, polls, events, keptPointers, keptFuncs = 40, 0, 0, 0, nil, nil
+	fuelLeft, flips, polls, events, keptFuncs = 40, 0, 0, 0, nil
+	lib.Reset()
 }
 
 func fuel() bool  { fuelLeft--; return fuelLeft >= 0 }
@@ -75,12 +75,13 @@ func (p pair) plus(n int) int { return p.a + n }
 func (p *pair) add(n int) int { p.a += n; return p.b }
 func (p *pair) rescue()       { p.b++; see(0, recover()) }
 
-func keep(p *int)              { keptPointers = append(keptPointers, p) }
+func onReset(f func())         { lib.Resets = append(lib.Resets, f) }
+func keep(p *int)              { lib.Kept = append(lib.Kept, p) }
 func keepFunc(f func(int) int) { keptFuncs = append(keptFuncs, f) }
 
-// stir reads and changes what has escaped, whether or not its task has ended.
-func stir() (total int) {
-	for _, p := range keptPointers {
+// touchKept reads and changes what has escaped, whether or not its task has ended.
+func touchKept() (total int) {
+	for _, p := range lib.Kept {
 		total = total*3 + *p
 		*p++
 	}

@@ -65,7 +65,7 @@ func run(p program, copies, cancelAt int) {
 	s.Close()
 	defer rescue(0)
 	trace("end: %v", []any{gInt, gBool, gString, gPair, gArray, gBig, gAny, gSlice, gMap, *gPointer, *gPairPointer, gCounter})
-	trace("kept: %d", stir())
+	trace("kept: %d", touchKept())
 }
 
 // runNested runs t for a few ticks, for code that has no Co.

@@ -10,6 +10,22 @@ import (
 // onFibers stands for abi.Fibers in the constructors.
 var onFibers = os.Args[2] == "fibers"
 
+var (
+	Kept   []*int   // the pointers that have escaped, in either package
+	Resets []func() // each restores a twin that is a variable
+)
+
+func keep(p *int)      { Kept = append(Kept, p) }
+func onReset(f func()) { Resets = append(Resets, f) }
+
+// Reset undoes what a run has changed.
+func Reset() {
+	Kept = nil
+	for _, reset := range Resets {
+		reset()
+	}
+}
+
 type Score int
 
 type Counter struct{ n int }

@@ -1,0 +1,220 @@
+package fuzz
+
+import (
+	"bytes"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/corogen/corogen/lower/internal/scratch"
+)
+
+// A Stage is the step at which a program failed.
+type Stage string
+
+const (
+	Generating Stage = "corogen fails"
+	Compiling  Stage = "the output does not compile"
+	Reference  Stage = "the run on fibers crashes"
+	Comparing  Stage = "the traces differ"
+)
+
+// A Failure is a program that corogen got wrong.
+type Failure struct {
+	Program
+	Stage  Stage
+	Detail string
+}
+
+// A Runner runs batches of programs, each batch as one package.
+type Runner struct {
+	t      testing.TB
+	module *scratch.Module
+	twins  bool
+
+	// Events counts the lines from trace points that were compared.
+	Events int
+	// OnFibers counts the programs of which corogen left some part on a fiber.
+	OnFibers int
+}
+
+// NewRunner returns a Runner that works in module, for programs with twins or for those without.
+func NewRunner(t testing.TB, module *scratch.Module, twins bool) *Runner {
+	testdata := filepath.Join(scratch.Root(), "lower", "internal", "fuzz", "testdata")
+	scratch.WriteTree(t, module.Dir, scratch.ReadTree(t, filepath.Join(testdata, "support")))
+	if onGo127 {
+		module.SetGoVersion("1.27.0")
+		scratch.WriteTree(t, module.Dir, scratch.ReadTree(t, filepath.Join(testdata, "go127")))
+	}
+	if twins {
+		scratch.WriteTree(t, module.Dir, twinFiles())
+	}
+	return &Runner{t: t, module: module, twins: twins}
+}
+
+// Check returns the programs that fail. If some do not generate or compile, it
+// returns at least one of those and does not run the others.
+func (r *Runner) Check(programs []Program) []Failure {
+	r.install(programs)
+	// Only where two builds need different frames may a task fall back to a fiber.
+	generated := r.module.Corogen(fmt.Sprint("-strict=", !r.twins), "./...")
+	if generated.Status != 0 {
+		return r.blame(programs, Generating, generated)
+	}
+	r.OnFibers += len(namedIn(strings.Join(noteLine.FindAllString(generated.Stderr, -1), "\n"), len(programs)))
+	r.chooseFibersAtRunTime()
+
+	builds := []string{"-tags="}
+	if r.twins {
+		builds = append(builds, "-tags="+twinTag)
+	}
+	failed := map[int]Failure{}
+	for _, tags := range builds {
+		if result := r.build(tags); result.Status != 0 {
+			return r.blame(programs, Compiling, result)
+		}
+		want, got := r.traces("fibers", len(programs)), r.traces("lowered", len(programs))
+		for i, program := range programs {
+			r.Events += strings.Count(want[i], eventMark)
+			if strings.Contains(want[i], crashMark) {
+				failed[i] = Failure{program, Reference, want[i]}
+			} else if got[i] != want[i] {
+				failed[i] = Failure{program, Comparing, "with " + tags + ", " + firstDifference(want[i], got[i])}
+			}
+		}
+	}
+	var failures []Failure
+	for _, i := range slices.Sorted(maps.Keys(failed)) {
+		failures = append(failures, failed[i])
+	}
+	return failures
+}
+
+// build links the batch, and then removes its compiled package from the build cache. That
+// takes some 50 MB and is never needed again, so a long run would leave gigabytes there.
+func (r *Runner) build(tags string) scratch.Result {
+	// Without inlining it compiles in half the time. The programs avoid what inlining could change.
+	flags := []string{tags, "-buildvcs=false", "-gcflags=-l -dwarf=false", "-ldflags=-s -w"}
+	result := r.module.Go(slices.Concat([]string{"build", "-o", binary}, flags)...)
+	if result.Status == 0 {
+		// With any other flags, even the linker's, go list would compile it again.
+		listed := r.module.Go(slices.Concat([]string{"list", "-export", "-f={{.Export}}"}, flags)...).Must(r.t)
+		os.Remove(strings.TrimSpace(listed.Stdout))
+	}
+	return result
+}
+
+const binary = "batch.exe"
+
+// chooseFibersAtRunTime has the constructors test a variable in place of the constant
+// that the corofibers tag sets. Compiling is most of the cost, and so happens once.
+func (r *Runner) chooseFibersAtRunTime() {
+	for _, pattern := range []string{"*_coro.go", "lib/*_coro.go"} {
+		outputs, _ := filepath.Glob(r.module.Path(pattern)) // the pattern is well formed
+		for _, path := range outputs {
+			text, err := os.ReadFile(path)
+			if err != nil || !r.twins && !bytes.Contains(text, []byte("if abi.Fibers {")) { // with twins, all of its tasks may be on fibers
+				r.t.Fatalf("%s has no branch for fibers: %v", path, err)
+			}
+			if err := os.WriteFile(path, bytes.ReplaceAll(text, []byte("if abi.Fibers {"), []byte("if onFibers {")), 0o666); err != nil {
+				r.t.Fatal(err)
+			}
+		}
+	}
+}
+
+func programName(index int) string { return fmt.Sprint("p", index) }
+
+func (r *Runner) install(programs []Program) {
+	old, _ := filepath.Glob(r.module.Path("p[0-9]*.go")) // the pattern is well formed
+	for _, file := range old {
+		if err := os.Remove(file); err != nil {
+			r.t.Fatal(err)
+		}
+	}
+	for i, program := range programs {
+		r.module.Write(programName(i)+".go", strings.ReplaceAll(program.Source, prefix, programName(i)))
+	}
+}
+
+var (
+	programFile = regexp.MustCompile(`\bp(\d+)(?:_coro)?\.go\b.*`)
+	noteLine    = regexp.MustCompile(`(?m)^\S+ note: .*$`)
+)
+
+// namedIn returns, by index, a line of output about each of count programs that it mentions.
+func namedIn(output string, count int) map[int]string {
+	lines := map[int]string{}
+	for _, match := range programFile.FindAllStringSubmatch(output, -1) {
+		if i, _ := strconv.Atoi(match[1]); i < count && lines[i] == "" {
+			lines[i] = match[0]
+		}
+	}
+	return lines
+}
+
+// blame finds the programs that made a whole batch fail: those that the output
+// names, or else by halving.
+func (r *Runner) blame(programs []Program, stage Stage, result scratch.Result) []Failure {
+	if len(programs) == 1 {
+		return []Failure{{programs[0], stage, result.Output()}}
+	}
+	var failures []Failure
+	named := namedIn(noteLine.ReplaceAllString(result.Output(), ""), len(programs))
+	for _, i := range slices.Sorted(maps.Keys(named)) {
+		failures = append(failures, Failure{programs[i], stage, named[i]})
+	}
+	if len(failures) > 0 {
+		return failures
+	}
+	for half := range slices.Chunk(programs, (len(programs)+1)/2) {
+		if failures := r.Check(half); len(failures) > 0 {
+			return failures
+		}
+	}
+	r.t.Fatalf("%s, but for neither half of the batch:\n%s", stage, result.Output())
+	return nil
+}
+
+const (
+	programMark = "program\n" // the driver prints it before each trace
+	eventMark   = "\n#"       // begins the line of a trace point
+	crashMark   = "crashed: "
+)
+
+// traces runs the programs, lowered or on fibers, and again after each that kills the process.
+func (r *Runner) traces(mode string, count int) []string {
+	var traces []string
+	for len(traces) < count {
+		result := r.module.Run(r.t.Context(), r.module.Path(binary), strconv.Itoa(len(traces)), mode)
+		printed := strings.Split(result.Stdout, programMark)[1:]
+		if len(printed) == 0 {
+			r.t.Fatalf("no program ran (%s):\n%s", mode, result.Output())
+		}
+		if result.Status != 0 {
+			printed[len(printed)-1] += crashMark + result.Stderr
+		}
+		traces = append(traces, printed...)
+	}
+	return traces
+}
+
+func firstDifference(want, got string) string {
+	const context = 8
+	wantLines, gotLines := strings.SplitAfter(want, "\n"), strings.SplitAfter(got, "\n")
+	at := 0
+	for at < min(len(wantLines), len(gotLines)) && wantLines[at] == gotLines[at] {
+		at++
+	}
+	excerpt := func(lines []string, from, to int) string {
+		return strings.Join(lines[max(from, 0):min(to, len(lines))], "")
+	}
+	return fmt.Sprintf("both:\n%s\nthen on fibers:\n%s\nbut lowered:\n%s",
+		excerpt(wantLines, at-context, at), excerpt(wantLines, at, at+context), excerpt(gotLines, at, at+context))
+}
