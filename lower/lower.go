@@ -112,7 +112,7 @@ func compileAll(packages []*load.Package, describe bool) compile.Result {
 		if describe {
 			sizes = p.Sizes
 		}
-		c := compile.Package(p, sizes)
+		c := compile.Package(&p.Package, sizes)
 		c.Diagnostics = slices.DeleteFunc(c.Diagnostics, func(d diag.Diagnostic) bool { return p.Withholds(d.Pos) })
 		compiled[i] = c
 	})

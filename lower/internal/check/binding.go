@@ -34,6 +34,7 @@ func (t *Task) findBindings() {
 	}
 }
 
+// bind makes v, which def declares, a Binding if it is only assigned literals and called.
 func (t *Task) bind(v *types.Var, def *ast.Ident) {
 	b := &Binding{Var: v, Decl: t.statementOf(def)}
 	for _, id := range append([]*ast.Ident{def}, t.mentions[v]...) {
@@ -61,7 +62,7 @@ func (t *Task) bind(v *types.Var, def *ast.Ident) {
 // assignedValue returns the expression that is assigned to id, or reports that id
 // is declared without one.
 func (t *Task) assignedValue(id *ast.Ident) (value ast.Expr, zero bool) {
-	switch parent := t.parents[id].(type) {
+	switch parent := t.parentOf(id).(type) {
 	case *ast.AssignStmt:
 		if i := slices.Index(parent.Lhs, ast.Expr(id)); i >= 0 && len(parent.Lhs) == len(parent.Rhs) {
 			return parent.Rhs[i], false
@@ -103,20 +104,21 @@ func (t *Task) literalsCalled(call *ast.CallExpr) []*ast.FuncLit {
 	return nil
 }
 
-// settled reports whether every call of b surely finds its one literal in place,
-// closed over the very variables that are in scope at the call.
-func (t *Task) settled(b *Binding) bool {
-	if _, inLoopHeader := t.parents[b.Decl].(*ast.ForStmt); inLoopHeader || len(b.Literals) > 1 {
+// isKnownAtEachCall reports whether each call of b can be made a call of its literal's frame.
+// b must have one literal, and be assigned before any call runs. The literal must also have
+// captured the same variables as are in scope at the call, which a loop's header or a goto may prevent.
+func (t *Task) isKnownAtEachCall(b *Binding) bool {
+	if _, inLoopHeader := t.parentOf(b.Decl).(*ast.ForStmt); inLoopHeader || len(b.Literals) > 1 {
 		return false
 	}
-	if owner, ok := t.function(b.Decl).(*ast.FuncLit); ok && t.Literals[owner] == nil {
+	if owner, ok := t.enclosingFunc(b.Decl).(*ast.FuncLit); ok && t.Literals[owner] == nil {
 		return false // an ordinary closure is copied as it is
 	}
 	if b.Decl == b.Assign {
 		return true
 	}
 	decl := t.withLabels(b.Decl)
-	list, _ := StatementsOf(t.parents[decl])
+	list, _ := StatementsOf(t.parentOf(decl))
 	from, to := slices.Index(list, decl), slices.Index(list, t.withLabels(b.Assign))
 	if from < 0 || to < 0 {
 		return false
@@ -140,8 +142,9 @@ func (t *Task) settled(b *Binding) bool {
 	return true
 }
 
+// withLabels returns stmt with any labels before it.
 func (t *Task) withLabels(stmt ast.Stmt) ast.Stmt {
-	if labeled, ok := t.parents[stmt].(*ast.LabeledStmt); ok {
+	if labeled, ok := t.parentOf(stmt).(*ast.LabeledStmt); ok {
 		return t.withLabels(labeled)
 	}
 	return stmt

@@ -12,10 +12,6 @@ const fixByBuild = "declare it alike in every build, or write the task once for 
 
 // compareBuilds falls back to a fiber where another build would need other generated code.
 func (t *Task) compareBuilds() {
-	if err := t.Facts.Unknown; err != nil {
-		t.fallBack(t.Decl.Name.Pos(), err.Error()+", which are too many to try", "declare it alike in every build, or under fewer tags")
-		return
-	}
 	if t.Facts.HasOneMeaning() {
 		return
 	}

@@ -48,11 +48,11 @@ func (t *Task) LifetimeOf(lit *ast.FuncLit) (Lifetime, *ast.CallExpr) {
 		return Scoped, nil
 	}
 	if call := t.CallOf(lit); call != nil {
-		switch t.parents[call].(type) {
+		switch t.parentOf(call).(type) {
 		case *ast.GoStmt:
 			return Unbounded, nil
 		case *ast.DeferStmt:
-			if fn := t.funcAt(t.function(call)); fn != nil && !t.Plain {
+			if fn := t.funcAt(t.enclosingFunc(call)); fn != nil && !t.Plain {
 				if fn.Repeats {
 					return Unbounded, nil
 				}
@@ -68,7 +68,7 @@ func (t *Task) LifetimeOf(lit *ast.FuncLit) (Lifetime, *ast.CallExpr) {
 				return Momentary, nil
 			}
 		case op.MakesTask(), op == intrinsic.UntilTask:
-			if waiter := t.waiterOf(call); waiter != nil {
+			if waiter := t.awaiterOf(call); waiter != nil {
 				return Scoped, waiter
 			}
 		}
@@ -84,13 +84,13 @@ func (t *Task) funcAt(node ast.Node) *Func {
 	return t.Funcs[0]
 }
 
-// waiterOf returns the call that runs the task value e to its end and keeps
-// nothing of it, or nil.
-func (t *Task) waiterOf(e ast.Expr) *ast.CallExpr {
+// awaiterOf returns the call of Await or a combinator to which the task value e is given
+// directly, or nil. When such a call returns, the task has ended and nothing refers to it.
+func (t *Task) awaiterOf(e ast.Expr) *ast.CallExpr {
 	if _, parent := t.Parent(e); parent != nil {
 		if sel, ok := parent.(*ast.SelectorExpr); ok {
 			if into := t.CallOf(sel); into != nil && t.Op(into) == intrinsic.Into {
-				return t.waiterOf(into)
+				return t.awaiterOf(into)
 			}
 		}
 	}
@@ -107,6 +107,7 @@ func (t *Task) SharesLoopVariables() bool {
 	return v != "" && version.Compare(v, "go1.22") < 0
 }
 
+// findCaptures fills in the Variable of each local, and the Free variables of each Func.
 func (t *Task) findCaptures() {
 	locals := slices.SortedFunc(maps.Keys(t.mentions), func(a, b *types.Var) int {
 		// The variables of a type switch's clauses share one position.
@@ -138,9 +139,9 @@ func (t *Task) classify(v *types.Var, known *Variable) {
 		if use != Points {
 			continue
 		}
-		borrower := t.pkg.lentTo(t.tree, pointer, t)
+		borrower := t.pkg.borrowerOf(t.tree, pointer)
 		if into, _ := t.argumentOf(pointer); into != nil && t.Op(into) == intrinsic.Into && !t.IsMethodExpr(into) {
-			borrower = t.waiterOf(into)
+			borrower = t.awaiterOf(into)
 		}
 		if borrower == nil {
 			known.Escapes = cmp.Or(known.Escapes, "its address is taken by "+Describe(pointer))
@@ -158,6 +159,7 @@ func (t *Task) isRangeVariable(v *types.Var) bool {
 	return false
 }
 
+// lend records that call, if it is a suspension, holds a pointer to v until it ends.
 func (t *Task) lend(v *types.Var, call *ast.CallExpr) {
 	if s := t.Suspensions[call]; s != nil && !slices.Contains(s.Borrows, v) {
 		s.Borrows = append(s.Borrows, v)
@@ -167,11 +169,8 @@ func (t *Task) lend(v *types.Var, call *ast.CallExpr) {
 // capture records that each literal between v's declaration and the node at needs v.
 func (t *Task) capture(v *types.Var, at ast.Node) {
 	known := t.variables[v]
-	for outer := range t.Ancestors(at) {
-		lit, ok := outer.(*ast.FuncLit)
-		if !ok {
-			continue
-		}
+	for outer := range t.Ancestors(at, (*ast.FuncLit)(nil)) {
+		lit := outer.(*ast.FuncLit)
 		fn := t.Literals[lit]
 		if Within(v.Pos(), lit) || fn != nil && (slices.Contains(fn.Free, v) || slices.Contains(fn.Contexts, v)) {
 			return
@@ -187,7 +186,8 @@ func (t *Task) capture(v *types.Var, at ast.Node) {
 		}
 		fn.Free = append(fn.Free, v)
 		if fn.Constructor == nil {
-			// A called literal has no value: each call passes v.
+			// No closure is made for a literal that is only called. Each call passes v instead, so
+			// v is needed wherever the calls are.
 			for _, call := range t.calls[lit] {
 				if known.Changes {
 					t.lend(v, call)

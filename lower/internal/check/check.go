@@ -1,6 +1,3 @@
-// Package check studies a task's syntax: where it suspends, which of its literals
-// become frames, what happens to its variables, and whether it must be refused or
-// run on a fiber.
 package check
 
 import (
@@ -15,9 +12,9 @@ import (
 
 	"github.com/corogen/corogen/lower/internal/diag"
 	"github.com/corogen/corogen/lower/internal/intrinsic"
-	"github.com/corogen/corogen/lower/internal/load"
 	"github.com/corogen/corogen/lower/internal/report"
 	"github.com/corogen/corogen/lower/internal/task"
+	"github.com/corogen/corogen/lower/internal/typed"
 	"github.com/corogen/corogen/lower/internal/typing"
 )
 
@@ -27,12 +24,12 @@ const MaxSuspensions = 10_000
 // A Task is what is known of one marked function.
 type Task struct {
 	*task.Task
-	File *load.File
+	File *typed.File
 	View *typing.View // of File
 	tree
 
-	// Fibers gives the reasons for which it cannot be lowered. With any, or after a
-	// refusal, the rest is incomplete.
+	// Fibers gives the reasons for which it cannot be lowered. If there are any, or if it
+	// is refused, the fields below are incomplete.
 	Fibers []report.Reason
 	// Plain reports that it never suspends.
 	Plain bool
@@ -44,12 +41,12 @@ type Task struct {
 	PlainCalls map[*ast.CallExpr]*Task
 	// Bindings are the locals that stand for a literal and are only called.
 	Bindings map[*types.Var]*Binding
-	// Splits holds each node that has a suspension of its own Func in it, or
-	// anything else that only flattened code can express.
+	// Splits holds the nodes that must be taken apart: those around a suspension, a
+	// Binding's declaration or a defer statement, not counting any in a nested literal.
 	Splits map[ast.Node]bool
 
 	variables map[*types.Var]*Variable
-	mentions  map[*types.Var][]*ast.Ident
+	mentions  map[*types.Var][]*ast.Ident      // of each local, after its declaration
 	calls     map[*ast.FuncLit][]*ast.CallExpr // of literals that are only ever called
 	pkg       *Package
 	refused   bool
@@ -71,7 +68,8 @@ type Func struct {
 	Repeats bool
 }
 
-// A Suspension is a call that may suspend.
+// A Suspension is a call that may suspend. If none of Op, Callee and Literal is set, the
+// call is dynamic, and its task runs on a fiber.
 type Suspension struct {
 	Op      intrinsic.Op // the operation, if the compiler expands it
 	Callee  *types.Func  // or the task that it calls
@@ -82,23 +80,23 @@ type Suspension struct {
 
 // A Package is the result of checking one package.
 type Package struct {
-	*load.Package
+	*typed.Package
 	Tasks       []*Task // those of the files to generate
 	Diagnostics []diag.Diagnostic
 
 	byFunc    map[*types.Func]*Task
 	functions map[*types.Func]function
-	retains   map[retention]bool
+	retains   map[retention]bool // what mayRetain has found
 }
 
 // function is the declaration of any function of the package.
 type function struct {
 	decl *ast.FuncDecl
-	file *load.File
+	file *typed.File
 }
 
 // Check studies every task that is to be generated from p.
-func Check(p *load.Package) *Package {
+func Check(p *typed.Package) *Package {
 	pkg := &Package{
 		Package:   p,
 		byFunc:    map[*types.Func]*Task{},
@@ -121,9 +119,7 @@ func Check(p *load.Package) *Package {
 			t := pkg.newTask(marked, file)
 			pkg.Tasks = append(pkg.Tasks, t)
 			pkg.byFunc[t.Func] = t
-			t.refuseUnknownSyntax()
-			t.findBindings()
-			t.traceContexts()
+			t.findSuspensions()
 		}
 	}
 	pkg.findPlainTasks()
@@ -138,12 +134,11 @@ func Check(p *load.Package) *Package {
 	return pkg
 }
 
-func (p *Package) newTask(marked *task.Task, file *load.File) *Task {
-	t := &Task{
+func (p *Package) newTask(marked *task.Task, file *typed.File) *Task {
+	return &Task{
 		Task:        marked,
 		File:        file,
 		View:        file.Facts.View,
-		tree:        newTree(p.Info, file.Facts, marked.Decl),
 		Literals:    map[*ast.FuncLit]*Func{},
 		Suspensions: map[*ast.CallExpr]*Suspension{},
 		PlainCalls:  map[*ast.CallExpr]*Task{},
@@ -154,14 +149,27 @@ func (p *Package) newTask(marked *task.Task, file *load.File) *Task {
 		calls:       map[*ast.FuncLit][]*ast.CallExpr{},
 		pkg:         p,
 	}
-	for n := range ast.Preorder(marked.Decl.Body) {
+}
+
+// findSuspensions makes the first pass over t, which needs nothing of other tasks' bodies.
+func (t *Task) findSuspensions() {
+	t.refuseUnknownSyntax()
+	if t.refused {
+		return
+	}
+	t.tree = newTree(t.pkg.Info, t.File.Facts, t.Decl)
+	for n := range ast.Preorder(t.Decl.Body) {
 		if id, ok := n.(*ast.Ident); ok {
-			if v, ok := p.Info.Uses[id].(*types.Var); ok && typing.IsLocal(v) {
+			if v, ok := t.info.Uses[id].(*types.Var); ok && typing.IsLocal(v) {
 				t.mentions[v] = append(t.mentions[v], id)
 			}
 		}
 	}
-	return t
+	t.findBindings()
+	t.traceContexts()
+	if err := t.Facts.Unknown; err != nil {
+		t.fallBack(t.Decl.Name.Pos(), err.Error()+", which are too many to try", "declare it alike in every build, or under fewer tags")
+	}
 }
 
 // Refused reports whether t has an error.
@@ -171,17 +179,14 @@ func (t *Task) Refused() bool { return t.refused }
 func (t *Task) Lowered() bool { return !t.refused && len(t.Fibers) == 0 }
 
 // Sibling returns the task that call calls if t may rely on its generated code, and
-// otherwise nil. That takes files which are always generated and built together.
+// otherwise nil. The two files must be generated together and be in the same builds.
 func (t *Task) Sibling(call *ast.CallExpr) *Task {
 	other := t.pkg.byFunc[typeutil.StaticCallee(t.info, call).Origin()]
-	if other == nil || t.Facts.Differs(call.Fun) || other.File.Constraint != t.File.Constraint || IsTest(other.File) != IsTest(t.File) {
+	if other == nil || t.Facts.Differs(call.Fun) || other.File.Constraint != t.File.Constraint || other.File.IsTest() != t.File.IsTest() {
 		return nil
 	}
 	return other
 }
-
-// IsTest reports whether only go test builds file.
-func IsTest(file *load.File) bool { return strings.HasSuffix(file.Path, "_test.go") }
 
 func (t *Task) refuse(at ast.Node, cause, fix string) {
 	t.refused = true
@@ -203,7 +208,7 @@ func (p *Package) report(pos token.Pos, severity diag.Severity, cause, fix strin
 	p.Diagnostics = append(p.Diagnostics, diag.Diagnostic{Pos: p.Fset.Position(pos), Severity: severity, Cause: cause, Fix: fix})
 }
 
-func (p *Package) noteFuncsOutsideTasks(file *load.File) {
+func (p *Package) noteFuncsOutsideTasks(file *typed.File) {
 	tasks := map[ast.Node]bool{}
 	for _, t := range file.Tasks {
 		tasks[t.Decl] = true

@@ -21,6 +21,7 @@ type tracer struct {
 	rangeFuncs map[*ast.RangeStmt]bool // already noted
 }
 
+// traceContexts finds the Suspensions and Funcs of t. A context is a *Co or a *Yielder.
 func (t *Task) traceContexts() {
 	root := &Func{Node: t.Decl, Body: t.Decl.Body, Signature: t.Func.Signature()}
 	tr := tracer{t, map[*types.Var]ast.Node{}, map[*ast.RangeStmt]bool{}}
@@ -56,6 +57,7 @@ func (t tracer) constructor(call *ast.CallExpr, name string) {
 	t.trace(fn, fn.Signature.Params().At(0))
 }
 
+// lower gives lit a frame.
 func (t tracer) lower(lit *ast.FuncLit) *Func {
 	if t.Literals[lit] == nil {
 		t.Literals[lit] = &Func{Node: lit, Body: lit.Body, Signature: t.info.TypeOf(lit).(*types.Signature)}
@@ -77,6 +79,7 @@ func (t tracer) trace(fn *Func, co *types.Var) {
 	}
 }
 
+// use examines id, a mention of co.
 func (t tracer) use(id *ast.Ident, co *types.Var) {
 	if call, index := t.argumentOf(id); call != nil {
 		t.pass(id, co, call, index)
@@ -96,9 +99,10 @@ func (t tracer) use(id *ast.Ident, co *types.Var) {
 	case *ast.BinaryExpr:
 		return
 	case *ast.AssignStmt:
-		if i := slices.Index(parent.Rhs, operand); i >= 0 && IsBlank(parent.Lhs[i]) {
+		switch i := slices.Index(parent.Rhs, operand); {
+		case i >= 0 && IsBlank(parent.Lhs[i]):
 			return
-		} else if i < 0 {
+		case i < 0:
 			t.refuse(id, fmt.Sprintf("%s is assigned to", co.Name()), "use another variable: a task keeps the one that it was given")
 			return
 		}
@@ -193,11 +197,11 @@ func (t tracer) pass(id *ast.Ident, co *types.Var, call *ast.CallExpr, index int
 	}
 }
 
-// suspend records that call suspends on co, and so do the literals between it and
-// co's owner. It reports false if that is refused.
+// suspend records that call suspends on co. If call is in a literal that has captured co,
+// then each call of that literal suspends too. It reports false if any of this is refused.
 func (t tracer) suspend(call *ast.CallExpr, co *types.Var, s *Suspension) bool {
 	t.Suspensions[call] = s
-	switch t.parents[call].(type) {
+	switch t.parentOf(call).(type) {
 	case *ast.GoStmt:
 		t.refuseGo(call, co)
 		return false
@@ -207,7 +211,7 @@ func (t tracer) suspend(call *ast.CallExpr, co *types.Var, s *Suspension) bool {
 		return false
 	}
 	t.noteRangeFuncs(call)
-	owner := t.function(call)
+	owner := t.enclosingFunc(call)
 	if owner == t.owners[co] {
 		return true
 	}
@@ -249,7 +253,7 @@ func (t tracer) checkCalls(fn *Func) {
 	if calls == nil {
 		return
 	}
-	if b := t.bindingCalled(calls[0]); b != nil && !t.settled(b) {
+	if b := t.bindingCalled(calls[0]); b != nil && !t.isKnownAtEachCall(b) {
 		t.fallBack(fn.Node.Pos(), fmt.Sprintf("which literal %s holds is known only at run time", b.Var.Name()),
 			fmt.Sprintf("assign %s once, in the block that declares it, before any call", b.Var.Name()))
 		return

@@ -15,7 +15,7 @@ import (
 // refuseUnknownSyntax refuses each construct of t that is newer than the compiler.
 func (t *Task) refuseUnknownSyntax() {
 	ast.PreorderStack(t.Decl, nil, func(n ast.Node, outer []ast.Node) bool {
-		what := unknownSyntax(t.info, n, outer)
+		what := unknownSyntax(t.pkg.Info, n, outer)
 		if what != "" {
 			t.refuse(n, fmt.Sprintf("this corogen does not know %s, which is newer than Go 1.27", what),
 				"update corogen, or move this code to a function that is not a task")

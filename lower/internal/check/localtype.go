@@ -57,7 +57,7 @@ func (p *Package) LocalTypeWarnings(hasFrame func(*Task) bool) (warnings []diag.
 func (p *Package) boxedLocalTypes(decl *ast.FuncDecl) (names []*types.TypeName) {
 	add := func(t types.Type) {
 		for _, name := range typing.NamesIn(t) {
-			if name.Pkg() == p.Types && Within(name.Pos(), decl.Body) && !slices.Contains(names, name) {
+			if name.Pkg() == p.Info.Defs[decl.Name].Pkg() && Within(name.Pos(), decl.Body) && !slices.Contains(names, name) {
 				names = append(names, name)
 			}
 		}

@@ -41,7 +41,7 @@ func (p *Package) findPlainTasks() {
 func (t *Task) sharesContext() bool {
 	for _, id := range t.mentions[t.Funcs[0].Contexts[0]] {
 		_, parent := t.Parent(id)
-		if sel, ok := parent.(*ast.SelectorExpr); ok && t.CallOf(sel) == nil || t.function(id) != ast.Node(t.Decl) {
+		if sel, ok := parent.(*ast.SelectorExpr); ok && t.CallOf(sel) == nil || t.enclosingFunc(id) != ast.Node(t.Decl) {
 			return true
 		}
 	}

@@ -74,8 +74,7 @@ func (p *Package) allTasks() map[*types.Func]*Task {
 			t := p.byFunc[marked.Func]
 			if t == nil {
 				t = quiet.newTask(marked, file)
-				t.findBindings()
-				t.traceContexts()
+				t.findSuspensions()
 			}
 			tasks[marked.Func] = t
 		}

@@ -38,14 +38,17 @@ func (t *Task) findDefers() {
 	}
 }
 
-// markSplits marks what must be flattened.
+// markSplits fills in Splits.
 func (t *Task) markSplits() {
 	mark := func(n ast.Node) {
-		for ; n != nil && !t.Splits[n]; n = t.parents[n] {
+		for ; n != nil && !t.Splits[n]; n = t.parentOf(n) {
 			if _, boundary := n.(*ast.FuncLit); boundary {
 				return
 			}
 			t.Splits[n] = true
+			if n == ast.Node(t.Decl) {
+				return
+			}
 		}
 	}
 	for call := range t.Suspensions {

@@ -6,6 +6,9 @@ import (
 	"go/types"
 	"iter"
 
+	"golang.org/x/tools/go/ast/edge"
+	"golang.org/x/tools/go/ast/inspector"
+
 	"github.com/corogen/corogen/lower/internal/facts"
 	"github.com/corogen/corogen/lower/internal/intrinsic"
 	"github.com/corogen/corogen/lower/internal/typing"
@@ -13,82 +16,72 @@ import (
 
 // A tree is a typed function declaration that can be walked upwards.
 type tree struct {
-	info    *types.Info
-	Facts   *facts.File
-	parents map[ast.Node]ast.Node
+	info  *types.Info
+	Facts *facts.File
+	// cursors stands in for Cursor.FindNode, which searches, and would make a long task quadratic.
+	cursors map[ast.Node]inspector.Cursor
 }
 
 func newTree(info *types.Info, facts *facts.File, decl *ast.FuncDecl) tree {
-	t := tree{info, facts, map[ast.Node]ast.Node{}}
-	ast.PreorderStack(decl, nil, func(n ast.Node, stack []ast.Node) bool {
-		if len(stack) > 0 {
-			t.parents[n] = stack[len(stack)-1]
-		}
-		return true
-	})
+	t := tree{info, facts, map[ast.Node]inspector.Cursor{}}
+	file := &ast.File{Name: decl.Name, Decls: []ast.Decl{decl}}
+	for cursor := range inspector.New([]*ast.File{file}).Root().Preorder() {
+		t.cursors[cursor.Node()] = cursor
+	}
 	return t
 }
 
-// Ancestors yields the nodes around n, innermost first.
-func (t tree) Ancestors(n ast.Node) iter.Seq[ast.Node] {
+// parentOf returns the node that holds n.
+func (t tree) parentOf(n ast.Node) ast.Node { return t.cursors[n].Parent().Node() }
+
+// Ancestors yields the nodes around n, innermost first. With kinds, it yields only nodes of those types.
+func (t tree) Ancestors(n ast.Node, kinds ...ast.Node) iter.Seq[ast.Node] {
 	return func(yield func(ast.Node) bool) {
-		for n := t.parents[n]; n != nil && yield(n); n = t.parents[n] {
+		for outer := range t.cursors[n].Parent().Enclosing(kinds...) {
+			if !yield(outer.Node()) {
+				return
+			}
 		}
 	}
 }
 
 // Parent returns e with the parentheses around it, and the node that holds those.
 func (t tree) Parent(e ast.Expr) (ast.Expr, ast.Node) {
-	for {
-		paren, ok := t.parents[e].(*ast.ParenExpr)
-		if !ok {
-			return e, t.parents[e]
-		}
-		e = paren
-	}
+	cursor := t.cursors[e].UnparenEnclosing()
+	return cursor.Node().(ast.Expr), cursor.Parent().Node()
 }
 
 // CallOf returns the call whose function is e, perhaps with type arguments after it, or nil.
 func (t tree) CallOf(e ast.Expr) *ast.CallExpr {
-	e, parent := t.Parent(e)
-	if instance, ok := parent.(ast.Expr); ok && typing.Uninstantiated(t.info, instance) == ast.Unparen(e) {
-		e, parent = t.Parent(instance)
+	cursor := t.cursors[e].UnparenEnclosing()
+	if instance, ok := cursor.Parent().Node().(ast.Expr); ok && typing.Uninstantiated(t.info, instance) == ast.Unparen(e) {
+		cursor = cursor.Parent().UnparenEnclosing()
 	}
-	if call, ok := parent.(*ast.CallExpr); ok && call.Fun == e {
-		return call
+	if cursor.ParentEdgeKind() != edge.CallExpr_Fun {
+		return nil
 	}
-	return nil
+	return cursor.Parent().Node().(*ast.CallExpr)
 }
 
 // argumentOf returns the call of which e is an argument and its index, or nil.
 func (t tree) argumentOf(e ast.Expr) (*ast.CallExpr, int) {
-	e, parent := t.Parent(e)
-	if call, ok := parent.(*ast.CallExpr); ok {
-		for i, arg := range call.Args {
-			if arg == e {
-				return call, i
-			}
-		}
+	cursor := t.cursors[e].UnparenEnclosing()
+	if cursor.ParentEdgeKind() != edge.CallExpr_Args {
+		return nil, 0
 	}
-	return nil, 0
+	return cursor.Parent().Node().(*ast.CallExpr), cursor.ParentEdgeIndex()
 }
 
 // Postponed reports whether call is that of a go or defer statement.
 func (t tree) Postponed(call *ast.CallExpr) bool {
-	switch t.parents[call].(type) {
-	case *ast.GoStmt, *ast.DeferStmt:
-		return true
-	}
-	return false
+	kind := t.cursors[call].ParentEdgeKind()
+	return kind == edge.GoStmt_Call || kind == edge.DeferStmt_Call
 }
 
-// function returns the innermost literal or declaration around n.
-func (t tree) function(n ast.Node) ast.Node {
-	for outer := range t.Ancestors(n) {
-		switch outer.(type) {
-		case *ast.FuncLit, *ast.FuncDecl:
-			return outer
-		}
+// enclosingFunc returns the innermost literal or declaration around n.
+func (t tree) enclosingFunc(n ast.Node) ast.Node {
+	for outer := range t.Ancestors(n, (*ast.FuncLit)(nil), (*ast.FuncDecl)(nil)) {
+		return outer
 	}
 	return nil
 }

@@ -27,9 +27,9 @@ import (
 	"github.com/corogen/corogen/lower/internal/flatten"
 	"github.com/corogen/corogen/lower/internal/frame"
 	"github.com/corogen/corogen/lower/internal/ir"
-	"github.com/corogen/corogen/lower/internal/load"
 	"github.com/corogen/corogen/lower/internal/opt"
 	"github.com/corogen/corogen/lower/internal/report"
+	"github.com/corogen/corogen/lower/internal/typed"
 	"github.com/corogen/corogen/lower/internal/typing"
 )
 
@@ -44,17 +44,17 @@ type compiler struct {
 	*check.Package
 	at token.Pos // the work in hand, to which a fault of corogen's own is put down
 
-	files   []*load.File // to be generated
+	files   []*typed.File // to be generated
 	all     []*ir.Task
-	tasks   map[*load.File][]*ir.Task
+	tasks   map[*typed.File][]*ir.Task
 	fibers  map[*ir.Task][]report.Reason // why each task runs on a fiber, if it does
 	plan    *frame.Plan
 	emitter *emit.Package
 }
 
 // Package generates the files of p. If sizes is not nil it also describes the frames.
-func Package(p *load.Package, sizes types.Sizes) (result Result) {
-	c := &compiler{tasks: map[*load.File][]*ir.Task{}, fibers: map[*ir.Task][]report.Reason{}}
+func Package(p *typed.Package, sizes types.Sizes) (result Result) {
+	c := &compiler{tasks: map[*typed.File][]*ir.Task{}, fibers: map[*ir.Task][]report.Reason{}}
 	for _, file := range p.Files {
 		if file.Output != "" {
 			c.files, c.at = append(c.files, file), cmp.Or(c.at, file.Syntax.Package)
@@ -94,7 +94,7 @@ func panicSite() []byte {
 func (c *compiler) flatten() error {
 	for _, checked := range c.Tasks {
 		if checked.Refused() { // nothing will be written, so be quick
-			c.files = slices.DeleteFunc(c.files, func(file *load.File) bool { return file == checked.File })
+			c.files = slices.DeleteFunc(c.files, func(file *typed.File) bool { return file == checked.File })
 		}
 	}
 	for _, checked := range c.Tasks {

@@ -14,14 +14,14 @@ import (
 	"github.com/dave/dst/decorator"
 
 	"github.com/corogen/corogen/lower/internal/ir"
-	"github.com/corogen/corogen/lower/internal/load"
 	"github.com/corogen/corogen/lower/internal/task"
+	"github.com/corogen/corogen/lower/internal/typed"
 )
 
 // A file is a generated file in the making.
 type file struct {
 	*Package
-	source    *load.File
+	source    *typed.File
 	decorated decorator.Map
 
 	task    *ir.Task // being written
@@ -38,7 +38,7 @@ type file struct {
 type imported struct{ name, own string }
 
 // File returns the output for source. It calls begin before it writes each of source's tasks.
-func (p *Package) File(source *load.File, tasks []*ir.Task, begin func(*ir.Task)) []byte {
+func (p *Package) File(source *typed.File, tasks []*ir.Task, begin func(*ir.Task)) []byte {
 	f := &file{
 		Package: p, source: source, decorated: decorate(p.Fset, source.Syntax),
 		symbols: map[*dst.Ident]symbol{}, lines: map[dst.Node]int{}, ends: map[*dst.BlockStmt]bool{},

@@ -6,17 +6,16 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/corogen/corogen/lower/internal/check"
 	"github.com/corogen/corogen/lower/internal/frame"
 	"github.com/corogen/corogen/lower/internal/ir"
-	"github.com/corogen/corogen/lower/internal/load"
 	"github.com/corogen/corogen/lower/internal/names"
 	"github.com/corogen/corogen/lower/internal/task"
+	"github.com/corogen/corogen/lower/internal/typed"
 )
 
 // A Package holds what the generated files of one package share.
 type Package struct {
-	*load.Package
+	*typed.Package
 	plan    *frame.Plan
 	private *names.Scope // the package-level names that only generated code uses
 	frames  map[*task.Task]string
@@ -24,7 +23,7 @@ type Package struct {
 }
 
 // NewPackage names the frames of p's tasks.
-func NewPackage(p *load.Package, tasks []*ir.Task, plan *frame.Plan) *Package {
+func NewPackage(p *typed.Package, tasks []*ir.Task, plan *frame.Plan) *Package {
 	pkg := &Package{
 		Package: p,
 		plan:    plan,
@@ -41,14 +40,14 @@ func NewPackage(p *load.Package, tasks []*ir.Task, plan *frame.Plan) *Package {
 	pkg.private.Avoid = func(name string) bool { return p.Declared[name] || localTypes[name] }
 
 	// Files that are in every build come first, so that all builds agree on their names.
-	optional := func(f *load.File) (rank int) {
-		if check.IsTest(f) {
+	optional := func(f *typed.File) (rank int) {
+		if f.IsTest() {
 			rank += 2
 		}
 		return rank + min(len(f.Constraint), 1)
 	}
 	files := slices.Clone(p.Files)
-	slices.SortStableFunc(files, func(a, b *load.File) int { return cmp.Compare(optional(a), optional(b)) })
+	slices.SortStableFunc(files, func(a, b *typed.File) int { return cmp.Compare(optional(a), optional(b)) })
 	for _, file := range files {
 		for _, t := range file.Tasks {
 			pkg.frames[t] = pkg.private.Claim(frameBase(t))

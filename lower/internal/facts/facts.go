@@ -84,6 +84,12 @@ func Join(tasks []*ast.FuncDecl, view *typing.View, primary *Build, others []*Bu
 	return f
 }
 
+// OneBuild returns the facts about a file for a caller that sees a single build, as an
+// analyzer does. They serve to check its tasks, but not to generate them.
+func OneBuild(pkg *types.Package, info *types.Info, present map[*ast.File]bool) *File {
+	return &File{Info: info, View: &typing.View{Package: pkg}, primary: &Build{Package: pkg, Info: info}, present: present}
+}
+
 // Infos yields what each build makes of the package, the primary one first. In the
 // others any node may be missing.
 func (f *File) Infos() iter.Seq[*types.Info] {

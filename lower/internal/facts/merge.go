@@ -76,7 +76,8 @@ func (m *merger) mergeExpr(e ast.Expr, called bool, b *Build) {
 		return
 	}
 	t := types.Default(own.Type)
-	if other.Type = types.Default(other.Type); called && !own.IsType() && typing.NameOf(t) == nil {
+	other.Type = types.Default(other.Type)
+	if called && !own.IsType() && typing.NameOf(t) == nil {
 		other.Type = other.Type.Underlying() // a function that is only called needs no name for its type
 	}
 	if merged := m.merge(t, other.Type, b); merged != t {

@@ -48,7 +48,8 @@ import (
 
 	"github.com/corogen/corogen/lower/internal/check"
 	"github.com/corogen/corogen/lower/internal/ir"
-	"github.com/corogen/corogen/lower/internal/load"
+	"github.com/corogen/corogen/lower/internal/task"
+	"github.com/corogen/corogen/lower/internal/typed"
 	"github.com/corogen/corogen/lower/internal/typing"
 )
 
@@ -81,7 +82,7 @@ type builder struct {
 }
 
 // Task builds the IR of t. For one that runs on a fiber it has no Funcs.
-func Task(t *check.Task, pkg *load.Package) *ir.Task {
+func Task(t *check.Task, pkg *typed.Package) *ir.Task {
 	signature := t.Func.Signature()
 	u := &unit{
 		Task: t, fset: pkg.Fset, abi: pkg.ABI, info: t.Facts.Info,
@@ -103,7 +104,7 @@ func Task(t *check.Task, pkg *load.Package) *ir.Task {
 		if i > 0 {
 			fn.Name = fmt.Sprintf("%s.func%d", t.Name, i)
 		}
-		fn.CoName, fn.Yields = source.Contexts[0].Name(), typing.Yielded(source.Contexts[0].Type())
+		fn.CoName, fn.Yields = source.Contexts[0].Name(), task.Yielded(source.Contexts[0].Type())
 		u.funcs[source] = fn
 		u.out.Funcs = append(u.out.Funcs, fn)
 	}

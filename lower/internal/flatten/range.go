@@ -18,6 +18,7 @@ import (
 
 	"github.com/corogen/corogen/lower/internal/check"
 	"github.com/corogen/corogen/lower/internal/ir"
+	"github.com/corogen/corogen/lower/internal/task"
 	"github.com/corogen/corogen/lower/internal/typing"
 )
 
@@ -256,7 +257,7 @@ func (b *builder) rangeGenerator(stmt *ast.RangeStmt, all *ast.SelectorExpr) {
 
 	loop := b.beginRange(stmt)
 	b.open = append(b.open, open)
-	b.pull(stmt, callMethod(open.generator, "Next"), typing.Yielded(recv.typ), b.leave(loop.done, stmt.Pos()))
+	b.pull(stmt, callMethod(open.generator, "Next"), task.Yielded(recv.typ), b.leave(loop.done, stmt.Pos()))
 	b.loopBody(loop, stmt.Body, nil)
 	b.open = b.open[:len(b.open)-1]
 }

@@ -21,6 +21,7 @@ import (
 
 	"github.com/corogen/corogen/lower/internal/diag"
 	"github.com/corogen/corogen/lower/internal/task"
+	"github.com/corogen/corogen/lower/internal/typed"
 )
 
 // A Config says where and how to load.
@@ -338,7 +339,7 @@ func (g *graph) admit(u *unit) {
 		return
 	}
 	g.report(u.judge()...)
-	p := &Package{
+	p := &Package{unit: u, Package: typed.Package{
 		Fset:     g.sources.fset,
 		Types:    u.types,
 		Info:     u.info,
@@ -348,8 +349,7 @@ func (g *graph) admit(u *unit) {
 		Declared: u.dir.declared(),
 		TopLevel: u.dir.topLevel(),
 		IsTask:   g.isTask,
-		unit:     u,
-	}
+	}}
 	if p.Coro == nil || !u.hasBodies() {
 		return
 	}
@@ -358,7 +358,7 @@ func (g *graph) admit(u *unit) {
 		return
 	}
 	for _, f := range u.files {
-		file := &File{Path: f.path, Syntax: f.syntax, source: f.source, cgo: f.usesCgo()}
+		file := &typed.File{Path: f.path, Syntax: f.syntax, Cgo: f.usesCgo()}
 		if expr := f.constraint(); expr != nil {
 			file.Constraint = expr.String()
 		}
@@ -368,7 +368,7 @@ func (g *graph) admit(u *unit) {
 			}
 		}
 		if len(file.Tasks) > 0 {
-			g.claim(p, file)
+			g.claim(p, file, f.source)
 			g.checkOutputIsOurs(file, f.outputPath())
 		}
 		p.Files = append(p.Files, file)
@@ -393,7 +393,7 @@ func (p *Package) checkRuntime() []diag.Diagnostic {
 		WithFix("go get the version that corogen version prints, or use go tool corogen, which always matches")}
 }
 
-func (l *loader) checkOutputIsOurs(file *File, output string) {
+func (l *loader) checkOutputIsOurs(file *typed.File, output string) {
 	if _, err := os.Lstat(output); err != nil || l.sources.get(output).generated {
 		return
 	}

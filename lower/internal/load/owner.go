@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/corogen/corogen/lower/internal/twin"
+	"github.com/corogen/corogen/lower/internal/typed"
 )
 
 // A task file has one output, whichever targets include it, and every host must
@@ -16,15 +17,15 @@ import (
 // A claim is a Package's offer to generate one of its files.
 type claim struct {
 	pkg    *Package
-	file   *File
+	file   *typed.File
 	survey *twin.Survey
 }
 
-// claim has p offer to generate file.
-func (g *graph) claim(p *Package, file *File) {
+// claim has p offer to generate file, which is src.
+func (g *graph) claim(p *Package, file *typed.File, src *source) {
 	u := p.unit
-	c := claim{p, file, u.survey(file.source)}
-	g.claims[file.source] = append(g.claims[file.source], c)
+	c := claim{p, file, u.survey(src)}
+	g.claims[src] = append(g.claims[src], c)
 	if c.survey.Varies() && !u.dir.partial {
 		u.dir.varies = true
 		u.dir.variesByToolchain = u.dir.variesByToolchain || u.library.toolchainMatters

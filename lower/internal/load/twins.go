@@ -39,8 +39,8 @@ type exploration struct {
 	start twin.Build
 
 	questions []*twin.Question
-	answered  map[[2]string]bool // by question and answer
-	wanted    map[twin.Build]bool
+	answered  map[[2]string]bool  // by question and answer
+	wanted    map[twin.Build]bool // true until it is loaded
 	loaded    []*unit
 	failure   error
 
@@ -103,30 +103,48 @@ func (l *loader) begin(e *exploration) error {
 	e.start.Tested = e.pkg.unit.meta.ForTest
 	e.wanted[e.start] = false
 	for _, q := range e.survey.Questions {
-		e.ask(q, e.start, -1)
+		e.ask(q, e.start)
 	}
 	return nil
 }
 
-// ask wants a build for each new answer to q, which from has raised, up to limit of them if that is not negative.
-func (e *exploration) ask(q *twin.Question, from twin.Build, limit int) {
+// ask wants a build for each answer to q that has none yet. The build from has raised q.
+func (e *exploration) ask(q *twin.Question, from twin.Build) {
 	e.questions = append(e.questions, q)
 	answers, err := e.survey.Answers(q, from)
 	if err != nil {
-		if limit < 0 {
-			e.failure = cmp.Or(e.failure, err)
-		}
+		e.failure = cmp.Or(e.failure, err)
 		return
 	}
 	key := q.Key()
 	for answer, b := range answers {
-		if e.answered[[2]string{key, answer}] {
-			continue
+		if !e.answered[[2]string{key, answer}] {
+			e.answered[[2]string{key, answer}] = true
+			e.want(b)
 		}
-		e.answered[[2]string{key, answer}] = true
-		if _, known := e.wanted[b]; !known && limit != 0 {
-			e.wanted[b], limit = true, limit-1
+	}
+}
+
+func (e *exploration) want(b twin.Build) {
+	if _, known := e.wanted[b]; !known {
+		e.wanted[b] = true
+	}
+}
+
+// tryCombinations wants builds that change several answers at once. Twins under two tags
+// may compile only if both are set, as when one's result is added to the other's.
+func (e *exploration) tryCombinations() {
+	e.triedCombinations = true
+	answers, err := e.survey.Answers(twin.Joint(e.questions), e.start)
+	if err != nil {
+		return // each question on its own has been answered
+	}
+	limit := len(e.wanted) + maxCombinations
+	for _, b := range answers {
+		if len(e.wanted) == limit {
+			return
 		}
+		e.want(b)
 	}
 }
 
@@ -137,12 +155,10 @@ func (e *exploration) examine(u *unit, b twin.Build) {
 	}
 	e.loaded = append(e.loaded, u)
 	for _, q := range u.survey(e.src).Questions {
-		e.ask(q, b, -1)
+		e.ask(q, b)
 	}
-	// Twins under two tags may compile only if both are set, as when one's type is given to the other.
 	if !e.triedCombinations && len(u.illTyped(e.src)) > 0 {
-		e.triedCombinations = true
-		e.ask(twin.Joint(e.questions), e.start, maxCombinations)
+		e.tryCombinations()
 	}
 }
 
@@ -219,7 +235,7 @@ func (e *exploration) conclude() {
 	view := &typing.View{Package: u.types, Redefined: e.survey.Redefined, Exported: sync.OnceValue(e.exportedAliases)}
 	e.present = make(map[*ast.File]bool)
 	for _, f := range e.pkg.Files {
-		e.present[f.Syntax] = e.file.implies(f)
+		e.present[f.Syntax] = e.file.Implies(f)
 	}
 	e.file.Facts = facts.Join(tasks, view, u.asBuild(e.src), others, e.present)
 	e.file.Facts.Unknown = e.failure
@@ -279,7 +295,8 @@ func (u *unit) asBuild(src *source) *facts.Build {
 	}
 	own := func() (arrays facts.Arrays) {
 		for _, f := range u.files {
-			if arrays.Add(f.syntax, u.info); f.stub != nil {
+			arrays.Add(f.syntax, u.info)
+			if f.stub != nil {
 				arrays.Add(f.stub, u.info)
 			}
 		}

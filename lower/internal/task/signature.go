@@ -1,6 +1,7 @@
 package task
 
 import (
+	"cmp"
 	"go/ast"
 	"go/token"
 	"go/types"
@@ -76,13 +77,16 @@ func ShapeOf(sig *types.Signature) Shape {
 	return Tuple
 }
 
-// Yielded returns T if the first parameter of sig is *coro.Yielder[T], or else nil.
-func Yielded(sig *types.Signature) types.Type {
-	if sig.Params().Len() == 0 {
-		return nil
+// Yielded returns T if t is a *coro.Yielder[T] or a *coro.Generator[T], or the signature
+// of a function that takes such a Yielder first. Otherwise it returns nil.
+func Yielded(t types.Type) types.Type {
+	named := pointerToCoro(t, "Generator")
+	if sig, ok := t.(*types.Signature); ok && sig.Params().Len() > 0 {
+		t = sig.Params().At(0).Type()
 	}
-	if yielder := pointerToCoro(sig.Params().At(0).Type(), "Yielder"); yielder != nil {
-		return yielder.TypeArgs().At(0)
+	named = cmp.Or(named, pointerToCoro(t, "Yielder"))
+	if named != nil {
+		return named.TypeArgs().At(0)
 	}
 	return nil
 }

@@ -134,7 +134,8 @@ func (s Space) Answers(q *Question, from Build) (iter.Seq2[string, Build], error
 					break
 				}
 				if answer, ok := s.Answer(q, b); ok && !seen[answer] {
-					if seen[answer] = true; !yield(answer, b) {
+					seen[answer] = true
+					if !yield(answer, b) {
 						return
 					}
 				}

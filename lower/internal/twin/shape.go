@@ -50,7 +50,8 @@ func (d *declaration) valueShape(library Library) string {
 	s := &shaper{file: d.file, library: library}
 	s.WriteString(d.typeShape(library))
 	if d.kind == token.CONST && d.value != nil {
-		if s.write(d.value); strings.Contains(s.String(), "iota") {
+		s.write(d.value)
+		if strings.Contains(s.String(), "iota") {
 			fmt.Fprint(s, d.position)
 		}
 	}
@@ -104,7 +105,8 @@ func (s *shaper) visit(n ast.Node) (descend bool) {
 		fmt.Fprint(s, " ", name, s.file.imported(".", s.library))
 		return false
 	case *ast.BasicLit:
-		if fmt.Fprint(s, " ", n.Kind); !s.typeOnly {
+		fmt.Fprint(s, " ", n.Kind)
+		if !s.typeOnly {
 			s.WriteString(n.Value)
 		}
 		return false

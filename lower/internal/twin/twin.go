@@ -279,7 +279,8 @@ func (s *Survey) visitLength(e ast.Expr) {
 				if !typing.IsLocal(obj) || seen[obj] {
 					continue
 				}
-				if seen[obj] = true; s.constants[obj] != nil {
+				seen[obj] = true
+				if s.constants[obj] != nil {
 					follow(s.constants[obj])
 					continue
 				}

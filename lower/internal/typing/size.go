@@ -55,7 +55,8 @@ func Held(t types.Type) iter.Seq[types.Type] {
 			if seen[work[0]] {
 				continue
 			}
-			if seen[work[0]] = true; !yield(work[0]) {
+			seen[work[0]] = true
+			if !yield(work[0]) {
 				return
 			}
 			switch t := work[0].(type) {

@@ -1,4 +1,39 @@
 // Package typing answers the questions about types that several stages ask.
+//
+// # What a type is
+//
+// go/types tells what a type is called and how it is declared. A stage usually wants to know
+// what can be done with it. In Guard.Patrol,
+//
+//	for _, wp := range route {
+//
+// is lowered as a range over a slice because the [Core] of route's type is one. It would be
+// too if route had a defined type, or a type parameter such as S ~[]Vec2. Where the terms of a
+// type parameter may disagree, [MayBe] asks whether any of them is of a given kind.
+//
+// # What generated code may assume
+//
+// Patrol's frame declares a field for route, so it must spell []Vec2 outside the task. The
+// source never had to: a variable may have a type that another package keeps private, or one
+// that is declared inside the task. A [View] gives each type its [Reach]:
+//
+//	[]Vec2         Anywhere  the field has this type
+//	[]waypoint     InTask    waypoint is local to the task, so the field is an interface
+//	[]nav.node     Nowhere   the task needs a fiber, unless nav exports an alias of node
+//
+// One output serves many builds, so a View also knows what may differ between them. Its
+// answers about identity, pointers, emptiness and lengths are the worst of any build's.
+//
+// # Sizes
+//
+// Some choices, such as whether to embed WalkTo's frame in Patrol's, go by size. Either
+// choice is correct, but every host must make the same one, so they all use [AMD64].
+// [Concrete] gives a generic type a size for the purpose.
+//
+// # Invariants
+//
+//   - Nothing here changes a type, an Info or a View.
+//   - Only a View's answers hold in every build. The functions describe one.
 package typing
 
 import (
@@ -118,15 +153,6 @@ func IsLocal(obj types.Object) bool {
 		return obj.Pkg() != nil && obj.Parent() != obj.Pkg().Scope()
 	}
 	return false
-}
-
-// Yielded returns T if t is *coro.Yielder[T], and otherwise nil.
-func Yielded(t types.Type) types.Type {
-	t, _ = Deref(t)
-	if named, ok := types.Unalias(t).(*types.Named); ok && named.TypeArgs().Len() == 1 {
-		return named.TypeArgs().At(0)
-	}
-	return nil
 }
 
 // ParameterType returns the type that a call's argument with the given index is assigned to.
