@@ -24,7 +24,10 @@ package abi
 
 import (
 	"github.com/corogen/corogen/runtime/internal/engine"
+	"github.com/corogen/corogen/runtime/internal/generator"
 	"github.com/corogen/corogen/runtime/internal/pool"
+	"github.com/corogen/corogen/runtime/internal/trace"
+	"github.com/corogen/corogen/runtime/internal/unwind"
 )
 
 // NeedsCorogenRuntimeV1 is named by generated code, so that a runtime that is
@@ -66,20 +69,20 @@ type (
 
 	// An Unwinding is the panic under which defers run, or nil. Unwind defers
 	// the pending calls natively and calls Raise; if it returns, they recovered.
-	Unwinding = engine.Unwinding
+	Unwinding = unwind.Panic
 
 	// Defers lists the calls that a frame defers in loops: Push, then Run.
-	Defers = engine.Defers
+	Defers = unwind.Defers
 
 	// A Trace takes a frame's account of itself: Task, then At if it is suspended.
-	Trace = engine.Trace
+	Trace = trace.Trace
 
 	// A GenFrame is one call of a generator: a Frame whose Resume takes the *Gen
 	// and returns (v, true) to yield, or what Return, Call or Delegate returns.
-	GenFrame[T any] = engine.GenFrame[T]
+	GenFrame[T any] = generator.Frame[T]
 
 	// A Gen is a generator, and the Yielder of its frames.
-	Gen[T any] = engine.Gen[T]
+	Gen[T any] = generator.Gen[T]
 )
 
 // New returns a zeroed frame from F's pool. It is safe from any goroutine.
@@ -107,11 +110,11 @@ func Result[T any](c *Co) T { return engine.Result[T](c) }
 func Discard(c *Co) { engine.Discard(c) }
 
 // NewGenerator returns the generator that runs f.
-func NewGenerator[T any](f GenFrame[T]) *Gen[T] { return engine.NewGenerator(f) }
+func NewGenerator[T any](f GenFrame[T]) *Gen[T] { return generator.New(f) }
 
 // NewLeafGenerator is NewGenerator for a frame that has no defers and calls no
 // frame. The frame is never released, and must return once it has panicked.
-func NewLeafGenerator[T any](f GenFrame[T]) *Gen[T] { return engine.NewLeafGenerator(f) }
+func NewLeafGenerator[T any](f GenFrame[T]) *Gen[T] { return generator.NewLeaf(f) }
 
 // FiberGenerator returns the generator that runs f on a fiber.
-func FiberGenerator[T any](f func(y *Gen[T])) *Gen[T] { return engine.FiberGenerator(f) }
+func FiberGenerator[T any](f func(y *Gen[T])) *Gen[T] { return generator.OnFiber(f) }

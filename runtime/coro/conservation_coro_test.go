@@ -40,20 +40,20 @@ func (f *keepPermitFrame) Resume(co *abi.Co) abi.Status {
 	{
 		m = f.m
 		await := f.await
-//line conservation_test.go:102
+//line conservation_test.go:103
 		if await {
 			callee := m.sem.AcquireTask()
 			f.state = 1
-//line conservation_test.go:103
+//line conservation_test.go:104
 			if status := abi.Await(co, callee); status != abi.Done {
 				return status
 			}
 			goto state1
 		}
-//line conservation_test.go:105
+//line conservation_test.go:106
 		callee := m.sem.AcquireTask()
 		f.state = 2
-//line conservation_test.go:105
+//line conservation_test.go:106
 		if status := abi.Await(co, callee); status != abi.Done {
 			return status
 		}
@@ -74,7 +74,7 @@ state2: // after m.sem.Acquire(co)
 	}
 endIf:
 	{
-//line conservation_test.go:107
+//line conservation_test.go:108
 		m.permits++
 		return abi.Done
 	}
@@ -87,12 +87,12 @@ func (f *keepPermitFrame) Release(co *abi.Co) {
 }
 
 func (f *keepPermitFrame) Trace(t *abi.Trace) {
-	t.Task("keepPermit", "conservation_test.go", 101, 108)
+	t.Task("keepPermit", "conservation_test.go", 102, 109)
 	switch f.state {
 	case 1:
-		t.At(103, "coro.Await(co, m.sem.AcquireTask())")
+		t.At(104, "coro.Await(co, m.sem.AcquireTask())")
 	case 2:
-		t.At(105, "m.sem.Acquire(co)")
+		t.At(106, "m.sem.Acquire(co)")
 	}
 }
 
@@ -121,14 +121,14 @@ func (f *meddleFrame) Resume(co *abi.Co) abi.Status {
 	{
 		ticks := f.ticks
 		f.state = 1
-//line conservation_test.go:112
+//line conservation_test.go:113
 		return co.WaitTicks(ticks)
 	}
 
 state1: // after co.WaitTicks(ticks)
 	{
 		m := f.m
-//line conservation_test.go:113
+//line conservation_test.go:114
 		m.act()
 		if m.rng.IntN(4) == 0 {
 			panic("meddled")
@@ -144,10 +144,10 @@ func (f *meddleFrame) Release(co *abi.Co) {
 }
 
 func (f *meddleFrame) Trace(t *abi.Trace) {
-	t.Task("meddle", "conservation_test.go", 111, 117)
+	t.Task("meddle", "conservation_test.go", 112, 118)
 	switch f.state {
 	case 1:
-		t.At(112, "co.WaitTicks(ticks)")
+		t.At(113, "co.WaitTicks(ticks)")
 	}
 }
 
@@ -189,17 +189,17 @@ func (f *customerFrame) Resume(co *abi.Co) abi.Status {
 		f.result = nil
 		f.always = new([]func())
 		f.deferred = true
-//line conservation_test.go:127
+//line conservation_test.go:128
 		if depth == 0 {
 			f.state = 1
-//line conservation_test.go:128
+//line conservation_test.go:129
 			return co.WaitTicks(m.rng.IntN(3))
 		}
 		o := m.order(depth-1, f.always)
 		callee := o.task
 		f.o = o
 		f.state = 2
-//line conservation_test.go:131
+//line conservation_test.go:132
 		if status := abi.Await(co, callee); status != abi.Done {
 			return status
 		}
@@ -217,12 +217,12 @@ state2: // after coro.Await(co, o.task)
 		m = f.m
 		o := f.o
 		abi.Discard(co)
-//line conservation_test.go:132
+//line conservation_test.go:133
 		o.count()
 	}
 endIf:
 	{
-//line conservation_test.go:134
+//line conservation_test.go:135
 		f.result = []error{nil, errors.New("failed")}[m.rng.IntN(2)]
 		f.Unwind(nil)
 		return abi.Done
@@ -234,14 +234,14 @@ func (f *customerFrame) Unwind(u *abi.Unwinding) {
 	f.state = 3
 	if f.deferred {
 		f.deferred = false
-//line conservation_test.go:122
+//line conservation_test.go:123
 		defer func() {
 			for _, count := range *f.always {
 				count()
 			}
 		}()
 	}
-//line conservation_test.go:135
+//line conservation_test.go:136
 	u.Raise()
 //line conservation_coro_test.go:247
 }
@@ -256,11 +256,11 @@ func (f *customerFrame) Release(co *abi.Co) {
 }
 
 func (f *customerFrame) Trace(t *abi.Trace) {
-	t.Task("customer", "conservation_test.go", 120, 135)
+	t.Task("customer", "conservation_test.go", 121, 136)
 	switch f.state {
 	case 1:
-		t.At(128, "co.WaitTicks(m.rng.IntN(3))")
+		t.At(129, "co.WaitTicks(m.rng.IntN(3))")
 	case 2:
-		t.At(131, "coro.Await(co, o.task)")
+		t.At(132, "coro.Await(co, o.task)")
 	}
 }

@@ -19,6 +19,7 @@ import (
 // them and arms panic and fail. At the end, each thing must be in exactly one place.
 
 type market struct {
+	verify   func()
 	rng      *rand.Rand
 	sem      *coro.Semaphore
 	ch       *coro.Chan[int]
@@ -135,6 +136,7 @@ func customer(co *coro.Co, m *market, depth int) error {
 }
 
 func (m *market) act() {
+	defer m.verify()
 	switch m.rng.IntN(5) {
 	case 0:
 		m.sem.Release()
@@ -155,6 +157,7 @@ func TestPermitsItemsAndResourcesAreConserved(t *testing.T) {
 		synctest.Test(t, func(t *testing.T) {
 			m := &market{rng: rand.New(rand.NewPCG(seed, 1)), sem: coro.NewSemaphore(0), ch: coro.NewChan[int](int(seed % 3))}
 			s := coro.NewScheduler(coro.OnPanic(func(e *coro.PanicError) { equal(t, "panic", e.Value, any("meddled")) }))
+			m.verify = func() { verify(t, s) }
 			m.groups, m.handles = []*coro.Group{s.NewGroup(), s.NewGroup()}, make([]coro.Handle, 12)
 			for range 200 {
 				for i, h := range m.handles {

@@ -176,4 +176,4 @@ type Stats struct {
 }
 
 // Stats returns the counters. It allocates nothing.
-func (s *Scheduler) Stats() Stats { return Stats{s.Len(), s.core().Resumed(), pool.Bytes()} }
+func (s *Scheduler) Stats() Stats { return Stats{s.Len(), s.core().Steps(), pool.Bytes()} }

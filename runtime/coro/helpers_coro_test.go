@@ -38,13 +38,13 @@ func (f *stepFrame) Resume(co *abi.Co) abi.Status {
 	}
 	{
 		t := f.t
-//line helpers_test.go:70
+//line helpers_test.go:79
 		f.j.add(f.name, "+")
 		f.deferred = true
 		callee := t
 		f.t = coro.Task{}
 		f.state = 1
-//line helpers_test.go:72
+//line helpers_test.go:81
 		if status := abi.Await(co, callee); status != abi.Done {
 			return status
 		}
@@ -53,7 +53,7 @@ func (f *stepFrame) Resume(co *abi.Co) abi.Status {
 state1: // after coro.Await(co, t)
 	{
 		abi.Discard(co)
-//line helpers_test.go:73
+//line helpers_test.go:82
 		f.j.add(f.name, "!")
 		f.Unwind(nil)
 		return abi.Done
@@ -65,10 +65,10 @@ func (f *stepFrame) Unwind(u *abi.Unwinding) {
 	f.state = 2
 	if f.deferred {
 		f.deferred = false
-//line helpers_test.go:71
+//line helpers_test.go:80
 		defer f.j.add(f.name, "-")
 	}
-//line helpers_test.go:74
+//line helpers_test.go:83
 	u.Raise()
 //line helpers_coro_test.go:74
 }
@@ -79,10 +79,10 @@ func (f *stepFrame) Release(co *abi.Co) {
 }
 
 func (f *stepFrame) Trace(t *abi.Trace) {
-	t.Task("step", "helpers_test.go", 69, 74)
+	t.Task("step", "helpers_test.go", 78, 83)
 	switch f.state {
 	case 1:
-		t.At(72, "coro.Await(co, t)")
+		t.At(81, "coro.Await(co, t)")
 	}
 }
 
@@ -110,7 +110,7 @@ func (f *passFrame) Resume(co *abi.Co) abi.Status {
 	{
 		n := f.n
 		f.state = 1
-//line helpers_test.go:77
+//line helpers_test.go:86
 		return co.WaitTicks(n)
 	}
 
@@ -127,10 +127,10 @@ func (f *passFrame) Release(co *abi.Co) {
 }
 
 func (f *passFrame) Trace(t *abi.Trace) {
-	t.Task("pass", "helpers_test.go", 77, 77)
+	t.Task("pass", "helpers_test.go", 86, 86)
 	switch f.state {
 	case 1:
-		t.At(77, "co.WaitTicks(n)")
+		t.At(86, "co.WaitTicks(n)")
 	}
 }
 
@@ -156,7 +156,7 @@ func (f *foreverFrame) Resume(co *abi.Co) abi.Status {
 loop:
 	{
 		f.state = 1
-//line helpers_test.go:82
+//line helpers_test.go:91
 		return abi.Yield
 	}
 
@@ -173,10 +173,10 @@ func (f *foreverFrame) Release(co *abi.Co) {
 }
 
 func (f *foreverFrame) Trace(t *abi.Trace) {
-	t.Task("forever", "helpers_test.go", 80, 84)
+	t.Task("forever", "helpers_test.go", 89, 93)
 	switch f.state {
 	case 1:
-		t.At(82, "co.Yield()")
+		t.At(91, "co.Yield()")
 	}
 }
 
@@ -205,14 +205,14 @@ func (f2 *callAfterFrame) Resume(co *abi.Co) abi.Status {
 	{
 		n := f2.n
 		f2.state = 1
-//line helpers_test.go:88
+//line helpers_test.go:97
 		return co.WaitTicks(n)
 	}
 
 state1: // after co.WaitTicks(n)
 	{
 		f := f2.f
-//line helpers_test.go:89
+//line helpers_test.go:98
 		f()
 		return abi.Done
 	}
@@ -225,10 +225,10 @@ func (f *callAfterFrame) Release(co *abi.Co) {
 }
 
 func (f *callAfterFrame) Trace(t *abi.Trace) {
-	t.Task("callAfter", "helpers_test.go", 87, 90)
+	t.Task("callAfter", "helpers_test.go", 96, 99)
 	switch f.state {
 	case 1:
-		t.At(88, "co.WaitTicks(n)")
+		t.At(97, "co.WaitTicks(n)")
 	}
 }
 
@@ -260,11 +260,11 @@ func (f *guardedFrame) Resume(co *abi.Co) abi.Status {
 	{
 		t := f.t
 		f.deferred = true
-//line helpers_test.go:97
+//line helpers_test.go:106
 		callee := t
 		f.t = coro.Task{}
 		f.state = 1
-//line helpers_test.go:97
+//line helpers_test.go:106
 		if status := abi.Await(co, callee); status != abi.Done {
 			return status
 		}
@@ -273,7 +273,7 @@ func (f *guardedFrame) Resume(co *abi.Co) abi.Status {
 state1: // after coro.Await(co, t)
 	{
 		abi.Discard(co)
-//line helpers_test.go:98
+//line helpers_test.go:107
 		f.Unwind(nil)
 		return abi.Done
 	}
@@ -284,7 +284,7 @@ func (f *guardedFrame) Unwind(u *abi.Unwinding) {
 	f.state = 2
 	if f.deferred {
 		f.deferred = false
-//line helpers_test.go:96
+//line helpers_test.go:105
 		defer f.f()
 	}
 	u.Raise()
@@ -297,10 +297,10 @@ func (f *guardedFrame) Release(co *abi.Co) {
 }
 
 func (f *guardedFrame) Trace(t *abi.Trace) {
-	t.Task("guarded", "helpers_test.go", 95, 98)
+	t.Task("guarded", "helpers_test.go", 104, 107)
 	switch f.state {
 	case 1:
-		t.At(97, "coro.Await(co, t)")
+		t.At(106, "coro.Await(co, t)")
 	}
 }
 
@@ -329,14 +329,14 @@ func (f *valueAfterFrame[T]) Resume(co *abi.Co) abi.Status {
 	{
 		n := f.n
 		f.state = 1
-//line helpers_test.go:102
+//line helpers_test.go:111
 		return co.WaitTicks(n)
 	}
 
 state1: // after co.WaitTicks(n)
 	{
 		v := f.v
-//line helpers_test.go:103
+//line helpers_test.go:112
 		f.v = v
 		return abi.Done
 	}
@@ -353,10 +353,10 @@ func (f *valueAfterFrame[T]) Release(co *abi.Co) {
 }
 
 func (f *valueAfterFrame[T]) Trace(t *abi.Trace) {
-	t.Task("valueAfter", "helpers_test.go", 101, 104)
+	t.Task("valueAfter", "helpers_test.go", 110, 113)
 	switch f.state {
 	case 1:
-		t.At(102, "co.WaitTicks(n)")
+		t.At(111, "co.WaitTicks(n)")
 	}
 }
 
@@ -384,14 +384,14 @@ func (f *familyFrame) Resume(co *abi.Co) abi.Status {
 	}
 	{
 		t, children := f.t, f.children
-//line helpers_test.go:110
+//line helpers_test.go:119
 		for _, child := range children {
 			(*coro.Co)(co).Spawn(child)
 		}
 		callee := t
 		f.t, f.children = coro.Task{}, nil
 		f.state = 1
-//line helpers_test.go:113
+//line helpers_test.go:122
 		if status := abi.Await(co, callee); status != abi.Done {
 			return status
 		}
@@ -411,10 +411,10 @@ func (f *familyFrame) Release(co *abi.Co) {
 }
 
 func (f *familyFrame) Trace(t *abi.Trace) {
-	t.Task("family", "helpers_test.go", 109, 114)
+	t.Task("family", "helpers_test.go", 118, 123)
 	switch f.state {
 	case 1:
-		t.At(113, "coro.Await(co, t)")
+		t.At(122, "coro.Await(co, t)")
 	}
 }
 
@@ -446,11 +446,11 @@ func (f *reportFrame[T]) Resume(co *abi.Co) abi.Status {
 	{
 		t := f.t
 		f.deferred = true
-//line helpers_test.go:125
+//line helpers_test.go:134
 		callee := t
 		f.t = coro.TaskOf[T]{}
 		f.state = 1
-//line helpers_test.go:125
+//line helpers_test.go:134
 		if status := abi.Await(co, callee); status != abi.Done {
 			return status
 		}
@@ -458,9 +458,9 @@ func (f *reportFrame[T]) Resume(co *abi.Co) abi.Status {
 
 state1: // after coro.Await(co, t)
 	{
-//line helpers_test.go:125
+//line helpers_test.go:134
 		value := abi.Result[T](co)
-//line helpers_test.go:125
+//line helpers_test.go:134
 		f.j.add(value)
 		f.Unwind(nil)
 		return abi.Done
@@ -472,7 +472,7 @@ func (f *reportFrame[T]) Unwind(u *abi.Unwinding) {
 	f.state = 2
 	if f.deferred {
 		f.deferred = false
-//line helpers_test.go:120
+//line helpers_test.go:129
 		defer func() {
 			if v := recover(); v != nil {
 				f.j.add("recovered:", v)
@@ -489,10 +489,10 @@ func (f *reportFrame[T]) Release(co *abi.Co) {
 }
 
 func (f *reportFrame[T]) Trace(t *abi.Trace) {
-	t.Task("report", "helpers_test.go", 119, 126)
+	t.Task("report", "helpers_test.go", 128, 135)
 	switch f.state {
 	case 1:
-		t.At(125, "coro.Await(co, t)")
+		t.At(134, "coro.Await(co, t)")
 	}
 }
 
@@ -519,11 +519,11 @@ func (f *parkOnFrame) Resume(co *abi.Co) abi.Status {
 	}
 	{
 		w := f.w
-//line helpers_test.go:130
+//line helpers_test.go:139
 		*w = (*coro.Co)(co).Waker()
 		f.w = nil
 		f.state = 1
-//line helpers_test.go:131
+//line helpers_test.go:140
 		return co.Park(abi.Waker(*w))
 	}
 
@@ -540,9 +540,9 @@ func (f *parkOnFrame) Release(co *abi.Co) {
 }
 
 func (f *parkOnFrame) Trace(t *abi.Trace) {
-	t.Task("parkOn", "helpers_test.go", 129, 132)
+	t.Task("parkOn", "helpers_test.go", 138, 141)
 	switch f.state {
 	case 1:
-		t.At(131, "co.Park(*w)")
+		t.At(140, "co.Park(*w)")
 	}
 }

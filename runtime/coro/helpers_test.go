@@ -8,6 +8,7 @@ import (
 
 	"github.com/corogen/corogen/runtime/abi"
 	"github.com/corogen/corogen/runtime/coro"
+	"github.com/corogen/corogen/runtime/internal/engine"
 )
 
 const frame = time.Second / 60
@@ -30,6 +31,13 @@ func equal[T comparable](t *testing.T, what string, got, want T) {
 	t.Helper()
 	if got != want {
 		t.Errorf("%s: got %v, want %v", what, got, want)
+	}
+}
+
+// verify checks the engine's invariants. It cannot end the test, as it may be on a fiber.
+func verify(t *testing.T, s *coro.Scheduler) {
+	if err := engine.Verify((*engine.Scheduler)(s)); err != nil && !t.Failed() {
+		t.Error(err)
 	}
 }
 

@@ -201,6 +201,7 @@ func TestMemoryOfASpikeIsGivenBack(t *testing.T) {
 		if kept := heapBytes() - before; kept > peak/10 {
 			t.Errorf("%s: %d bytes are kept of %d", name, kept, peak)
 		}
+		verify(t, s)
 		for range 210_000 {
 			s.Start(coro.SleepTask(time.Second))
 		}

@@ -24,17 +24,17 @@ func actTask(s *realStage, id int) coro.TaskOf[error] {
 
 // actFrame is the state of one call of act.
 type actFrame struct {
-	s        *realStage
-	id       int
-	result   error
-	receiver *play
-	tick     int
-	deferred bool
-	state    uint8
+	s         *realStage
+	id        int
+	result    error
+	receiver  *play
+	tick      int
+	deferred  bool
+	deferred2 bool
+	state     uint8
 }
 
 func (f *actFrame) Resume(co *abi.Co) abi.Status {
-	var s *realStage
 	var tick int
 	switch f.state {
 	case 1:
@@ -59,123 +59,121 @@ func (f *actFrame) Resume(co *abi.Co) abi.Status {
 		return abi.Done
 	}
 	{
-		s = f.s
 		f.result = nil
-//line model_test.go:160
-		f.receiver = s.play
+//line model_test.go:174
+		f.receiver = f.s.play
 		f.deferred = true
-//line model_test.go:161
-		s.handles[f.id] = (*coro.Co)(co).Handle()
+		f.deferred2 = true
+//line model_test.go:176
+		f.s.handles[f.id] = (*coro.Co)(co).Handle()
 	}
 loop:
 	{
-//line model_test.go:163
-		s.note(f.id, "step", (*coro.Co)(co).Now())
-		s.note(f.id, "delta", (*coro.Co)(co).Delta())
-		o := s.draw()
-//line model_test.go:165
+//line model_test.go:178
+		f.s.verifyStep()
+		f.s.note(f.id, "step", (*coro.Co)(co).Now())
+		f.s.note(f.id, "delta", (*coro.Co)(co).Delta())
+		o := f.s.draw()
+//line model_test.go:181
 		switch o.kind {
 		case opYield:
 			f.state = 1
-//line model_test.go:167
+//line model_test.go:183
 			return abi.Yield
 		case opWaitTicks:
 			f.state = 2
-//line model_test.go:169
+//line model_test.go:185
 			return co.WaitTicks(o.n)
 		case opSleep:
 			f.state = 3
-//line model_test.go:171
+//line model_test.go:187
 			return co.Sleep(o.d)
 		case opUntil:
-			tick = s.tick + o.n
+			tick = f.s.tick + o.n
 			goto poll
 		case opPark:
-			s.wakers[f.id] = (*coro.Co)(co).Waker()
-			status := co.Park(abi.Waker(s.wakers[f.id]))
+			f.s.wakers[f.id] = (*coro.Co)(co).Waker()
+			status := co.Park(abi.Waker(f.s.wakers[f.id]))
 			f.state = 5
-//line model_test.go:177
+//line model_test.go:193
 			return status
 		case opRace:
-			callee := coro.RaceTask(s.cast(), s.cast())
+			callee := coro.RaceTask(f.s.cast(), f.s.cast())
 			f.state = 6
-//line model_test.go:179
+//line model_test.go:195
 			if status := abi.Await(co, callee); status != abi.Done {
 				return status
 			}
 			goto state6
-//line model_test.go:181
+//line model_test.go:197
 		case opAll:
-			callee := coro.AllTask(s.cast(), s.cast())
+			callee := coro.AllTask(f.s.cast(), f.s.cast())
 			f.state = 7
-//line model_test.go:182
+//line model_test.go:198
 			if status := abi.Await(co, callee); status != abi.Done {
 				return status
 			}
 			goto state7
-//line model_test.go:183
+//line model_test.go:199
 		case opAllErr:
-			callee := coro.AllErrTask(s.cast(), s.cast())
+			callee := coro.AllErrTask(f.s.cast(), f.s.cast())
 			f.state = 8
-//line model_test.go:184
+//line model_test.go:200
 			if status := abi.Await(co, callee); status != abi.Done {
 				return status
 			}
 			goto state8
-//line model_test.go:185
+//line model_test.go:201
 		case opTimeout:
-			callee := coro.TimeoutTask(o.d, s.cast())
+			callee := coro.TimeoutTask(o.d, f.s.cast())
 			f.state = 9
-//line model_test.go:186
+//line model_test.go:202
 			if status := abi.Await(co, callee); status != abi.Done {
 				return status
 			}
 			goto state9
-//line model_test.go:188
+//line model_test.go:204
 		case opFail:
 			f.result = failure(f.id)
 			goto finish
-//line model_test.go:190
+//line model_test.go:206
 		case opSpawn:
-			(*coro.Co)(co).Spawn(s.cast())
+			(*coro.Co)(co).Spawn(f.s.cast())
 			goto loop
-//line model_test.go:192
+//line model_test.go:208
 		case opPanic:
 			panic(f.id)
 		case opReturn:
 			f.result = nil
 			goto finish
-//line model_test.go:196
+//line model_test.go:212
 		default:
-			s.do(o)
+			f.s.do(o)
 			goto loop
 		}
 	}
 
 state1: // after co.Yield()
 	{
-		s = f.s
 		goto loop
 	}
 
 state2: // after co.WaitTicks(o.n)
 	{
-		s = f.s
 		goto loop
 	}
 
 state3: // after co.Sleep(o.d)
 	{
-		s = f.s
 		goto loop
 	}
 poll:
 	{
-//line model_test.go:174
-		if !(s.tick >= tick) {
+//line model_test.go:190
+		if !(f.s.tick >= tick) {
 			f.tick = tick
 			f.state = 4
-//line model_test.go:174
+//line model_test.go:190
 			return abi.Poll
 		}
 		goto loop
@@ -183,69 +181,69 @@ poll:
 
 state4: // after co.Until(func() bool { return s.tick >= tick })
 	{
-		s, tick = f.s, f.tick
+		tick = f.tick
 		goto poll
 	}
 
 state5: // after co.Park(s.wakers[id])
 	{
-		s = f.s
 		goto loop
 	}
 
 state6: // after coro.Race(co, s.cast(), s.cast())
 	{
-		s = f.s
-//line model_test.go:179
+//line model_test.go:195
 		winner := abi.Result[int](co)
-		s.note(winner, "won", 0)
+		f.s.note(winner, "won", 0)
 		goto loop
 	}
 
 state7: // after coro.All(co, s.cast(), s.cast())
 	{
-		s = f.s
 		abi.Discard(co)
 		goto loop
 	}
 
 state8: // after coro.AllErr(co, s.cast(), s.cast())
 	{
-		s = f.s
-//line model_test.go:184
+//line model_test.go:200
 		value := abi.Result[error](co)
-//line model_test.go:184
-		s.note(actorOf(value), "failed", 0)
+//line model_test.go:200
+		f.s.note(actorOf(value), "failed", 0)
 		goto loop
 	}
 
 state9: // after coro.Timeout(co, o.d, s.cast())
 	{
-		s = f.s
-//line model_test.go:186
+//line model_test.go:202
 		err, inTime := abi.Result[coro.TimeoutResult[error]](co).Values()
-		s.note(actorOf(err), fmt.Sprint("in time: ", inTime), 0)
+		f.s.note(actorOf(err), fmt.Sprint("in time: ", inTime), 0)
 		goto loop
 	}
 finish:
 	{
-//line model_test.go:200
+//line model_test.go:216
 		f.Unwind(nil)
 		return abi.Done
 	}
-//line model_coro_test.go:237
+//line model_coro_test.go:230
 }
 
 func (f *actFrame) Unwind(u *abi.Unwinding) {
 	f.state = 10
 	if f.deferred {
 		f.deferred = false
-//line model_test.go:160
+//line model_test.go:174
 		defer f.receiver.note(f.id, "end", 0)
 	}
-//line model_test.go:200
+	if f.deferred2 {
+		f.deferred2 = false
+//line model_test.go:175
+		defer f.s.verifyStep()
+	}
+//line model_test.go:216
 	u.Raise()
-//line model_coro_test.go:249
+//line model_coro_test.go:247
 }
 
 func (f *actFrame) Result() error {
@@ -258,25 +256,25 @@ func (f *actFrame) Release(co *abi.Co) {
 }
 
 func (f *actFrame) Trace(t *abi.Trace) {
-	t.Task("act", "model_test.go", 159, 200)
+	t.Task("act", "model_test.go", 173, 216)
 	switch f.state {
 	case 1:
-		t.At(167, "co.Yield()")
+		t.At(183, "co.Yield()")
 	case 2:
-		t.At(169, "co.WaitTicks(o.n)")
+		t.At(185, "co.WaitTicks(o.n)")
 	case 3:
-		t.At(171, "co.Sleep(o.d)")
+		t.At(187, "co.Sleep(o.d)")
 	case 4:
-		t.At(174, "co.Until(func() bool { return s.tick >= tick })")
+		t.At(190, "co.Until(func() bool { return s.tick >= tick })")
 	case 5:
-		t.At(177, "co.Park(s.wakers[id])")
+		t.At(193, "co.Park(s.wakers[id])")
 	case 6:
-		t.At(179, "coro.Race(co, s.cast(), s.cast())")
+		t.At(195, "coro.Race(co, s.cast(), s.cast())")
 	case 7:
-		t.At(182, "coro.All(co, s.cast(), s.cast())")
+		t.At(198, "coro.All(co, s.cast(), s.cast())")
 	case 8:
-		t.At(184, "coro.AllErr(co, s.cast(), s.cast())")
+		t.At(200, "coro.AllErr(co, s.cast(), s.cast())")
 	case 9:
-		t.At(186, "coro.Timeout(co, o.d, s.cast())")
+		t.At(202, "coro.Timeout(co, o.d, s.cast())")
 	}
 }

@@ -10,7 +10,8 @@ import (
 )
 
 // The model test plays the same random actors on a Scheduler and on the
-// reference in reference_test.go, and compares everything that they do.
+// reference in reference_test.go, and compares everything that they do. It checks the
+// engine's invariants after each step and in each defer, and for a crowd after each Tick.
 
 type opKind int
 
@@ -112,9 +113,22 @@ func (p *play) run(s stage, population, ticks int) {
 type realStage struct {
 	*coro.Scheduler
 	*play
+	t       *testing.T
+	crowded bool
 	teams   []*coro.Group
 	handles map[int]coro.Handle
 	wakers  map[int]coro.Waker
+}
+
+func (s *realStage) Tick(dt time.Duration) {
+	s.Scheduler.Tick(dt)
+	verify(s.t, s.Scheduler)
+}
+
+func (s *realStage) verifyStep() {
+	if !s.crowded {
+		verify(s.t, s.Scheduler)
+	}
 }
 
 func (s *realStage) cast() coro.TaskOf[error] {
@@ -158,8 +172,10 @@ func actorOf(err error) int {
 //coro:task
 func act(co *coro.Co, s *realStage, id int) error {
 	defer s.note(id, "end", 0)
+	defer s.verifyStep()
 	s.handles[id] = co.Handle()
 	for {
+		s.verifyStep()
 		s.note(id, "step", co.Now())
 		s.note(id, "delta", co.Delta())
 		switch o := s.draw(); o.kind {
@@ -206,7 +222,7 @@ func TestSchedulerAgreesWithTheReference(t *testing.T) {
 			population, groups, ticks = 2500, 200, 200
 		}
 		got := &play{rng: rand.New(rand.NewPCG(seed, 0)), groups: groups}
-		s := &realStage{play: got, handles: map[int]coro.Handle{}, wakers: map[int]coro.Waker{}}
+		s := &realStage{play: got, t: t, crowded: population > 100, handles: map[int]coro.Handle{}, wakers: map[int]coro.Waker{}}
 		s.Scheduler = coro.NewScheduler(coro.OnPanic(func(e *coro.PanicError) { got.note(e.Value.(int), "panic", 0) }))
 		for range groups {
 			s.teams = append(s.teams, s.NewGroup())

@@ -6,6 +6,7 @@ import (
 	"sync/atomic"
 
 	"github.com/corogen/corogen/runtime/internal/engine"
+	"github.com/corogen/corogen/runtime/internal/unwind"
 )
 
 // Offload runs f on a goroutine of its own and resumes, in a later Tick, with
@@ -37,7 +38,7 @@ type job[T any] struct {
 
 	returned bool
 	result   Result[T]
-	failure  *engine.Unwinding
+	failure  *unwind.Panic
 }
 
 func startJob[T any](s *Scheduler, w Waker, f func(context.Context) (T, error), discard func(T)) *job[T] {
@@ -50,7 +51,7 @@ func startJob[T any](s *Scheduler, w Waker, f func(context.Context) (T, error), 
 func (j *job[T]) run(ctx context.Context, f func(context.Context) (T, error)) {
 	defer func() {
 		if v := recover(); v != nil {
-			j.failure = engine.CaptureStack(v)
+			j.failure = unwind.CaptureGoroutine(v)
 		}
 		if j.oneLeft.Swap(true) {
 			j.abandon()

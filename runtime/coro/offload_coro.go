@@ -47,19 +47,19 @@ func (f2 *offloadFrame[T]) Resume(co *abi.Co) abi.Status {
 		f, discard := f2.f, f2.discard
 		f2.result = *new(T)
 		f2.result2 = nil
-//line offload.go:20
+//line offload.go:21
 		f2.j = startJob((*Co)(co).Scheduler(), (*Co)(co).Waker(), f, discard)
 		f2.deferred = true
 		status := co.Park(abi.Waker(f2.j.waker))
 		f2.f, f2.discard = nil, nil
 		f2.state = 1
-//line offload.go:22
+//line offload.go:23
 		return status
 	}
 
 state1: // after co.Park(j.waker)
 	{
-//line offload.go:23
+//line offload.go:24
 		f2.j.take((*Co)(co).Handle())
 		engine.OfferRefund((*Co)(co).core(), f2.j, struct{}{})
 		f2.result, f2.result2 = f2.j.result.Value, f2.j.result.Err
@@ -73,10 +73,10 @@ func (f *offloadFrame[T]) Unwind(u *abi.Unwinding) {
 	f.state = 2
 	if f.deferred {
 		f.deferred = false
-//line offload.go:21
+//line offload.go:22
 		defer f.j.end()
 	}
-//line offload.go:26
+//line offload.go:27
 	u.Raise()
 //line offload_coro.go:82
 }
@@ -91,9 +91,9 @@ func (f *offloadFrame[T]) Release(co *abi.Co) {
 }
 
 func (f *offloadFrame[T]) Trace(t *abi.Trace) {
-	t.Task("Offload", "offload.go", 19, 26)
+	t.Task("Offload", "offload.go", 20, 27)
 	switch f.state {
 	case 1:
-		t.At(22, "co.Park(j.waker)")
+		t.At(23, "co.Park(j.waker)")
 	}
 }

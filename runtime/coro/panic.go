@@ -4,7 +4,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/corogen/corogen/runtime/internal/engine"
+	"github.com/corogen/corogen/runtime/internal/trace"
+	"github.com/corogen/corogen/runtime/internal/unwind"
 )
 
 // A Call is one step in a coroutine's chain of calls.
@@ -24,7 +25,7 @@ func (c Call) String() string {
 	return s
 }
 
-func convertCalls(calls []engine.Call) []Call {
+func convertCalls(calls []trace.Call) []Call {
 	var converted []Call
 	for _, c := range calls {
 		converted = append(converted, Call(c))
@@ -41,14 +42,14 @@ type PanicError struct {
 	Omitted int    // outer calls that a very long chain leaves out
 }
 
-func newPanicError(u *engine.Unwinding) *PanicError {
-	r := engine.Describe(u)
+func newPanicError(p *unwind.Panic) *PanicError {
+	r := unwind.Describe(p)
 	return &PanicError{r.Value, r.Name, convertCalls(r.Helpers), convertCalls(r.Calls), r.Omitted}
 }
 
-func raise(u *engine.Unwinding) {
-	if u != nil {
-		panic(newPanicError(u))
+func raise(p *unwind.Panic) {
+	if p != nil {
+		panic(newPanicError(p))
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/corogen/corogen/runtime/internal/engine"
+	"github.com/corogen/corogen/runtime/internal/unwind"
 )
 
 // A Scheduler runs coroutines, one Tick at a time. Make one with [NewScheduler].
@@ -34,7 +35,7 @@ func OnPanic(f func(*PanicError)) Option {
 		return Option{}
 	}
 	return Option{func(c *engine.Config) {
-		c.OnPanic = func(u *engine.Unwinding) { f(newPanicError(u)) }
+		c.OnPanic = func(p *unwind.Panic) { f(newPanicError(p)) }
 	}}
 }
 

@@ -4,11 +4,13 @@ import (
 	"time"
 
 	"github.com/corogen/corogen/runtime/internal/pool"
+	"github.com/corogen/corogen/runtime/internal/trace"
 )
 
 // The frames in this file add nothing to a trace: their callers' entries say
 // what they are.
 
+// A sleepFrame has no time left once it has begun to sleep.
 type sleepFrame struct{ left time.Duration }
 
 func newSleep(d time.Duration) *sleepFrame {
@@ -29,8 +31,8 @@ func (f *sleepFrame) Resume(c *Co) Status {
 	return c.Sleep(d)
 }
 
-func (f *sleepFrame) Release(*Co)  { pool.Put(f) }
-func (f *sleepFrame) Trace(*Trace) {}
+func (f *sleepFrame) Release(*Co)        { pool.Put(f) }
+func (f *sleepFrame) Trace(*trace.Trace) {}
 
 // An untilFrame is the condition itself, so a poll reads no other memory.
 type untilFrame func() bool
@@ -45,8 +47,8 @@ func (cond untilFrame) Resume(*Co) Status {
 	return Poll
 }
 
-func (untilFrame) Release(*Co)  {}
-func (untilFrame) Trace(*Trace) {}
+func (untilFrame) Release(*Co)        {}
+func (untilFrame) Trace(*trace.Trace) {}
 
 type intoFrame[T any] struct {
 	callee Frame // until it is called
@@ -72,7 +74,7 @@ func (f *intoFrame[T]) Resume(c *Co) Status {
 		}
 	}
 	if s := c.s; s.record(c.slot).flags&hasReceipts != 0 {
-		addReceipt(&s.kin(c.slot).join.receipts, intoTarget[T]{f.result}, *f.result)
+		addReceipt(&s.relations.of(c.slot).join.receipts, intoTarget[T]{f.result}, *f.result)
 	}
 	*f.result = Result[T](c)
 	return Done
@@ -86,11 +88,11 @@ func (f *intoFrame[T]) Release(c *Co) {
 	pool.Put(f)
 }
 
-func (f *intoFrame[T]) Trace(t *Trace) {
+func (f *intoFrame[T]) Trace(t *trace.Trace) {
 	if f.callee != nil {
 		f.callee.Trace(t)
 	}
 }
 
-func (f *intoFrame[T]) inner() []Frame { return []Frame{f.callee} }
-func (f *intoFrame[T]) isInto()        {}
+func (f *intoFrame[T]) unstarted() []Frame { return []Frame{f.callee} }
+func (f *intoFrame[T]) isInto()            {}

@@ -1,186 +1,112 @@
 package engine
 
-import "slices"
+import (
+	"github.com/corogen/corogen/runtime/internal/slots"
+	"github.com/corogen/corogen/runtime/internal/unwind"
+)
 
-// finish ends a coroutine whose first frame has returned.
-func (s *Scheduler) finish(r *record) {
+// However a coroutine ends, it goes through these stages:
+//
+//  1. stopWaiting flags it as ending, and takes back its timer, waker or mark.
+//  2. Its children end, oldest first.
+//  3. unwindFrames runs the defers of the frames that it still has, and releases them.
+//     After a return or a panic it has none.
+//  4. retire removes it, and tells those who wait for that.
+//
+// A stage that has nothing to do may be left out, but for the last.
+
+// endByReturn ends a coroutine whose outermost frame has returned, and hands that frame
+// to whoever wants its result.
+func (s *Scheduler) endByReturn(r *record) {
 	f, slot := r.top, r.slot
 	r.top = nil
-	switch j := s.readKin(slot).join; {
+	switch j := s.relations.read(slot).join; {
 	case j != nil:
-		j.returned(s, s.kin(slot).arm, f)
+		j.armReturned(s, slot, f)
 	case r.flags&isMain != 0:
-		s.mainFrame = f
+		s.run.mainFrame = f
 	default:
 		f.Release(&s.co)
 	}
 	s.end(slot)
 }
 
-// end cancels the descendants of root, unwinds the frames that it still has,
-// and retires it. None of them may be busy.
+// end ends root and its descendants. None of them may be on the native stack.
 func (s *Scheduler) end(root uint32) {
-	p := s.place(root)
-	r := s.at(p.pos)
-	s.stopWaiting(p, r)
-	if p.callers == 0 && (r.flags&hasKin == 0 || s.kin(root).children.first == 0) {
-		if _, hasDefers := r.top.(unwinder); !hasDefers {
-			if r.top != nil {
-				s.dropFrame(p, r)
-			}
-			s.retire(p, r)
+	e := s.slots.At(root)
+	p := s.list.PageOf(e.Pos)
+	r := &p.Records[e.Pos%64]
+	s.stopWaiting(e, r)
+	if e.Callers == 0 && (r.flags&hasRelations == 0 || s.relations.of(root).children.first == 0) {
+		if _, hasDefers := r.top.(unwind.Unwinder); !hasDefers {
+			s.retire(p, e, r)
 			return
 		}
 	}
-	s.endTree(s.idOf(root))
+	s.endTree(s.slots.ID(root))
 }
 
-// endTree is end where user code may run. It keeps its progress in the records,
-// so a deep tree takes no native stack and a Goexit in a defer stops nothing.
-func (s *Scheduler) endTree(root id) {
+// endTree is end where the user's code may run. Its progress is all in the records and
+// relations. So a deep tree takes no native stack, and after a Goexit in a defer it can
+// simply begin again.
+func (s *Scheduler) endTree(root slots.ID) {
 	running := s.co.slot
-	s.active = append(s.active, running, root.slot)
+	s.interrupted = append(s.interrupted, running, root.Slot)
 	defer func() {
 		s.co.slot = running
-		s.active = s.active[:len(s.active)-2]
-		if s.alive(root) {
+		s.interrupted = s.interrupted[:len(s.interrupted)-2]
+		if s.slots.Alive(root) {
 			s.endTree(root)
 		}
 	}()
-	for slot := root.slot; s.alive(root); {
-		p, r, k := s.place(slot), s.record(slot), s.readKin(slot)
-		s.stopWaiting(p, r)
+	for slot := root.Slot; s.slots.Alive(root); {
+		e, r, rel := s.slots.At(slot), s.record(slot), s.relations.read(slot)
+		s.stopWaiting(e, r)
 		switch {
-		case k.children.first != 0:
-			slot = k.children.first
+		case rel.children.first != 0:
+			slot = rel.children.first
 		case r.top != nil:
 			s.co.slot = slot
-			if u := s.unwind(r, nil); u != nil {
-				s.fail(slot, u)
+			if p := s.unwindFrames(r, nil); p != nil {
+				s.fail(slot, p)
 			}
 		default:
-			parent := k.parent
-			s.retire(p, r)
-			slot = parent
+			slot = rel.parent
+			s.retire(s.list.PageOf(e.Pos), e, r)
 		}
 	}
 }
 
-// stopWaiting makes sure that nothing resumes a coroutine again.
-func (s *Scheduler) stopWaiting(p *place, r *record) {
-	if r.flags&ending != 0 {
-		return
+// retire removes the coroutine whose record r lies in p. Every coroutine ends here. It has
+// no wait and no children, and at most one frame, which has no defers left to run.
+func (s *Scheduler) retire(p *page, e *slots.Entry, r *record) {
+	if r.flags&hasRelations != 0 {
+		s.dropRelations(r.slot)
 	}
-	r.flags |= ending
-	switch r.state {
-	case sleeping:
-		if r.flags&paused == 0 {
-			s.timers.remove(&s.table, p.wait)
-		}
-	case waitingTicks:
-		s.tickTimers.remove(&s.table, p.wait)
-	case parked:
-		s.unpark(r.slot)
+	f := r.top
+	r.top = nil
+	s.list.Remove(p, e.Pos)
+	s.slots.Release(r.slot, e)
+	if f != nil {
+		f.Release(&s.co)
 	}
-	r.state = Done
-	s.clearDue(p.pos)
 }
 
-// retire removes a coroutine that has no frames and no children left.
-func (s *Scheduler) retire(p *place, r *record) {
-	if r.flags&hasKin != 0 {
-		k := s.kin(r.slot)
-		if k.parent != 0 {
-			s.disown(&s.kin(k.parent).children, k)
-		}
-		if k.extra != nil {
-			k.extra.release()
-		}
-		if k.group != nil {
-			k.group.leave(k)
-		}
-		if k.join != nil {
-			k.join.armEnded(s, k.parent)
-		}
-		*k = kin{}
+// dropRelations takes a coroutine out of its family and group, and wakes those who wait
+// for its end.
+func (s *Scheduler) dropRelations(slot uint32) {
+	rel := s.relations.of(slot)
+	if rel.parent != 0 {
+		s.relations.unlink(&s.relations.of(rel.parent).children, rel)
 	}
-	s.remove(p.pos)
-	s.release(r.slot, p)
-}
-
-// busy reports whether slot or a descendant has code on the native stack.
-func (s *Scheduler) busy(slot uint32) bool {
-	if slot == s.co.slot || slices.Contains(s.active, slot) {
-		return true
+	if rel.meta != nil {
+		rel.meta.release()
 	}
-	if s.readKin(slot).children.first == 0 {
-		return false
+	if rel.group != nil {
+		rel.group.removeMember(rel)
 	}
-	descends := func(from uint32) bool {
-		for from != 0 && from != slot {
-			from = s.readKin(from).parent
-		}
-		return from == slot
+	if rel.join != nil {
+		rel.join.armEnded(s, rel.parent)
 	}
-	return descends(s.co.slot) || slices.ContainsFunc(s.active, descends)
-}
-
-// doom lists a coroutine for the next reap.
-func (s *Scheduler) doom(slot uint32) {
-	s.record(slot).flags |= doomed
-	s.doomed = append(s.doomed, s.idOf(slot))
-	s.attention = true
-}
-
-// reap cancels the doomed from the given index on, but for those that are busy.
-func (s *Scheduler) reap(from int) {
-	if len(s.doomed) <= from {
-		return
-	}
-	finished := false
-	defer func() {
-		if !finished { // a defer called Goexit
-			s.reap(from)
-		}
-	}()
-	kept := from
-	for i := from; i < len(s.doomed); i++ {
-		switch c := s.doomed[i]; {
-		case !s.alive(c) || s.record(c.slot).flags&ending != 0:
-		case s.busy(c.slot):
-			s.doomed[kept] = c
-			kept++
-		default:
-			s.end(c.slot)
-		}
-	}
-	s.doomed = s.doomed[:kept]
-	finished = true
-}
-
-// A mark tells what a call of Cancel caused from what was there before.
-type mark struct{ doomed, failures int }
-
-func (s *Scheduler) mark() mark { return mark{len(s.doomed), len(s.failures)} }
-
-// cancelSince reaps those doomed since m. Outside a Tick it also deals with
-// the panics of their defers.
-func (s *Scheduler) cancelSince(m mark) *Unwinding {
-	s.reap(m.doomed)
-	return s.failureSince(m)
-}
-
-func (s *Scheduler) failureSince(m mark) *Unwinding {
-	if s.closed { // perhaps by a defer of the last coroutine
-		s.closeSourcesIfIdle()
-	}
-	if s.phase != idle {
-		return nil
-	}
-	s.tickets.Flush() // a program may start and cancel without ever ticking
-	if len(s.failures) <= m.failures || len(s.active) > 0 {
-		return nil
-	}
-	s.callOnPanic()
-	return s.takeFailure(m.failures)
+	*rel = relations{}
 }

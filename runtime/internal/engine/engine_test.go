@@ -1,86 +1,32 @@
 package engine
 
 import (
-	"math"
 	"math/rand/v2"
 	"testing"
 	"time"
 	"unsafe"
+
+	"github.com/corogen/corogen/runtime/internal/runlist"
+	"github.com/corogen/corogen/runtime/internal/slots"
+	"github.com/corogen/corogen/runtime/internal/trace"
 )
 
 func TestRecordSize(t *testing.T) {
-	if size := unsafe.Sizeof(record{}) + unsafe.Sizeof(place{}); size > 40 {
-		t.Errorf("a record and a place are %d bytes, want at most 40", size)
+	if size := unsafe.Sizeof(record{}) + unsafe.Sizeof(slots.Entry{}); size > 40 {
+		t.Errorf("a record and an entry are %d bytes, want at most 40", size)
+	}
+	if size := unsafe.Sizeof(relations{}); size > 80 {
+		t.Errorf("relations are %d bytes, want at most 80", size)
 	}
 	if size := unsafe.Sizeof(page{}) + 8; size > 1536 {
 		t.Errorf("a page and its header are %d bytes, which outgrows the size class of 1536", size)
 	}
 }
 
-func TestSlotRetiresBeforeItsGenerationWraps(t *testing.T) {
-	s := NewScheduler(Config{})
-	first := s.Start(SleepTask(time.Hour).claim)
-	first.Cancel()
-	s.place(first.id.slot).gen = math.MaxUint32 - 2
-	for range 5 {
-		h := s.Start(SleepTask(time.Hour).claim)
-		if !first.Done() || h.Done() {
-			t.Fatalf("first is done: %v; the new one is done: %v", first.Done(), h.Done())
-		}
-		h.Cancel()
-	}
-}
-
-// The timers are checked against a plain list, with enough of them for a wheel
-// and with waits on both sides of its reach.
-func TestTimers(t *testing.T) {
-	rng := rand.New(rand.NewPCG(1, 1))
-	upTo := func(limits ...time.Duration) time.Duration {
-		return time.Duration(rng.Int64N(int64(limits[rng.IntN(len(limits))])))
-	}
-	s := NewScheduler(Config{})
-	type sleeper struct{ due, end time.Duration }
-	sleepers := map[Handle]sleeper{}
-	for range 400 {
-		dt := upTo(2, time.Millisecond, 30*time.Millisecond, 30*time.Millisecond, time.Second)
-		if rng.IntN(100) == 0 {
-			dt = time.Minute
-		}
-		for range 100 {
-			d := 1 + upTo(10*time.Millisecond, 2*time.Second, 20*time.Second, 3*time.Minute)
-			sleepers[s.Start(SleepTask(d).claim)] = sleeper{s.now + dt + d - d/tolerance, s.now + dt + d}
-		}
-		s.Tick(dt)
-		first := sleeper{due: never}
-		for h, want := range sleepers {
-			if h.Done() != (s.now >= want.due) {
-				t.Fatalf("at %v, done is %v for a timer at %v", s.now, h.Done(), want.due)
-			}
-			if h.Done() || want.end%53 == s.now%53 {
-				h.Cancel()
-				delete(sleepers, h)
-				continue
-			}
-			if _, _, left := s.describeWait(h.id.slot); left != want.end-s.now {
-				t.Fatalf("%v left, want %v", left, want.end-s.now)
-			}
-			if want.due < first.due {
-				first = want
-			}
-		}
-		if next := s.timers.next(s); next != first.end || s.timers.len != len(sleepers) {
-			t.Fatalf("%d timers, the next at %v; want %d, %v", s.timers.len, next, len(sleepers), first.end)
-		}
-	}
-	if s.timers.wheel == nil {
-		t.Error("the wheel was never used")
-	}
-}
-
 func TestACrowdLargeEnoughToPrefetchRunsInOrder(t *testing.T) {
 	s := NewScheduler(Config{})
 	defer s.Close()
-	const n = prefetchFrom + 2*pageLen
+	const n = prefetchFrom + 2*runlist.PageLen
 	next := 0
 	for i := range n {
 		s.Start(UntilTask(func() bool {
@@ -97,23 +43,21 @@ func TestACrowdLargeEnoughToPrefetchRunsInOrder(t *testing.T) {
 	}
 }
 
-func TestChurnKeepsTheOrderShort(t *testing.T) {
+func TestChurnWithoutTicksKeepsTheRunListShort(t *testing.T) {
 	const live = 5000
 	rng := rand.New(rand.NewPCG(2, 2))
 	s := NewScheduler(Config{})
 	handles := make([]Handle, live)
-	for tick := range 2000 {
-		for range 100 {
-			h := &handles[rng.IntN(live)]
-			h.Cancel()
-			*h = s.Start(SleepTask(time.Hour).claim)
+	for range 200_000 {
+		h := &handles[rng.IntN(live)]
+		h.Cancel()
+		*h = s.Start(SleepTask(time.Hour).claim)
+		if pos, _ := s.list.Next(); pos > 3*live {
+			t.Fatalf("%d positions for %d coroutines", pos, s.Len())
 		}
-		if tick < 1000 { // it must also hold without Ticks
-			s.Tick(time.Millisecond)
-		}
-		if int(s.tail) > live+3*holeLimit(live)/2 {
-			t.Fatalf("%d positions for %d coroutines", s.tail, s.live)
-		}
+	}
+	if err := Verify(s); err != nil {
+		t.Error(err)
 	}
 }
 
@@ -139,8 +83,8 @@ func (f *diver) Resume(c *Co) Status {
 	return Done
 }
 
-func (f *diver) Release(*Co)  {}
-func (f *diver) Trace(*Trace) {}
+func (f *diver) Release(*Co)        {}
+func (f *diver) Trace(*trace.Trace) {}
 
 func TestLinksOfADeepRecursionAreGivenBack(t *testing.T) {
 	s := NewScheduler(Config{})
@@ -153,7 +97,7 @@ func TestLinksOfADeepRecursionAreGivenBack(t *testing.T) {
 	for range reviewTicks {
 		s.Tick(0)
 	}
-	if n := cap(s.links.all); n > 4*keptRoom {
+	if n := cap(s.callers.all); n > 4*keptRoom {
 		t.Errorf("%d links are kept for 40 calls", n)
 	}
 	shallow = true

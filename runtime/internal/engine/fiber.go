@@ -1,60 +1,67 @@
 package engine
 
-const (
-	suspendedUnwinding = "coro: suspending while unwinding; a deferred call cannot wait, so Start a coroutine for the work"
-	suspendedNoFiber   = "coro: suspending on a Co that has no fiber; mark the function //coro:task and run corogen, or run it under coro.Fiber"
+import (
+	"github.com/corogen/corogen/runtime/internal/fiber"
+	"github.com/corogen/corogen/runtime/internal/unwind"
 )
 
-// A fiber is a frame that runs a function on a real stack.
-type fiber struct {
-	stack
-	f          func(*Co) // until it starts
-	status     Status    // what it suspended with
-	callee     Frame     // or the frame that it calls
-	hasAwaited bool      // it has run another fiber's function on this stack
+// A fiberFrame is a frame whose Resume enters a real stack. To suspend, code on that
+// stack arranges its wait as any frame does, and leaves the status for Resume to return.
+// To await a frame, it leaves the frame for Resume to call.
+type fiberFrame struct {
+	fiber.Stack
+	source func(*Co) // until it starts
+	status Status    // what it suspended with
+	callee Frame     // or else the frame that it awaits
+	// hasAwaited says that it has run another fiber's source on its own stack.
+	hasAwaited bool
 }
 
-// fiberFrame is a fiber with any result.
-type fiberFrame interface{ base() *fiber }
-
+// A fiberOf is a fiberFrame with its result.
 type fiberOf[T any] struct {
-	fiber
+	fiberFrame
 	result T
 }
 
-// NewFiber returns the task that runs f on a fiber.
-func NewFiber[T any](f func(*Co) T) Task[T] {
-	frame := new(fiberOf[T])
-	frame.f = func(c *Co) { frame.result = f(c) }
-	return NewTask[T](frame)
+// NewFiber returns the task that runs source on a fiber.
+func NewFiber[T any](source func(*Co) T) Task[T] {
+	f := new(fiberOf[T])
+	f.source = func(c *Co) { f.result = source(c) }
+	return NewTask[T](f)
 }
 
 func (f *fiberOf[T]) Result() T   { return f.result }
-func (f *fiberOf[T]) Release(*Co) { f.f, f.failure, f.result = nil, nil, *new(T) }
+func (f *fiberOf[T]) Release(*Co) { f.source, f.result = nil, *new(T) }
 
-func (f *fiber) base() *fiber { return f }
+func (f *fiberFrame) base() *fiberFrame { return f }
 
-// Unwind marks the fiber as having defers. Scheduler.unwind runs them itself.
-func (f *fiber) Unwind(u *Unwinding) { f.stop(u).Raise() }
-
-func (f *fiber) call(c *Co) {
-	call := f.f
-	f.f = nil
-	call(c)
+// asFiber returns f as a fiber, whatever its result, or nil if it is none.
+func asFiber(f Frame) *fiberFrame {
+	if f, ok := f.(interface{ base() *fiberFrame }); ok {
+		return f.base()
+	}
+	return nil
 }
 
-func (f *fiber) Resume(c *Co) Status {
-	if f.state == fresh {
+// Unwind shows that a fiber may have defers. Scheduler.unwindFrames runs them itself.
+func (f *fiberFrame) Unwind(p *unwind.Panic) { f.Stop(p).Raise() }
+
+func (f *fiberFrame) runSource(c *Co) {
+	source := f.source
+	f.source = nil
+	source(c)
+}
+
+func (f *fiberFrame) Resume(c *Co) Status {
+	if f.Fresh() {
 		bound := c.Bind()
-		f.body = func() { f.call(bound) }
+		f.SetBody(func() { f.runSource(bound) })
 	}
 	for {
-		if !f.enter(c.s.config.SameThread) {
-			f.abandon()
-		}
-		if f.state == finished {
-			if u := f.outcome(); u != nil {
-				c.s.Rethrow(u)
+		f.Enter(c.s.config.SameThread)
+		if f.Finished() {
+			if p := f.Outcome(); p != nil {
+				c.s.Rethrow(p)
 			}
 			return Done
 		}
@@ -72,31 +79,32 @@ func (f *fiber) Resume(c *Co) Status {
 // A Blocker suspends the fiber that is running.
 type Blocker struct {
 	*Co   // the scheduler's own, to arrange the wait with
-	fiber *fiber
+	fiber *fiberFrame
 }
 
 // Block returns the means to suspend c's coroutine, which must be running on a fiber.
 func Block(c *Co) Blocker {
 	s := c.s
-	if h := c.Handle(); !h.Done() && h.id.slot == s.co.slot {
+	if h := c.Handle(); !h.Done() && h.id.Slot == s.co.slot {
 		r := s.record(c.slot)
 		if r.flags&(ending|panicking) != 0 {
-			panic(suspendedUnwinding)
+			panic(fiber.SuspendedUnwinding)
 		}
-		if f, ok := r.top.(fiberFrame); ok && f.base().state == running {
-			return Blocker{&s.co, f.base()}
+		if f := asFiber(r.top); f != nil && f.Running() {
+			f.CheckSuspend()
+			return Blocker{&s.co, f}
 		}
 	} else if c.bound {
 		panic("coro: suspending on the Co of a coroutine that is not running; use the co that was passed to this task")
 	}
-	panic(suspendedNoFiber)
+	panic("coro: suspending on a Co that has no fiber; mark the function //coro:task and run corogen, or run it under coro.Fiber")
 }
 
 // Suspend waits as a frame does that returns status.
 func (b Blocker) Suspend(status Status) {
 	if status != again {
 		b.fiber.status = status
-		b.fiber.suspend()
+		b.fiber.Suspend()
 	}
 }
 
@@ -104,21 +112,20 @@ func (b Blocker) Suspend(status Status) {
 func AwaitOnFiber[T any](c *Co, t Task[T]) T {
 	b := Block(c)
 	callee := t.claim.take()
-	if f, ok := callee.(fiberFrame); ok {
+	if f := asFiber(callee); f != nil { // one stack will do for both
 		b.fiber.hasAwaited = true
-		f.base().call(c.Bind()) // one stack will do for both
+		f.runSource(c.Bind())
 		return takeResult[T](b.Co, callee)
 	}
 	b.fiber.callee = callee
-	b.fiber.suspend()
+	b.fiber.Suspend()
 	return Result[T](b.Co)
 }
 
 // RethrowIn raises in h's coroutine, which is running, a panic from another goroutine.
-func RethrowIn(h Handle, u *Unwinding) {
-	if f, ok := h.s.record(h.id.slot).top.(fiberFrame); ok {
-		f.base().failure = u
-		u.Raise()
+func RethrowIn(h Handle, p *unwind.Panic) {
+	if f := asFiber(h.s.record(h.id.Slot).top); f != nil {
+		f.Raise(p)
 	}
-	h.s.Rethrow(u)
+	h.s.Rethrow(p)
 }

@@ -1,32 +1,26 @@
 package engine
 
 import (
-	"cmp"
 	"context"
-	"math"
-	"slices"
-	"time"
+
+	"github.com/corogen/corogen/runtime/internal/unwind"
 )
 
-// A Group owns coroutines and their clock. The scheduler knows a group only
-// through its members: the clock is a function of the scheduler's, and the
-// members' timers are set in the scheduler's time.
+// A Group owns coroutines and their clock. The scheduler knows a group only through its
+// members, so one that is empty is garbage when the program drops it.
 type Group struct {
-	s             *Scheduler
-	roots         family
-	len           int
-	speed         float64
-	at            time.Duration // the scheduler's time when the speed was set
-	base          time.Duration // the group's time then
-	baseTickStart time.Duration // the group's time before the Tick that led to base
-	waiters       Queue[struct{}]
-	name          string
-	ties          []tie
+	s        *Scheduler
+	roots    family // the members that have no parent
+	len      int
+	clock    scaledClock
+	waiters  Queue[struct{}] // for it to be empty
+	name     string
+	contexts []contextHook
 }
 
-// A tie is a context that cancels the group. It is hooked only while the group
-// has members, so that it does not keep an empty group alive.
-type tie struct {
+// A contextHook is a context that cancels the group. It is hooked only while the group has
+// members, so that it does not keep an empty group alive.
+type contextHook struct {
 	ctx    context.Context
 	unhook func() bool
 }
@@ -34,7 +28,7 @@ type tie struct {
 // NewGroup returns an empty group whose clock agrees with the scheduler's.
 func (s *Scheduler) NewGroup() *Group {
 	s.CheckIdentity()
-	return &Group{s: s, speed: 1}
+	return &Group{s: s, clock: scaledClock{speed: 1}}
 }
 
 // CheckIdentity panics if g is the zero Group, or a copy of one that had members.
@@ -42,16 +36,13 @@ func (g *Group) CheckIdentity() {
 	if g.s == nil {
 		panic("coro: use of the zero Group; get one from Scheduler.NewGroup")
 	}
-	if g.len > 0 && g.s.readKin(g.roots.first).group != g {
+	if g.len > 0 && g.s.relations.read(g.roots.first).group != g {
 		panic("coro: Group copied or moved while it had members; keep the pointer that NewGroup returns")
 	}
 }
 
 // Len returns the number of members, children included.
 func (g *Group) Len() int { return g.len }
-
-// Speed returns the rate of the group's clock.
-func (g *Group) Speed() float64 { return g.speed }
 
 // SetName names the group in snapshots.
 func (g *Group) SetName(name string) { g.name = name }
@@ -63,81 +54,77 @@ func (g *Group) Await(w Waker) *Waiter[struct{}] { return g.waiters.Add(w) }
 func (g *Group) Start(t Claim) Handle { return g.start(g.s.take(t)) }
 
 // Replace cancels the members and starts t.
-func (g *Group) Replace(t Claim) (Handle, *Unwinding) {
+func (g *Group) Replace(t Claim) (Handle, *unwind.Panic) {
 	f := g.s.take(t) // first, so that a used task cancels nothing
-	u := g.Cancel()
-	return g.start(f), u
+	p := g.Cancel()
+	return g.start(f), p
 }
 
 func (g *Group) start(f Frame) Handle {
 	s := g.s
-	if s.closed || g.expired() {
+	if s.closed || g.contextEnded() {
 		f.Release(&s.co)
 		return Handle{}
 	}
-	c := s.start(f)
-	g.enrol(c.slot)
-	s.adopt(&g.roots, c.slot)
-	return Handle{s, c}
+	id := s.start(f)
+	g.addMember(id.Slot)
+	s.relations.link(&g.roots, id.Slot)
+	return Handle{s, id}
 }
 
-func (g *Group) enrol(slot uint32) {
-	g.s.needKin(slot).group = g
-	if g.speed == 0 {
+func (g *Group) addMember(slot uint32) {
+	g.s.needRelations(slot).group = g
+	if g.clock.speed == 0 {
 		g.s.record(slot).flags |= paused
 	}
 	g.countScaled(1)
-	if g.len++; g.len == 1 {
-		for i := range g.ties {
-			g.hook(&g.ties[i])
+	g.len++
+	if g.len == 1 {
+		for i := range g.contexts {
+			g.hook(&g.contexts[i])
 		}
 	}
 }
 
-// countScaled tells the scheduler of n more members, if their time is scaled.
-func (g *Group) countScaled(n int) {
-	if g.speed != 1 {
-		g.s.scaled += n
-		g.s.unshareDelta()
-	}
-}
-
-func (g *Group) leave(k *kin) {
+func (g *Group) removeMember(rel *relations) {
 	g.countScaled(-1)
-	if k.parent == 0 {
-		g.s.disown(&g.roots, k)
+	if rel.parent == 0 {
+		g.s.relations.unlink(&g.roots, rel)
 	}
-	if g.len--; g.len == 0 {
+	g.len--
+	if g.len == 0 {
 		g.waiters.WakeAll(struct{}{})
-		for _, t := range g.ties {
-			t.unhook()
+		for _, c := range g.contexts {
+			c.unhook()
 		}
 	}
 }
 
 // Cancel cancels the members, and any that their defers start.
-func (g *Group) Cancel() *Unwinding {
+func (g *Group) Cancel() *unwind.Panic {
 	s := g.s
-	mark := s.mark()
-	for spared := ending; ; spared |= doomed {
-		from := len(s.doomed)
-		for slot := g.roots.first; slot != 0; slot = s.kin(slot).next {
-			if s.record(slot).flags&spared == 0 {
-				s.doom(slot)
+	before := s.pending()
+	// The first round also takes over members that an outer Cancel has yet to reach. Later
+	// rounds pass over all that have a request, or one on the native stack would never let them stop.
+	for passOver := ending; ; passOver |= cancelRequested {
+		from := len(s.cancelRequests)
+		for slot := g.roots.first; slot != 0; slot = s.relations.of(slot).next {
+			if s.record(slot).flags&passOver == 0 {
+				s.requestCancel(slot)
 			}
 		}
-		if len(s.doomed) == from {
-			return s.failureSince(mark)
+		if len(s.cancelRequests) == from {
+			return s.afterCancel(before)
 		}
-		s.reap(from)
+		s.runCancels(from)
 	}
 }
 
 // CancelOn posts a Cancel when ctx ends, after which the group starts nothing.
-func (g *Group) CancelOn(ctx context.Context) *Unwinding {
-	g.ties = append(g.ties, tie{ctx: ctx})
+func (g *Group) CancelOn(ctx context.Context) *unwind.Panic {
+	g.contexts = append(g.contexts, contextHook{ctx: ctx})
 	if g.len > 0 {
-		g.hook(&g.ties[len(g.ties)-1])
+		g.hook(&g.contexts[len(g.contexts)-1])
 	}
 	if ctx.Err() != nil {
 		return g.Cancel()
@@ -145,77 +132,15 @@ func (g *Group) CancelOn(ctx context.Context) *Unwinding {
 	return nil
 }
 
-func (g *Group) hook(t *tie) {
-	t.unhook = context.AfterFunc(t.ctx, func() { g.s.Post(func() { g.Cancel() }) })
+func (g *Group) hook(c *contextHook) {
+	c.unhook = context.AfterFunc(c.ctx, func() { g.s.Post(func() { g.Cancel() }) })
 }
 
-func (g *Group) expired() bool {
-	for _, t := range g.ties {
-		if t.ctx.Err() != nil {
+func (g *Group) contextEnded() bool {
+	for _, c := range g.contexts {
+		if c.ctx.Err() != nil {
 			return true
 		}
 	}
 	return false
-}
-
-// timeAt returns the group's time when the scheduler's is t.
-func (g *Group) timeAt(t time.Duration) time.Duration {
-	return min(after(g.base, scale(t-g.at, g.speed)), never-1)
-}
-
-// tickStart returns the group's time before the latest Tick advanced the clock.
-func (g *Group) tickStart() time.Duration {
-	if before := g.s.now - g.s.delta; before >= g.at {
-		return g.timeAt(before)
-	}
-	return g.baseTickStart // the speed has changed since
-}
-
-// setTimer sets the timer of a sleeping member, unless the group is paused.
-func (g *Group) setTimer(slot uint32, k *kin) {
-	if g.speed == 0 {
-		return
-	}
-	wait := max(k.deadline-g.base, 0)
-	if g.speed != 1 {
-		wait = saturate(math.Ceil(float64(wait) / g.speed))
-	}
-	slack := uint32(min(math.Ceil(float64(k.slack)/g.speed), math.MaxUint32))
-	g.s.timers.add(&g.s.table, timer{at: after(g.at, wait), slot: slot, slack: slack})
-}
-
-// SetSpeed changes the rate of the group's clock from now on.
-func (g *Group) SetSpeed(speed float64) {
-	if !(speed >= 0) || math.IsInf(speed, 1) {
-		panic("coro: SetSpeed with a NaN, infinite or negative speed; pass 0 to pause and 1 for normal speed")
-	}
-	s, old := g.s, g.speed
-	if speed == old {
-		return
-	}
-	g.countScaled(-g.len)
-	now := s.Now()
-	g.baseTickStart, g.base, g.at, g.speed = g.tickStart(), g.timeAt(now), now, speed
-	s.unshareDelta() // this Tick's time has passed at the old speed
-	g.countScaled(g.len)
-	queued := len(s.next)
-	for slot := g.roots.first; slot != 0; slot = s.following(slot, 0) {
-		r := s.record(slot)
-		if r.flags &^= paused; speed == 0 {
-			r.flags |= paused
-		}
-		switch r.state {
-		case sleeping:
-			if old != 0 {
-				s.timers.remove(&s.table, s.place(slot).wait)
-			}
-			g.setTimer(slot, s.kin(slot))
-		case held:
-			s.wake(slot)
-		}
-	}
-	// Those released during a Tick become ready together, so age decides.
-	slices.SortFunc(s.next[queued:], func(a, b id) int {
-		return cmp.Compare(s.place(a.slot).pos, s.place(b.slot).pos)
-	})
 }

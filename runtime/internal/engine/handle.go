@@ -3,50 +3,33 @@ package engine
 import (
 	"context"
 
-	"github.com/corogen/corogen/runtime/internal/pool"
+	"github.com/corogen/corogen/runtime/internal/slots"
+	"github.com/corogen/corogen/runtime/internal/unwind"
 )
 
 // A Handle refers to a coroutine.
 type Handle struct {
 	s  *Scheduler
-	id id
+	id slots.ID
 }
 
 // Done reports whether the coroutine has ended.
-func (h Handle) Done() bool { return h.s == nil || !h.s.alive(h.id) }
-
-// Cancel ends the coroutine now or, if it is busy, as soon as it is not.
-func (h Handle) Cancel() *Unwinding {
-	s, slot := h.s, h.id.slot
-	if h.Done() || s.record(slot).flags&ending != 0 {
-		return nil
-	}
-	if s.busy(slot) {
-		if s.record(slot).flags&doomed == 0 {
-			s.doom(slot)
-		}
-		return nil
-	}
-	mark := s.mark()
-	s.attention = true
-	s.end(slot)
-	return s.cancelSince(mark)
-}
+func (h Handle) Done() bool { return h.s == nil || !h.s.slots.Alive(h.id) }
 
 // SetName names the coroutine in snapshots and panics.
 func (h Handle) SetName(name string) {
 	if !h.Done() {
-		h.s.needExtra(h.id.slot).name = name
+		h.s.needMetadata(h.id.Slot).name = name
 	}
 }
 
 // CancelOn posts a Cancel when ctx ends.
-func (h Handle) CancelOn(ctx context.Context) *Unwinding {
+func (h Handle) CancelOn(ctx context.Context) *unwind.Panic {
 	if h.Done() || ctx.Err() != nil {
 		return h.Cancel()
 	}
-	e := h.s.needExtra(h.id.slot)
-	e.unhooks = append(e.unhooks, context.AfterFunc(ctx, func() {
+	m := h.s.needMetadata(h.id.Slot)
+	m.unhooks = append(m.unhooks, context.AfterFunc(ctx, func() {
 		h.s.Post(func() { h.Cancel() })
 	}))
 	return nil
@@ -54,26 +37,8 @@ func (h Handle) CancelOn(ctx context.Context) *Unwinding {
 
 // Await queues w to be woken when the coroutine, which is live, ends.
 func (h Handle) Await(w Waker) *Waiter[struct{}] {
-	if w.cell != nil && h == (Handle{w.cell.s, w.cell.owner}) {
+	if w.state != nil && h == (Handle{w.state.s, w.state.owner}) {
 		panic("coro: a coroutine waits for its own Handle, which would never end; wait from another coroutine")
 	}
-	return h.s.needExtra(h.id.slot).waiters.Add(w)
-}
-
-func newExtra() *extra { return pool.Get[extra]() }
-
-func (e *extra) release() {
-	e.waiters.WakeAll(struct{}{})
-	for _, unhook := range e.unhooks {
-		unhook()
-	}
-	*e = extra{}
-	pool.Put(e)
-}
-
-func (s *Scheduler) nameOf(slot uint32) string {
-	if e := s.readKin(slot).extra; e != nil {
-		return e.name
-	}
-	return ""
+	return h.s.needMetadata(h.id.Slot).waiters.Add(w)
 }

@@ -18,14 +18,14 @@ const maxSparePosts = 1 << 14
 type inbox struct {
 	pending atomic.Bool // spares a Tick the lock
 
-	mu      sync.Mutex
+	mu      sync.Mutex // guards the next three
 	posts   []post
 	sleeper interrupter // what Run is blocked in
 	closed  bool
 
-	// The ticking goroutine's own.
-	taken []post
-	head  int
+	// Only the ticking goroutine touches these.
+	taken []post // moved out of posts, and being handled
+	head  int    // the next of them
 }
 
 type interrupter interface{ Interrupt() }
@@ -44,7 +44,8 @@ func (b *inbox) add(p post) {
 	}
 }
 
-// setSleeper names what the next post interrupts, unless one is already there.
+// setSleeper names what the next post must interrupt. It reports false, and does
+// nothing, if a post is waiting already.
 func (b *inbox) setSleeper(sleeper interrupter) bool {
 	b.mu.Lock()
 	defer b.mu.Unlock()
@@ -70,6 +71,7 @@ func (s *Scheduler) Post(f func()) {
 	s.inbox.add(post{f: f})
 }
 
+// takePosts handles the posts that have arrived. Those that they make wait for the next Tick.
 func (s *Scheduler) takePosts() {
 	b := &s.inbox
 	b.mu.Lock()
@@ -94,10 +96,11 @@ func (s *Scheduler) takePosts() {
 			p.waker.Wake()
 		} else {
 			s.callPosted(p.f)
-			s.settle()
+			s.runPendingWork()
 		}
 	}
-	if b.taken, b.head = b.taken[:0], 0; cap(b.taken) > maxSparePosts || s.closed {
+	b.taken, b.head = b.taken[:0], 0
+	if cap(b.taken) > maxSparePosts || s.closed {
 		b.taken = nil
 	}
 }
@@ -105,7 +108,7 @@ func (s *Scheduler) takePosts() {
 func (s *Scheduler) callPosted(f func()) {
 	defer func() {
 		if v := recover(); v != nil {
-			s.report(s.capture(v))
+			s.addFailure(s.capture(v))
 		}
 	}()
 	f()

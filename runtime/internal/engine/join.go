@@ -1,13 +1,40 @@
 package engine
 
 import (
+	"slices"
 	"sync"
-	"time"
 
-	"github.com/corogen/corogen/runtime/internal/pool"
+	"github.com/corogen/corogen/runtime/internal/slots"
+	"github.com/corogen/corogen/runtime/internal/trace"
+	"github.com/corogen/corogen/runtime/internal/unwind"
 )
 
-// A rule says which return of an arm cancels the others.
+// A join is the frame of a combinator. Its first step starts the arms as children of the
+// caller. An arm that wins or panics decides it, which cancels the other arms. When the
+// last arm has ended the caller is woken, and the join's second step returns or panics.
+//
+// It is no task, since the losers must be cancelled before anything else runs.
+type join struct {
+	arms    []arm
+	inline  [3]arm // where arms begins
+	long    *[]arm // from longArms; it holds the short list meanwhile
+	rule    rule
+	started bool
+	decided bool
+	pending int // arms that have not ended
+
+	winner      int   // or -1
+	winnerFrame Frame // which holds its result
+	failure     *unwind.Panic
+	receipts    receipts
+}
+
+type arm struct {
+	frame Frame    // until it starts
+	id    slots.ID // from then on
+}
+
+// A rule says which return of an arm wins.
 type rule uint8
 
 const (
@@ -21,28 +48,6 @@ const (
 const maxSpareArms = 32
 
 var longArms = sync.Pool{New: func() any { return new([]arm) }}
-
-// A join is the frame of a combinator: it starts its arms as children and
-// waits until all have ended. It is written by hand because losers must be
-// cancelled before anything else runs.
-type join struct {
-	arms     []arm
-	inline   [3]arm
-	long     *[]arm // from longArms; it holds the short list meanwhile
-	pending  int
-	winner   int
-	first    Frame // the winner's frame, which holds its result
-	failure  *Unwinding
-	receipts receipts
-	rule     rule
-	started  bool
-	decided  bool
-}
-
-type arm struct {
-	frame Frame // until it starts
-	id    id
-}
 
 func (j *join) init(rule rule) {
 	j.rule, j.winner = rule, -1
@@ -68,14 +73,13 @@ func (j *join) Resume(c *Co) Status {
 		for i := range j.arms {
 			a := &j.arms[i]
 			a.id, a.frame = s.startChild(c.slot, a.frame), nil
-			k := s.kin(a.id.slot)
-			k.join, k.arm = j, uint32(i)
+			s.relations.of(a.id.Slot).join = j
 		}
 		return joining
 	}
-	if u := j.failure; u != nil {
+	if p := j.failure; p != nil {
 		j.failure = nil
-		s.Rethrow(u)
+		s.Rethrow(p)
 	}
 	if j.receipts.newest != nil {
 		j.deliver(s)
@@ -83,22 +87,23 @@ func (j *join) Resume(c *Co) Status {
 	return Done
 }
 
-// returned takes the frame of an arm that has returned.
-func (j *join) returned(s *Scheduler, index uint32, f Frame) {
+// armReturned takes the frame of the arm in slot.
+func (j *join) armReturned(s *Scheduler, slot uint32, f Frame) {
 	if j.decided || j.rule == noReturn || j.rule == firstError && resultOf[error](f) == nil {
 		f.Release(&s.co)
 		return
 	}
-	j.winner, j.first = int(index), f
+	// The arms were all live at once, so no two have had the same slot.
+	j.winner, j.winnerFrame = slices.IndexFunc(j.arms, func(a arm) bool { return a.id.Slot == slot }), f
 	j.decide(s)
 }
 
-// fail takes the panic of an arm, unless it has one already.
-func (j *join) fail(s *Scheduler, u *Unwinding) bool {
+// armPanicked takes the panic of an arm, and reports false if it has one already.
+func (j *join) armPanicked(s *Scheduler, p *unwind.Panic) bool {
 	if j.failure != nil {
 		return false
 	}
-	j.failure = u
+	j.failure = p
 	j.decide(s)
 	return true
 }
@@ -109,15 +114,16 @@ func (j *join) decide(s *Scheduler) {
 	}
 	j.decided = true
 	for i, a := range j.arms {
-		if i != j.winner && s.alive(a.id) {
-			s.doom(a.id.slot)
+		if i != j.winner && s.slots.Alive(a.id) {
+			s.requestCancel(a.id.Slot)
 		}
 	}
 }
 
-func (j *join) armEnded(s *Scheduler, owner uint32) {
-	if j.pending--; j.pending == 0 && s.record(owner).state == joining {
-		s.wake(owner)
+func (j *join) armEnded(s *Scheduler, caller uint32) {
+	j.pending--
+	if j.pending == 0 && s.record(caller).state == joining {
+		s.wake(caller)
 	}
 }
 
@@ -128,11 +134,11 @@ func (j *join) reset(c *Co) {
 			a.frame.Release(c)
 		}
 	}
-	if j.first != nil {
-		j.first.Release(c)
+	if j.winnerFrame != nil {
+		j.winnerFrame.Release(c)
 	}
 	if j.failure != nil { // the caller was cancelled before it could take it
-		c.s.report(j.failure)
+		c.s.addFailure(j.failure)
 	}
 	arms := j.arms
 	clear(arms)
@@ -143,7 +149,7 @@ func (j *join) reset(c *Co) {
 	*j = join{arms: arms[:0]}
 }
 
-func (j *join) inner() []Frame {
+func (j *join) unstarted() []Frame {
 	var frames []Frame
 	for _, a := range j.arms {
 		frames = append(frames, a.frame)
@@ -151,69 +157,7 @@ func (j *join) inner() []Frame {
 	return frames
 }
 
+func (j *join) asJoin() *join { return j }
+
 // Trace adds nothing: the caller's entry names the combinator.
-func (j *join) Trace(*Trace) {}
-
-// Race is the frame of Race and, with no result, of All.
-type Race struct{ join }
-
-// NewRace returns a Race with no arms yet.
-func NewRace() *Race { return newRace(firstReturn) }
-
-// NewAll returns an All with no arms yet.
-func NewAll() *Race { return newRace(noReturn) }
-
-func newRace(rule rule) *Race {
-	f := pool.Get[Race]()
-	f.init(rule)
-	return f
-}
-
-func (f *Race) Result() int   { return f.winner }
-func (f *Race) Release(c *Co) { f.reset(c); pool.Put(f) }
-
-// AllErr is the frame of AllErr.
-type AllErr struct{ join }
-
-// NewAllErr returns an AllErr with no arms yet.
-func NewAllErr() *AllErr {
-	f := pool.Get[AllErr]()
-	f.init(firstError)
-	return f
-}
-
-func (f *AllErr) Result() error {
-	if f.first == nil {
-		return nil
-	}
-	return resultOf[error](f.first)
-}
-
-func (f *AllErr) Release(c *Co) { f.reset(c); pool.Put(f) }
-
-// An Outcome has the layout of coro.TimeoutResult.
-type Outcome[T any] = struct {
-	R0 T
-	R1 bool
-}
-
-// timeout is a race between a task and a Sleep. R is the type of its result.
-type timeout[T any, R ~Outcome[T]] struct{ join }
-
-// NewTimeout returns the task that runs t for at most d.
-func NewTimeout[T any, R ~Outcome[T]](d time.Duration, t Task[T]) Task[R] {
-	f := pool.Get[timeout[T, R]]()
-	f.init(firstReturn)
-	f.Add(t.claim)
-	f.arms = append(f.arms, arm{frame: newSleep(d)})
-	return NewTask[R](f)
-}
-
-func (f *timeout[T, R]) Result() R {
-	if f.winner != 0 {
-		return R{}
-	}
-	return R{resultOf[T](f.first), true}
-}
-
-func (f *timeout[T, R]) Release(c *Co) { f.reset(c); pool.Put(f) }
+func (j *join) Trace(*trace.Trace) {}

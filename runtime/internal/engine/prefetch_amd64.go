@@ -2,8 +2,13 @@
 
 package engine
 
-// prefetch asks the processor for the frames that are due in p, and for all of
-// next. Go has no such instruction, and loads in its place wait for their data.
+import "unsafe"
+
+const pageSize = unsafe.Sizeof(page{})
+
+// prefetch asks the processor for all of next, and for the top frames of the records from
+// first on that have a bit in due. Go has no such instruction, and a load in its place
+// would wait for its data.
 //
 //go:noescape
-func prefetch(p, next *page)
+func prefetch(first *record, due uint64, next *page)

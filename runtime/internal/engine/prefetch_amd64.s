@@ -3,25 +3,25 @@
 #include "go_asm.h"
 #include "textflag.h"
 
-// func prefetch(p, next *page)
-TEXT ·prefetch(SB), NOSPLIT, $0-16
-	MOVQ p+0(FP), SI
-	MOVQ page_due(SI), CX
+// func prefetch(first *record, due uint64, next *page)
+TEXT ·prefetch(SB), NOSPLIT, $0-24
+	MOVQ first+0(FP), SI
+	MOVQ due+8(FP), CX
 
 frames:
 	XORL       DX, DX // or BSF would wait for the old DX
 	BSFQ       CX, DX
 	JZ         done
 	IMUL3Q     $record__size, DX, DX
-	MOVQ       (page_records+record_top+8)(SI)(DX*1), AX
+	MOVQ       (record_top+8)(SI)(DX*1), AX
 	PREFETCHT0 (AX)
 	LEAQ       -1(CX), AX
 	ANDQ       AX, CX
 	JMP        frames
 
 done:
-	MOVQ next+8(FP), SI
-	LEAQ page__size(SI), DI
+	MOVQ next+16(FP), SI
+	LEAQ const_pageSize(SI), DI
 
 lines:
 	PREFETCHT0 (SI)

@@ -2,4 +2,4 @@
 
 package engine
 
-func prefetch(p, next *page) {}
+func prefetch(first *record, due uint64, next *page) {}

@@ -1,18 +1,15 @@
 package engine
 
-import "github.com/corogen/corogen/runtime/internal/pool"
+import (
+	"github.com/corogen/corogen/runtime/internal/nocopy"
+	"github.com/corogen/corogen/runtime/internal/pool"
+)
 
 // A Queue lists parked coroutines in order of arrival. The zero value is empty.
 type Queue[T any] struct {
-	_           NoCopy
+	_           nocopy.Marker
 	first, last *Waiter[T]
 }
-
-// NoCopy makes go vet report copies of the struct that holds it.
-type NoCopy struct{}
-
-func (*NoCopy) Lock()   {}
-func (*NoCopy) Unlock() {}
 
 // CheckAddress panics if q was copied while it had waiters, which still point to
 // the original. The message calls the value that holds q by the name owner.

@@ -2,9 +2,10 @@ package engine
 
 import (
 	"runtime"
-	"strings"
 
 	"github.com/corogen/corogen/runtime/internal/pool"
+	"github.com/corogen/corogen/runtime/internal/trace"
+	"github.com/corogen/corogen/runtime/internal/unwind"
 )
 
 // Refunds
@@ -38,22 +39,19 @@ func OfferRefund[V any](c *Co, to Refunder[V], v V) {
 		return
 	}
 	r := s.record(c.slot)
-	if f, ok := r.top.(fiberFrame); ok && (f.base().hasAwaited || !calledByConstructor()) {
+	if f := asFiber(r.top); f != nil && (f.hasAwaited || !calledByConstructor()) {
 		return
 	}
 	r.flags |= hasReceipts
 	addReceipt(&j.receipts, to, v)
 }
 
-// CoOf returns the Co of the coroutine that is running in s.
-func CoOf(s *Scheduler) *Co { return &s.co }
-
 // calledByConstructor reports whether the task that called OfferRefund was itself
 // called by generated code. On a fiber, only the stack tells the task from its callers.
 func calledByConstructor() bool {
 	const skip = 3 // this function, OfferRefund and the task
 	_, file, _, _ := runtime.Caller(skip)
-	return strings.HasSuffix(file, "_coro.go")
+	return trace.IsGenerated(file)
 }
 
 // An into is the frame of Into, with any result.
@@ -62,12 +60,12 @@ type into interface{ isInto() }
 // joinAwaitingTop returns the combinator to which the running frame returns with
 // no code of the user's in between, or nil.
 func (s *Scheduler) joinAwaitingTop() *join {
-	j := s.readKin(s.co.slot).join
+	j := s.relations.read(s.co.slot).join
 	if j == nil {
 		return nil
 	}
-	for i := s.place(s.co.slot).callers; i != 0; i = s.links.all[i].next {
-		if _, ok := s.links.all[i].frame.(into); !ok {
+	for i := s.slots.At(s.co.slot).Callers; i != 0; i = s.callers.all[i].next {
+		if _, ok := s.callers.all[i].frame.(into); !ok {
 			return nil
 		}
 	}
@@ -87,9 +85,9 @@ func (j *join) deliver(s *Scheduler) {
 }
 
 // Unwind refunds what the arms took.
-func (j *join) Unwind(u *Unwinding) {
+func (j *join) Unwind(p *unwind.Panic) {
 	defer j.receipts.refund()
-	u.Raise()
+	p.Raise()
 }
 
 // receipts is a list that is taken apart from its newest end.

@@ -1,169 +1,157 @@
 package engine
 
 import (
+	"math/bits"
 	"sync"
 	"time"
+
+	"github.com/corogen/corogen/runtime/internal/slots"
+	"github.com/corogen/corogen/runtime/internal/timer"
+	"github.com/corogen/corogen/runtime/internal/unwind"
 )
 
 // pollInterval is the time between Run's Ticks when only conditions are polled.
 const pollInterval = time.Millisecond
 
-// spare holds schedulers that an earlier Run left empty and nobody refers to.
-var spare = sync.Pool{New: func() any { return NewScheduler(Config{}) }}
+// runState is the part of a scheduler that only Run needs.
+type runState struct {
+	main      slots.ID      // the task of Run
+	mainFrame Frame         // once it has returned
+	mainPanic *unwind.Panic // once it has failed
+	began     time.Time
+	clockLags bool // see runMainAlone
+	exposed   bool // the user's code may refer to the scheduler, so it cannot be used again
+}
 
-// Run drives a scheduler in real time until t ends, and raises the value of a
-// panic that nothing handled.
+// spareSchedulers holds those that an earlier Run left empty and nobody refers to.
+var spareSchedulers = sync.Pool{New: func() any { return NewScheduler(Config{}) }}
+
+// Run drives a scheduler in real time until t ends, and raises the value of a panic that
+// nothing handled.
 func Run[T any](t Task[T], config Config) (result T) {
 	f := t.claim.take()
-	s := spare.Get().(*Scheduler)
+	s := spareSchedulers.Get().(*Scheduler)
 	s.config = config
 	defer s.endRun()
 	s.runMain(f)
-	if f := s.mainFrame; f != nil { // else it was cancelled
-		s.mainFrame = nil
+	if f := s.run.mainFrame; f != nil { // else it was cancelled
+		s.run.mainFrame = nil
 		result = takeResult[T](&s.co, f)
 	}
 	return result
 }
 
 func (s *Scheduler) runMain(f Frame) {
-	s.main = s.start(f)
-	s.record(s.main.slot).flags |= isMain
-	var waiter waiter
-	s.began = time.Now()
+	s.run.main = s.start(f)
+	s.record(s.run.main.Slot).flags |= isMain
+	s.run.began = time.Now()
+	var idler idler
 	nextReview := reviewInterval
 	for dt := time.Duration(0); ; dt = s.lag() {
 		failure := s.Tick(dt)
-		s.mainPanic.Raise()
+		s.run.mainPanic.Raise()
 		failure.Raise()
-		if !s.alive(s.main) {
+		if !s.slots.Alive(s.run.main) {
 			return
 		}
-		if only, polling := s.onlyPolling(); only && s.tickTimers.len == 0 {
-			limit := never
-			if s.usage.oversized(s.live) { // Ticks may be too few to bring a review
-				if s.now >= nextReview {
-					s.reviewMemory()
-					nextReview = after(s.now, reviewInterval)
-				}
-				limit = nextReview
+		busy, polling := s.whatIsDue()
+		if busy {
+			continue
+		}
+		until := s.nextEvent(polling)
+		if s.oversized(s.Len()) { // an idle Run has too few Ticks to bring a review
+			if s.now >= nextReview {
+				s.reviewMemory()
+				nextReview = timer.After(s.now, reviewInterval)
 			}
-			waiter.wait(s, s.idleTime(time.Since(s.began), limit, polling))
+			until = min(until, nextReview)
+		}
+		if until == timer.Never {
+			idler.wait(s, -1)
+		} else {
+			idler.wait(s, max(until-time.Since(s.run.began), 0))
 		}
 	}
+}
+
+// whatIsDue reports whether a coroutine wants the next Tick at once, and if none does,
+// whether one waits for a condition.
+func (s *Scheduler) whatIsDue() (busy, polling bool) {
+	if s.tickTimers.Len() > 0 {
+		return true, false
+	}
+	for _, p := range s.list.DuePages() {
+		for due := p.Due(); due != 0; due &= due - 1 {
+			if p.Records[bits.TrailingZeros64(due)].state != Poll {
+				return true, false
+			}
+			polling = true
+		}
+	}
+	return false, polling
+}
+
+// nextEvent returns when an idle Run must tick again, unless a post or a source asks sooner.
+func (s *Scheduler) nextEvent(polling bool) time.Duration {
+	next := s.timers.Next(&s.slots)
+	if polling {
+		next = min(next, s.now+pollInterval)
+	}
+	if s.config.Watchdog != nil {
+		next = min(next, s.nextWatch)
+	}
+	return next
 }
 
 // lag returns how far the clock is behind real time.
-func (s *Scheduler) lag() time.Duration { return max(time.Since(s.began)-s.now, 0) }
+func (s *Scheduler) lag() time.Duration { return max(time.Since(s.run.began)-s.now, 0) }
 
-// maySprint reports whether Run's task is due, and nothing else needs the Ticks.
-func (s *Scheduler) maySprint() bool {
-	if s.live != 1 || s.sweepFrom != 0 || !s.alive(s.main) || len(s.failures) > 0 || s.config.Watchdog != nil {
+// mainIsAlone reports whether Run's task is due, and nothing else needs the Ticks.
+func (s *Scheduler) mainIsAlone() bool {
+	if s.Len() != 1 || s.sweepFrom != 0 || !s.slots.Alive(s.run.main) || len(s.failures) > 0 || s.config.Watchdog != nil {
 		return false
 	}
-	state := s.record(s.main.slot).state
+	state := s.record(s.run.main.Slot).state
 	return state == ready || state == Yield
 }
 
-// sprint is the sweep of this Tick and of those that follow, for as long as Run's
-// task only yields. It leaves the clock lagging until something asks the time, as
-// reading the real one costs ten times such a Tick.
-func (s *Scheduler) sprint() {
-	p, r := s.place(s.main.slot), s.record(s.main.slot)
-	s.co.slot, s.resumed = r.slot, 1
+// runMainAlone stands for the sweep of this Tick and of those that follow, for as long as
+// Run's task only yields. Reading the real time costs ten times as much as such a Tick. So
+// it lets the clock lag, and whatever reads the clock calls catchUp first.
+func (s *Scheduler) runMainAlone() {
+	e, r := s.slots.At(s.run.main.Slot), s.record(s.run.main.Slot)
+	s.co.slot, s.steps = r.slot, 1
 	for {
 		status := r.top.Resume(&s.co)
 		if status != Yield {
-			status = s.trampoline(p, r, status)
+			status = s.trampoline(e, r, status)
 		}
-		if status != Yield || s.attention || len(s.next)+len(s.sources) > 0 || s.inbox.pending.Load() {
-			if s.lagging && status != Done { // so that a dump knows when its wait began
+		if status != Yield || s.hasPendingWork || len(s.ready.next)+len(s.sources) > 0 || s.inbox.pending.Load() {
+			if s.run.clockLags && status != Done { // so that a dump knows when its wait began
 				s.catchUp()
 			}
-			s.proceed(r, status)
+			s.completeStep(r, status)
 			return
 		}
-		s.lagging, s.co.delta = true, -1
+		s.run.clockLags = true
+		s.unshareDelta()
 	}
 }
 
 // catchUp gives the running Tick all the time that earlier ones left uncounted.
 func (s *Scheduler) catchUp() { s.advance(s.lag()) }
 
-// idleTime returns how long Run may block, or a negative time for no limit.
-func (s *Scheduler) idleTime(now, limit time.Duration, polling bool) time.Duration {
-	until := min(s.timers.next(s), limit)
-	if polling {
-		until = min(until, s.now+pollInterval)
-	}
-	if s.config.Watchdog != nil {
-		until = min(until, s.nextWatch)
-	}
-	if until == never {
-		return -1
-	}
-	return max(until-now, 0)
-}
-
+// endRun closes the scheduler, or keeps it for another Run if it is small, empty and unseen.
 func (s *Scheduler) endRun() {
-	s.main, s.lagging = id{}, false
-	if s.shared || s.live > 0 || len(s.failures) > 0 || s.slots > placePageLen || len(s.links.all) > 1024 {
+	const maxSpareLinks = 1024
+	s.run.main, s.run.clockLags = slots.ID{}, false
+	if s.run.exposed || s.Len() > 0 || len(s.failures) > 0 || s.slots.End() > slots.PageLen || len(s.callers.all) > maxSpareLinks {
 		s.Close().Raise()
 		return
 	}
-	s.now, s.ticks, s.timers.now, s.tickTimers.now, s.nextWatch = 0, 0, 0, 0, 0
-	s.epoch, s.usage = 0, usage{}
-	s.config, s.mainFrame, s.mainPanic, s.co.returned = Config{}, nil, nil, nil
-	spare.Put(s)
-}
-
-// A waiter blocks one Run. Its channel and timer are not pooled, as they belong
-// to the synctest bubble, if any, that made them.
-type waiter struct {
-	signal signal
-	timer  *time.Timer
-}
-
-type signal chan struct{}
-
-func (s signal) Interrupt() {
-	select {
-	case s <- struct{}{}:
-	default:
-	}
-}
-
-// wait blocks until a post, an event of a source, or the timeout.
-func (w *waiter) wait(s *Scheduler, timeout time.Duration) {
-	if timeout == 0 {
-		return
-	}
-	if len(s.sources) == 1 {
-		if source := s.sources[0]; s.inbox.setSleeper(source) {
-			defer s.inbox.setSleeper(nil)
-			source.Wait(timeout)
-		}
-		return
-	}
-	if w.signal == nil {
-		w.signal, w.timer = make(signal, 1), time.NewTimer(never)
-		w.timer.Stop()
-	}
-	if !s.inbox.setSleeper(w.signal) {
-		return
-	}
-	defer s.inbox.setSleeper(nil)
-	if len(s.sources) > 1 {
-		defer waitInAll(s.sources, w.signal)()
-	}
-	var expired <-chan time.Time
-	if timeout > 0 {
-		w.timer.Reset(timeout)
-		defer w.timer.Stop()
-		expired = w.timer.C
-	}
-	select {
-	case <-w.signal:
-	case <-expired:
-	}
+	s.timers.Rewind()
+	s.tickTimers.Rewind()
+	s.clock, s.nextWatch = clock{}, 0
+	s.config, s.run, s.co.returned = Config{}, runState{}, nil
+	spareSchedulers.Put(s)
 }

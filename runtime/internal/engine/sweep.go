@@ -2,117 +2,114 @@ package engine
 
 import "math/bits"
 
-// A sweep prefetches when coroutines outgrow the nearer caches, in pages that
-// have enough of them due.
-const prefetchFrom, prefetchDue = 1 << 15, 4
+// A sweep is step for each record that is due, oldest first. A game's time goes here, so
+// each page is run by one of two loops that leave out what they can. resumeYielders is
+// for coroutines that yield again, and resumeAny for pages where others end or poll.
+//
+// The loops depend on inlining and on what stays in registers. Measure any change.
+
+// A sweep prefetches once coroutines outgrow the nearer caches, in pages that have
+// enough of them due.
+const (
+	prefetchFrom = 1 << 15
+	prefetchDue  = 4
+)
 
 // sweep steps the coroutines that are due, from position sweepFrom on.
 func (s *Scheduler) sweep() {
-	first, marked := s.sweepFrom/64, s.sweepFrom > 0
-	for i := first / 64; i*4096 < s.tail; i++ {
-		for pages := s.dueAny[i]; pages != 0; pages &= pages - 1 {
-			n := i*64 + uint32(bits.TrailingZeros64(pages))
-			switch p := s.pages[n]; {
-			case p.due == 0:
-				s.dueAny[i] &^= 1 << (n % 64)
-			case n > first:
-				marked = true
-				if s.live > prefetchFrom && bits.OnesCount64(p.due) > prefetchDue {
-					prefetch(p, s.pages[min(int(n)+1, len(s.pages)-1)])
-				}
-				s.sweepPage(p, p.due)
-			case n == first:
-				marked = true
-				s.sweepPage(p, p.due&^(1<<(s.sweepFrom%64)-1))
+	first := s.sweepFrom / 64
+	for n, p := range s.list.DuePages() {
+		switch due := p.Due(); {
+		case n > first:
+			if s.Len() > prefetchFrom && bits.OnesCount64(due) > prefetchDue {
+				prefetch(&p.Records[0], due, s.list.PageAfter(n))
 			}
+			s.sweepPage(p, due)
+		case n == first:
+			s.sweepPage(p, due&^(1<<(s.sweepFrom%64)-1))
 		}
 	}
-	s.anyDue = marked // only one that was due can have been marked since
 }
 
-// sweepPage steps the coroutines of p that are pending. It strides until one ends
-// or has a flag, as its neighbours are then likely to do the same.
+// sweepPage steps the coroutines of p that have a bit in pending. It uses the faster loop
+// until one of them ends or has a flag, since its neighbours are then likely to do the same.
 func (s *Scheduler) sweepPage(p *page, pending uint64) {
 	for status := Yield; pending != 0 && status != Done; {
-		if pending, status = s.stride(&p.records, pending); pending == 0 || status == held {
+		pending, status = s.resumeYielders(p, pending)
+		if pending == 0 || status == notResumed {
 			break
 		}
-		s.proceed(&p.records[bits.TrailingZeros64(pending)], status)
-		pending &= (pending - 1) & p.due // less any that were cancelled
+		s.completeStep(&p.Records[bits.TrailingZeros64(pending)], status)
+		pending &= (pending - 1) & p.Due() // less any that were cancelled
 	}
 	if pending != 0 {
-		s.walk(p, pending)
+		s.resumeAny(p, pending)
 	}
 	s.co.slot = 0
 }
 
-// walk is the loop for coroutines of every kind.
-func (s *Scheduler) walk(p *page, pending uint64) {
-	_ = p.due
-	for pending != 0 {
-		i := uint32(bits.TrailingZeros64(pending))
-		pending &= pending - 1
-		r := &p.records[i]
-		switch r.flags & (paused | counting | behind | onlyPolls) {
-		case onlyPolls:
-			s.co.slot = r.slot
-			s.resumed++
-			if r.top.(untilFrame)() { // one indirect call, where Resume would make two
-				s.proceed(r, Done)
-			} else if r.state == Poll && !s.attention {
-				continue
-			} else {
-				s.proceed(r, Poll)
-			}
-		case 0:
-			s.co.slot = r.slot
-			s.resumed++
-			status := r.top.Resume(&s.co)
-			if status == r.state && !s.attention {
-				continue
-			}
-			if place := s.place(r.slot); status == Done && place.callers == 0 && r.flags&(hasKin|isMain) == 0 && !s.attention {
-				// As in proceed, where finding the page would hold up the next step.
-				f := r.top
-				r.top = nil
-				s.removeFrom(p, i, place.pos)
-				s.release(r.slot, place)
-				f.Release(&s.co)
-				continue
-			}
-			s.proceed(r, status)
-		default:
-			s.co.slot = 0
-			s.step(r)
-		}
-		pending &= p.due
-	}
-}
-
-// stride is the hot loop. It goes on while coroutines yield again, which changes
-// nothing: their bits simply stay set. It stops with the first bit of pending at
-// one that did something else, or with held at one that has a flag, which it has not resumed.
-func (s *Scheduler) stride(records *[pageLen]record, pending uint64) (uint64, Status) {
-	_ = records[0]
+// resumeYielders goes on for as long as coroutines yield, which leaves them marked as they
+// were. It returns the bits that are left. The first of them is a coroutine that gave
+// status and whose step must be completed, or else one that has a flag and is notResumed.
+func (s *Scheduler) resumeYielders(p *page, pending uint64) (left uint64, status Status) {
+	records := &p.Records // which checks p for nil once, outside the loop
 	for pending != 0 {
 		r := &records[bits.TrailingZeros64(pending)]
-		if r.flags&(paused|counting|behind|onlyPolls) != 0 {
+		if r.flags&turnFlags != 0 {
 			s.co.slot = 0
-			return pending, held
+			return pending, notResumed
 		}
 		s.co.slot = r.slot
-		s.resumed++
+		s.steps++
 		status := r.top.Resume(&s.co)
-		if s.attention {
+		if s.hasPendingWork {
 			return pending, status
 		}
 		if status != r.state {
 			if status != Yield {
 				return pending, status
 			}
-			r.state, s.place(r.slot).wait = Yield, s.stamp
+			r.state = Yield
+			s.slots.At(r.slot).SetStamp(s.stamp)
 		}
 		pending &= pending - 1
 	}
 	return 0, Yield
+}
+
+// resumeAny is the loop for coroutines of every kind.
+func (s *Scheduler) resumeAny(p *page, pending uint64) {
+	_ = p.Due() // checks p for nil once, outside the loop
+	for pending != 0 {
+		r := &p.Records[bits.TrailingZeros64(pending)]
+		pending &= pending - 1
+		switch r.flags & turnFlags {
+		case onlyPolls:
+			s.co.slot = r.slot
+			s.steps++
+			if r.top.(untilFrame)() { // one indirect call, where Resume would make two
+				s.completeStep(r, Done)
+			} else if r.state == Poll && !s.hasPendingWork {
+				continue
+			} else {
+				s.completeStep(r, Poll)
+			}
+		case 0:
+			s.co.slot = r.slot
+			s.steps++
+			status := r.top.Resume(&s.co)
+			if status == r.state && !s.hasPendingWork {
+				continue
+			}
+			if e := s.slots.At(r.slot); status == Done && e.Callers == 0 && r.flags&endFlags == 0 && !s.hasPendingWork {
+				s.retire(p, e, r)
+				continue
+			}
+			s.completeStep(r, status)
+		default:
+			s.co.slot = 0
+			s.step(r)
+		}
+		pending &= p.Due() // less any that were cancelled
+	}
 }

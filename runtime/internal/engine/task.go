@@ -19,9 +19,12 @@ type DefinedOver[T any] interface {
 // ClaimOf forgets the type of t's result.
 func ClaimOf[T any](t Task[T]) Claim { return t.claim }
 
-// A Claim is a Task of any result. It is good while its ticket has the same
-// generation. The ticket is recycled as the task starts, so a running coroutine
-// pays nothing for the check.
+// A Claim is a Task of any result.
+//
+// Frames are recycled, so a Task that pointed to its frame could not tell a second use
+// from the first use of another Task. It points to a Ticket instead, and is good while that
+// has the same generation. The ticket is recycled as the task starts, so a running
+// coroutine pays nothing for the check.
 type Claim struct {
 	ticket *Ticket
 	gen    uint64
@@ -42,7 +45,7 @@ func Issue[T any](f Frame, t *Ticket) Task[T] {
 	return Task[T]{claim: Claim{t, t.gen}}
 }
 
-// take uses the claim up.
+// take uses the claim up, and returns its frame.
 func (c Claim) take() Frame {
 	f := c.spend()
 	pool.Put(c.ticket)
@@ -52,12 +55,13 @@ func (c Claim) take() Frame {
 // take is Claim.take where a scheduler is at hand, which makes it cheaper.
 func (s *Scheduler) take(c Claim) Frame {
 	f := c.spend()
-	if s.tickets.Put(c.ticket) {
-		s.tickets.Flush()
+	if s.spareTickets.Put(c.ticket) {
+		s.spareTickets.Flush()
 	}
 	return f
 }
 
+// spend is take, but leaves it to the caller to recycle the ticket.
 func (c Claim) spend() Frame {
 	t := c.ticket
 	if t == nil {

@@ -11,10 +11,4 @@ func Borrow[I any](p *I) I {
 	return *(*I)(unsafe.Add(nil, uintptr(unsafe.Pointer(p))))
 }
 
-// sameValue reports whether a and b are copies of one interface value. Unlike
-// ==, it never panics, and holds for a NaN.
-func sameValue(a, b any) bool {
-	return *(*[2]unsafe.Pointer)(unsafe.Pointer(&a)) == *(*[2]unsafe.Pointer)(unsafe.Pointer(&b))
-}
-
 func isEmpty[T any]() bool { return unsafe.Sizeof(*(*T)(nil)) == 0 }

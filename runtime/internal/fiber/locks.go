@@ -1,4 +1,4 @@
-package engine
+package fiber
 
 import (
 	"runtime"
@@ -6,23 +6,14 @@ import (
 	"unsafe"
 )
 
-// iter.Pull is the only way to run a second stack on a locked thread. It kills the
-// process unless, at every switch, the thread is locked exactly as often as when Pull
-// was called. A nested LockOSThread changes that number, and so does a callback from
-// C, and Go has no function that reads it.
-//
-// So the counts are read from the Go runtime's record of the thread. They are set to
-// one fixed value just before each switch, and set back just after it, on the other
-// stack. No other code runs in between, so all other code sees the true counts.
+// Go has no function that tells how often a thread is locked. This file reads and writes
+// the counts in the Go runtime's record of the thread, and is the only one that does.
 
 // lockCounts mirrors the fields lockedExt and lockedInt of the Go runtime's type m.
 type lockCounts struct {
 	external uint32 // calls of LockOSThread
 	internal uint32 // callbacks from C, and package initialization
 }
-
-// switchCounts are the counts that iter.Pull sees.
-var switchCounts = lockCounts{external: 1}
 
 // A thread is the Go runtime's record of an OS thread.
 type thread struct{ m unsafe.Pointer }
@@ -50,6 +41,16 @@ func (t thread) swapCounts(counts lockCounts) lockCounts {
 
 //go:norace
 func (t thread) counts() lockCounts { return *t.countsAt(countsOffset()) }
+
+// isLocked reports whether the calling goroutine is locked to its thread.
+func isLocked() bool {
+	if countsOffset() == 0 {
+		panic("coro: SameThread does not support this version of Go; upgrade corogen")
+	}
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+	return currentThread().counts() != lockCounts{external: 1}
+}
 
 // countsOffset returns where a thread's record has its counts, or 0 if this version
 // of Go keeps them in some other way.

@@ -1,0 +1,97 @@
+package engine
+
+import (
+	"slices"
+
+	"github.com/corogen/corogen/runtime/internal/unwind"
+)
+
+// Cancel ends the coroutine now or, if it is on the native stack, as soon as it is not.
+func (h Handle) Cancel() *unwind.Panic {
+	s, slot := h.s, h.id.Slot
+	if h.Done() || s.record(slot).flags&ending != 0 {
+		return nil
+	}
+	if s.onNativeStack(slot) {
+		if s.record(slot).flags&cancelRequested == 0 {
+			s.requestCancel(slot)
+		}
+		return nil
+	}
+	before := s.pending()
+	s.hasPendingWork = true // a sweep must look at its marks again
+	s.end(slot)
+	s.runCancels(before.cancelRequests)
+	return s.afterCancel(before)
+}
+
+// onNativeStack reports whether slot or a descendant has code on the native stack.
+func (s *Scheduler) onNativeStack(slot uint32) bool {
+	if slot == s.co.slot || slices.Contains(s.interrupted, slot) {
+		return true
+	}
+	if s.relations.read(slot).children.first == 0 {
+		return false
+	}
+	isDescendant := func(other uint32) bool { return s.relations.isWithin(other, slot) }
+	return isDescendant(s.co.slot) || slices.ContainsFunc(s.interrupted, isDescendant)
+}
+
+// requestCancel lists a coroutine for the next runCancels.
+func (s *Scheduler) requestCancel(slot uint32) {
+	s.record(slot).flags |= cancelRequested
+	s.cancelRequests = append(s.cancelRequests, s.slots.ID(slot))
+	s.hasPendingWork = true
+}
+
+// runCancels carries out the requests from the given index on, and those that their
+// defers add. It keeps the requests for coroutines that are on the native stack.
+func (s *Scheduler) runCancels(from int) {
+	if len(s.cancelRequests) <= from {
+		return
+	}
+	finished := false
+	defer func() {
+		if !finished { // a defer called Goexit
+			s.runCancels(from)
+		}
+	}()
+	kept := from
+	for i := from; i < len(s.cancelRequests); i++ {
+		switch id := s.cancelRequests[i]; {
+		case !s.slots.Alive(id) || s.record(id.Slot).flags&ending != 0:
+		case s.onNativeStack(id.Slot):
+			s.cancelRequests[kept] = id
+			kept++
+		default:
+			s.end(id.Slot)
+		}
+	}
+	s.cancelRequests = s.cancelRequests[:kept]
+	finished = true
+}
+
+// pendingCounts is how much work was pending when a Cancel began. Cancels nest, through
+// defers, and each deals only with what it has caused itself.
+type pendingCounts struct{ cancelRequests, failures int }
+
+func (s *Scheduler) pending() pendingCounts {
+	return pendingCounts{len(s.cancelRequests), len(s.failures)}
+}
+
+// afterCancel is the end of every kind of Cancel. The outermost one outside a Tick does
+// what a Tick would, and returns a panic that the defers left.
+func (s *Scheduler) afterCancel(before pendingCounts) *unwind.Panic {
+	if s.closed { // perhaps by a defer of the last coroutine
+		s.closeSourcesIfDone()
+	}
+	if s.phase != idle {
+		return nil
+	}
+	s.spareTickets.Flush() // since a program may start and cancel without ever ticking
+	if len(s.failures) <= before.failures || len(s.interrupted) > 0 {
+		return nil
+	}
+	s.callOnPanic()
+	return s.takeFailure(before.failures)
+}

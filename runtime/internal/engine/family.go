@@ -1,0 +1,58 @@
+package engine
+
+// A family is a list of siblings, oldest first, linked through their relations.
+type family struct{ first, last uint32 }
+
+func (t *relationTable) link(f *family, slot uint32) {
+	t.of(slot).prev = f.last
+	if f.last == 0 {
+		f.first = slot
+	} else {
+		t.of(f.last).next = slot
+	}
+	f.last = slot
+}
+
+func (t *relationTable) unlink(f *family, rel *relations) {
+	if rel.prev == 0 {
+		f.first = rel.next
+	} else {
+		t.of(rel.prev).next = rel.next
+	}
+	if rel.next == 0 {
+		f.last = rel.prev
+	} else {
+		t.of(rel.next).prev = rel.prev
+	}
+}
+
+// nextInTree returns the coroutine after slot in a walk that takes parents before their
+// children, or 0. It stays in the tree of root or, if that is 0, in slot's group.
+func (t *relationTable) nextInTree(slot, root uint32) uint32 {
+	rel := t.read(slot)
+	if rel.children.first != 0 {
+		return rel.children.first
+	}
+	for ; slot != root; slot, rel = rel.parent, t.read(rel.parent) {
+		if rel.next != 0 {
+			return rel.next
+		}
+	}
+	return 0
+}
+
+// isWithin reports whether slot is root or one of its descendants.
+func (t *relationTable) isWithin(slot, root uint32) bool {
+	for slot != 0 && slot != root {
+		slot = t.read(slot).parent
+	}
+	return slot == root
+}
+
+// outermostCaller returns slot if it is no arm, and else the nearest ancestor that is none.
+func (t *relationTable) outermostCaller(slot uint32) uint32 {
+	for rel := t.read(slot); rel.join != nil; rel = t.of(slot) {
+		slot = rel.parent
+	}
+	return slot
+}

@@ -1,0 +1,76 @@
+package engine
+
+import "github.com/corogen/corogen/runtime/internal/slots"
+
+// step gives a coroutine its turn. This is the general form, of which the loops in
+// sweep.go are special cases.
+func (s *Scheduler) step(r *record) {
+	if r.flags&admitFlags == 0 || s.admit(r) {
+		s.co.slot = r.slot
+		s.steps++
+		s.completeStep(r, r.top.Resume(&s.co))
+	}
+}
+
+// admit reports whether a coroutine with one of admitFlags is resumed in this turn. If
+// not, it has been suspended again.
+func (s *Scheduler) admit(r *record) bool {
+	e, rel := s.slots.At(r.slot), s.relations.of(r.slot)
+	if r.flags&paused != 0 {
+		// A pause that began during this Tick came after the clock had moved. The coroutine
+		// will not see that Delta, so its next one must include it.
+		c := &rel.group.clock
+		if start := c.tickStart(&s.clock); r.flags&late == 0 && start < c.timeAt(s.now) {
+			r.flags |= late
+			s.needMetadata(r.slot).lateSince = start
+		}
+		s.suspend(e, r, held)
+		return false
+	}
+	if r.flags&late != 0 {
+		r.flags &^= late
+		rel.meta.lateTick = s.ticks
+		s.unshareDelta()
+	}
+	if rel.turnsLeft > 0 {
+		rel.turnsLeft--
+		s.suspend(e, r, Yield)
+		return false
+	}
+	r.flags &^= skippingTurns
+	return true
+}
+
+// completeStep takes the running coroutine, whose top frame gave status, on to where it
+// suspends or ends. It then does the pending work.
+func (s *Scheduler) completeStep(r *record, status Status) {
+	e := s.slots.At(r.slot)
+	if status == again || status == Done && e.Callers != 0 {
+		status = s.trampoline(e, r, status)
+	}
+	s.co.slot = 0
+	switch {
+	case status != Done:
+		s.suspend(e, r, status)
+	case r.flags&endFlags != 0:
+		s.endByReturn(r)
+	default:
+		s.retire(s.list.PageOf(e.Pos), e, r)
+	}
+	if s.hasPendingWork {
+		s.runPendingWork()
+	}
+}
+
+// trampoline resumes frames until one suspends or the outermost returns. Through it,
+// returns and deep calls take no native stack.
+func (s *Scheduler) trampoline(e *slots.Entry, r *record, status Status) Status {
+	for status == again || status == Done && e.Callers != 0 {
+		if status == Done {
+			s.co.returned = r.top
+			s.callers.pop(e, r)
+		}
+		status = r.top.Resume(&s.co)
+	}
+	return status
+}

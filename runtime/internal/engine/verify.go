@@ -1,0 +1,243 @@
+package engine
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/corogen/corogen/runtime/internal/runlist"
+	"github.com/corogen/corogen/runtime/internal/slots"
+	"github.com/corogen/corogen/runtime/internal/timer"
+)
+
+// Verify checks the invariants in the package's comment, and returns those that are broken.
+// It may be called wherever the user's code runs, and takes time in proportion to the
+// scheduler's size.
+//
+// It is a function and not a method, so that the linker leaves it out of a program that
+// does not call it, even one that finds methods by reflection.
+func Verify(s *Scheduler) error {
+	v := &verifier{s: s, live: make([]bool, s.slots.End()), queued: map[uint32]int{}, members: map[*Group]int{}}
+	// Each check follows only the links that those before it have found sound.
+	for _, check := range []func(){v.tables, v.callers, v.families, v.groups, v.joins, v.waits, v.rest} {
+		check()
+		if len(v.errs) > 0 {
+			return errors.Join(v.errs...)
+		}
+	}
+	return nil
+}
+
+type verifier struct {
+	s       *Scheduler
+	errs    []error
+	records []*record
+	live    []bool         // by slot
+	queued  map[uint32]int // how often each slot is in the ready queue
+	members map[*Group]int
+}
+
+func (v *verifier) add(err error) {
+	if err != nil {
+		v.errs = append(v.errs, err)
+	}
+}
+
+// require notes a broken rule. Slot 0 is the scheduler as a whole.
+func (v *verifier) require(holds bool, slot uint32, rule string) {
+	if !holds {
+		v.add(fmt.Errorf("slot %d: %s", slot, rule))
+	}
+}
+
+func (v *verifier) isLive(slot uint32) bool { return int(slot) < len(v.live) && v.live[slot] }
+
+func (v *verifier) pos(slot uint32) uint32 { return v.s.slots.At(slot).Pos }
+
+func (v *verifier) tables() {
+	s := v.s
+	v.add(runlist.Verify(&s.list))
+	for pos, r := range s.list.All() {
+		if r.slot >= s.slots.End() || v.pos(r.slot) != pos {
+			v.require(false, r.slot, "an entry has its record's position")
+			continue
+		}
+		v.live[r.slot], v.records = true, append(v.records, r)
+	}
+	v.add(slots.Verify(&s.slots, v.isLive))
+	for slot := range s.slots.End() {
+		if !v.isLive(slot) || s.record(slot).flags&hasRelations == 0 {
+			v.require(*s.relations.read(slot) == relations{}, slot, "relations are zero without the flag")
+		}
+	}
+}
+
+func (v *verifier) callers() {
+	l := &v.s.callers
+	seen := make([]bool, len(l.all))
+	count := func(slot, i uint32, inUse bool) (n int) {
+		for ; i != 0; i = l.all[i].next {
+			if int(i) >= len(seen) || seen[i] {
+				v.require(false, slot, "a link is in one list")
+				break
+			}
+			v.require((l.all[i].frame != nil) == inUse, slot, "a link has a frame unless it is free")
+			seen[i] = true
+			n++
+		}
+		return n
+	}
+	used := 0
+	for _, r := range v.records {
+		used += count(r.slot, v.s.slots.At(r.slot).Callers, true)
+		v.require(r.top != nil || r.flags&ending != 0, r.slot, "a coroutine has a frame until it is ending")
+	}
+	v.require(used == l.used && used+count(0, l.free, false) == max(len(l.all)-1, 0), 0, "every link is counted as used, or is free")
+}
+
+// family checks a list of siblings, and returns its length.
+func (v *verifier) family(f family, parent uint32, g *Group) (n int) {
+	prev := uint32(0)
+	for slot := f.first; slot != 0; slot = v.s.relations.read(slot).next {
+		older := prev
+		if older == 0 {
+			older = parent
+		}
+		if !v.isLive(slot) || older != 0 && v.pos(slot) <= v.pos(older) {
+			v.require(false, slot, "a coroutine is live, and younger than its parent and earlier siblings")
+			return n
+		}
+		rel := v.s.relations.read(slot)
+		v.require(rel.prev == prev && rel.parent == parent && rel.group == g, slot, "siblings are linked, and share a parent and a group")
+		prev = slot
+		n++
+	}
+	v.require(f.last == prev, parent, "a family knows its last")
+	return n
+}
+
+func (v *verifier) families() {
+	listed, withParent := 0, 0
+	for _, r := range v.records {
+		rel := v.s.relations.read(r.slot)
+		listed += v.family(rel.children, r.slot, rel.group)
+		if rel.parent != 0 {
+			withParent++
+		}
+	}
+	v.require(listed == withParent, 0, "every child is in its parent's family")
+}
+
+func (v *verifier) groups() {
+	roots, scaled := map[*Group]int{}, 0
+	for _, r := range v.records {
+		rel := v.s.relations.read(r.slot)
+		g := rel.group
+		if g == nil {
+			v.require(r.flags&admitFlags == 0, r.slot, "only a member is paused, late or skipping turns")
+			continue
+		}
+		v.require((r.flags&paused != 0) == (g.clock.speed == 0), r.slot, "a member is paused when its group's speed is 0")
+		v.require(r.flags&late == 0 || rel.meta != nil, r.slot, "a late member has metadata")
+		v.members[g]++
+		if rel.parent == 0 {
+			roots[g]++
+		}
+		if g.clock.speed != 1 {
+			scaled++
+		}
+	}
+	for g, n := range v.members {
+		v.require(g.s == v.s && g.len == n && v.family(g.roots, 0, g) == roots[g], g.roots.first, "a group knows its members")
+	}
+	v.require(scaled == v.s.scaledMembers, 0, "members with scaled time are counted")
+	v.require(v.s.co.sharedDelta == unshared || scaled == 0 && v.s.co.sharedDelta == v.s.delta, 0, "a shared Delta is everyone's")
+}
+
+func (v *verifier) joins() {
+	s := v.s
+	arms := map[*join]int{}
+	for _, r := range v.records {
+		if rel := s.relations.read(r.slot); rel.join != nil {
+			v.require(rel.parent != 0 && joinOf(s.record(rel.parent)) == rel.join, r.slot, "an arm's combinator is its parent's top frame")
+			arms[rel.join]++
+		}
+	}
+	for _, r := range v.records {
+		j := joinOf(r)
+		v.require(j == nil || j.pending == arms[j], r.slot, "a combinator counts its live arms")
+		v.require((r.state == joining) == (arms[j] > 0) || r.state == stopped, r.slot, "a caller is joining while it has arms")
+	}
+}
+
+func joinOf(r *record) *join {
+	if f, ok := r.top.(interface{ asJoin() *join }); ok {
+		return f.asJoin()
+	}
+	return nil
+}
+
+func (v *verifier) waits() {
+	s := v.s
+	for _, id := range slices.Concat(s.ready.round[s.ready.head:], s.ready.next) {
+		if s.slots.Alive(id) {
+			v.queued[id.Slot]++
+		}
+	}
+	for _, r := range v.records {
+		v.wait(r)
+	}
+	v.timers(&s.timers, func(r *record) bool { return r.state == sleeping && r.flags&paused == 0 })
+	v.timers(&s.tickTimers, func(r *record) bool { return r.state == waitingTicks })
+}
+
+func (v *verifier) wait(r *record) {
+	s, slot, pos := v.s, r.slot, v.pos(r.slot)
+	rel := s.relations.read(slot)
+	due, queued := int(s.list.PageOf(pos).Due()>>(pos%64)&1), v.queued[slot]
+	switch {
+	case r.state == stopped:
+		v.require(due == 0, slot, "one that is ending is not due")
+	case slot == s.co.slot || slices.Contains(s.interrupted, slot):
+		v.require(queued == 0 && (r.state == ready || r.state == Yield || r.state == Poll), slot, "one that is running waits for nothing")
+	case r.state == ready:
+		v.require(due+queued == 1, slot, "one that is ready is due or queued, once")
+	case r.state == Yield || r.state == Poll:
+		v.require(due == 1 && queued == 0, slot, "one that has yielded is due")
+	case r.state == Done || r.state == again || r.state > held:
+		v.require(false, slot, "a record's status is a state")
+	default:
+		v.require(due+queued == 0, slot, "one that waits is neither due nor queued")
+	}
+	v.require((r.state == stopped) == (r.flags&ending != 0), slot, "one that is ending has stopped waiting")
+	v.require(r.state != held || r.flags&paused != 0, slot, "only one that is paused is held")
+	v.require(rel.turnsLeft == 0 || r.flags&skippingTurns != 0, slot, "turns to skip are flagged")
+	w := rel.waker
+	v.require((r.state == parked) == (w != nil), slot, "one that is parked has a waker")
+	v.require(w == nil || w.parked && w.s == s && w.owner == s.slots.ID(slot), slot, "its waker knows of the Park")
+	if r.flags&(cancelRequested|ending) == cancelRequested {
+		v.require(slices.Contains(s.cancelRequests, s.slots.ID(slot)), slot, "a request to cancel is listed")
+	}
+}
+
+func (v *verifier) timers(q *timer.Queue, hasTimer func(*record) bool) {
+	count := 0
+	for _, r := range v.records {
+		if hasTimer(r) {
+			count++
+		}
+	}
+	v.add(timer.Verify(q, &v.s.slots, count, func(slot uint32) bool { return v.isLive(slot) && hasTimer(v.s.record(slot)) }))
+}
+
+// rest checks the clock, and that nothing is left over between Ticks.
+func (v *verifier) rest() {
+	s := v.s
+	v.require(s.epoch+int64(s.stamp) == int64(s.now/time.Millisecond), 0, "the stamp is the present")
+	if s.phase == idle && len(s.interrupted) == 0 {
+		v.require(s.co.slot == 0 && s.co.depth == 0, 0, "between Ticks no coroutine is running")
+		v.require(len(s.ready.round)+len(s.ready.next) == 0, 0, "between Ticks the ready queue is empty")
+		v.require(len(s.cancelRequests) == 0, 0, "between Ticks no cancellation is pending")
+	}
+}

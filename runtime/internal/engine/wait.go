@@ -1,0 +1,127 @@
+package engine
+
+import (
+	"math"
+	"time"
+
+	"github.com/corogen/corogen/runtime/internal/slots"
+	"github.com/corogen/corogen/runtime/internal/timer"
+)
+
+// A wait has three parts. A method of Co arranges it and gives the frame a status to
+// return. Then suspend records that status. The wait ends either in wake, or in
+// stopWaiting if the coroutine ends first.
+
+// A wait may end one part in tolerance early, so that 60 Ticks of time.Second/60, which
+// is rounded down, make a second. That part is the wait's slack. At this tolerance, the
+// slack in nanoseconds is also the length of the wait in milliseconds.
+const tolerance = 1_000_000
+
+// maxSlack is the most that a timer holds. A Sleep with more, which is one of over 49
+// days, keeps its slack in metadata.
+const maxSlack = math.MaxUint32
+
+// Sleep arranges to resume the coroutine when d has passed on its clock.
+func (c *Co) Sleep(d time.Duration) Status {
+	if d <= 0 {
+		return again
+	}
+	s := c.s
+	now, slack := s.Now(), d/tolerance
+	if slack >= maxSlack {
+		s.needMetadata(c.slot).longSlack = slack
+		s.relations.of(c.slot).waitBegan = now
+	}
+	timerSlack := uint32(min(slack, maxSlack))
+	if g := c.ownGroup(); g != nil {
+		rel := s.relations.of(c.slot)
+		rel.waitBegan, rel.sleepUntil, rel.sleepSlack = now, time.Duration(c.Deadline(d)), timerSlack
+		g.setTimer(c.slot)
+	} else {
+		s.timers.Add(&s.slots, timer.Timer{At: timer.After(now, d-slack), Slot: c.slot, Slack: timerSlack})
+	}
+	return sleeping
+}
+
+// WaitTicks arranges to resume the coroutine n Ticks from now.
+func (c *Co) WaitTicks(n int) Status {
+	switch {
+	case n <= 0:
+		return again
+	case n == 1:
+		return Yield
+	}
+	s := c.s
+	rel := s.needRelations(c.slot)
+	rel.waitBegan = s.Now()
+	if rel.group != nil {
+		// A pause must stop the count, even in the middle of a Tick. So a member has no
+		// timer: it stays due, and counts its turns.
+		rel.turnsLeft = n - 1
+		s.record(c.slot).flags |= skippingTurns
+		return Yield
+	}
+	ticks := time.Duration(min(int64(n), int64(timer.Never/timer.BucketSpan)))
+	s.tickTimers.Add(&s.slots, timer.Timer{At: timer.After(s.tickTime(), ticks*timer.BucketSpan), Slot: c.slot})
+	return waitingTicks
+}
+
+// A Deadline is a time on a coroutine's clock.
+type Deadline int64
+
+// Deadline returns the time at which d counts as passed.
+func (c *Co) Deadline(d time.Duration) Deadline {
+	d = max(d, 0)
+	return Deadline(timer.After(c.Now(), d-d/tolerance))
+}
+
+// Expired reports whether dl has come.
+func (c *Co) Expired(dl Deadline) bool { return Deadline(c.Now()) >= dl }
+
+// suspend records what the coroutine of r, whose entry is e, now waits for.
+func (s *Scheduler) suspend(e *slots.Entry, r *record, state Status) {
+	if state == Yield || state == Poll {
+		if state == r.state {
+			return
+		}
+		s.list.SetDue(s.list.PageOf(e.Pos), e.Pos)
+	} else {
+		s.list.ClearDue(e.Pos)
+	}
+	r.state = state
+	if state != sleeping && state != waitingTicks {
+		e.SetStamp(s.stamp)
+	}
+}
+
+// wake makes a coroutine ready, whose timer or waker is spent.
+func (s *Scheduler) wake(slot uint32) {
+	e := s.slots.At(slot)
+	p := s.list.PageOf(e.Pos)
+	p.Records[e.Pos%64].state = ready
+	if s.phase >= sweeping {
+		s.ready.add(slots.ID{Slot: slot, Gen: e.Gen()})
+	} else {
+		s.list.SetDue(p, e.Pos)
+	}
+}
+
+// stopWaiting marks a coroutine as ending, and makes sure that nothing resumes it.
+func (s *Scheduler) stopWaiting(e *slots.Entry, r *record) {
+	if r.flags&ending != 0 {
+		return
+	}
+	r.flags |= ending
+	switch r.state {
+	case sleeping:
+		if r.flags&paused == 0 {
+			s.timers.Remove(&s.slots, e)
+		}
+	case waitingTicks:
+		s.tickTimers.Remove(&s.slots, e)
+	case parked:
+		s.unpark(r.slot)
+	}
+	r.state = stopped
+	s.list.ClearDue(e.Pos)
+}

@@ -1,0 +1,63 @@
+package engine
+
+import (
+	"time"
+
+	"github.com/corogen/corogen/runtime/internal/timer"
+)
+
+// A Watchdog reports coroutines that seem stuck.
+type Watchdog struct {
+	Limit  time.Duration
+	Report func(info Info, spinning bool)
+}
+
+const (
+	// spinLimit is the longest chain of wakes in one Tick that a watchdog allows.
+	spinLimit = 100_000
+	// scansPerLimit is how often the coroutines are searched in one Limit.
+	scansPerLimit = 4
+)
+
+// watchParked reports each Park that has outlasted the limit, once.
+func (s *Scheduler) watchParked() {
+	limit := s.config.Watchdog.Limit
+	if s.now < s.nextWatch {
+		return
+	}
+	s.nextWatch = timer.After(s.now, max(limit/scansPerLimit, time.Millisecond))
+	var stuck []Info
+	for _, r := range s.list.All() {
+		if r.state == parked && r.flags&(reported|paused) == 0 && s.sinceStamp(r.slot) > limit {
+			r.flags |= reported
+			stuck = append(stuck, s.describe(r.slot))
+		}
+	}
+	s.reportStalls(stuck, false)
+}
+
+// stopSpin ends a Tick that would not end by itself, and reports who kept it going.
+func (s *Scheduler) stopSpin() {
+	var spinning []Info
+	seen := map[uint32]bool{}
+	for _, id := range s.ready.round {
+		if !s.slots.Alive(id) {
+			continue
+		}
+		if slot := s.relations.outermostCaller(id.Slot); !seen[slot] {
+			seen[slot] = true
+			spinning = append(spinning, s.describe(slot))
+		}
+	}
+	s.postponeReady()
+	s.reportStalls(spinning, true)
+}
+
+// reportStalls comes last in a Tick. Any coroutine that Report starts or wakes runs in the next.
+func (s *Scheduler) reportStalls(stalls []Info, spinning bool) {
+	for _, info := range stalls {
+		s.config.Watchdog.Report(info, spinning)
+	}
+	s.runPendingWork()
+	s.postponeReady()
+}
