@@ -38,13 +38,13 @@ func (f *stepFrame) Resume(co *abi.Co) abi.Status {
 	}
 	{
 		t := f.t
-//line helpers_test.go:79
+//line helpers_test.go:78
 		f.j.add(f.name, "+")
 		f.deferred = true
 		callee := t
 		f.t = coro.Task{}
 		f.state = 1
-//line helpers_test.go:81
+//line helpers_test.go:80
 		if status := abi.Await(co, callee); status != abi.Done {
 			return status
 		}
@@ -53,7 +53,7 @@ func (f *stepFrame) Resume(co *abi.Co) abi.Status {
 state1: // after coro.Await(co, t)
 	{
 		abi.Discard(co)
-//line helpers_test.go:82
+//line helpers_test.go:81
 		f.j.add(f.name, "!")
 		f.Unwind(nil)
 		return abi.Done
@@ -65,10 +65,10 @@ func (f *stepFrame) Unwind(u *abi.Unwinding) {
 	f.state = 2
 	if f.deferred {
 		f.deferred = false
-//line helpers_test.go:80
+//line helpers_test.go:79
 		defer f.j.add(f.name, "-")
 	}
-//line helpers_test.go:83
+//line helpers_test.go:82
 	u.Raise()
 //line helpers_coro_test.go:74
 }
@@ -79,10 +79,10 @@ func (f *stepFrame) Release(co *abi.Co) {
 }
 
 func (f *stepFrame) Trace(t *abi.Trace) {
-	t.Task("step", "helpers_test.go", 78, 83)
+	t.Task("step", "helpers_test.go", 77, 82)
 	switch f.state {
 	case 1:
-		t.At(81, "coro.Await(co, t)")
+		t.At(80, "coro.Await(co, t)")
 	}
 }
 
@@ -110,7 +110,7 @@ func (f *passFrame) Resume(co *abi.Co) abi.Status {
 	{
 		n := f.n
 		f.state = 1
-//line helpers_test.go:86
+//line helpers_test.go:85
 		return co.WaitTicks(n)
 	}
 
@@ -127,10 +127,10 @@ func (f *passFrame) Release(co *abi.Co) {
 }
 
 func (f *passFrame) Trace(t *abi.Trace) {
-	t.Task("pass", "helpers_test.go", 86, 86)
+	t.Task("pass", "helpers_test.go", 85, 85)
 	switch f.state {
 	case 1:
-		t.At(86, "co.WaitTicks(n)")
+		t.At(85, "co.WaitTicks(n)")
 	}
 }
 
@@ -156,7 +156,7 @@ func (f *foreverFrame) Resume(co *abi.Co) abi.Status {
 loop:
 	{
 		f.state = 1
-//line helpers_test.go:91
+//line helpers_test.go:90
 		return abi.Yield
 	}
 
@@ -173,10 +173,10 @@ func (f *foreverFrame) Release(co *abi.Co) {
 }
 
 func (f *foreverFrame) Trace(t *abi.Trace) {
-	t.Task("forever", "helpers_test.go", 89, 93)
+	t.Task("forever", "helpers_test.go", 88, 92)
 	switch f.state {
 	case 1:
-		t.At(91, "co.Yield()")
+		t.At(90, "co.Yield()")
 	}
 }
 
@@ -205,14 +205,14 @@ func (f2 *callAfterFrame) Resume(co *abi.Co) abi.Status {
 	{
 		n := f2.n
 		f2.state = 1
-//line helpers_test.go:97
+//line helpers_test.go:96
 		return co.WaitTicks(n)
 	}
 
 state1: // after co.WaitTicks(n)
 	{
 		f := f2.f
-//line helpers_test.go:98
+//line helpers_test.go:97
 		f()
 		return abi.Done
 	}
@@ -225,10 +225,10 @@ func (f *callAfterFrame) Release(co *abi.Co) {
 }
 
 func (f *callAfterFrame) Trace(t *abi.Trace) {
-	t.Task("callAfter", "helpers_test.go", 96, 99)
+	t.Task("callAfter", "helpers_test.go", 95, 98)
 	switch f.state {
 	case 1:
-		t.At(97, "co.WaitTicks(n)")
+		t.At(96, "co.WaitTicks(n)")
 	}
 }
 
@@ -260,11 +260,11 @@ func (f *guardedFrame) Resume(co *abi.Co) abi.Status {
 	{
 		t := f.t
 		f.deferred = true
-//line helpers_test.go:106
+//line helpers_test.go:105
 		callee := t
 		f.t = coro.Task{}
 		f.state = 1
-//line helpers_test.go:106
+//line helpers_test.go:105
 		if status := abi.Await(co, callee); status != abi.Done {
 			return status
 		}
@@ -273,7 +273,7 @@ func (f *guardedFrame) Resume(co *abi.Co) abi.Status {
 state1: // after coro.Await(co, t)
 	{
 		abi.Discard(co)
-//line helpers_test.go:107
+//line helpers_test.go:106
 		f.Unwind(nil)
 		return abi.Done
 	}
@@ -284,7 +284,7 @@ func (f *guardedFrame) Unwind(u *abi.Unwinding) {
 	f.state = 2
 	if f.deferred {
 		f.deferred = false
-//line helpers_test.go:105
+//line helpers_test.go:104
 		defer f.f()
 	}
 	u.Raise()
@@ -297,10 +297,10 @@ func (f *guardedFrame) Release(co *abi.Co) {
 }
 
 func (f *guardedFrame) Trace(t *abi.Trace) {
-	t.Task("guarded", "helpers_test.go", 104, 107)
+	t.Task("guarded", "helpers_test.go", 103, 106)
 	switch f.state {
 	case 1:
-		t.At(106, "coro.Await(co, t)")
+		t.At(105, "coro.Await(co, t)")
 	}
 }
 
@@ -329,14 +329,14 @@ func (f *valueAfterFrame[T]) Resume(co *abi.Co) abi.Status {
 	{
 		n := f.n
 		f.state = 1
-//line helpers_test.go:111
+//line helpers_test.go:110
 		return co.WaitTicks(n)
 	}
 
 state1: // after co.WaitTicks(n)
 	{
 		v := f.v
-//line helpers_test.go:112
+//line helpers_test.go:111
 		f.v = v
 		return abi.Done
 	}
@@ -353,10 +353,10 @@ func (f *valueAfterFrame[T]) Release(co *abi.Co) {
 }
 
 func (f *valueAfterFrame[T]) Trace(t *abi.Trace) {
-	t.Task("valueAfter", "helpers_test.go", 110, 113)
+	t.Task("valueAfter", "helpers_test.go", 109, 112)
 	switch f.state {
 	case 1:
-		t.At(111, "co.WaitTicks(n)")
+		t.At(110, "co.WaitTicks(n)")
 	}
 }
 
@@ -384,14 +384,14 @@ func (f *familyFrame) Resume(co *abi.Co) abi.Status {
 	}
 	{
 		t, children := f.t, f.children
-//line helpers_test.go:119
+//line helpers_test.go:118
 		for _, child := range children {
 			(*coro.Co)(co).Spawn(child)
 		}
 		callee := t
 		f.t, f.children = coro.Task{}, nil
 		f.state = 1
-//line helpers_test.go:122
+//line helpers_test.go:121
 		if status := abi.Await(co, callee); status != abi.Done {
 			return status
 		}
@@ -411,10 +411,10 @@ func (f *familyFrame) Release(co *abi.Co) {
 }
 
 func (f *familyFrame) Trace(t *abi.Trace) {
-	t.Task("family", "helpers_test.go", 118, 123)
+	t.Task("family", "helpers_test.go", 117, 122)
 	switch f.state {
 	case 1:
-		t.At(122, "coro.Await(co, t)")
+		t.At(121, "coro.Await(co, t)")
 	}
 }
 
@@ -446,11 +446,11 @@ func (f *reportFrame[T]) Resume(co *abi.Co) abi.Status {
 	{
 		t := f.t
 		f.deferred = true
-//line helpers_test.go:134
+//line helpers_test.go:133
 		callee := t
 		f.t = coro.TaskOf[T]{}
 		f.state = 1
-//line helpers_test.go:134
+//line helpers_test.go:133
 		if status := abi.Await(co, callee); status != abi.Done {
 			return status
 		}
@@ -458,9 +458,9 @@ func (f *reportFrame[T]) Resume(co *abi.Co) abi.Status {
 
 state1: // after coro.Await(co, t)
 	{
-//line helpers_test.go:134
+//line helpers_test.go:133
 		value := abi.Result[T](co)
-//line helpers_test.go:134
+//line helpers_test.go:133
 		f.j.add(value)
 		f.Unwind(nil)
 		return abi.Done
@@ -472,7 +472,7 @@ func (f *reportFrame[T]) Unwind(u *abi.Unwinding) {
 	f.state = 2
 	if f.deferred {
 		f.deferred = false
-//line helpers_test.go:129
+//line helpers_test.go:128
 		defer func() {
 			if v := recover(); v != nil {
 				f.j.add("recovered:", v)
@@ -489,10 +489,10 @@ func (f *reportFrame[T]) Release(co *abi.Co) {
 }
 
 func (f *reportFrame[T]) Trace(t *abi.Trace) {
-	t.Task("report", "helpers_test.go", 128, 135)
+	t.Task("report", "helpers_test.go", 127, 134)
 	switch f.state {
 	case 1:
-		t.At(134, "coro.Await(co, t)")
+		t.At(133, "coro.Await(co, t)")
 	}
 }
 
@@ -519,11 +519,11 @@ func (f *parkOnFrame) Resume(co *abi.Co) abi.Status {
 	}
 	{
 		w := f.w
-//line helpers_test.go:139
+//line helpers_test.go:138
 		*w = (*coro.Co)(co).Waker()
 		f.w = nil
 		f.state = 1
-//line helpers_test.go:140
+//line helpers_test.go:139
 		return co.Park(abi.Waker(*w))
 	}
 
@@ -540,9 +540,9 @@ func (f *parkOnFrame) Release(co *abi.Co) {
 }
 
 func (f *parkOnFrame) Trace(t *abi.Trace) {
-	t.Task("parkOn", "helpers_test.go", 138, 141)
+	t.Task("parkOn", "helpers_test.go", 137, 140)
 	switch f.state {
 	case 1:
-		t.At(140, "co.Park(*w)")
+		t.At(139, "co.Park(*w)")
 	}
 }

@@ -35,7 +35,8 @@ func (s *Scheduler) start(f Frame) slots.ID {
 	id := s.slots.Take(pos)
 	p := s.list.Append(pos)
 	r := &p.Records[pos%64]
-	r.top, r.slot, r.state, r.flags = f, id.Slot, ready, 0
+	r.slot, r.state, r.flags = id.Slot, ready, 0
+	r.top = f
 	if s.phase >= sweeping {
 		s.ready.add(id)
 	} else {

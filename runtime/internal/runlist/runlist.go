@@ -78,12 +78,9 @@ func (l *List[R]) At(pos uint32) *R { return &l.pages[pos/64].Records[pos%64] }
 // usable returns the first position from pos on that can hold a record.
 func usable(pos uint32) uint32 { return pos + (pos%64+1)/64 }
 
-// Next returns the position for a new record. If it is the first of its page,
-// MakeRoom must be called before Append.
-func (l *List[R]) Next() (pos uint32, needsRoom bool) {
-	pos = usable(l.tail)
-	return pos, pos%64 == 0
-}
+// Next returns the position for a new record. If that would begin a page it reports
+// needsRoom, and the position must come from MakeRoom instead.
+func (l *List[R]) Next() (pos uint32, needsRoom bool) { return l.tail, (l.tail+1)%64 <= 1 }
 
 // Append takes the position that Next or MakeRoom gave, and returns its page. The
 // record there is stale, and not due.
