@@ -6,6 +6,7 @@ import (
 	"net"
 
 	"github.com/corogen/corogen/runtime/coro"
+	"github.com/corogen/corogen/runtime/internal/engine"
 )
 
 // Dial is [net.Dial] for the networks "tcp", "tcp4" and "tcp6". Names are
@@ -17,7 +18,11 @@ func Dial(co *coro.Co, network, address string) (*Conn, error) {
 	if err := checkNetwork("dial", network, "tcp"); err != nil {
 		return nil, err
 	}
-	return dial(co, network, address)
+	c, err := dial(co, network, address)
+	if err == nil {
+		engine.OfferRefund[io.Closer](running(co.Scheduler()), closeRefunder{}, c)
+	}
+	return c, err
 }
 
 // dialWithNet leaves the lookup, and the race between a name's addresses, to

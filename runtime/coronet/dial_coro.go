@@ -4,10 +4,12 @@ package coronet
 
 import (
 	"context"
+	"io"
 	"net"
 
 	"github.com/corogen/corogen/runtime/abi"
 	"github.com/corogen/corogen/runtime/coro"
+	"github.com/corogen/corogen/runtime/internal/engine"
 )
 
 // This fails to compile against a runtime that is too old for this file.
@@ -42,16 +44,16 @@ func (f *dialFrame) Resume(co *abi.Co) abi.Status {
 	}
 	{
 		network, address := f.network, f.address
-//line dial.go:17
+//line dial.go:18
 		if err := checkNetwork("dial", network, "tcp"); err != nil {
 			f.result, f.result2 = nil, err
 			return abi.Done
 		}
-//line dial.go:20
+//line dial.go:21
 		callee := dialTask(network, address)
 		f.network, f.address, f.result, f.result2 = "", "", nil, nil
 		f.state = 1
-//line dial.go:20
+//line dial.go:21
 		if status := abi.Await(co, callee); status != abi.Done {
 			return status
 		}
@@ -60,11 +62,15 @@ func (f *dialFrame) Resume(co *abi.Co) abi.Status {
 state1: // after dial(co, network, address)
 	{
 		returned := abi.Result[coro.Result[*Conn]](co)
-//line dial.go:20
-		f.result, f.result2 = returned.Value, returned.Err
+//line dial.go:21
+		c, err := returned.Value, returned.Err
+		if err == nil {
+			engine.OfferRefund[io.Closer](running((*coro.Co)(co).Scheduler()), closeRefunder{}, c)
+		}
+		f.result, f.result2 = c, err
 		return abi.Done
 	}
-//line dial_coro.go:68
+//line dial_coro.go:74
 }
 
 func (f *dialFrame) Result() coro.Result[*Conn] {
@@ -77,10 +83,10 @@ func (f *dialFrame) Release(co *abi.Co) {
 }
 
 func (f *dialFrame) Trace(t *abi.Trace) {
-	t.Task("Dial", "dial.go", 16, 21)
+	t.Task("Dial", "dial.go", 17, 26)
 	switch f.state {
 	case 1:
-		t.At(20, "dial(co, network, address)")
+		t.At(21, "dial(co, network, address)")
 	}
 }
 
@@ -113,13 +119,13 @@ func (f *dialWithNetFrame) Resume(co *abi.Co) abi.Status {
 	}
 	{
 		network, address := f.network, f.address
-//line dial.go:28
+//line dial.go:33
 		callee := coro.OffloadTask(func(ctx context.Context) (net.Conn, error) {
 			return new(net.Dialer).DialContext(ctx, network, address)
 		}, discard)
 		f.address = ""
 		f.state = 1
-//line dial.go:28
+//line dial.go:33
 		if status := abi.Await(co, callee); status != abi.Done {
 			return status
 		}
@@ -129,18 +135,18 @@ state1: // after coro.Offload(co, func(ctx context.Context) (net.Conn, error…
 	{
 		network := f.network
 		returned := abi.Result[coro.Result[net.Conn]](co)
-//line dial.go:28
+//line dial.go:33
 		c, err := returned.Value, returned.Err
-//line dial.go:31
+//line dial.go:36
 		if err != nil {
 			f.result, f.result2 = nil, err
 			return abi.Done
 		}
-//line dial.go:34
+//line dial.go:39
 		f.result, f.result2 = adoptConn((*coro.Co)(co).Scheduler(), c.(*net.TCPConn), versionOf(network))
 		return abi.Done
 	}
-//line dial_coro.go:144
+//line dial_coro.go:150
 }
 
 func (f *dialWithNetFrame) Result() coro.Result[*Conn] {
@@ -153,9 +159,9 @@ func (f *dialWithNetFrame) Release(co *abi.Co) {
 }
 
 func (f *dialWithNetFrame) Trace(t *abi.Trace) {
-	t.Task("dialWithNet", "dial.go", 27, 35)
+	t.Task("dialWithNet", "dial.go", 32, 40)
 	switch f.state {
 	case 1:
-		t.At(28, "coro.Offload(co, func(ctx context.Context) (net.Conn, error…")
+		t.At(33, "coro.Offload(co, func(ctx context.Context) (net.Conn, error…")
 	}
 }

@@ -2,16 +2,19 @@ package coronet
 
 import (
 	"context"
+	"io"
 	"net"
 	"net/netip"
 
 	"github.com/corogen/corogen/runtime/coro"
+	"github.com/corogen/corogen/runtime/internal/engine"
 )
 
 // A Listener accepts TCP connections.
 type Listener struct {
 	socket
-	options connOptions // for the connections that it accepts
+	options  connOptions // for the connections that it accepts
+	refunded []*Conn     // accepted for a combinator that never returned
 }
 
 // Listen is [net.Listen] for the networks "tcp", "tcp4" and "tcp6". It
@@ -28,7 +31,11 @@ func Listen(co *coro.Co, network, address string) (*Listener, error) {
 	if err != nil {
 		return nil, err
 	}
-	return adoptListener(co.Scheduler(), l.(*net.TCPListener), versionOf(network))
+	listener, err := adoptListener(co.Scheduler(), l.(*net.TCPListener), versionOf(network))
+	if err == nil {
+		engine.OfferRefund[io.Closer](running(co.Scheduler()), closeRefunder{}, listener)
+	}
+	return listener, err
 }
 
 // AdoptListener hands l over to s, for listeners that need more of package net
@@ -39,7 +46,7 @@ func AdoptListener(s *coro.Scheduler, l *net.TCPListener) (*Listener, error) {
 }
 
 func adoptListener(s *coro.Scheduler, l *net.TCPListener, version ipVersion) (*Listener, error) {
-	listener := &Listener{socket{version: version}, optionsOf(l)}
+	listener := &Listener{socket: socket{version: version}, options: optionsOf(l)}
 	if err := listener.adopt(s, l, l.Addr()); err != nil {
 		return nil, listener.fail("adopt", err)
 	}
@@ -63,6 +70,7 @@ func (l *Listener) Accept(co *coro.Co) (*Conn, error) {
 		c, err := l.tryAccept()
 		if err == nil {
 			l.spend(&l.in, 0)
+			engine.OfferRefund(running(co.Scheduler()), (*acceptRefunder)(l), c)
 			return c, nil
 		}
 		if err != errAgain {
@@ -78,12 +86,23 @@ func (l *Listener) tryAccept() (*Conn, error) {
 	if l.closed {
 		return nil, net.ErrClosed
 	}
+	if len(l.refunded) > 0 {
+		c := l.refunded[0]
+		l.refunded[0], l.refunded = nil, l.refunded[1:]
+		return c, nil
+	}
 	return l.accept()
 }
 
 // Close stops listening, and leaves accepted connections open. An Accept that
 // is waiting returns [net.ErrClosed]. Close never waits, so it can be deferred.
-func (l *Listener) Close() error { return l.fail("close", l.close()) }
+func (l *Listener) Close() error {
+	for _, c := range l.refunded {
+		c.Close()
+	}
+	l.refunded = nil
+	return l.fail("close", l.close())
+}
 
 // CloseTask returns a task that calls [Listener.Close].
 func (l *Listener) CloseTask() coro.TaskOf[error] { return callTask(l.Close) }

@@ -4,10 +4,12 @@ package coronet
 
 import (
 	"context"
+	"io"
 	"net"
 
 	"github.com/corogen/corogen/runtime/abi"
 	"github.com/corogen/corogen/runtime/coro"
+	"github.com/corogen/corogen/runtime/internal/engine"
 )
 
 // This fails to compile against a runtime that is too old for this file.
@@ -42,19 +44,19 @@ func (f *listenFrame) Resume(co *abi.Co) abi.Status {
 	}
 	{
 		network, address := f.network, f.address
-//line listener.go:22
+//line listener.go:25
 		if err := checkNetwork("listen", network, "tcp"); err != nil {
 			f.result, f.result2 = nil, err
 			return abi.Done
 		}
 		callee := abi.Get[callNetFrame[net.Listener]](co)
-//line listener.go:25
+//line listener.go:28
 		callee.address, callee.f, callee.discard = address, func(ctx context.Context) (net.Listener, error) {
 			return new(net.ListenConfig).Listen(ctx, network, address)
 		}, discard
 		f.address, f.result, f.result2 = "", nil, nil
 		f.state = 1
-//line listener.go:25
+//line listener.go:28
 		if status := co.Call(callee); status != abi.Done {
 			return status
 		}
@@ -64,19 +66,24 @@ state1: // after callNet(co, address, func(ctx context.Context) (net.Listene…
 	{
 		network := f.network
 		returned := co.Returned().(*callNetFrame[net.Listener])
-//line listener.go:25
+//line listener.go:28
 		l, err := returned.result, returned.result2
 		returned.Release(co)
-//line listener.go:28
+//line listener.go:31
 		if err != nil {
 			f.result, f.result2 = nil, err
 			return abi.Done
 		}
-//line listener.go:31
-		f.result, f.result2 = adoptListener((*coro.Co)(co).Scheduler(), l.(*net.TCPListener), versionOf(network))
+		var listener *Listener
+//line listener.go:34
+		listener, err = adoptListener((*coro.Co)(co).Scheduler(), l.(*net.TCPListener), versionOf(network))
+		if err == nil {
+			engine.OfferRefund[io.Closer](running((*coro.Co)(co).Scheduler()), closeRefunder{}, listener)
+		}
+		f.result, f.result2 = listener, err
 		return abi.Done
 	}
-//line listener_coro.go:80
+//line listener_coro.go:87
 }
 
 func (f *listenFrame) Result() coro.Result[*Listener] {
@@ -89,10 +96,10 @@ func (f *listenFrame) Release(co *abi.Co) {
 }
 
 func (f *listenFrame) Trace(t *abi.Trace) {
-	t.Task("Listen", "listener.go", 21, 32)
+	t.Task("Listen", "listener.go", 24, 39)
 	switch f.state {
 	case 1:
-		t.At(25, "callNet(co, address, func(ctx context.Context) (net.Listene…")
+		t.At(28, "callNet(co, address, func(ctx context.Context) (net.Listene…")
 	}
 }
 
@@ -130,10 +137,10 @@ func (f *listenerAcceptFrame) Resume(co *abi.Co) abi.Status {
 	}
 loop:
 	{
-//line listener.go:60
+//line listener.go:67
 		if l.mustYield((*coro.Co)(co).Scheduler(), &l.in, streamAllowance) {
 			f.state = 1
-//line listener.go:61
+//line listener.go:68
 			return abi.Yield
 		}
 		goto endIf
@@ -145,14 +152,15 @@ state1: // after co.Yield()
 	}
 endIf:
 	{
-//line listener.go:63
+//line listener.go:70
 		c, err := l.tryAccept()
 		if err == nil {
 			l.spend(&l.in, 0)
+			engine.OfferRefund(running((*coro.Co)(co).Scheduler()), (*acceptRefunder)(l), c)
 			f.result, f.result2 = c, nil
 			return abi.Done
 		}
-//line listener.go:68
+//line listener.go:76
 		if err != errAgain {
 			// Make the next Accept yield first, so that other coroutines can free descriptors.
 			l.spend(&l.in, streamAllowance)
@@ -161,7 +169,7 @@ endIf:
 		}
 		f.result, f.result2 = nil, nil
 		f.state = 2
-//line listener.go:73
+//line listener.go:81
 		return co.Park(abi.Waker(l.enlist(&l.in, (*coro.Co)(co).Waker(), (*coro.Co)(co).Handle())))
 	}
 
@@ -170,7 +178,7 @@ state2: // after co.Park(l.enlist(&l.in, co.Waker(), co.Handle()))
 		l = f.l
 		goto loop
 	}
-//line listener_coro.go:174
+//line listener_coro.go:182
 }
 
 func (f *listenerAcceptFrame) Result() coro.Result[*Conn] {
@@ -183,11 +191,11 @@ func (f *listenerAcceptFrame) Release(co *abi.Co) {
 }
 
 func (f *listenerAcceptFrame) Trace(t *abi.Trace) {
-	t.Task("Listener.Accept", "listener.go", 58, 75)
+	t.Task("Listener.Accept", "listener.go", 65, 83)
 	switch f.state {
 	case 1:
-		t.At(61, "co.Yield()")
+		t.At(68, "co.Yield()")
 	case 2:
-		t.At(73, "co.Park(l.enlist(&l.in, co.Waker(), co.Handle()))")
+		t.At(81, "co.Park(l.enlist(&l.in, co.Waker(), co.Handle()))")
 	}
 }

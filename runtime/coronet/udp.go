@@ -3,10 +3,12 @@ package coronet
 import (
 	"context"
 	"errors"
+	"io"
 	"net"
 	"net/netip"
 
 	"github.com/corogen/corogen/runtime/coro"
+	"github.com/corogen/corogen/runtime/internal/engine"
 )
 
 var errNoAddress = errors.New("missing address")
@@ -28,7 +30,11 @@ func ListenUDP(co *coro.Co, network, address string) (*UDPConn, error) {
 	if err != nil {
 		return nil, err
 	}
-	return adoptUDP(co.Scheduler(), c.(*net.UDPConn), versionOf(network))
+	conn, err := adoptUDP(co.Scheduler(), c.(*net.UDPConn), versionOf(network))
+	if err == nil {
+		engine.OfferRefund[io.Closer](running(co.Scheduler()), closeRefunder{}, conn)
+	}
+	return conn, err
 }
 
 // AdoptUDP hands c over to s, for sockets that need more of package net than

@@ -4,11 +4,13 @@ package coronet
 
 import (
 	"context"
+	"io"
 	"net"
 	"net/netip"
 
 	"github.com/corogen/corogen/runtime/abi"
 	"github.com/corogen/corogen/runtime/coro"
+	"github.com/corogen/corogen/runtime/internal/engine"
 )
 
 // This fails to compile against a runtime that is too old for this file.
@@ -43,19 +45,19 @@ func (f *listenUDPFrame) Resume(co *abi.Co) abi.Status {
 	}
 	{
 		network, address := f.network, f.address
-//line udp.go:22
+//line udp.go:24
 		if err := checkNetwork("listen", network, "udp"); err != nil {
 			f.result, f.result2 = nil, err
 			return abi.Done
 		}
 		callee := abi.Get[callNetFrame[net.PacketConn]](co)
-//line udp.go:25
+//line udp.go:27
 		callee.address, callee.f, callee.discard = address, func(ctx context.Context) (net.PacketConn, error) {
 			return new(net.ListenConfig).ListenPacket(ctx, network, address)
 		}, discard
 		f.address, f.result, f.result2 = "", nil, nil
 		f.state = 1
-//line udp.go:25
+//line udp.go:27
 		if status := co.Call(callee); status != abi.Done {
 			return status
 		}
@@ -65,19 +67,24 @@ state1: // after callNet(co, address, func(ctx context.Context) (net.PacketC…
 	{
 		network := f.network
 		returned := co.Returned().(*callNetFrame[net.PacketConn])
-//line udp.go:25
+//line udp.go:27
 		c, err := returned.result, returned.result2
 		returned.Release(co)
-//line udp.go:28
+//line udp.go:30
 		if err != nil {
 			f.result, f.result2 = nil, err
 			return abi.Done
 		}
-//line udp.go:31
-		f.result, f.result2 = adoptUDP((*coro.Co)(co).Scheduler(), c.(*net.UDPConn), versionOf(network))
+		var conn *UDPConn
+//line udp.go:33
+		conn, err = adoptUDP((*coro.Co)(co).Scheduler(), c.(*net.UDPConn), versionOf(network))
+		if err == nil {
+			engine.OfferRefund[io.Closer](running((*coro.Co)(co).Scheduler()), closeRefunder{}, conn)
+		}
+		f.result, f.result2 = conn, err
 		return abi.Done
 	}
-//line udp_coro.go:81
+//line udp_coro.go:88
 }
 
 func (f *listenUDPFrame) Result() coro.Result[*UDPConn] {
@@ -90,10 +97,10 @@ func (f *listenUDPFrame) Release(co *abi.Co) {
 }
 
 func (f *listenUDPFrame) Trace(t *abi.Trace) {
-	t.Task("ListenUDP", "udp.go", 21, 32)
+	t.Task("ListenUDP", "udp.go", 23, 38)
 	switch f.state {
 	case 1:
-		t.At(25, "callNet(co, address, func(ctx context.Context) (net.PacketC…")
+		t.At(27, "callNet(co, address, func(ctx context.Context) (net.PacketC…")
 	}
 }
 
@@ -144,10 +151,10 @@ func (f *uDPConnReadFromFrame) Resume(co *abi.Co) abi.Status {
 	}
 loop:
 	{
-//line udp.go:61
+//line udp.go:67
 		if c.mustYield((*coro.Co)(co).Scheduler(), &c.in, datagramAllowance) {
 			f.state = 1
-//line udp.go:62
+//line udp.go:68
 			return abi.Yield
 		}
 		goto endIf
@@ -159,7 +166,7 @@ state1: // after co.Yield()
 	}
 endIf:
 	{
-//line udp.go:64
+//line udp.go:70
 		if n, from, err := c.tryReadFrom(p); err != errAgain {
 			c.spend(&c.in, n)
 			f.result, f.result2, f.result3 = n, from, c.fail("read", err)
@@ -167,7 +174,7 @@ endIf:
 		}
 		f.result2, f.result3 = netip.AddrPort{}, nil
 		f.state = 2
-//line udp.go:68
+//line udp.go:74
 		return co.Park(abi.Waker(c.enlist(&c.in, (*coro.Co)(co).Waker(), (*coro.Co)(co).Handle())))
 	}
 
@@ -176,7 +183,7 @@ state2: // after co.Park(c.enlist(&c.in, co.Waker(), co.Handle()))
 		c, p = f.c, f.p
 		goto loop
 	}
-//line udp_coro.go:180
+//line udp_coro.go:187
 }
 
 func (f *uDPConnReadFromFrame) Result() UDPConnReadFromResult {
@@ -189,12 +196,12 @@ func (f *uDPConnReadFromFrame) Release(co *abi.Co) {
 }
 
 func (f *uDPConnReadFromFrame) Trace(t *abi.Trace) {
-	t.Task("UDPConn.ReadFrom", "udp.go", 59, 70)
+	t.Task("UDPConn.ReadFrom", "udp.go", 65, 76)
 	switch f.state {
 	case 1:
-		t.At(62, "co.Yield()")
+		t.At(68, "co.Yield()")
 	case 2:
-		t.At(68, "co.Park(c.enlist(&c.in, co.Waker(), co.Handle()))")
+		t.At(74, "co.Park(c.enlist(&c.in, co.Waker(), co.Handle()))")
 	}
 }
 
@@ -236,10 +243,10 @@ func (f *uDPConnWriteToFrame) Resume(co *abi.Co) abi.Status {
 	}
 loop:
 	{
-//line udp.go:86
+//line udp.go:92
 		if c.mustYield((*coro.Co)(co).Scheduler(), &c.out, datagramAllowance) {
 			f.state = 1
-//line udp.go:87
+//line udp.go:93
 			return abi.Yield
 		}
 		goto endIf
@@ -251,7 +258,7 @@ state1: // after co.Yield()
 	}
 endIf:
 	{
-//line udp.go:89
+//line udp.go:95
 		if n, err := c.tryWriteTo(p, to); err != errAgain {
 			c.spend(&c.out, n)
 			f.result, f.result2 = n, opError("write", c.version.of("udp"), c.local, to, err)
@@ -259,7 +266,7 @@ endIf:
 		}
 		f.result2 = nil
 		f.state = 2
-//line udp.go:93
+//line udp.go:99
 		return co.Park(abi.Waker(c.enlist(&c.out, (*coro.Co)(co).Waker(), (*coro.Co)(co).Handle())))
 	}
 
@@ -268,7 +275,7 @@ state2: // after co.Park(c.enlist(&c.out, co.Waker(), co.Handle()))
 		c, p, to = f.c, f.p, f.to
 		goto loop
 	}
-//line udp_coro.go:272
+//line udp_coro.go:279
 }
 
 func (f *uDPConnWriteToFrame) Result() coro.Result[int] {
@@ -281,11 +288,11 @@ func (f *uDPConnWriteToFrame) Release(co *abi.Co) {
 }
 
 func (f *uDPConnWriteToFrame) Trace(t *abi.Trace) {
-	t.Task("UDPConn.WriteTo", "udp.go", 84, 95)
+	t.Task("UDPConn.WriteTo", "udp.go", 90, 101)
 	switch f.state {
 	case 1:
-		t.At(87, "co.Yield()")
+		t.At(93, "co.Yield()")
 	case 2:
-		t.At(93, "co.Park(c.enlist(&c.out, co.Waker(), co.Handle()))")
+		t.At(99, "co.Park(c.enlist(&c.out, co.Waker(), co.Handle()))")
 	}
 }
