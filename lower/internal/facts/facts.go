@@ -51,6 +51,9 @@ type Build struct {
 	// Arrays holds the syntax of the package's array types, and Imported that of the
 	// packages that it depends on. The primary build needs no Imported.
 	Arrays, Imported func() Arrays
+	// OtherC reports that it has a cgo file which the primary build lacks. Cgo does not run for
+	// it, so a type that is unknown there may be anything, and not just what C gives the primary.
+	OtherC bool
 	// IllTyped holds the tasks that do not type-check.
 	IllTyped map[*ast.FuncDecl]bool
 }

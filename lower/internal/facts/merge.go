@@ -72,6 +72,9 @@ func (m *merger) editInfo() *types.Info {
 
 func (m *merger) mergeExpr(e ast.Expr, called bool, b *Build) {
 	own, other := m.Info.Types[e], b.Info.Types[e]
+	if other.Type == nil && own.IsValue() {
+		other.Type = types.Typ[types.Invalid] // go/types does not record it
+	}
 	if own.Type == nil || other.Type == nil || own.IsBuiltin() || other.IsBuiltin() || called && own.IsType() != other.IsType() {
 		return
 	}
@@ -122,7 +125,13 @@ func (m *merger) mergeAll(own, other []types.Type, b *Build) []types.Type {
 // merge returns a type that behaves as own does, and that either cannot be spelled or
 // has a spelling which gives other in b. It returns own itself if that will do.
 func (m *merger) merge(own, other types.Type, b *Build) types.Type {
-	if isUnknown(own) || isUnknown(other) || typing.IsUnnameable(own) {
+	if isUnknown(own) || typing.IsUnnameable(own) {
+		return own
+	}
+	if isUnknown(other) {
+		if b.OtherC && other != nil {
+			return m.unnameable(own, other, b)
+		}
 		return own
 	}
 	written := other
@@ -185,6 +194,9 @@ func (m *merger) unnameable(own, other types.Type, b *Build) types.Type {
 		return tuple // the builds differ in the number of results, so they are all discarded
 	}
 	brief := func(t types.Type) string {
+		if isUnknown(t) {
+			return "known only to cgo"
+		}
 		return types.TypeString(t, func(pkg *types.Package) string {
 			if pkg.Path() == m.View.Package.Path() {
 				return ""

@@ -226,8 +226,11 @@ func (e *exploration) conclude() {
 		tasks = append(tasks, t.Decl)
 	}
 	var others []*facts.Build
+	cgoFiles := sync.OnceValue(u.cgoFiles)
 	for _, other := range e.loaded {
-		others = append(others, other.asBuild(e.src))
+		b := other.asBuild(e.src)
+		b.OtherC = slices.ContainsFunc(other.cgoFiles(), func(src *source) bool { return !slices.Contains(cgoFiles(), src) })
+		others = append(others, b)
 		if !slices.Contains(e.pkg.twins, other) {
 			e.pkg.twins = append(e.pkg.twins, other)
 		}
@@ -274,6 +277,18 @@ func (u *unit) file(src *source) *unitFile {
 		return u.files[i]
 	}
 	return nil
+}
+
+// cgoFiles returns those of u and of what it depends on, but for the standard library.
+func (u *unit) cgoFiles() (files []*source) {
+	for meta := range packages.Postorder([]*packages.Package{u.meta}) {
+		for _, path := range meta.GoFiles {
+			if !isStandard(meta) && u.graph.sources.get(path).usesCgo() {
+				files = append(files, u.graph.sources.get(path))
+			}
+		}
+	}
+	return files
 }
 
 // illTyped returns the tasks of src that have type errors in u.
