@@ -1,5 +1,40 @@
-// Package load finds the tasks in a set of packages and type-checks them, whether
-// or not their constructors exist yet and whatever state earlier output is in.
+// Package load turns the go command's patterns into type-checked packages for the compiler,
+// whether or not their constructors exist yet and whatever state earlier output is in.
+//
+// In the simplest case that takes one pass. The patrol is one package, with Guard.Patrol in
+// guard.go. It is listed, type-checked with a stub for PatrolTask, and its errors are
+// sorted. The result is one [Package], whose File for guard.go has guard_coro.go as Output.
+//
+// With a test file there are two Packages, with the tests and without. With a
+// guard_windows.go there is a third, loaded under a target that includes that file. All
+// three have guard.go, but it has only one output. So each Package claims the files that it
+// could generate, and one claim for each file wins. The others still verify the output.
+//
+// [Load] takes these steps:
+//
+//  1. Load the packages as the go command would build them.
+//  2. Load the files that this left out, each under the nearest target that includes it.
+//  3. Where a task uses what builds declare differently, load it under a canonical target too.
+//  4. Give each task file to one Package.
+//  5. Find the facts that hold in every build of each such file.
+//
+// Each job has a package of its own, which imports only those above it:
+//
+//	target     chooses build configurations
+//	source     reads files, and tells the user's from corogen's
+//	golist     runs the go command
+//	stub       declares constructors before they exist
+//	typecheck  type-checks a package and its dependencies under one target
+//	triage     decides which errors matter
+//	compare    loads the other builds of a file, for its facts
+//	verify     checks the output
+//
+// # Invariants
+//
+//   - Nothing here writes a file, and earlier output has no effect on new output.
+//   - At most one Package has an Output for any one file, and the host does not affect
+//     the bytes that it generates.
+//   - Every task in a File is well typed, and so is every task that it calls.
 package load
 
 import (
@@ -8,20 +43,19 @@ import (
 	"errors"
 	"fmt"
 	"go/token"
-	"go/types"
 	"maps"
-	"os"
-	"os/exec"
-	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 
 	"golang.org/x/tools/go/packages"
 
 	"github.com/corogen/corogen/lower/internal/diag"
-	"github.com/corogen/corogen/lower/internal/task"
-	"github.com/corogen/corogen/lower/internal/typed"
+	"github.com/corogen/corogen/lower/internal/load/compare"
+	"github.com/corogen/corogen/lower/internal/load/golist"
+	"github.com/corogen/corogen/lower/internal/load/source"
+	"github.com/corogen/corogen/lower/internal/load/target"
+	"github.com/corogen/corogen/lower/internal/load/typecheck"
+	"github.com/corogen/corogen/lower/internal/load/verify"
 )
 
 // A Config says where and how to load.
@@ -30,6 +64,9 @@ type Config struct {
 	Tags []string
 	Arch string // one of Archs, or "" for the go command's
 }
+
+// Archs returns the architectures for which packages can be loaded, sorted.
+func Archs() []string { return target.Archs() }
 
 // A Program is what Load found.
 type Program struct {
@@ -45,68 +82,63 @@ type Program struct {
 	dirs []*directory
 }
 
+// OutOfStep refuses to leave an earlier output as it is while one that it relies on changes
+// or goes. outputs holds all that was generated, by path.
+func (p *Program) OutOfStep(outputs map[string][]byte) (refusals []diag.Diagnostic) {
+	for _, dir := range p.dirs {
+		refusals = append(refusals, verify.InStep(dir.Dir, outputs)...)
+	}
+	return refusals
+}
+
+// A directory is one to generate.
+type directory struct {
+	*source.Dir
+	floor   target.Floor // of its module
+	partial bool         // only some of its files are wanted, and were named
+	varies  bool         // its tasks use what another build may declare differently
+	// variesByToolchain reports that it varies with a tag that the toolchain sets, such as go1.27.
+	variesByToolchain bool
+}
+
 type loader struct {
-	ctx     context.Context
-	workDir string
-	environ []string // for the go command
-	sources *sources
-	host    func() (*host, error)
+	*golist.Command
+	checker  *typecheck.Checker
+	comparer *compare.Comparer
 
 	dirs     map[string]*directory
-	included map[*source]bool              // by a root under some target
-	pending  map[*source][]diag.Diagnostic // each file's errors under the first target to include it
-	claims   map[*source][]claim
-	owners   map[*source]target // under which each task file is generated
-	watched  map[string]bool
-	twins    twinCache
-	standard memo[string, *types.Package] // checked from source
-	newestGo string                       // the highest language version among the files that were checked
+	included map[*source.File]bool              // by a root under some target
+	pending  map[*source.File][]diag.Diagnostic // what blocks each file under the first target to include it
+	claims   map[*source.File][]claim
+	owners   map[*source.File]target.Target // under which each task file is generated
 	program  Program
 }
 
-// Load loads the packages that match the patterns, first as the go command would
-// build them, then under whatever targets their excluded files need. Problems in
-// the code are diagnostics; the error is for a go command that fails.
+// Load loads the packages that match the patterns. Problems in the code are diagnostics;
+// the error is for a go command that fails.
 func Load(ctx context.Context, cfg Config, patterns ...string) (*Program, error) {
-	if _, err := exec.LookPath("go"); err != nil {
-		return nil, fmt.Errorf("the go command is needed to load packages: %w", err)
-	}
-	workDir, err := filepath.Abs(cfg.Dir)
+	first := target.Target{Tags: strings.Join(cfg.Tags, ",")}
+	command, err := golist.New(ctx, cfg.Dir, first)
 	if err != nil {
 		return nil, err
 	}
-	environ, err := goEnviron(ctx, workDir)
-	if err != nil {
-		return nil, err
-	}
-	base := target{tags: strings.Join(cfg.Tags, ",")}
+	checker := new(typecheck.Checker)
 	l := &loader{
-		ctx:      ctx,
-		workDir:  workDir,
-		environ:  environ,
-		sources:  newSources(),
-		host:     sync.OnceValues(func() (*host, error) { return askHost(ctx, workDir, base) }),
+		Command:  command,
+		checker:  checker,
+		comparer: compare.New(command, checker),
 		dirs:     make(map[string]*directory),
-		included: make(map[*source]bool),
-		pending:  make(map[*source][]diag.Diagnostic),
-		claims:   make(map[*source][]claim),
-		owners:   make(map[*source]target),
-		watched:  make(map[string]bool),
+		included: make(map[*source.File]bool),
+		pending:  make(map[*source.File][]diag.Diagnostic),
+		claims:   make(map[*source.File][]claim),
+		owners:   make(map[*source.File]target.Target),
 	}
-	first, err := l.firstTarget(base, cfg.Arch)
-	if err != nil {
-		return nil, err
+	if cfg.Arch != "" {
+		if first, err = l.targetFor(cfg.Arch); err != nil {
+			return nil, err
+		}
 	}
-	g := &graph{loader: l, target: first}
-	patterns = g.widen(patterns)
-	roots, err := g.list(metadata, patterns)
-	if err != nil {
-		return nil, err
-	}
-	if err := g.readDirectories(patterns, roots); err != nil {
-		return nil, err
-	}
-	if err := g.load(patterns, roots); err != nil {
+	if err := l.loadFirst(first, patterns); err != nil {
 		return nil, err
 	}
 	if err := l.loadExcluded(first); err != nil {
@@ -120,69 +152,72 @@ func Load(ctx context.Context, cfg Config, patterns ...string) (*Program, error)
 		return nil, err
 	}
 	l.blameOwnVersion()
-
-	l.program.Existing = make(map[string][]byte)
-	l.program.dirs = l.sortedDirs()
-	for _, dir := range l.program.dirs {
-		for _, output := range dir.outputs {
-			l.program.Existing[output.path] = output.text
-		}
-		for _, orphan := range dir.orphans() {
-			l.program.Orphans = append(l.program.Orphans, orphan.path)
-		}
-	}
-	l.program.Dirs = slices.Sorted(maps.Keys(l.watched))
-	return &l.program, nil
+	return l.finish(), nil
 }
 
-func (l *loader) firstTarget(base target, arch string) (target, error) {
-	if arch == "" {
-		return base, nil
-	}
-	host, err := l.host()
+func (l *loader) targetFor(arch string) (target.Target, error) {
+	host, err := l.Host()
 	if err != nil {
-		return target{}, err
+		return target.Target{}, err
 	}
-	t, ok := host.forArch(arch)
+	t, ok := host.ForArch(arch)
 	if !ok {
-		return target{}, fmt.Errorf("unknown architecture %q", arch)
+		return target.Target{}, fmt.Errorf("unknown architecture %q", arch)
 	}
 	return t, nil
 }
 
+// loadFirst finds the directories to generate, and loads them as the go command would build them.
+func (l *loader) loadFirst(first target.Target, patterns []string) error {
+	lister := l.Under(first)
+	patterns = lister.Widen(patterns)
+	roots, err := lister.List(patterns)
+	if err != nil {
+		return err
+	}
+	if err := l.readDirectories(patterns, roots); err != nil {
+		return err
+	}
+	return l.check(lister, roots)
+}
+
 // readDirectories reads the directories that the patterns cover.
-func (g *graph) readDirectories(patterns []string, roots []*packages.Package) error {
-	paths := wildcardDirs(g.workDir, patterns, roots)
+func (l *loader) readDirectories(patterns []string, roots []*packages.Package) error {
+	paths := l.WildcardDirs(patterns, roots)
 	for _, meta := range roots {
-		if isEditable(meta) {
+		if golist.IsEditable(meta) {
 			paths = append(paths, meta.Dir)
 		}
 	}
 	for _, path := range paths {
-		if g.dirs[path] != nil {
+		if l.dirs[path] != nil {
 			continue
 		}
-		dir, err := readDirectory(g.sources, path)
+		dir, err := l.Sources.ReadDir(path)
 		if err != nil {
 			return err
 		}
-		g.dirs[path], g.watched[path] = dir, true
+		l.dirs[path] = &directory{Dir: dir, floor: target.FloorOf("")}
 	}
 	for _, meta := range roots {
-		if dir := g.dirs[meta.Dir]; isFileList(meta) && dir != nil {
+		dir := l.dirs[meta.Dir]
+		if dir != nil {
+			dir.floor = golist.FloorOf(meta)
+		}
+		if golist.IsFileList(meta) && dir != nil {
 			dir.partial = true
-		} else if dir == nil || len(dir.sources)+len(dir.outputs) == 0 {
-			g.report(g.listErrors(meta)...)
+		} else if dir == nil || len(dir.Sources)+len(dir.Outputs) == 0 {
+			l.report(l.Errors(meta)...)
 		}
 	}
-	if len(g.dirs) == 0 && len(g.program.Diagnostics) == 0 {
+	if len(l.dirs) == 0 && len(l.program.Diagnostics) == 0 {
 		return errors.New(strings.Join(patterns, " ") + " matches no package of the main module or workspace")
 	}
 	return nil
 }
 
 func (l *loader) sortedDirs() []*directory {
-	return slices.SortedFunc(maps.Values(l.dirs), func(a, b *directory) int { return cmp.Compare(a.path, b.path) })
+	return slices.SortedFunc(maps.Values(l.dirs), func(a, b *directory) int { return cmp.Compare(a.Path, b.Path) })
 }
 
 func (l *loader) report(ds ...diag.Diagnostic) {
@@ -191,28 +226,33 @@ func (l *loader) report(ds ...diag.Diagnostic) {
 
 // loadExcluded loads the files that matter but that the first target leaves out.
 // A file that no target includes is left alone, and so is its output.
-func (l *loader) loadExcluded(first target) error {
+func (l *loader) loadExcluded(first target.Target) error {
 	var wanted targetDirs
 	for _, dir := range l.sortedDirs() {
-		for _, src := range dir.sources {
-			if dir.partial || l.included[src] || !dir.matters(src) {
+		for _, src := range dir.Sources {
+			if dir.partial || l.included[src] || !dir.Matters(src) {
 				continue
 			}
-			expr := src.constraintWithCgo()
+			expr := src.ConstraintWithCgo()
 			if expr == nil {
-				l.report(src.parsed().syntaxErrors...) // the go command drops a file that it cannot read
+				l.report(src.Parsed().SyntaxErrors...) // the go command drops a file that it cannot read
 				continue
 			}
-			host, err := l.host()
+			host, err := l.Host()
 			if err != nil {
 				return err
 			}
-			free := freeTags(expr)
-			if len(free) > maxFreeTags {
-				l.report(diag.Errorf(token.Position{Filename: src.path, Line: 1, Column: 1}, "the build constraint has more than %d custom tags to try", maxFreeTags).
+			if len(target.FreeTags(expr)) > target.MaxFreeTags {
+				l.report(diag.Errorf(token.Position{Filename: src.Path, Line: 1, Column: 1}, "the build constraint has more than %d custom tags to try", target.MaxFreeTags).
 					WithFix("give corogen -tags that include this file"))
-			} else if t, ok := host.targetNear(first, expr, free); ok && t != first {
-				wanted.add(t, dir.path)
+				continue
+			}
+			t, ok := host.Near(first, expr)
+			if !ok && src.HasDirective() {
+				t, ok = host.Canonical(expr, dir.floor) // it may be for another version of Go
+			}
+			if ok && t != first {
+				wanted.add(t, dir.Path)
 			}
 		}
 	}
@@ -221,13 +261,13 @@ func (l *loader) loadExcluded(first target) error {
 
 // targetDirs lists directories to load under each of some targets. The zero value is empty.
 type targetDirs struct {
-	targets []target
-	dirs    map[target][]string
+	targets []target.Target
+	dirs    map[target.Target][]string
 }
 
-func (w *targetDirs) add(t target, dir string) {
+func (w *targetDirs) add(t target.Target, dir string) {
 	if w.dirs == nil {
-		w.dirs = make(map[target][]string)
+		w.dirs = make(map[target.Target][]string)
 	}
 	if w.dirs[t] == nil {
 		w.targets = append(w.targets, t)
@@ -237,167 +277,42 @@ func (w *targetDirs) add(t target, dir string) {
 
 func (l *loader) loadEach(wanted targetDirs) error {
 	for _, t := range wanted.targets {
-		g := &graph{loader: l, target: t}
-		patterns := slices.Compact(wanted.dirs[t])
-		roots, err := g.list(metadata, patterns)
+		lister := l.Under(t)
+		roots, err := lister.List(slices.Compact(wanted.dirs[t]))
 		if err != nil {
 			return err
 		}
-		if err := g.load(patterns, roots); err != nil {
+		if err := l.check(lister, roots); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// load type-checks those of the listed roots that concern corogen, and adds them to the program.
-func (g *graph) load(patterns []string, roots []*packages.Package) error {
-	g.link(g.concerned(roots))
-	if g.needsCgo() {
-		roots, err := g.list(metadata|packages.NeedCompiledGoFiles, patterns)
-		if err != nil {
-			return err
+// finish adds to the program what is on disk, and where to watch for changes.
+func (l *loader) finish() *Program {
+	p := &l.program
+	p.Existing, p.dirs = make(map[string][]byte), l.sortedDirs()
+	for _, dir := range p.dirs {
+		p.Dirs = append(p.Dirs, dir.Path)
+		for _, output := range dir.Outputs {
+			p.Existing[output.Path] = output.Text
 		}
-		g.link(g.concerned(roots))
-	}
-	if err := g.readExportData(); err != nil {
-		return err
-	}
-	g.checkAll()
-	for _, u := range g.order {
-		if u.fromSource {
-			u.noteVersion()
+		for _, orphan := range dir.Orphans() {
+			p.Orphans = append(p.Orphans, orphan.Path)
 		}
 	}
-	g.watch()
-	for _, u := range g.roots {
-		g.admit(u)
-	}
-	return nil
-}
-
-// watch notes the user's directories among those of g.
-func (g *graph) watch() {
-	for _, u := range g.order {
-		if isEditable(u.meta) {
-			g.watched[u.meta.Dir] = true
-			if m := u.meta.Module; m != nil {
-				g.watched[m.Dir] = true // for its go.mod
+	for _, g := range l.checker.Graphs {
+		for meta := range g.Units {
+			if golist.IsEditable(meta) {
+				p.Dirs = append(p.Dirs, meta.Dir)
+				if meta.Module != nil {
+					p.Dirs = append(p.Dirs, meta.Module.Dir) // for its go.mod
+				}
 			}
 		}
 	}
-}
-
-// concerned returns the roots that may have tasks, lose them or hide them, with
-// each package before its tests.
-func (g *graph) concerned(roots []*packages.Package) []*packages.Package {
-	reachesCoro := make(map[*packages.Package]bool)
-	for meta := range packages.Postorder(roots) {
-		reachesCoro[meta] = meta.PkgPath == task.CoroPath
-		for _, imported := range meta.Imports {
-			reachesCoro[meta] = reachesCoro[meta] || reachesCoro[imported]
-		}
-	}
-	var concerned []*packages.Package
-	for _, meta := range roots {
-		dir := g.dirs[meta.Dir]
-		if dir == nil || len(meta.GoFiles) == 0 || isTestMain(meta) {
-			continue
-		}
-		forTest := meta.ForTest != ""
-		matters := !forTest && reachesCoro[meta]
-		for _, path := range meta.GoFiles {
-			src := g.sources.get(path)
-			g.included[src] = true
-			if src.isTest() == forTest && !matters {
-				matters = dir.matters(src) || meta.PkgPath == task.CoroPath
-			}
-		}
-		if matters {
-			concerned = append(concerned, meta)
-		}
-	}
-	slices.SortFunc(concerned, func(a, b *packages.Package) int {
-		return cmp.Or(cmp.Compare(a.Dir, b.Dir), cmp.Compare(a.ForTest, b.ForTest), cmp.Compare(a.ID, b.ID))
-	})
-	return concerned
-}
-
-// admit reports the problems of a checked root, and makes it a Package if the compiler has work in it.
-func (g *graph) admit(u *unit) {
-	if !u.hasBodies() && len(u.dir.outputs) == 0 {
-		g.report(u.hiddenTasks()...)
-		return
-	}
-	if ds := u.syntaxErrors(); len(ds) > 0 {
-		g.report(ds...)
-		return
-	}
-	// The go command also lists a failure of cgo, which only counts if a task is left without types.
-	if ds := g.listErrors(u.meta); len(ds) > 0 && !u.fakeCgo {
-		g.report(ds...)
-		return
-	}
-	g.report(u.judge()...)
-	p := &Package{unit: u, Package: typed.Package{
-		Fset:     g.sources.fset,
-		Types:    u.types,
-		Info:     u.info,
-		Sizes:    u.meta.TypesSizes,
-		Coro:     u.runtime(task.CoroPath),
-		ABI:      u.runtime(task.ABIPath),
-		Declared: u.dir.declared(),
-		TopLevel: u.dir.topLevel(),
-		IsTask:   g.isTask,
-	}}
-	if p.Coro == nil || !u.hasBodies() {
-		return
-	}
-	if ds := p.checkRuntime(); len(ds) > 0 {
-		g.report(ds...)
-		return
-	}
-	for _, f := range u.files {
-		file := &typed.File{Path: f.path, Syntax: f.syntax, Cgo: f.usesCgo()}
-		if expr := f.constraint(); expr != nil {
-			file.Constraint = expr.String()
-		}
-		for _, m := range f.marked {
-			if !m.unfit {
-				file.Tasks = append(file.Tasks, m.task)
-			}
-		}
-		if len(file.Tasks) > 0 {
-			g.claim(p, file, f.source)
-			g.checkOutputIsOurs(file, f.outputPath())
-		}
-		p.Files = append(p.Files, file)
-	}
-	g.program.Packages = append(g.program.Packages, p)
-}
-
-// runtime returns a package of the runtime as u sees it, or nil.
-func (u *unit) runtime(path string) *types.Package {
-	if meta := u.dependency(path); meta != nil {
-		return u.graph.units[meta].types
-	}
-	return nil
-}
-
-// checkRuntime refuses a runtime that is not made for this corogen's output.
-func (p *Package) checkRuntime() []diag.Diagnostic {
-	if p.ABI != nil && p.ABI.Scope().Lookup(task.ABIVersion) != nil {
-		return nil
-	}
-	return []diag.Diagnostic{diag.Errorf(token.Position{}, "the version of %s that go.mod selects does not suit this corogen: it lacks abi.%s", task.CoroPath, task.ABIVersion).
-		WithFix("go get the version that corogen version prints, or use go tool corogen, which always matches")}
-}
-
-func (l *loader) checkOutputIsOurs(file *typed.File, output string) {
-	if _, err := os.Lstat(output); err != nil || l.sources.get(output).generated {
-		return
-	}
-	name := filepath.Base(output)
-	l.report(diag.Errorf(l.sources.fset.Position(file.Tasks[0].Decl.Name.Pos()), "the output for %s is %s, which exists and was not generated by corogen", filepath.Base(file.Path), name).
-		WithFix("rename one of the two files"))
+	slices.Sort(p.Dirs)
+	p.Dirs = slices.Compact(p.Dirs)
+	return p
 }

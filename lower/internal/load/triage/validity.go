@@ -1,4 +1,4 @@
-package load
+package triage
 
 import (
 	"go/ast"

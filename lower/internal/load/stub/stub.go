@@ -1,17 +1,13 @@
-package load
-
-import (
-	"fmt"
-	"go/ast"
-	"go/token"
-	"go/types"
-	"slices"
-	"strings"
-
-	"github.com/corogen/corogen/lower/internal/task"
-)
-
-// stub declares the public names that will be generated for the tasks of src:
+// Package stub declares the constructors of tasks, so that a package can be type-checked
+// before they are generated.
+//
+// The patrol's main function calls g.PatrolTask(route), which exists only in the output, and
+// the output may be missing or stale. So the type checker is given this in its place:
+//
+//	func (*Guard) PatrolTask([]Vec2) coro.Task { _ = (*Guard).Patrol; for {} }
+//
+// A constructor mentions its task, as the real one does, so that initialization cycles show.
+// A task with several results needs their struct too:
 //
 //	func (g *Guard[T]) Look(co *coro.Co, at T) (x, y int)
 //
@@ -21,13 +17,30 @@ import (
 //	func (GuardLookResult[T]) Values() (int, int) { for {} }
 //	func (*Guard[T]) LookTask(T) coro.TaskOf[GuardLookResult[T]] { _ = (*Guard[T]).Look; for {} }
 //
-// A constructor mentions its task, as the real one does, so that initialization
-// cycles show. Types are copied as text, under the source's imports, because they
-// may name other stubs. Errors within a stub, such as an unused import or an unmet
-// constraint, are not reported.
-func stub(fset *token.FileSet, src *source, tasks []*task.Task) *ast.File {
-	syntax := src.parsed().syntax
-	w := &stubWriter{text: src.text, file: fset.File(syntax.Package), pkg: tasks[0].Func.Pkg()}
+// Types are copied as text, under the source's imports, because they may name other stubs.
+//
+// # Invariants
+//
+//   - A stub has the public names and types that the output will have, and no private ones.
+//   - Errors within a stub, such as an unused import or an unmet constraint, are never reported.
+package stub
+
+import (
+	"fmt"
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+	"strings"
+
+	"github.com/corogen/corogen/lower/internal/load/source"
+	"github.com/corogen/corogen/lower/internal/task"
+)
+
+// File declares the public names of tasks, which are those of src.
+func File(fset *token.FileSet, src *source.File, tasks []*task.Task) *ast.File {
+	syntax := src.Parsed().Syntax
+	w := &writer{text: src.Text, file: fset.File(syntax.Package), pkg: tasks[0].Func.Pkg()}
 	for _, spec := range syntax.Imports {
 		w.imports = append(w.imports, w.copy(spec))
 	}
@@ -38,11 +51,11 @@ func stub(fset *token.FileSet, src *source, tasks []*task.Task) *ast.File {
 	if syntax.GoVersion != "" { // it may be what allows a generic method
 		text = "//go:build " + syntax.GoVersion + "\n\n" + text
 	}
-	file, _ := parse(fset, src.outputPath(), []byte(text))
+	file, _ := source.Parse(fset, src.OutputPath(), []byte(text))
 	return file
 }
 
-type stubWriter struct {
+type writer struct {
 	text []byte
 	file *token.File
 	pkg  *types.Package
@@ -51,7 +64,7 @@ type stubWriter struct {
 	decls   strings.Builder
 }
 
-func (w *stubWriter) declare(t *task.Task) {
+func (w *writer) declare(t *task.Task) {
 	decl := t.Decl
 	var typeParams, constrained []string
 	receiverType, receiverParams := task.Receiver(decl)
@@ -84,7 +97,7 @@ func (w *stubWriter) declare(t *task.Task) {
 }
 
 // result returns the type that the constructor returns, and declares it if it is generated.
-func (w *stubWriter) result(t *task.Task, typeParams []string) string {
+func (w *writer) result(t *task.Task, typeParams []string) string {
 	results := w.fieldTypes(t.Decl.Type.Results)
 	switch t.Shape {
 	case task.NoResult:
@@ -110,7 +123,7 @@ func (w *stubWriter) result(t *task.Task, typeParams []string) string {
 }
 
 // yielded returns the type of a generator's values. An alias may keep it out of the signature's text.
-func (w *stubWriter) yielded(t *task.Task) string {
+func (w *writer) yielded(t *task.Task) string {
 	sig := t.Func.Signature()
 	if pointer, ok := sig.Params().At(0).Type().(*types.Pointer); ok {
 		if _, ok := pointer.Elem().(*types.Named); ok {
@@ -121,7 +134,7 @@ func (w *stubWriter) yielded(t *task.Task) string {
 	return types.TypeString(task.Yielded(sig), func(pkg *types.Package) string { return w.importName(pkg.Path()) })
 }
 
-func (w *stubWriter) coro(name string, typeArgs ...string) string {
+func (w *writer) coro(name string, typeArgs ...string) string {
 	if pkg := w.importName(task.CoroPath); pkg != "" {
 		name = pkg + "." + name
 	}
@@ -129,7 +142,7 @@ func (w *stubWriter) coro(name string, typeArgs ...string) string {
 }
 
 // importName imports path under a name that source is not expected to use. It returns "" for the stub's own package.
-func (w *stubWriter) importName(path string) string {
+func (w *writer) importName(path string) string {
 	if path == w.pkg.Path() {
 		return ""
 	}
@@ -141,7 +154,7 @@ func (w *stubWriter) importName(path string) string {
 }
 
 // fieldTypes returns a type for each name in list.
-func (w *stubWriter) fieldTypes(list *ast.FieldList) []string {
+func (w *writer) fieldTypes(list *ast.FieldList) []string {
 	if list == nil {
 		return nil
 	}
@@ -152,7 +165,7 @@ func (w *stubWriter) fieldTypes(list *ast.FieldList) []string {
 	return texts
 }
 
-func (w *stubWriter) copy(n ast.Node) string {
+func (w *writer) copy(n ast.Node) string {
 	return string(w.text[w.file.Offset(n.Pos()):w.file.Offset(n.End())])
 }
 

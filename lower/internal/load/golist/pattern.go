@@ -1,4 +1,4 @@
-package load
+package golist
 
 import (
 	"go/build"
@@ -11,11 +11,43 @@ import (
 
 	"golang.org/x/mod/modfile"
 	"golang.org/x/tools/go/packages"
+
+	"github.com/corogen/corogen/lower/internal/load/source"
 )
 
-// wildcardDirs returns every directory that the patterns ending in "/..." cover.
+// Widen returns the directory in place of patterns that name some files of its package.
+// One file's frames embed another's, so a package is generated whole.
+func (l *Lister) Widen(patterns []string) []string {
+	var dirs []string
+	for _, pattern := range patterns {
+		if !filepath.IsAbs(pattern) {
+			pattern = filepath.Join(l.Dir, pattern)
+		}
+		if filepath.Ext(pattern) != ".go" {
+			return patterns
+		}
+		if src := l.Sources.Get(pattern); src.ReadError != nil || src.IsIgnored() {
+			return patterns
+		}
+		dirs = append(dirs, filepath.Dir(pattern))
+	}
+	if dirs = slices.Compact(dirs); len(dirs) != 1 {
+		return patterns
+	}
+	if dir, err := l.Sources.ReadDir(dirs[0]); err != nil || !dir.HoldsOnePackage() {
+		return patterns
+	}
+	// The go command takes files from anywhere, but directories only from the module.
+	listed, err := l.load(packages.NeedName|packages.NeedFiles|packages.NeedModule, false, dirs)
+	if err != nil || len(listed) != 1 || listed[0].Dir == "" {
+		return patterns
+	}
+	return dirs
+}
+
+// WildcardDirs returns every directory that the patterns ending in "/..." cover.
 // The go command leaves out those in which build constraints exclude every file.
-func wildcardDirs(workDir string, patterns []string, roots []*packages.Package) []string {
+func (c *Command) WildcardDirs(patterns []string, roots []*packages.Package) []string {
 	var modules []*packages.Module
 	for _, root := range roots {
 		if m := root.Module; m != nil && m.Main && !slices.ContainsFunc(modules, func(other *packages.Module) bool { return other.Path == m.Path }) {
@@ -29,7 +61,7 @@ func wildcardDirs(workDir string, patterns []string, roots []*packages.Package) 
 		case ok && filepath.IsAbs(prefix):
 			dirs = append(dirs, tree(filepath.Clean(prefix))...)
 		case ok && build.IsLocalImport(prefix):
-			dirs = append(dirs, tree(filepath.Join(workDir, prefix))...)
+			dirs = append(dirs, tree(filepath.Join(c.Dir, prefix))...)
 		default:
 			for _, m := range modules {
 				if rest, within := strings.CutPrefix(prefix+"/", m.Path+"/"); ok && within {
@@ -54,7 +86,7 @@ func tree(root string) []string {
 		}
 		if dir = filepath.Clean(dir); dir != root {
 			_, err := os.Stat(filepath.Join(dir, "go.mod"))
-			if name := entry.Name(); err == nil || isSkipped(name) || name == "testdata" || name == "vendor" || ignored(dir) {
+			if name := entry.Name(); err == nil || source.IsSkipped(name) || name == "testdata" || name == "vendor" || ignored(dir) {
 				return filepath.SkipDir
 			}
 		}

@@ -1,14 +1,16 @@
-package load
+package source
 
 import (
 	"fmt"
 	"os"
 	"path/filepath"
 	"testing"
+
+	"github.com/corogen/corogen/lower/internal/load/target"
 )
 
 func TestConstraintAndTarget(t *testing.T) {
-	mac := &host{target: target{goos: "darwin", goarch: "arm64", cgo: true, tags: "steam"}, releaseTags: []string{"go1.21"}}
+	mac := &target.Host{Target: target.Target{GOOS: "darwin", GOARCH: "arm64", Cgo: true, Tags: "steam"}, ReleaseTags: []string{"go1.21"}}
 	tests := []struct{ name, header, constraint, target string }{
 		{"g.go", "", "", ""},
 		{"windows.go", "", "", ""},
@@ -36,10 +38,10 @@ func TestConstraintAndTarget(t *testing.T) {
 			t.Fatal(err)
 		}
 		var constraint, chosen string
-		if expr := newSources().get(path).constraint(); expr != nil {
+		if expr := NewSet().Get(path).Constraint(); expr != nil {
 			constraint = expr.String()
-			if found, ok := mac.targetNear(target{}, expr, freeTags(expr)); ok {
-				chosen = fmt.Sprintf("%s/%s cgo=%t %s", found.goos, found.goarch, found.cgo, found.tags)
+			if found, ok := mac.Near(target.Target{}, expr); ok {
+				chosen = fmt.Sprintf("%s/%s cgo=%t %s", found.GOOS, found.GOARCH, found.Cgo, found.Tags)
 			}
 		}
 		if constraint != test.constraint || chosen != test.target {
