@@ -95,6 +95,7 @@ func (c *Chan[T]) Recv(co *Co) (T, bool) {
 	return item.value, ok
 }
 
+// An itemRefunder keeps the method Refund out of Chan's own.
 type itemRefunder[T any] Chan[T]
 
 func (r *itemRefunder[T]) Refund(item numbered[T]) {
@@ -103,7 +104,8 @@ func (r *itemRefunder[T]) Refund(item numbered[T]) {
 	c.promise()
 }
 
-// leave passes on a value that came too late for a cancelled receiver.
+// leave ends a wait. If the receiver was promised a value but cancelled before it could
+// run, the promise goes to the next.
 func (c *Chan[T]) leave(w *engine.Waiter[struct{}]) {
 	if w.Served {
 		c.promised--
@@ -120,7 +122,9 @@ func (c *Chan[T]) TryRecv() (v T, ok bool) {
 
 func (c *Chan[T]) tryTake() (item numbered[T], ok bool) {
 	c.checkAddress()
-	if c.Len() <= c.capacity { // there is room, once a value is taken
+	// Taking a value makes room for a waiting sender's, unless values that came back
+	// have filled the buffer beyond its capacity.
+	if c.Len() <= c.capacity {
 		if sender := c.senders.Serve(); sender != nil {
 			c.values.push(sender.Value)
 		}

@@ -74,7 +74,8 @@ func (h Handle) Info() (Info, bool) {
 	return trees(engine.Handle(h).Snapshot())[0], true
 }
 
-// trees nests a list in which each comes after its parent and its older siblings.
+// trees turns a flat list into trees. In the list, each coroutine comes after its parent
+// and its older siblings, so read backwards it has all its children before itself.
 func trees(list []engine.Info) []Info {
 	if len(list) == 0 {
 		return nil

@@ -3,8 +3,10 @@ package coro
 import "github.com/corogen/corogen/runtime/internal/engine"
 
 // An Event hands a value to the coroutines that are waiting for it. They may
-// belong to several schedulers that share a goroutine. The zero value is ready;
-// an Event that is copied or moved while coroutines wait on it panics at its next use.
+// belong to several schedulers that share a goroutine. The zero value is ready.
+//
+// An Event that is copied or moved while coroutines wait on it panics at its next
+// use. In an entity that moves, keep it behind a pointer.
 type Event[T any] struct{ waiters engine.Queue[T] }
 
 func (e *Event[T]) queue() *engine.Queue[T] {

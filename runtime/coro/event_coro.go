@@ -39,19 +39,19 @@ func (f *eventWaitFrame[T]) Resume(co *abi.Co) abi.Status {
 	{
 		e := f.e
 		f.result = *new(T)
-//line event.go:19
+//line event.go:21
 		f.w = e.queue().Add(engine.Waker((*Co)(co).Waker()))
 		f.deferred = true
 		status := co.Park(abi.Waker(Waker(f.w.Waker)))
 		f.e = nil
 		f.state = 1
-//line event.go:21
+//line event.go:23
 		return status
 	}
 
 state1: // after co.Park(Waker(w.Waker))
 	{
-//line event.go:22
+//line event.go:24
 		f.result = f.w.Value
 		f.Unwind(nil)
 		return abi.Done
@@ -63,10 +63,10 @@ func (f *eventWaitFrame[T]) Unwind(u *abi.Unwinding) {
 	f.state = 2
 	if f.deferred {
 		f.deferred = false
-//line event.go:20
+//line event.go:22
 		defer f.w.Free()
 	}
-//line event.go:23
+//line event.go:25
 	u.Raise()
 //line event_coro.go:72
 }
@@ -81,9 +81,9 @@ func (f *eventWaitFrame[T]) Release(co *abi.Co) {
 }
 
 func (f *eventWaitFrame[T]) Trace(t *abi.Trace) {
-	t.Task("Event.Wait", "event.go", 18, 23)
+	t.Task("Event.Wait", "event.go", 20, 25)
 	switch f.state {
 	case 1:
-		t.At(21, "co.Park(Waker(w.Waker))")
+		t.At(23, "co.Park(Waker(w.Waker))")
 	}
 }

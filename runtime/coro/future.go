@@ -55,7 +55,7 @@ func (f *Future[T]) enqueue(waker Waker) *engine.Waiter[struct{}] {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	f.waiters.CheckAddress("Future")
-	if f.resolved { // since the Peek
+	if f.resolved { // another goroutine has resolved it since the Peek
 		waker.Wake()
 	}
 	return f.waiters.Add(engine.Waker(waker))

@@ -59,12 +59,12 @@ func (g *Group) Len() int { return (*engine.Group)(g).Len() }
 //
 //coro:task
 func (g *Group) Wait(co *Co) {
-	for g.Len() > 0 { // a Replace empties it only for a moment
+	for g.Len() > 0 { // a Replace wakes the waiters too, but fills the group again
 		parkIn(co, g.core().Await(engine.Waker(co.Waker())))
 	}
 }
 
-// parkIn parks on w, and frees it however that ends.
+// parkIn parks on w, and frees it also if the coroutine is cancelled.
 //
 //coro:task
 func parkIn(co *Co, w *engine.Waiter[struct{}]) {

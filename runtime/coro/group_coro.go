@@ -39,7 +39,7 @@ loop:
 	{
 //line group.go:62
 		if g.Len() > 0 {
-			// a Replace empties it only for a moment
+			// a Replace wakes the waiters too, but fills the group again
 			callee := abi.Get[parkInFrame](co)
 //line group.go:63
 			callee.w = g.core().Await(engine.Waker((*Co)(co).Waker()))

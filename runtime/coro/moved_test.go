@@ -41,6 +41,7 @@ func TestMovedWhileInUse(t *testing.T) {
 		{"Chan", func() { copyOf(in).Close() }},
 		{"Group", func() { copyOf(g).Cancel() }},
 		{"Scheduler", func() { copyOf(s).Tick(0) }},
+		{"Scheduler", func() { copyOf(s).Start(foreverTask()) }},
 		{"Scheduler", func() { copyOf(s).Close() }},
 		{"Event", func() { g.Cancel(); stale.Emit(1) }},
 	} {

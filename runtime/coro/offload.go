@@ -32,10 +32,13 @@ type job[T any] struct {
 	waker   Waker
 	cancel  context.CancelFunc
 	discard func(T)
-	taken   bool
-	// Of the goroutine and the coroutine, the second to leave clears up.
-	oneLeft atomic.Bool
+	taken   bool // the coroutine has resumed with the outcome
 
+	// The goroutine sets oneSideDone when the function has ended, and the coroutine sets it
+	// if it is cancelled. Whichever finds it set already disposes of the outcome.
+	oneSideDone atomic.Bool
+
+	// The outcome. Only the goroutine writes it, before it sets oneSideDone.
 	returned bool
 	result   Result[T]
 	failure  *unwind.Panic
@@ -53,7 +56,7 @@ func (j *job[T]) run(ctx context.Context, f func(context.Context) (T, error)) {
 		if v := recover(); v != nil {
 			j.failure = unwind.CaptureGoroutine(v)
 		}
-		if j.oneLeft.Swap(true) {
+		if j.oneSideDone.Swap(true) {
 			j.abandon()
 		} else {
 			j.waker.Post()
@@ -76,9 +79,10 @@ func (j *job[T]) take(h Handle) {
 
 func (j *job[T]) Refund(struct{}) { j.abandon() }
 
+// end runs when Offload returns or is cancelled.
 func (j *job[T]) end() {
 	j.cancel()
-	if !j.taken && j.oneLeft.Swap(true) {
+	if !j.taken && j.oneSideDone.Swap(true) {
 		j.abandon()
 	}
 }

@@ -62,7 +62,7 @@ func Run[T any](t TaskOf[T], opts ...Option) T { return engine.Run(engine.Task[T
 // Start starts t as a coroutine with no parent, and runs none of it: it is due
 // in the next Tick, or later in this one.
 func (s *Scheduler) Start(t AnyTask) Handle {
-	if plain, ok := t.(Task); ok { // the usual case, less two calls
+	if plain, ok := t.(Task); ok { // the usual case, which needs no indirect call
 		return Handle(s.core().Start(plain.claim()))
 	}
 	return Handle(s.core().Start(claimOf(t)))

@@ -30,11 +30,13 @@ func (s *Semaphore) Acquire(co *Co) {
 	engine.OfferRefund(co.core(), (*permitRefunder)(s), struct{}{})
 }
 
+// A permitRefunder keeps the method Refund out of Semaphore's own.
 type permitRefunder Semaphore
 
 func (r *permitRefunder) Refund(struct{}) { (*Semaphore)(r).Release() }
 
-// leave passes on a permit that came too late for a cancelled waiter.
+// leave ends a wait. If the waiter was given a permit but cancelled before it could
+// run, the permit goes to the next.
 func (s *Semaphore) leave(w *engine.Waiter[struct{}]) {
 	if w.Served {
 		s.Release()

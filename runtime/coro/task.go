@@ -18,7 +18,8 @@ type AnyTask interface{ claim() engine.Claim }
 
 func (t TaskOf[T]) claim() engine.Claim { return engine.ClaimOf(engine.Task[T](t)) }
 
-// claimOf calls t.claim in a way that lets callers keep t on their stack.
+// claimOf calls t.claim. A plain method call would make the task in t escape, and so
+// allocate in every Start.
 func claimOf(t AnyTask) engine.Claim {
 	if t == nil {
 		panic("coro: use of a nil AnyTask; get a Task from a generated constructor, Func or Fiber")
@@ -36,7 +37,8 @@ type Result[T any] struct {
 // It uses t up.
 func (t TaskOf[T]) Into(p *T) Task { return Task(engine.Into(engine.Task[T](t), p)) }
 
-// FuncOf and Fiber are not inlined, so that a trace can tell their closures from the caller's.
+// FuncOf and Fiber must not be inlined. Their closures would then be named after the
+// caller, and show in traces as the user's code.
 
 // Func returns a task that calls f. Inside a task, corogen lowers a function
 // literal that is passed to Func; otherwise f runs on a fiber.

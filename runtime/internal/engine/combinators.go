@@ -57,7 +57,7 @@ func NewTimeout[T any, R ~Outcome[T]](d time.Duration, t Task[T]) Task[R] {
 	f := pool.Get[timeout[T, R]]()
 	f.init(firstReturn)
 	f.Add(t.claim)
-	f.arms = append(f.arms, arm{frame: newSleep(d)})
+	f.arms = append(f.arms, arm{frame: newSleep(d)}) // second, so that t wins a tie
 	return NewTask[R](f)
 }
 

@@ -23,13 +23,13 @@ type page = runlist.Page[record]
 type flags uint16
 
 const (
-	// These ask for something other than a plain Resume in its turn: see turnFlags.
+	// These ask for something other than a plain Resume in its turn.
 	paused        flags = 1 << iota // its group's speed is 0
 	skippingTurns                   // it is a group's member in WaitTicks
 	late                            // a pause kept it from a Tick that moved its clock
 	onlyPolls                       // its one frame is an untilFrame
 
-	// These ask for more than releasing the frame when it returns: see endFlags.
+	// These ask for more than releasing the frame when it returns.
 	hasRelations
 	isMain // the task of Run
 

@@ -5,7 +5,8 @@ import (
 	"github.com/corogen/corogen/runtime/internal/pool"
 )
 
-// A Queue lists parked coroutines in order of arrival. The zero value is empty.
+// A Queue lists parked coroutines in order of arrival. Events, channels and semaphores
+// are made of queues. The zero value is empty.
 type Queue[T any] struct {
 	_           nocopy.Marker
 	first, last *Waiter[T]

@@ -97,16 +97,15 @@ func NewScheduler(config Config) *Scheduler {
 // CheckIdentity panics unless s is what NewScheduler returned.
 func (s *Scheduler) CheckIdentity() {
 	if s.co.s != s {
-		s.panicMisplaced()
+		panic(s.misuse())
 	}
 }
 
-//go:noinline
-func (s *Scheduler) panicMisplaced() {
+func (s *Scheduler) misuse() string {
 	if s.co.s == nil {
-		panic("coro: use of the zero Scheduler; get one from NewScheduler")
+		return "coro: use of the zero Scheduler; get one from NewScheduler"
 	}
-	panic("coro: Scheduler copied or moved; keep the pointer that NewScheduler returns")
+	return "coro: Scheduler copied or moved; keep the pointer that NewScheduler returns"
 }
 
 // Len returns the number of live coroutines.

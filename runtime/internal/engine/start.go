@@ -4,6 +4,7 @@ import "github.com/corogen/corogen/runtime/internal/slots"
 
 // Start starts t with no parent.
 func (s *Scheduler) Start(t Claim) Handle {
+	s.CheckIdentity()
 	f := t.spend() // s.take, written out since it is not inlined
 	if s.spareTickets.Put(t.ticket) {
 		s.spareTickets.Flush()
@@ -62,7 +63,6 @@ func (s *Scheduler) startChild(parent uint32, f Frame) slots.ID {
 // makeRoom makes sure of a free slot, and returns the position for a new record. It is
 // called about once for each page of records, so it also has the chores of starting.
 func (s *Scheduler) makeRoom() uint32 {
-	s.CheckIdentity()
 	s.usage.note(s.Len())
 	if s.slots.Full() {
 		s.slots.Grow()

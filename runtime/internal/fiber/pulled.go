@@ -40,8 +40,9 @@ func (p *pulled) enter(s *Stack) bool {
 	defer runtime.UnlockOSThread()
 	if p.next == nil {
 		p.thread = currentThread()
+		anyTied.Store(true)
 	} else if p.thread != currentThread() {
-		return false
+		return borrow(p.thread, func() { p.switchIn(s) })
 	}
 	p.switchIn(s)
 	return true

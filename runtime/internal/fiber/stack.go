@@ -24,7 +24,7 @@
 //     Each switch orders their memory, so neither needs a lock.
 //   - The state is running exactly while the body has the turn.
 //   - The goroutine exists from the first Enter until the state is finished. It is left
-//     behind only if it is tied to a thread that the caller is not on.
+//     behind only if it is tied to a thread that the caller can neither run on nor borrow.
 package fiber
 
 import (
@@ -95,7 +95,7 @@ func (s *Stack) Finished() bool { return s.state == finished }
 
 // Enter runs the body until it suspends or ends. If sameThread is set the first time,
 // and the calling goroutine is locked to its thread, the stack is tied to that thread.
-// Entering it from another one finishes it with a panic, and runs none of its defers.
+// Entering it from an unrelated goroutine finishes it with a panic, and runs none of its defers.
 func (s *Stack) Enter(sameThread bool) {
 	switch {
 	case s.state != fresh:
@@ -230,13 +230,23 @@ func (s *Stack) Trace(t *trace.Trace) {
 type channels struct{ in, out chan struct{} }
 
 func (c *channels) enter(s *Stack) bool {
-	if c.in == nil {
+	first := c.in == nil
+	if first {
 		c.in, c.out = make(chan struct{}, 1), make(chan struct{}, 1)
-		go s.main(func() { c.out <- struct{}{} })
-	} else {
-		c.in <- struct{}{}
 	}
-	<-c.out
+	giveTurn := func() {
+		if first {
+			go s.main(func() { c.out <- struct{}{} })
+		} else {
+			c.in <- struct{}{}
+		}
+	}
+	if anyTied.Load() && isLocked() {
+		lendWhile(giveTurn, c.out)
+	} else {
+		giveTurn()
+		<-c.out
+	}
 	return true
 }
 

@@ -105,3 +105,34 @@ func TestLocksAreCountedAcrossBothStacks(t *testing.T) {
 	expect(2)
 	runtime.UnlockOSThread()
 }
+
+func TestBodyOnAnotherThreadEntersATiedStack(t *testing.T) {
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+	home, visits := currentThread(), 0
+	var tied, outer, inner, nested Stack
+	nested.SetBody(func() {})
+	tied.SetBody(func() {
+		for {
+			if currentThread() == home {
+				visits++
+			}
+			tied.Suspend()
+			if nested.Fresh() {
+				nested.Enter(false)
+			}
+		}
+	})
+	tied.Enter(true)
+	inner.SetBody(func() { tied.Enter(true) })
+	outer.SetBody(func() {
+		inner.Enter(false)
+		tied.Enter(true)
+		if left := tied.Stop(nil); left != nil {
+			t.Error(unwind.Describe(left).Value)
+		}
+	})
+	if outer.Enter(false); visits != 3 || !tied.Finished() {
+		t.Errorf("%d turns on its own thread, want 3; finished is %v", visits, tied.Finished())
+	}
+}

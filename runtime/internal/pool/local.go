@@ -34,6 +34,7 @@ type Local struct {
 
 const binCount = 8
 
+// A bin holds values of one type at a time. Types whose keys collide take turns in it.
 type bin struct {
 	key   unsafe.Pointer // nil while the Local is closed
 	held  *cache

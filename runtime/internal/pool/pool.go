@@ -1,9 +1,24 @@
 // Package pool recycles values by type, from any goroutine.
 //
-// It differs from sync.Pool in three ways that frames need: a pool is found
-// from its type alone, a bounded stock survives garbage collection, and a round
-// trip takes no atomic operation. Each processor has a small cache in front of
-// a locked stock; what the stock cannot keep is left to the collector.
+// A frame is taken with [Get] when its task is made, and given back with [Put] when the
+// task has ended, so that a game in its steady state allocates nothing. sync.Pool would
+// fall short in three ways. It needs a variable for each type, which in generated code
+// could make an initialization cycle; here a pool is found from the type alone. It loses
+// everything in two collections; here a bounded stock survives. And here a round trip
+// takes no atomic operation.
+//
+// A value passes through up to four levels, each slower and more widely shared:
+//
+//	a Local or Batch      belongs to one goroutine, such as a scheduler's during a Tick
+//	a processor's cache   is touched only while pinned to that processor
+//	the pool's stock      is guarded by its lock
+//	the pool's surplus    is a sync.Pool, which the collector empties
+//
+// # Invariants
+//
+//   - A value is in one level at a time, or belongs to whoever got it.
+//   - The stock keeps about stockBytes, or what [Reserve] asked for if that is more.
+//   - A value comes back as it was put. The caller clears what must not be kept.
 package pool
 
 import (
@@ -24,12 +39,12 @@ type pool struct {
 	key    unsafe.Pointer
 	next   *pool
 	caches []cache // by processor
-	depth  uint    // how much of a cache is used
-	size   int
+	depth  uint    // how many items a cache may hold
+	size   int     // of a value, in bytes
 
 	mu      sync.Mutex
 	stock   []unsafe.Pointer
-	keep    int
+	keep    int       // how many items the stock keeps
 	surplus sync.Pool // of *batch
 }
 
@@ -39,8 +54,8 @@ type cache struct {
 }
 
 func (c *cache) push(item unsafe.Pointer) {
-	c.items[c.n] = item
-	c.n++
+	n := c.n
+	c.items[n], c.n = item, n+1
 }
 
 func (c *cache) empty() {
@@ -49,8 +64,8 @@ func (c *cache) empty() {
 }
 
 func (c *cache) pop() (item unsafe.Pointer) {
-	c.n--
-	item, c.items[c.n] = c.items[c.n], nil
+	n := c.n - 1
+	item, c.items[n], c.n = c.items[n], nil, n
 	return item
 }
 
@@ -73,6 +88,7 @@ func newPool(key unsafe.Pointer, size uintptr) *pool {
 func Get[T any]() *T {
 	if p := lookUp(keyOf((*T)(nil))); p != nil {
 		if id := pin(); id < uint(len(p.caches)) {
+			// The test is n > 0, written so that pop needs no bounds check.
 			if c := &p.caches[id]; c.n-1 < cacheLen {
 				item := c.pop()
 				unpin()
@@ -150,7 +166,9 @@ func (p *pool) refill() unsafe.Pointer {
 	}
 	if id := pin(); id < uint(len(p.caches)) {
 		c := &p.caches[id]
-		c.n += uint(p.take(c.items[c.n:min(c.n+uint(len(p.stock))-1, max(c.n, p.depth*3/4))]))
+		// Leave room in the cache for Puts, and one item in the stock for the caller.
+		end := min(max(c.n, p.depth*3/4), c.n+uint(len(p.stock))-1)
+		c.n += uint(p.take(c.items[c.n:end]))
 	}
 	unpin()
 	var one [1]unsafe.Pointer
