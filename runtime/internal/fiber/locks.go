@@ -44,6 +44,9 @@ func (t thread) counts() lockCounts { return *t.countsAt(countsOffset()) }
 
 // isLocked reports whether the calling goroutine is locked to its thread.
 func isLocked() bool {
+	if runtime.GOARCH == "wasm" { // which has one thread, and locks no goroutine to it
+		return false
+	}
 	if countsOffset() == 0 {
 		panic("coro: SameThread does not support this version of Go; upgrade corogen")
 	}
