@@ -18,7 +18,7 @@ func TestRecordSize(t *testing.T) {
 	if size := unsafe.Sizeof(relations{}); size > 80 {
 		t.Errorf("relations are %d bytes, want at most 80", size)
 	}
-	if size := unsafe.Sizeof(page{}) + 8; size > 1536 {
+	if size := pageSize + 8; size > 1536 {
 		t.Errorf("a page and its header are %d bytes, which outgrows the size class of 1536", size)
 	}
 }

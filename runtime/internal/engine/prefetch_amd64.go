@@ -2,10 +2,6 @@
 
 package engine
 
-import "unsafe"
-
-const pageSize = unsafe.Sizeof(page{})
-
 // prefetch asks the processor for all of next, and for the top frames of the records from
 // first on that have a bit in due. Go has no such instruction, and a load in its place
 // would wait for its data.

@@ -2,6 +2,9 @@ package engine
 
 import "unsafe"
 
+// pageSize is for the assembly of prefetch, which cannot name a generic type.
+const pageSize = unsafe.Sizeof(page{})
+
 // Borrow returns a copy of the interface *p that escape analysis does not
 // connect with it. Calling a method of an interface otherwise moves the value
 // in it to the heap. The copy must not outlive the caller.
