@@ -11,8 +11,7 @@ import (
 	"github.com/corogen/corogen/runtime/coro"
 )
 
-// This fails to compile against a runtime that is too old for this file.
-const _ = abi.NeedsCorogenRuntimeV1
+const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
 // weighTask returns a task that calls weigh when it is started or awaited.
 func (b bench) weighTask(library string, c contest, n int) coro.TaskOf[coro.Result[float64]] {
@@ -44,116 +43,81 @@ type benchWeighFrame struct {
 	state     uint8
 }
 
-func (f *benchWeighFrame) Resume(co *abi.Co) abi.Status {
+func /*line bench_linux.go:57*/ (f *benchWeighFrame) Resume(co *abi.Co) abi.Status {
 	var err error
 	switch f.state {
-	case 1:
-		goto state1
-	case 2:
-		goto state2
-	case 3: // a deferred call has recovered
-		return abi.Done
-	}
-	{
-		library, c := f.library, f.c
-		f.result = 0
-		f.result2 = nil
+	case 0:
+		f.result, f.result2 = 0, nil
 //line bench_linux.go:58
-		f.s, err = f.b.start(library, c, f.b.otherCore)
+		f.s, err = f.b.start(f.library, f.c, f.b.otherCore)
 		if err != nil {
 			f.result, f.result2 = 0, err
-			goto finish
+			break
 		}
 		f.deferred = true
 //line bench_linux.go:63
-		l := new(load)
-		// pays for what is needed once
+		f.l = new(load)
+		f.connect.l, f.connect.address, f.connect.n, f.connect.state = f.l, f.s.address, 1, 0 // pays for what is needed once
+		f.b, f.library, f.c, f.state = bench{}, "", contest{}, 1
+		fallthrough
+	case 1: // in l.connect(co, s.address, 1)
 //line bench_linux.go:64
-		f.connect.l, f.connect.address, f.connect.n, f.connect.state = l, f.s.address, 1, 0
-		f.l, f.b, f.library, f.c = l, bench{}, "", contest{}
-		f.state = 1
-	}
-
-state1: // after l.connect(co, s.address, 1)
-//line bench_linux.go:64
-	if status := f.connect.Resume(co); status != abi.Done {
-		return status
-	}
-	f.state = 0
-	{
-		n, l := f.n, f.l
-//line bench_linux.go:64
+		if status := f.connect.Resume(co); status != abi.Done {
+			return status
+		}
+		f.state = 0
 		err2 := f.connect.result
 		f.connect.result = nil
 //line bench_linux.go:64
 		if err2 != nil {
 			f.result, f.result2 = 0, err2
-			goto finish
+			break
 		}
 //line bench_linux.go:67
-		before, beforeErr := f.s.resident()
-		f.connect.l, f.connect.address, f.connect.n, f.connect.state = l, f.s.address, n, 0
-		f.before, f.beforeErr, f.l = before, beforeErr, nil
-		f.state = 2
-	}
-
-state2: // after l.connect(co, s.address, n)
+		f.before, f.beforeErr = f.s.resident()
+		f.connect.l, f.connect.address, f.connect.n, f.connect.state = f.l, f.s.address, f.n, 0
+		f.l, f.state = nil, 2
+		fallthrough
+	case 2: // in l.connect(co, s.address, n)
 //line bench_linux.go:68
-	if status := f.connect.Resume(co); status != abi.Done {
-		return status
-	}
-	f.state = 0
-	{
-		n, before, beforeErr := f.n, f.before, f.beforeErr
-//line bench_linux.go:68
+		if status := f.connect.Resume(co); status != abi.Done {
+			return status
+		}
+		f.state = 0
 		connectErr := f.connect.result
 		f.connect.result = nil
 		var after int
 //line bench_linux.go:69
 		after, err = f.s.resident()
-		f.result, f.result2 = float64(after-before)/float64(n), errors.Join(beforeErr, connectErr, err)
-	}
-finish:
-	{
-//line bench_linux.go:71
-		f.Unwind(nil)
+		f.result, f.result2 = float64(after-f.before)/float64(f.n), errors.Join(f.beforeErr, connectErr, err)
+	case 3: // a deferred call has recovered
 		return abi.Done
 	}
-//line bench_linux_coro.go:123
-}
+//line bench_linux.go:71
+	f.Unwind(nil)
+	return abi.Done
+} /*line bench_linux_coro.go:99:1*/
 
-func (f *benchWeighFrame) Unwind(u *abi.Unwinding) {
+func /*line bench_linux.go:57*/ (f *benchWeighFrame) Unwind(u *abi.Unwinding) {
 	f.state = 3
 	if f.deferred {
 		f.deferred = false
-//line bench_linux.go:62
+
 		defer f.s.stop()
 	}
-//line bench_linux.go:71
 	u.Raise()
-//line bench_linux_coro.go:135
-}
+} /*line bench_linux_coro.go:109:1*/
+
+var benchWeighTable = abi.Table{Task: "bench.weigh", File: "bench_linux.go", Line: 57, Span: 14, Waits: []abi.Wait{
+	{Line: 7, Call: "l.connect(co, s.address, 1)", Child: 1},
+	{Line: 11, Call: "l.connect(co, s.address, n)", Child: 1},
+}}
 
 func (f *benchWeighFrame) Result() coro.Result[float64] {
 	return coro.Result[float64]{Value: f.result, Err: f.result2}
 }
-
-func (f *benchWeighFrame) Release(co *abi.Co) {
-	*f = benchWeighFrame{}
-	abi.Put(co, f)
-}
-
-func (f *benchWeighFrame) Trace(t *abi.Trace) {
-	t.Task("bench.weigh", "bench_linux.go", 57, 71)
-	switch f.state {
-	case 1:
-		t.At(64, "l.connect(co, s.address, 1)")
-		f.connect.Trace(t)
-	case 2:
-		t.At(68, "l.connect(co, s.address, n)")
-		f.connect.Trace(t)
-	}
-}
+func (f *benchWeighFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *benchWeighFrame) Trace(t *abi.Trace) { benchWeighTable.Trace(t, int(f.state), &f.connect) }
 
 // raceTask returns a task that calls race when it is started or awaited.
 func (b bench) raceTask(c contest, conns int, clientCore int) coro.TaskOf[coro.Result[[][2]speed]] {
@@ -187,46 +151,30 @@ type benchRaceFrame struct {
 	state      uint8
 }
 
-func (f *benchRaceFrame) Resume(co *abi.Co) abi.Status {
-	var c contest
-	var conns int
-	var clientCore int
-	var servers [2]*server
-	var loads *[2]load
-	var items [2]string
-	var i int
-	var pairs [][2]speed
-	var limit int
-	var round int
-	var turn int
-	switch f.state {
-	case 1:
-		goto state1
-	case 2:
-		goto state2
-	case 3: // a deferred call has recovered
-		return abi.Done
-	}
-	{
-		c, conns, clientCore = f.c, f.conns, f.clientCore
-		f.result = nil
-		f.result2 = nil
-//line bench_linux.go:77
-		servers = [2]*server{}
-		loads = new([2]load)
-		items = libraries
-		i = 0
-	}
-loop:
-	{
-//line bench_linux.go:79
-		if i < len(items) {
-//line bench_linux.go:79
-			library := items[i]
-			s, err := f.b.start(library, c, clientCore)
+func /*line bench_linux.go:76*/ (f *benchRaceFrame) Resume(co *abi.Co) abi.Status {
+	for {
+		switch f.state {
+		case 0:
+			f.result, f.result2, f.servers = nil, nil, [2]*server{}
+			f.loads = new([2]load)
+			f.items, f.i = libraries, 0
+			fallthrough
+		case 6: // the top of the loop
+			i := f.i
+			if i >= len(f.items) {
+//line bench_linux.go:90
+				f.pairs = make([][2]speed, 1+f.b.rounds) // the first warms up
+				f.conns = len(f.pairs)
+				f.clientCore = 0
+				f.state = 5
+				continue
+			}
+			library := f.items[i]
+//line bench_linux.go:80
+			s, err := f.b.start(library, f.c, f.clientCore)
 			if err != nil {
 				f.result, f.result2 = nil, err
-				goto finish
+				break
 			}
 //line bench_linux.go:84
 			{
@@ -238,130 +186,85 @@ loop:
 				})
 			}
 //line bench_linux.go:85
-			servers[i] = s
-			f.connect.l, f.connect.address, f.connect.n, f.connect.state = &(*loads)[i], s.address, conns, 0
-			f.servers, f.loads, f.items, f.i = servers, loads, items, i
+			f.servers[i] = s
+			f.connect.l, f.connect.address, f.connect.n, f.connect.state = &(*f.loads)[i], s.address, f.conns, 0
 			f.state = 1
-			goto state1
-		}
-		goto endLoop
-	}
-
-state1: // after loads[i].connect(co, s.address, conns)
+			fallthrough
+		case 1: // in loads[i].connect(co, s.address, conns)
 //line bench_linux.go:86
-	if status := f.connect.Resume(co); status != abi.Done {
-		return status
-	}
-	f.state = 0
-	{
-		c, conns, clientCore, servers = f.c, f.conns, f.clientCore, f.servers
-		loads, items, i = f.loads, f.items, f.i
+			if status := f.connect.Resume(co); status != abi.Done {
+				return status
+			}
+			f.state = 0
+			err2 := f.connect.result
+			f.connect.result = nil
 //line bench_linux.go:86
-		err2 := f.connect.result
-		f.connect.result = nil
-//line bench_linux.go:86
-		if err2 != nil {
+			if err2 == nil {
+				f.i++
+				f.state = 6
+				continue
+			}
 			f.result, f.result2 = nil, err2
-			goto finish
-		}
-		i++
-		goto loop
-	}
-endLoop:
-	{
-		// the first warms up
-//line bench_linux.go:90
-		pairs = make([][2]speed, 1+f.b.rounds)
-		limit = len(pairs)
-		round = 0
-	}
-loop3:
-	{
-//line bench_linux.go:91
-		if round < limit {
-			turn = 0
-			goto loop2
-		}
-		goto endLoop2
-	}
-loop2:
-	{
-//line bench_linux.go:92
-		if turn < 2 {
-			i2 := (round + turn) % 2
+		case 5: // the top of the loop
+			if f.clientCore >= f.conns {
+//line bench_linux.go:101
+				f.result, f.result2 = f.pairs[1:], nil
+				break
+			}
+			f.i = 0
+			fallthrough
+		case 7: // the top of the loop
+			if f.i >= 2 {
+				f.clientCore++
+				f.state = 5
+				continue
+			}
+//line bench_linux.go:93
+			f.i2 = (f.clientCore + f.i) % 2
+			f.c, f.items, f.state = contest{}, [2]string{}, 2
 			callee := abi.Get[loadMeasureFrame](co)
 //line bench_linux.go:94
-			callee.l, callee.s, callee.d = &(*loads)[i2], servers[i2], f.b.sample
-			f.servers, f.loads, f.pairs, f.conns = servers, loads, pairs, limit
-			f.clientCore, f.i, f.i2, f.c = round, turn, i2, contest{}
-			f.items = [2]string{}
-			f.state = 2
+			callee.l, callee.s, callee.d = &(*f.loads)[f.i2], f.servers[f.i2], f.b.sample
 //line bench_linux.go:94
 			if status := co.Call(callee); status != abi.Done {
 				return status
 			}
-			goto state2
-		}
-		round++
-		goto loop3
-	}
-
-state2: // after loads[i].measure(co, servers[i], b.sample)
-	{
-		servers, loads, pairs, limit = f.servers, f.loads, f.pairs, f.conns
-		round, turn = f.clientCore, f.i
-		i2 := f.i2
-		returned := co.Returned().(*loadMeasureFrame)
-//line bench_linux.go:94
-		measured, err3 := returned.result, returned.beforeErr
-		returned.Release(co)
+			fallthrough
+		case 2: // after loads[i].measure(co, servers[i], b.sample)
+			returned := co.Returned().(*loadMeasureFrame)
+			measured, err3 := returned.result, returned.beforeErrOrResult
+			returned.Release(co)
 //line bench_linux.go:95
-		if err3 != nil {
-			f.result, f.result2 = nil, err3
-			goto finish
-		}
+			if err3 != nil {
+				f.result, f.result2 = nil, err3
+				break
+			}
 //line bench_linux.go:98
-		pairs[round][i2] = measured
-		turn++
-		goto loop2
-	}
-endLoop2:
-	{
-//line bench_linux.go:101
-		f.result, f.result2 = pairs[1:], nil
-	}
-finish:
-	{
+			f.pairs[f.clientCore][f.i2] = measured
+			f.i++
+			f.state = 7
+			continue
+		case 3: // a deferred call has recovered
+			return abi.Done
+		}
 //line bench_linux.go:102
 		f.Unwind(nil)
 		return abi.Done
 	}
-//line bench_linux_coro.go:340
-}
+} /*line bench_linux_coro.go:254:1*/
 
-func (f *benchRaceFrame) Unwind(u *abi.Unwinding) {
+func /*line bench_linux.go:76*/ (f *benchRaceFrame) Unwind(u *abi.Unwinding) {
 	f.state = 3
-//line bench_linux.go:102
 	f.defers.Run(u)
-//line bench_linux_coro.go:347
-}
+} /*line bench_linux_coro.go:259:1*/
+
+var benchRaceTable = abi.Table{Task: "bench.race", File: "bench_linux.go", Line: 76, Span: 26, Waits: []abi.Wait{
+	{Line: 10, Call: "loads[i].connect(co, s.address, conns)", Child: 1},
+	{Line: 18, Call: "loads[i].measure(co, servers[i], b.sample)"},
+}}
 
 func (f *benchRaceFrame) Result() coro.Result[[][2]speed] {
 	return coro.Result[[][2]speed]{Value: f.result, Err: f.result2}
 }
-
-func (f *benchRaceFrame) Release(co *abi.Co) {
-	*f = benchRaceFrame{}
-	abi.Put(co, f)
-}
-
-func (f *benchRaceFrame) Trace(t *abi.Trace) {
-	t.Task("bench.race", "bench_linux.go", 76, 102)
-	switch f.state {
-	case 1:
-		t.At(86, "loads[i].connect(co, s.address, conns)")
-		f.connect.Trace(t)
-	case 2:
-		t.At(94, "loads[i].measure(co, servers[i], b.sample)")
-	}
-}
+func (f *benchRaceFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *benchRaceFrame) Trace(t *abi.Trace) { benchRaceTable.Trace(t, int(f.state), &f.connect) }

@@ -14,8 +14,7 @@ import (
 	"github.com/corogen/corogen/runtime/coronet"
 )
 
-// This fails to compile against a runtime that is too old for this file.
-const _ = abi.NeedsCorogenRuntimeV1
+const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
 // connectTask returns a task that calls connect when it is started or awaited.
 func (l *load) connectTask(address string, n int) coro.TaskOf[error] {
@@ -37,104 +36,67 @@ type loadConnectFrame struct {
 	state   uint8
 }
 
-func (f *loadConnectFrame) Resume(co *abi.Co) abi.Status {
-	var address string
-	var n int
-	var index int
-	switch f.state {
-	case 1:
-		goto state1
-	case 2:
-		goto state2
-	}
-	{
-		address, n = f.address, f.n
-		index = 0
-	}
-loop:
-	{
-//line client_linux.go:22
-		if index < n {
-			callee := coronet.DialTask("tcp", address)
-			f.index = index
+func /*line client_linux.go:21*/ (f *loadConnectFrame) Resume(co *abi.Co) abi.Status {
+	for {
+		switch f.state {
+		case 0:
+			f.index = 0
+			fallthrough
+		case 5: // the top of the loop
+			if f.index >= f.n {
+				f.result = nil
+				f.l, f.address = nil, ""
+				return abi.Done
+			}
 			f.state = 1
 //line client_linux.go:23
-			if status := abi.Await(co, callee); status != abi.Done {
+			if status := abi.Await(co, coronet.DialTask("tcp", f.address)); status != abi.Done {
 				return status
 			}
-			goto state1
-		}
-		goto endLoop
-	}
-
-state1: // after coronet.Dial(co, "tcp", address)
-	{
-		l := f.l
-		returned := abi.Result[coro.Result[*coronet.Conn]](co)
-//line client_linux.go:23
-		c, err := returned.Value, returned.Err
-		if err != nil {
-			f.result = err
-			f.l, f.address = nil, ""
-			return abi.Done
-		}
+			fallthrough
+		case 1: // after coronet.Dial(co, "tcp", address)
+			returned := abi.Result[coro.Result[*coronet.Conn]](co)
+			c, err := returned.Value, returned.Err
+//line client_linux.go:24
+			if err != nil {
+				f.result = err
+				f.l, f.address = nil, ""
+				return abi.Done
+			}
 //line client_linux.go:27
-		l.conns = append(l.conns, c)
-		callee := abi.Get[loadDriveFrame](co)
+			f.l.conns = append(f.l.conns, c)
+			f.result, f.state = nil, 2
+			callee := abi.Get[loadDriveFrame](co)
+			callee.l, callee.c, callee.end = f.l, c, 0
 //line client_linux.go:28
-		callee.l, callee.c, callee.end = l, c, 0
-		f.result = nil
-		f.state = 2
+			if status := co.Call(callee); status != abi.Done {
+				return status
+			}
+			fallthrough
+		case 2: // after l.drive(co, c, 0)
+			returned := co.Returned().(*loadDriveFrame)
+			err2 := returned.result
+			returned.Release(co)
 //line client_linux.go:28
-		if status := co.Call(callee); status != abi.Done {
-			return status
+			if err2 != nil {
+				f.result = err2
+				f.l, f.address = nil, ""
+				return abi.Done
+			}
+			f.index++
+			f.state = 5
 		}
 	}
+} /*line client_linux_coro.go:90:1*/
 
-state2: // after l.drive(co, c, 0)
-	{
-		address, n, index = f.address, f.n, f.index
-		returned := co.Returned().(*loadDriveFrame)
-//line client_linux.go:28
-		err2 := returned.result
-		returned.Release(co)
-//line client_linux.go:28
-		if err2 != nil {
-			f.result = err2
-			f.l, f.address = nil, ""
-			return abi.Done
-		}
-		index++
-		goto loop
-	}
-endLoop:
-	{
-//line client_linux.go:32
-		f.result = nil
-		f.l, f.address = nil, ""
-		return abi.Done
-	}
-//line client_linux_coro.go:118
-}
+var loadConnectTable = abi.Table{Task: "load.connect", File: "client_linux.go", Line: 21, Span: 12, Waits: []abi.Wait{
+	{Line: 2, Call: "coronet.Dial(co, \"tcp\", address)"},
+	{Line: 7, Call: "l.drive(co, c, 0)"},
+}}
 
-func (f *loadConnectFrame) Result() error {
-	return f.result
-}
-
-func (f *loadConnectFrame) Release(co *abi.Co) {
-	*f = loadConnectFrame{}
-	abi.Put(co, f)
-}
-
-func (f *loadConnectFrame) Trace(t *abi.Trace) {
-	t.Task("load.connect", "client_linux.go", 21, 33)
-	switch f.state {
-	case 1:
-		t.At(23, "coronet.Dial(co, \"tcp\", address)")
-	case 2:
-		t.At(28, "l.drive(co, c, 0)")
-	}
-}
+func (f *loadConnectFrame) Result() error      { return f.result }
+func (f *loadConnectFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *loadConnectFrame) Trace(t *abi.Trace) { loadConnectTable.Trace(t, int(f.state)) }
 
 // driveTask returns a task that calls drive when it is started or awaited.
 func (l *load) driveTask(c *coronet.Conn, end time.Duration) coro.TaskOf[error] {
@@ -158,131 +120,83 @@ type loadDriveFrame struct {
 	state   uint8
 }
 
-func (f *loadDriveFrame) Resume(co *abi.Co) abi.Status {
-	var l *load
-	var c *coronet.Conn
-	var end time.Duration
-	var message *[64]byte
-	var reply *[messageSize]byte
+func /*line client_linux.go:38*/ (f *loadDriveFrame) Resume(co *abi.Co) abi.Status {
 	var more bool
-	var filled int
-	switch f.state {
-	case 1:
-		goto state1
-	case 2:
-		goto state2
-	}
-	{
-		l, c = f.l, f.c
-		message = new([64]byte)
-		reply = new([messageSize]byte)
-//line client_linux.go:40
-		more = true
-	}
-loop2:
-	{
-//line client_linux.go:40
-		if more {
-			l.sent++
-			binary.BigEndian.PutUint64((*message)[:], l.sent)
-			callee := c.WriteTask((*message)[:])
-			f.message, f.reply, f.result = message, reply, nil
-			f.state = 1
+	for {
+		switch f.state {
+		case 0:
+			f.message = new([64]byte)
+			f.reply = new([messageSize]byte)
+			more = true
+			fallthrough
+		case 5: // the top of the loop
+			if !more {
+				f.result = nil
+				return abi.Done
+			}
+//line client_linux.go:41
+			f.l.sent++
+			binary.BigEndian.PutUint64((*f.message)[:], f.l.sent)
+			f.result, f.state = nil, 1
 //line client_linux.go:43
-			if status := abi.Await(co, callee); status != abi.Done {
+			if status := abi.Await(co, f.c.WriteTask((*f.message)[:])); status != abi.Done {
 				return status
 			}
-			goto state1
-		}
-		goto endLoop
-	}
-
-state1: // after c.Write(co, message[:])
-	{
-		l, c, end, message = f.l, f.c, f.end, f.message
-		reply = f.reply
-		returned := abi.Result[coro.Result[int]](co)
+			fallthrough
+		case 1: // after c.Write(co, message[:])
+			returned := abi.Result[coro.Result[int]](co)
+			_, err := returned.Value, returned.Err
 //line client_linux.go:43
-		_, err := returned.Value, returned.Err
-//line client_linux.go:43
-		if err != nil {
-			f.result = err
-			return abi.Done
-		}
-//line client_linux.go:46
-		filled = 0
-	}
-loop:
-	{
-//line client_linux.go:46
-		if filled < len(*reply) {
-			callee := c.ReadTask((*reply)[filled:])
-			f.filled, f.result = filled, nil
-			f.state = 2
-//line client_linux.go:47
-			if status := abi.Await(co, callee); status != abi.Done {
-				return status
+			if err != nil {
+				f.result = err
+				return abi.Done
 			}
-			goto state2
-		}
-		goto endLoop2
-	}
-
-state2: // after c.Read(co, reply[filled:])
-	{
-		l, c, end, message = f.l, f.c, f.end, f.message
-		reply, filled = f.reply, f.filled
-		returned := abi.Result[coro.Result[int]](co)
-//line client_linux.go:47
-		n, err2 := returned.Value, returned.Err
-		if err2 != nil {
-			f.result = err2
-			return abi.Done
-		}
-//line client_linux.go:51
-		filled += n
-		goto loop
-	}
-endLoop2:
-	{
+			f.filled = 0
+			fallthrough
+		case 6: // the top of the loop
+//line client_linux.go:46
+			if f.filled >= len(*f.reply) {
 //line client_linux.go:53
-		if *reply != *message {
-			f.result = errors.New("the echo differs from the message")
-			return abi.Done
-		}
+				if *f.reply != *f.message {
+					f.result = errors.New("the echo differs from the message")
+					return abi.Done
+				}
 //line client_linux.go:56
-		l.returned++
+				f.l.returned++
 //line client_linux.go:40
-		more = (*coro.Co)(co).Now() < end
-		goto loop2
+				more = co.Now() < f.end
+				f.state = 5
+				continue
+			}
+			f.result, f.state = nil, 2
+//line client_linux.go:47
+			if status := abi.Await(co, f.c.ReadTask((*f.reply)[f.filled:])); status != abi.Done {
+				return status
+			}
+			fallthrough
+		case 2: // after c.Read(co, reply[filled:])
+			returned := abi.Result[coro.Result[int]](co)
+			n, err2 := returned.Value, returned.Err
+//line client_linux.go:48
+			if err2 != nil {
+				f.result = err2
+				return abi.Done
+			}
+//line client_linux.go:51
+			f.filled += n
+			f.state = 6
+		}
 	}
-endLoop:
-	{
-//line client_linux.go:58
-		f.result = nil
-		return abi.Done
-	}
-//line client_linux_coro.go:266
-}
+} /*line client_linux_coro.go:190:1*/
 
-func (f *loadDriveFrame) Result() error {
-	return f.result
-}
+var loadDriveTable = abi.Table{Task: "load.drive", File: "client_linux.go", Line: 38, Span: 21, Waits: []abi.Wait{
+	{Line: 5, Call: "c.Write(co, message[:])"},
+	{Line: 9, Call: "c.Read(co, reply[filled:])"},
+}}
 
-func (f *loadDriveFrame) Release(co *abi.Co) {
-	*f = loadDriveFrame{}
-	abi.Put(co, f)
-}
-
-func (f *loadDriveFrame) Trace(t *abi.Trace) {
-	t.Task("load.drive", "client_linux.go", 38, 59)
-	switch f.state {
-	case 1:
-		t.At(43, "c.Write(co, message[:])")
-	case 2:
-		t.At(47, "c.Read(co, reply[filled:])")
-	}
-}
+func (f *loadDriveFrame) Result() error      { return f.result }
+func (f *loadDriveFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *loadDriveFrame) Trace(t *abi.Trace) { loadDriveTable.Trace(t, int(f.state)) }
 
 // measureTask returns a task that calls measure when it is started or awaited.
 func (l *load) measureTask(s *server, d time.Duration) coro.TaskOf[coro.Result[speed]] {
@@ -299,78 +213,54 @@ func (l *load) measureTask(s *server, d time.Duration) coro.TaskOf[coro.Result[s
 
 // loadMeasureFrame is the state of one call of load.measure.
 type loadMeasureFrame struct {
-	l              *load
-	s              *server
-	d              time.Duration // in turn: d, busyBefore
-	result         speed
-	beforeErr      error // in turn: result, beforeErr
-	began          time.Time
-	returnedBefore uint64
-	state          uint8
+	l                 *load
+	s                 *server
+	d                 time.Duration // in turn: d, busyBefore
+	result            speed
+	beforeErrOrResult error // in turn: result, beforeErr
+	began             time.Time
+	returnedBefore    uint64
+	state             uint8
 }
 
-func (f *loadMeasureFrame) Resume(co *abi.Co) abi.Status {
+func /*line client_linux.go:70*/ (f *loadMeasureFrame) Resume(co *abi.Co) abi.Status {
+	l, d := f.l, f.d
 	switch f.state {
-	case 1:
-		goto state1
-	case 2:
-		goto state2
-	}
-	{
+	case 0:
 		// brings the clock up to date
 		f.state = 1
-//line client_linux.go:71
 		return co.Sleep(time.Millisecond)
-	}
-
-state1: // after co.Sleep(time.Millisecond)
-	{
-		l, s, d := f.l, f.s, f.d
+	case 1: // after co.Sleep(time.Millisecond)
 //line client_linux.go:72
 		drivers := make([]coro.TaskOf[error], len(l.conns))
 		for i, c := range l.conns {
-			drivers[i] = l.driveTask(c, (*coro.Co)(co).Now()+d)
+			drivers[i] = l.driveTask(c, co.Now()+d)
 		}
-		busyBefore, beforeErr := s.busy()
-		began, returnedBefore := time.Now(), l.returned
-		callee := coro.AllErrTask(drivers...)
-		f.d, f.beforeErr, f.began, f.returnedBefore = busyBefore, beforeErr, began, returnedBefore
+		f.d, f.beforeErrOrResult = f.s.busy()
+		f.began, f.returnedBefore = time.Now(), l.returned
 		f.state = 2
 //line client_linux.go:78
-		if status := abi.Await(co, callee); status != abi.Done {
+		if status := abi.Await(co, coro.AllErrTask(drivers...)); status != abi.Done {
 			return status
 		}
-	}
-
-state2: // after coro.AllErr(co, drivers...)
-	{
-		l, s, busyBefore, beforeErr := f.l, f.s, f.d, f.beforeErr
-		began, returnedBefore := f.began, f.returnedBefore
-//line client_linux.go:78
+		fallthrough
+	default: // after coro.AllErr(co, drivers...)
 		driveErr := abi.Result[error](co)
-		elapsed, trips := time.Since(began), float64(l.returned-returnedBefore)
-		busy, err := s.busy()
-		f.result, f.beforeErr = speed{trips / elapsed.Seconds(), trips / (busy - busyBefore).Seconds()}, errors.Join(beforeErr, driveErr, err)
+//line client_linux.go:79
+		elapsed, trips := time.Since(f.began), float64(l.returned-f.returnedBefore)
+		busy, err := f.s.busy()
+		f.result, f.beforeErrOrResult = speed{trips / elapsed.Seconds(), trips / (busy - f.d).Seconds()}, errors.Join(f.beforeErrOrResult, driveErr, err)
 		return abi.Done
 	}
-//line client_linux_coro.go:357
-}
+} /*line client_linux_coro.go:255:1*/
+
+var loadMeasureTable = abi.Table{Task: "load.measure", File: "client_linux.go", Line: 70, Span: 12, Waits: []abi.Wait{
+	{Line: 1, Call: "co.Sleep(time.Millisecond)"},
+	{Line: 8, Call: "coro.AllErr(co, drivers...)"},
+}}
 
 func (f *loadMeasureFrame) Result() coro.Result[speed] {
-	return coro.Result[speed]{Value: f.result, Err: f.beforeErr}
+	return coro.Result[speed]{Value: f.result, Err: f.beforeErrOrResult}
 }
-
-func (f *loadMeasureFrame) Release(co *abi.Co) {
-	*f = loadMeasureFrame{}
-	abi.Put(co, f)
-}
-
-func (f *loadMeasureFrame) Trace(t *abi.Trace) {
-	t.Task("load.measure", "client_linux.go", 70, 82)
-	switch f.state {
-	case 1:
-		t.At(71, "co.Sleep(time.Millisecond)")
-	case 2:
-		t.At(78, "coro.AllErr(co, drivers...)")
-	}
-}
+func (f *loadMeasureFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *loadMeasureFrame) Trace(t *abi.Trace) { loadMeasureTable.Trace(t, int(f.state)) }

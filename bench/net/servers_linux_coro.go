@@ -13,8 +13,7 @@ import (
 	"github.com/corogen/corogen/runtime/coronet"
 )
 
-// This fails to compile against a runtime that is too old for this file.
-const _ = abi.NeedsCorogenRuntimeV1
+const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
 // echoTask returns a task that calls echo when it is started or awaited.
 func echoTask(c *coronet.Conn) coro.Task {
@@ -34,96 +33,68 @@ type echoFrame struct {
 	state    uint8
 }
 
-func (f *echoFrame) Resume(co *abi.Co) abi.Status {
-	var buf []byte
-	switch f.state {
-	case 1:
-		goto state1
-	case 2:
-		goto state2
-	case 3: // a deferred call has recovered
-		return abi.Done
-	}
-	{
-		f.deferred = true
+func /*line servers_linux.go:53*/ (f *echoFrame) Resume(co *abi.Co) abi.Status {
+	for {
+		switch f.state {
+		case 0:
+			f.deferred = true
 //line servers_linux.go:55
-		buf = make([]byte, messageSize)
-	}
-loop:
-	{
+			f.buf = make([]byte, messageSize)
+			fallthrough
+		case 5: // the top of the loop
+			f.state = 1
 //line servers_linux.go:57
-		callee := f.c.ReadTask(buf)
-		f.buf = buf
-		f.state = 1
-//line servers_linux.go:57
-		if status := abi.Await(co, callee); status != abi.Done {
-			return status
-		}
-	}
-
-state1: // after c.Read(co, buf)
-	{
-		buf = f.buf
-		returned := abi.Result[coro.Result[int]](co)
-//line servers_linux.go:57
-		n, err := returned.Value, returned.Err
-		if err != nil {
-			goto finish
-		}
-		callee := f.c.WriteTask(buf[:n])
-		f.state = 2
+			if status := abi.Await(co, f.c.ReadTask(f.buf)); status != abi.Done {
+				return status
+			}
+			fallthrough
+		case 1: // after c.Read(co, buf)
+			returned := abi.Result[coro.Result[int]](co)
+			n, err := returned.Value, returned.Err
+//line servers_linux.go:58
+			if err != nil {
+				break
+			}
+			f.state = 2
 //line servers_linux.go:61
-		if status := abi.Await(co, callee); status != abi.Done {
-			return status
-		}
-	}
-
-state2: // after c.Write(co, buf[:n])
-	{
-		buf = f.buf
-		returned := abi.Result[coro.Result[int]](co)
+			if status := abi.Await(co, f.c.WriteTask(f.buf[:n])); status != abi.Done {
+				return status
+			}
+			fallthrough
+		case 2: // after c.Write(co, buf[:n])
+			returned := abi.Result[coro.Result[int]](co)
+			_, err2 := returned.Value, returned.Err
 //line servers_linux.go:61
-		_, err2 := returned.Value, returned.Err
-//line servers_linux.go:61
-		if err2 == nil {
-			goto loop
+			if err2 == nil {
+				f.state = 5
+				continue
+			}
+		case 3: // a deferred call has recovered
+			return abi.Done
 		}
-	}
-finish:
-	{
 //line servers_linux.go:65
 		f.Unwind(nil)
 		return abi.Done
 	}
-//line servers_linux_coro.go:99
-}
+} /*line servers_linux_coro.go:79:1*/
 
-func (f *echoFrame) Unwind(u *abi.Unwinding) {
+func /*line servers_linux.go:53*/ (f *echoFrame) Unwind(u *abi.Unwinding) {
 	f.state = 3
 	if f.deferred {
 		f.deferred = false
 //line servers_linux.go:54
 		defer f.c.Close()
 	}
-//line servers_linux.go:65
 	u.Raise()
-//line servers_linux_coro.go:111
-}
+} /*line servers_linux_coro.go:89:1*/
 
-func (f *echoFrame) Release(co *abi.Co) {
-	*f = echoFrame{}
-	abi.Put(co, f)
-}
+var echoTable = abi.Table{Task: "echo", File: "servers_linux.go", Line: 53, Span: 12, Waits: []abi.Wait{
+	{Line: 4, Call: "c.Read(co, buf)"},
+	{Line: 8, Call: "c.Write(co, buf[:n])"},
+}}
 
-func (f *echoFrame) Trace(t *abi.Trace) {
-	t.Task("echo", "servers_linux.go", 53, 65)
-	switch f.state {
-	case 1:
-		t.At(57, "c.Read(co, buf)")
-	case 2:
-		t.At(61, "c.Write(co, buf[:n])")
-	}
-}
+func (f *echoFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *echoFrame) Trace(t *abi.Trace) { echoTable.Trace(t, int(f.state)) }
 
 // echoGuardedTask returns a task that calls echoGuarded when it is started or awaited.
 func echoGuardedTask(c *coronet.Conn) coro.Task {
@@ -144,102 +115,73 @@ type echoGuardedFrame struct {
 	state    uint8
 }
 
-func (f *echoGuardedFrame) Resume(co *abi.Co) abi.Status {
-	var deadline *time.Duration
-	var buf []byte
-	switch f.state {
-	case 1:
-		goto state1
-	case 2:
-		goto state2
-	case 3: // a deferred call has recovered
-		return abi.Done
-	}
-	{
-		f.deferred = true
-		deadline = new(time.Duration)
+func /*line servers_linux.go:85*/ (f *echoGuardedFrame) Resume(co *abi.Co) abi.Status {
+	for {
+		switch f.state {
+		case 0:
+			f.deferred = true
+			f.deadline = new(time.Duration)
 //line servers_linux.go:87
-		*deadline = (*coro.Co)(co).Now() + idleLimit
-		(*coro.Co)(co).Spawn(guardTask(f.c, deadline))
-		buf = make([]byte, messageSize)
-	}
-loop:
-	{
+			*f.deadline = co.Now() + idleLimit
+			(*coro.Co)(co).Spawn(guardTask(f.c, f.deadline))
+			f.buf = make([]byte, messageSize)
+			fallthrough
+		case 5: // the top of the loop
+			f.state = 1
 //line servers_linux.go:91
-		callee := f.c.ReadTask(buf)
-		f.deadline, f.buf = deadline, buf
-		f.state = 1
-//line servers_linux.go:91
-		if status := abi.Await(co, callee); status != abi.Done {
-			return status
-		}
-	}
-
-state1: // after c.Read(co, buf)
-	{
-		buf = f.buf
-		returned := abi.Result[coro.Result[int]](co)
-//line servers_linux.go:91
-		n, err := returned.Value, returned.Err
-		if err != nil {
-			goto finish
-		}
-		callee := f.c.WriteTask(buf[:n])
-		f.state = 2
+			if status := abi.Await(co, f.c.ReadTask(f.buf)); status != abi.Done {
+				return status
+			}
+			fallthrough
+		case 1: // after c.Read(co, buf)
+			returned := abi.Result[coro.Result[int]](co)
+			n, err := returned.Value, returned.Err
+//line servers_linux.go:92
+			if err != nil {
+				break
+			}
+			f.state = 2
 //line servers_linux.go:95
-		if status := abi.Await(co, callee); status != abi.Done {
-			return status
-		}
-	}
-
-state2: // after c.Write(co, buf[:n])
-	{
-		deadline, buf = f.deadline, f.buf
-		returned := abi.Result[coro.Result[int]](co)
+			if status := abi.Await(co, f.c.WriteTask(f.buf[:n])); status != abi.Done {
+				return status
+			}
+			fallthrough
+		case 2: // after c.Write(co, buf[:n])
+			returned := abi.Result[coro.Result[int]](co)
+			_, err2 := returned.Value, returned.Err
 //line servers_linux.go:95
-		_, err2 := returned.Value, returned.Err
-//line servers_linux.go:95
-		if err2 == nil {
+			if err2 == nil {
 //line servers_linux.go:90
-			*deadline = (*coro.Co)(co).Now() + idleLimit
-			goto loop
+				*f.deadline = co.Now() + idleLimit
+				f.state = 5
+				continue
+			}
+		case 3: // a deferred call has recovered
+			return abi.Done
 		}
-	}
-finish:
-	{
 //line servers_linux.go:99
 		f.Unwind(nil)
 		return abi.Done
 	}
-//line servers_linux_coro.go:215
-}
+} /*line servers_linux_coro.go:166:1*/
 
-func (f *echoGuardedFrame) Unwind(u *abi.Unwinding) {
+func /*line servers_linux.go:85*/ (f *echoGuardedFrame) Unwind(u *abi.Unwinding) {
 	f.state = 3
 	if f.deferred {
 		f.deferred = false
 //line servers_linux.go:86
 		defer f.c.Close()
 	}
-//line servers_linux.go:99
 	u.Raise()
-//line servers_linux_coro.go:227
-}
+} /*line servers_linux_coro.go:176:1*/
 
-func (f *echoGuardedFrame) Release(co *abi.Co) {
-	*f = echoGuardedFrame{}
-	abi.Put(co, f)
-}
+var echoGuardedTable = abi.Table{Task: "echoGuarded", File: "servers_linux.go", Line: 85, Span: 14, Waits: []abi.Wait{
+	{Line: 6, Call: "c.Read(co, buf)"},
+	{Line: 10, Call: "c.Write(co, buf[:n])"},
+}}
 
-func (f *echoGuardedFrame) Trace(t *abi.Trace) {
-	t.Task("echoGuarded", "servers_linux.go", 85, 99)
-	switch f.state {
-	case 1:
-		t.At(91, "c.Read(co, buf)")
-	case 2:
-		t.At(95, "c.Write(co, buf[:n])")
-	}
-}
+func (f *echoGuardedFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *echoGuardedFrame) Trace(t *abi.Trace) { echoGuardedTable.Trace(t, int(f.state)) }
 
 // guardTask returns a task that calls guard when it is started or awaited.
 func guardTask(c *coronet.Conn, deadline *time.Duration) coro.Task {
@@ -257,36 +199,18 @@ type guardFrame struct {
 	deadline *time.Duration
 }
 
-func (f *guardFrame) Resume(co *abi.Co) abi.Status {
-	// After co.Sleep(*deadline - co.Now()) it goes on from the top, so it needs no state.
-	var c *coronet.Conn
-	var deadline *time.Duration
-	{
-		c, deadline = f.c, f.deadline
+func /*line servers_linux.go:102*/ (f *guardFrame) Resume(co *abi.Co) abi.Status {
+	if co.Now() < *f.deadline {
+		return co.Sleep(*f.deadline - co.Now())
 	}
-	{
-//line servers_linux.go:103
-		if (*coro.Co)(co).Now() < *deadline {
-			return co.Sleep(*deadline - (*coro.Co)(co).Now())
-		}
-	}
-	{
-//line servers_linux.go:106
-		c.Close()
-		return abi.Done
-	}
-//line servers_linux_coro.go:279
-}
+	f.c.Close()
+	return abi.Done
+} /*line servers_linux_coro.go:208:1*/
 
-func (f *guardFrame) Release(co *abi.Co) {
-	*f = guardFrame{}
-	abi.Put(co, f)
-}
+var guardTable = abi.Table{Task: "guard", File: "servers_linux.go", Line: 102, Span: 5, Waits: []abi.Wait{{Line: 2, Call: "co.Sleep(*deadline - co.Now())"}}}
 
-func (f *guardFrame) Trace(t *abi.Trace) {
-	t.Task("guard", "servers_linux.go", 102, 107)
-	t.At(104, "co.Sleep(*deadline - co.Now())")
-}
+func (f *guardFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *guardFrame) Trace(t *abi.Trace) { guardTable.Trace(t, 1) }
 
 // echoWithTimeoutTask returns a task that calls echoWithTimeout when it is started or awaited.
 func echoWithTimeoutTask(c *coronet.Conn) coro.Task {
@@ -306,95 +230,67 @@ type echoWithTimeoutFrame struct {
 	state    uint8
 }
 
-func (f *echoWithTimeoutFrame) Resume(co *abi.Co) abi.Status {
-	var buf []byte
-	switch f.state {
-	case 1:
-		goto state1
-	case 2:
-		goto state2
-	case 3: // a deferred call has recovered
-		return abi.Done
-	}
-	{
-		f.deferred = true
+func /*line servers_linux.go:110*/ (f *echoWithTimeoutFrame) Resume(co *abi.Co) abi.Status {
+	for {
+		switch f.state {
+		case 0:
+			f.deferred = true
 //line servers_linux.go:112
-		buf = make([]byte, messageSize)
-	}
-loop:
-	{
+			f.buf = make([]byte, messageSize)
+			fallthrough
+		case 5: // the top of the loop
+			f.state = 1
 //line servers_linux.go:114
-		callee := coro.TimeoutTask(idleLimit, f.c.ReadTask(buf))
-		f.buf = buf
-		f.state = 1
-//line servers_linux.go:114
-		if status := abi.Await(co, callee); status != abi.Done {
-			return status
-		}
-	}
-
-state1: // after coro.Timeout(co, idleLimit, c.ReadTask(buf))
-	{
-		buf = f.buf
-//line servers_linux.go:114
-		read, ok := abi.Result[coro.TimeoutResult[coro.Result[int]]](co).Values()
-		if !ok || read.Err != nil {
-			goto finish
-		}
-		callee := f.c.WriteTask(buf[:read.Value])
-		f.state = 2
+			if status := abi.Await(co, coro.TimeoutTask(idleLimit, f.c.ReadTask(f.buf))); status != abi.Done {
+				return status
+			}
+			fallthrough
+		case 1: // after coro.Timeout(co, idleLimit, c.ReadTask(buf))
+			read, ok := abi.Result[coro.TimeoutResult[coro.Result[int]]](co).Values()
+//line servers_linux.go:115
+			if !ok || read.Err != nil {
+				break
+			}
+			f.state = 2
 //line servers_linux.go:118
-		if status := abi.Await(co, callee); status != abi.Done {
-			return status
-		}
-	}
-
-state2: // after c.Write(co, buf[:read.Value])
-	{
-		buf = f.buf
-		returned := abi.Result[coro.Result[int]](co)
+			if status := abi.Await(co, f.c.WriteTask(f.buf[:read.Value])); status != abi.Done {
+				return status
+			}
+			fallthrough
+		case 2: // after c.Write(co, buf[:read.Value])
+			returned := abi.Result[coro.Result[int]](co)
+			_, err := returned.Value, returned.Err
 //line servers_linux.go:118
-		_, err := returned.Value, returned.Err
-//line servers_linux.go:118
-		if err == nil {
-			goto loop
+			if err == nil {
+				f.state = 5
+				continue
+			}
+		case 3: // a deferred call has recovered
+			return abi.Done
 		}
-	}
-finish:
-	{
 //line servers_linux.go:122
 		f.Unwind(nil)
 		return abi.Done
 	}
-//line servers_linux_coro.go:370
-}
+} /*line servers_linux_coro.go:275:1*/
 
-func (f *echoWithTimeoutFrame) Unwind(u *abi.Unwinding) {
+func /*line servers_linux.go:110*/ (f *echoWithTimeoutFrame) Unwind(u *abi.Unwinding) {
 	f.state = 3
 	if f.deferred {
 		f.deferred = false
 //line servers_linux.go:111
 		defer f.c.Close()
 	}
-//line servers_linux.go:122
 	u.Raise()
-//line servers_linux_coro.go:382
-}
+} /*line servers_linux_coro.go:285:1*/
 
-func (f *echoWithTimeoutFrame) Release(co *abi.Co) {
-	*f = echoWithTimeoutFrame{}
-	abi.Put(co, f)
-}
+var echoWithTimeoutTable = abi.Table{Task: "echoWithTimeout", File: "servers_linux.go", Line: 110, Span: 12, Waits: []abi.Wait{
+	{Line: 4, Call: "coro.Timeout(co, idleLimit, c.ReadTask(buf))"},
+	{Line: 8, Call: "c.Write(co, buf[:read.Value])"},
+}}
 
-func (f *echoWithTimeoutFrame) Trace(t *abi.Trace) {
-	t.Task("echoWithTimeout", "servers_linux.go", 110, 122)
-	switch f.state {
-	case 1:
-		t.At(114, "coro.Timeout(co, idleLimit, c.ReadTask(buf))")
-	case 2:
-		t.At(118, "c.Write(co, buf[:read.Value])")
-	}
-}
+func (f *echoWithTimeoutFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *echoWithTimeoutFrame) Trace(t *abi.Trace) { echoWithTimeoutTable.Trace(t, int(f.state)) }
 
 // acceptTask returns a task that calls accept when it is started or awaited.
 func acceptTask(handle func(*coronet.Conn) coro.Task) coro.TaskOf[error] {
@@ -414,82 +310,55 @@ type acceptFrame struct {
 	state  uint8
 }
 
-func (f *acceptFrame) Resume(co *abi.Co) abi.Status {
-	var l *coronet.Listener
-	switch f.state {
-	case 1:
-		goto state1
-	case 2:
-		goto state2
-	}
-	{
+func /*line servers_linux.go:160*/ (f *acceptFrame) Resume(co *abi.Co) abi.Status {
+	for {
+		switch f.state {
+		case 0:
+			f.state = 1
 //line servers_linux.go:161
-		callee := coronet.ListenTask("tcp", anyPort)
-		f.state = 1
-//line servers_linux.go:161
-		if status := abi.Await(co, callee); status != abi.Done {
-			return status
-		}
-	}
-
-state1: // after coronet.Listen(co, "tcp", anyPort)
-	{
-		returned := abi.Result[coro.Result[*coronet.Listener]](co)
-		var err error
-//line servers_linux.go:161
-		l, err = returned.Value, returned.Err
-		if err != nil {
-			f.result = err
-			return abi.Done
-		}
+			if status := abi.Await(co, coronet.ListenTask("tcp", anyPort)); status != abi.Done {
+				return status
+			}
+			fallthrough
+		case 1: // after coronet.Listen(co, "tcp", anyPort)
+			returned := abi.Result[coro.Result[*coronet.Listener]](co)
+			var err error
+			f.l, err = returned.Value, returned.Err
+//line servers_linux.go:162
+			if err != nil {
+				f.result = err
+				return abi.Done
+			}
 //line servers_linux.go:165
-		fmt.Println(l.Addr())
-	}
-loop:
-	{
+			fmt.Println(f.l.Addr())
+			fallthrough
+		case 5: // the top of the loop
+			f.result, f.state = nil, 2
 //line servers_linux.go:167
-		callee := l.AcceptTask()
-		f.l, f.result = l, nil
-		f.state = 2
-//line servers_linux.go:167
-		if status := abi.Await(co, callee); status != abi.Done {
-			return status
-		}
-	}
-
-state2: // after l.Accept(co)
-	{
-		l = f.l
-		handle := f.handle
-		returned := abi.Result[coro.Result[*coronet.Conn]](co)
-//line servers_linux.go:167
-		c, err2 := returned.Value, returned.Err
-		if err2 != nil {
-			f.result = err2
-			return abi.Done
-		}
+			if status := abi.Await(co, f.l.AcceptTask()); status != abi.Done {
+				return status
+			}
+			fallthrough
+		case 2: // after l.Accept(co)
+			returned := abi.Result[coro.Result[*coronet.Conn]](co)
+			c, err2 := returned.Value, returned.Err
+//line servers_linux.go:168
+			if err2 != nil {
+				f.result = err2
+				return abi.Done
+			}
 //line servers_linux.go:171
-		(*coro.Co)(co).Spawn(handle(c))
-		goto loop
+			(*coro.Co)(co).Spawn(f.handle(c))
+			f.state = 5
+		}
 	}
-//line servers_linux_coro.go:476
-}
+} /*line servers_linux_coro.go:355:1*/
 
-func (f *acceptFrame) Result() error {
-	return f.result
-}
+var acceptTable = abi.Table{Task: "accept", File: "servers_linux.go", Line: 160, Span: 13, Waits: []abi.Wait{
+	{Line: 1, Call: "coronet.Listen(co, \"tcp\", anyPort)"},
+	{Line: 7, Call: "l.Accept(co)"},
+}}
 
-func (f *acceptFrame) Release(co *abi.Co) {
-	*f = acceptFrame{}
-	abi.Put(co, f)
-}
-
-func (f *acceptFrame) Trace(t *abi.Trace) {
-	t.Task("accept", "servers_linux.go", 160, 173)
-	switch f.state {
-	case 1:
-		t.At(161, "coronet.Listen(co, \"tcp\", anyPort)")
-	case 2:
-		t.At(167, "l.Accept(co)")
-	}
-}
+func (f *acceptFrame) Result() error      { return f.result }
+func (f *acceptFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *acceptFrame) Trace(t *abi.Trace) { acceptTable.Trace(t, int(f.state)) }

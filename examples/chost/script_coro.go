@@ -12,8 +12,7 @@ import (
 	"github.com/corogen/corogen/runtime/coro"
 )
 
-// This fails to compile against a runtime that is too old for this file.
-const _ = abi.NeedsCorogenRuntimeV1
+const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
 // raycastTask returns a task that calls raycast when it is started or awaited.
 func raycastTask(x float64) coro.TaskOf[float64] {
@@ -21,60 +20,37 @@ func raycastTask(x float64) coro.TaskOf[float64] {
 		return coro.FuncOf(func(co *coro.Co) float64 { return raycast(co, x) })
 	}
 	f, ticket := abi.NewTicketed[raycastFrame]()
-	f.x = x
+	f.xOrResult = x
 	return coro.TaskOf[float64](abi.NewTask[float64](f, ticket))
 }
 
 // raycastFrame is the state of one call of raycast.
 type raycastFrame struct {
-	x     float64 // in turn: x, result
-	r     *ray
-	state uint8
+	xOrResult float64 // in turn: x, result
+	r         *ray
+	state     uint8
 }
 
-func (f *raycastFrame) Resume(co *abi.Co) abi.Status {
-	switch f.state {
-	case 1:
-		goto state1
-	}
-	{
-		x := f.x
+func /*line script.go:31*/ (f *raycastFrame) Resume(co *abi.Co) abi.Status {
+	if f.state == 0 {
 //line script.go:32
-		r := &ray{waker: (*coro.Co)(co).Waker()}
-		requestRaycast(x, r)
-		f.r = r
+		f.r = &ray{waker: (*coro.Co)(co).Waker()}
+		requestRaycast(f.xOrResult, f.r)
 		f.state = 1
 //line script.go:34
-		return co.Park(abi.Waker(r.waker))
+		return co.Park(abi.Waker(f.r.waker))
 	}
-
-state1: // after co.Park(r.waker)
-	{
-		r := f.r
 //line script.go:35
-		f.x = r.distance
-		f.r = nil
-		return abi.Done
-	}
-//line script_coro.go:60
-}
+	f.xOrResult = f.r.distance
+	f.r = nil
+	return abi.Done
+} /*line script_coro.go:47:1*/
 
-func (f *raycastFrame) Result() float64 {
-	return f.x
-}
+var raycastTable = abi.Table{Task: "raycast", File: "script.go", Line: 31, Span: 5, Waits: []abi.Wait{{Line: 3, Call: "co.Park(r.waker)"}}}
 
-func (f *raycastFrame) Release(co *abi.Co) {
-	*f = raycastFrame{}
-	abi.Put(co, f)
-}
-
-func (f *raycastFrame) Trace(t *abi.Trace) {
-	t.Task("raycast", "script.go", 31, 36)
-	switch f.state {
-	case 1:
-		t.At(34, "co.Park(r.waker)")
-	}
-}
+func (f *raycastFrame) Result() float64    { return f.xOrResult }
+func (f *raycastFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *raycastFrame) Trace(t *abi.Trace) { raycastTable.Trace(t, int(f.state)) }
 
 // scoutTask returns a task that calls scout when it is started or awaited.
 func scoutTask() coro.Task {
@@ -94,83 +70,51 @@ type scoutFrame struct {
 	state    uint8
 }
 
-func (f *scoutFrame) Resume(co *abi.Co) abi.Status {
+func /*line script.go:41*/ (f *scoutFrame) Resume(co *abi.Co) abi.Status {
 	const speed = 12
-	var x float64
 	switch f.state {
-	case 1:
-		goto state1
-	case 2:
-		goto state2
-	case 3: // a deferred call has recovered
-		return abi.Done
-	}
-	{
-		// a second
-		f.deferred = true
-//line script.go:44
-		x = 0.0
-	}
-loop:
-	{
+	case 0, 2:
+		if f.state == 0 {
+			// a second
+			f.deferred, f.x = true, 0.0
+		} else { // after co.Sleep(time.Duration(distance / speed * float64(time.Seco…
+//line script.go:48
+			f.x += f.distance
+			log(fmt.Sprintf("scout: through the wall at %g", f.x))
+		}
+		f.raycast.xOrResult, f.raycast.state, f.state = f.x, 0, 1
+		fallthrough
+	case 1: // in raycast(co, x)
 //line script.go:45
-		f.raycast.x, f.raycast.state = x, 0
-		f.x = x
-		f.state = 1
-	}
-
-state1: // after raycast(co, x)
-//line script.go:45
-	if status := f.raycast.Resume(co); status != abi.Done {
-		return status
-	}
-	f.state = 0
-	{
-//line script.go:45
-		distance := f.raycast.x
-		log(fmt.Sprintf("scout: wall %g ahead", distance))
-		f.distance = distance
+		if status := f.raycast.Resume(co); status != abi.Done {
+			return status
+		}
+		f.state = 0
+		f.distance = f.raycast.xOrResult
+//line script.go:46
+		log(fmt.Sprintf("scout: wall %g ahead", f.distance))
 		f.state = 2
 //line script.go:47
-		return co.Sleep(time.Duration(distance / speed * float64(time.Second)))
+		return co.Sleep(time.Duration(f.distance / speed * float64(time.Second)))
+	default: // a deferred call has recovered
+		return abi.Done
 	}
+} /*line script_coro.go:102:1*/
 
-state2: // after co.Sleep(time.Duration(distance / speed * float64(time.Seco…
-	{
-		x = f.x
-		distance := f.distance
-//line script.go:48
-		x += distance
-		log(fmt.Sprintf("scout: through the wall at %g", x))
-		goto loop
-	}
-//line script_coro.go:148
-}
-
-func (f *scoutFrame) Unwind(u *abi.Unwinding) {
+func /*line script.go:41*/ (f *scoutFrame) Unwind(u *abi.Unwinding) {
 	f.state = 3
 	if f.deferred {
 		f.deferred = false
 //line script.go:43
 		defer log("scout: powered down")
 	}
-//line script.go:51
 	u.Raise()
-//line script_coro.go:160
-}
+} /*line script_coro.go:112:1*/
 
-func (f *scoutFrame) Release(co *abi.Co) {
-	*f = scoutFrame{}
-	abi.Put(co, f)
-}
+var scoutTable = abi.Table{Task: "scout", File: "script.go", Line: 41, Span: 10, Waits: []abi.Wait{
+	{Line: 4, Call: "raycast(co, x)", Child: 1},
+	{Line: 6, Call: "co.Sleep(time.Duration(distance / speed * float64(time.Seco…"},
+}}
 
-func (f *scoutFrame) Trace(t *abi.Trace) {
-	t.Task("scout", "script.go", 41, 51)
-	switch f.state {
-	case 1:
-		t.At(45, "raycast(co, x)")
-		f.raycast.Trace(t)
-	case 2:
-		t.At(47, "co.Sleep(time.Duration(distance / speed * float64(time.Seco…")
-	}
-}
+func (f *scoutFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *scoutFrame) Trace(t *abi.Trace) { scoutTable.Trace(t, int(f.state), &f.raycast) }

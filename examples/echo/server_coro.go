@@ -14,8 +14,7 @@ import (
 	"github.com/corogen/corogen/runtime/coronet"
 )
 
-// This fails to compile against a runtime that is too old for this file.
-const _ = abi.NeedsCorogenRuntimeV1
+const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
 // runTask returns a task that calls run when it is started or awaited.
 func (s *server) runTask(ctx context.Context, addresses []string) coro.TaskOf[error] {
@@ -38,100 +37,62 @@ type serverRunFrame struct {
 	state     uint8
 }
 
-func (f *serverRunFrame) Resume(co *abi.Co) abi.Status {
-	var addresses []string
-	var loops []coro.AnyTask
-	var index int
-	switch f.state {
-	case 1:
-		goto state1
-	case 2:
-		goto state2
-	}
-	{
-		addresses = f.addresses
-		ctx := f.ctx
+func /*line server.go:23*/ (f *serverRunFrame) Resume(co *abi.Co) abi.Status {
+	for {
+		switch f.state {
+		case 0:
 //line server.go:24
-		(*coro.Co)(co).Handle().CancelOn(ctx)
-		loops = nil
-		index = 0
-	}
-loop:
-	{
-//line server.go:26
-		if index < len(addresses) {
-//line server.go:26
-			address := addresses[index]
-			callee := coronet.ListenTask("tcp", address)
-			f.loops, f.index, f.ctx, f.result = loops, index, nil, nil
-			f.state = 1
+			(*coro.Co)(co).Handle().CancelOn(f.ctx)
+			f.loops, f.index = nil, 0
+			fallthrough
+		case 5: // the top of the loop
+			if f.index >= len(f.addresses) {
+//line server.go:34
+				callee := coro.AllTask(f.loops...)
+				f.s, f.ctx, f.addresses, f.result = nil, nil, nil, nil
+				f.loops, f.state = nil, 2
+//line server.go:34
+				if status := abi.Await(co, callee); status != abi.Done {
+					return status
+				}
+				continue
+			}
+			address := f.addresses[f.index]
+			f.ctx, f.result, f.state = nil, nil, 1
 //line server.go:27
-			if status := abi.Await(co, callee); status != abi.Done {
+			if status := abi.Await(co, coronet.ListenTask("tcp", address)); status != abi.Done {
 				return status
 			}
-			goto state1
-		}
-		goto endLoop
-	}
-
-state1: // after coronet.Listen(co, "tcp", address)
-	{
-		addresses, loops, index = f.addresses, f.loops, f.index
-		s := f.s
-		returned := abi.Result[coro.Result[*coronet.Listener]](co)
-//line server.go:27
-		l, err := returned.Value, returned.Err
-		if err != nil {
-			f.result = err
+			fallthrough
+		case 1: // after coronet.Listen(co, "tcp", address)
+			returned := abi.Result[coro.Result[*coronet.Listener]](co)
+			l, err := returned.Value, returned.Err
+//line server.go:28
+			if err != nil {
+				f.result = err
+				return abi.Done
+			}
+//line server.go:31
+			fmt.Println(l.Addr())
+			f.loops = append(f.loops, f.s.acceptTask(l))
+			f.index++
+			f.state = 5
+		case 2: // after coro.All(co, loops...)
+			abi.Discard(co)
+			f.result = nil
 			return abi.Done
 		}
-//line server.go:31
-		fmt.Println(l.Addr())
-		loops = append(loops, s.acceptTask(l))
-		index++
-		goto loop
 	}
-endLoop:
-	{
-//line server.go:34
-		callee := coro.AllTask(loops...)
-		f.s, f.ctx, f.addresses, f.result = nil, nil, nil, nil
-		f.loops = nil
-		f.state = 2
-//line server.go:34
-		if status := abi.Await(co, callee); status != abi.Done {
-			return status
-		}
-	}
+} /*line server_coro.go:86:1*/
 
-state2: // after coro.All(co, loops...)
-	{
-		abi.Discard(co)
-//line server.go:35
-		f.result = nil
-		return abi.Done
-	}
-//line server_coro.go:115
-}
+var serverRunTable = abi.Table{Task: "server.run", File: "server.go", Line: 23, Span: 13, Waits: []abi.Wait{
+	{Line: 4, Call: "coronet.Listen(co, \"tcp\", address)"},
+	{Line: 11, Call: "coro.All(co, loops...)"},
+}}
 
-func (f *serverRunFrame) Result() error {
-	return f.result
-}
-
-func (f *serverRunFrame) Release(co *abi.Co) {
-	*f = serverRunFrame{}
-	abi.Put(co, f)
-}
-
-func (f *serverRunFrame) Trace(t *abi.Trace) {
-	t.Task("server.run", "server.go", 23, 36)
-	switch f.state {
-	case 1:
-		t.At(27, "coronet.Listen(co, \"tcp\", address)")
-	case 2:
-		t.At(34, "coro.All(co, loops...)")
-	}
-}
+func (f *serverRunFrame) Result() error      { return f.result }
+func (f *serverRunFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *serverRunFrame) Trace(t *abi.Trace) { serverRunTable.Trace(t, int(f.state)) }
 
 // acceptTask returns a task that calls accept when it is started or awaited.
 func (s *server) acceptTask(l *coronet.Listener) coro.Task {
@@ -151,82 +112,54 @@ type serverAcceptFrame struct {
 	state    uint8
 }
 
-func (f *serverAcceptFrame) Resume(co *abi.Co) abi.Status {
-	switch f.state {
-	case 1:
-		goto state1
-	case 2:
-		goto state2
-	case 3: // a deferred call has recovered
-		return abi.Done
-	}
-	{
-		f.deferred = true
-	}
-loop:
-	{
+func /*line server.go:39*/ (f *serverAcceptFrame) Resume(co *abi.Co) abi.Status {
+	for {
+		switch f.state {
+		case 0:
+			f.deferred = true
+			fallthrough
+		case 2: // the top of the loop
+			f.state = 1
 //line server.go:42
-		callee := f.l.AcceptTask()
-		f.state = 1
-//line server.go:42
-		if status := abi.Await(co, callee); status != abi.Done {
-			return status
-		}
-	}
-
-state1: // after l.Accept(co)
-	{
-		s := f.s
-		returned := abi.Result[coro.Result[*coronet.Conn]](co)
-//line server.go:42
-		conn, err := returned.Value, returned.Err
-		if err != nil {
-			// out of descriptors, most likely, until a client leaves
-//line server.go:44
-			log.Print(err)
+			if status := abi.Await(co, f.l.AcceptTask()); status != abi.Done {
+				return status
+			}
+			fallthrough
+		case 1: // after l.Accept(co)
+			returned := abi.Result[coro.Result[*coronet.Conn]](co)
+			conn, err := returned.Value, returned.Err
+//line server.go:43
+			if err != nil { // out of descriptors, most likely, until a client leaves
+				log.Print(err)
+				f.state = 2
+				return co.Sleep(100 * time.Millisecond)
+			}
+			c := &client{server: f.s, conn: conn}
+			(*coro.Co)(co).Spawn(c.echoTask())
 			f.state = 2
-//line server.go:45
-			return co.Sleep(100 * time.Millisecond)
+		case 3: // a deferred call has recovered
+			return abi.Done
 		}
-//line server.go:48
-		c := &client{server: s, conn: conn}
-		(*coro.Co)(co).Spawn(c.echoTask())
-		goto loop
 	}
+} /*line server_coro.go:144:1*/
 
-state2: // after co.Sleep(100 * time.Millisecond)
-	{
-		goto loop
-	}
-//line server_coro.go:202
-}
-
-func (f *serverAcceptFrame) Unwind(u *abi.Unwinding) {
+func /*line server.go:39*/ (f *serverAcceptFrame) Unwind(u *abi.Unwinding) {
 	f.state = 3
 	if f.deferred {
 		f.deferred = false
 //line server.go:40
 		defer f.l.Close()
 	}
-//line server.go:51
 	u.Raise()
-//line server_coro.go:214
-}
+} /*line server_coro.go:154:1*/
 
-func (f *serverAcceptFrame) Release(co *abi.Co) {
-	*f = serverAcceptFrame{}
-	abi.Put(co, f)
-}
+var serverAcceptTable = abi.Table{Task: "server.accept", File: "server.go", Line: 39, Span: 12, Waits: []abi.Wait{
+	{Line: 3, Call: "l.Accept(co)"},
+	{Line: 6, Call: "co.Sleep(100 * time.Millisecond)"},
+}}
 
-func (f *serverAcceptFrame) Trace(t *abi.Trace) {
-	t.Task("server.accept", "server.go", 39, 51)
-	switch f.state {
-	case 1:
-		t.At(42, "l.Accept(co)")
-	case 2:
-		t.At(45, "co.Sleep(100 * time.Millisecond)")
-	}
-}
+func (f *serverAcceptFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *serverAcceptFrame) Trace(t *abi.Trace) { serverAcceptTable.Trace(t, int(f.state)) }
 
 // echoTask returns a task that calls echo when it is started or awaited.
 func (c *client) echoTask() coro.Task {
@@ -246,101 +179,75 @@ type clientEchoFrame struct {
 	state    uint8
 }
 
-func (f *clientEchoFrame) Resume(co *abi.Co) abi.Status {
-	var c *client
-	switch f.state {
-	case 1:
-		goto state1
-	case 2:
-		goto state2
-	case 3: // a deferred call has recovered
-		return abi.Done
-	}
-	{
-		c = f.c
+func /*line server.go:60*/ (f *clientEchoFrame) Resume(co *abi.Co) abi.Status {
+	c := f.c
+	for {
+		switch f.state {
+		case 0:
 //line server.go:61
-		f.receiver = c.conn
-		f.deferred = true
+			f.receiver = c.conn
+			f.deferred = true
 //line server.go:62
-		(*coro.Co)(co).Spawn(c.dropWhenIdleTask())
-	}
-loop:
-	{
+			(*coro.Co)(co).Spawn(c.dropWhenIdleTask())
+			fallthrough
+		case 5: // the top of the loop
 //line server.go:64
-		c.deadline = (*coro.Co)(co).Now() + c.idle
-		callee := c.conn.ReadTask(c.buffer[:])
-		f.state = 1
+			c.deadline = co.Now() + c.idle
+			f.state = 1
 //line server.go:65
-		if status := abi.Await(co, callee); status != abi.Done {
-			return status
-		}
-	}
-
-state1: // after c.conn.Read(co, c.buffer[:])
-	{
-		c = f.c
-		returned := abi.Result[coro.Result[int]](co)
-//line server.go:65
-		n, err := returned.Value, returned.Err
-		if err != nil {
-			goto finish
-		}
-		c.deadline = (*coro.Co)(co).Now() + c.idle
-		// A copy, because other clients use the buffer if Write has to wait.
-		callee := c.conn.WriteTask(bytes.Clone(c.buffer[:n]))
-		f.state = 2
+			if status := abi.Await(co, c.conn.ReadTask(c.buffer[:])); status != abi.Done {
+				return status
+			}
+			fallthrough
+		case 1: // after c.conn.Read(co, c.buffer[:])
+			returned := abi.Result[coro.Result[int]](co)
+			n, err := returned.Value, returned.Err
+//line server.go:66
+			if err != nil {
+				break
+			}
+			c.deadline = co.Now() + c.idle
+			// A copy, because other clients use the buffer if Write has to wait.
+			f.state = 2
 //line server.go:71
-		if status := abi.Await(co, callee); status != abi.Done {
-			return status
-		}
-	}
-
-state2: // after c.conn.Write(co, bytes.Clone(c.buffer[:n]))
-	{
-		c = f.c
-		returned := abi.Result[coro.Result[int]](co)
+			if status := abi.Await(co, c.conn.WriteTask(bytes.Clone(c.buffer[:n]))); status != abi.Done {
+				return status
+			}
+			fallthrough
+		case 2: // after c.conn.Write(co, bytes.Clone(c.buffer[:n]))
+			returned := abi.Result[coro.Result[int]](co)
+			_, err2 := returned.Value, returned.Err
 //line server.go:71
-		_, err2 := returned.Value, returned.Err
-//line server.go:71
-		if err2 == nil {
-			goto loop
+			if err2 == nil {
+				f.state = 5
+				continue
+			}
+		case 3: // a deferred call has recovered
+			return abi.Done
 		}
-	}
-finish:
-	{
 //line server.go:75
 		f.Unwind(nil)
 		return abi.Done
 	}
-//line server_coro.go:316
-}
+} /*line server_coro.go:232:1*/
 
-func (f *clientEchoFrame) Unwind(u *abi.Unwinding) {
+func /*line server.go:60*/ (f *clientEchoFrame) Unwind(u *abi.Unwinding) {
 	f.state = 3
 	if f.deferred {
 		f.deferred = false
 //line server.go:61
 		defer f.receiver.Close()
 	}
-//line server.go:75
 	u.Raise()
-//line server_coro.go:328
-}
+} /*line server_coro.go:242:1*/
 
-func (f *clientEchoFrame) Release(co *abi.Co) {
-	*f = clientEchoFrame{}
-	abi.Put(co, f)
-}
+var clientEchoTable = abi.Table{Task: "client.echo", File: "server.go", Line: 60, Span: 15, Waits: []abi.Wait{
+	{Line: 5, Call: "c.conn.Read(co, c.buffer[:])"},
+	{Line: 11, Call: "c.conn.Write(co, bytes.Clone(c.buffer[:n]))"},
+}}
 
-func (f *clientEchoFrame) Trace(t *abi.Trace) {
-	t.Task("client.echo", "server.go", 60, 75)
-	switch f.state {
-	case 1:
-		t.At(65, "c.conn.Read(co, c.buffer[:])")
-	case 2:
-		t.At(71, "c.conn.Write(co, bytes.Clone(c.buffer[:n]))")
-	}
-}
+func (f *clientEchoFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *clientEchoFrame) Trace(t *abi.Trace) { clientEchoTable.Trace(t, int(f.state)) }
 
 // dropWhenIdleTask returns a task that calls dropWhenIdle when it is started or awaited.
 func (c *client) dropWhenIdleTask() coro.Task {
@@ -357,33 +264,15 @@ type clientDropWhenIdleFrame struct {
 	c *client
 }
 
-func (f *clientDropWhenIdleFrame) Resume(co *abi.Co) abi.Status {
-	// After co.Sleep(c.deadline - co.Now()) it goes on from the top, so it needs no state.
-	var c *client
-	{
-		c = f.c
+func /*line server.go:80*/ (f *clientDropWhenIdleFrame) Resume(co *abi.Co) abi.Status {
+	if co.Now() < f.c.deadline {
+		return co.Sleep(f.c.deadline - co.Now())
 	}
-	{
-//line server.go:81
-		if (*coro.Co)(co).Now() < c.deadline {
-			return co.Sleep(c.deadline - (*coro.Co)(co).Now())
-		}
-	}
-	{
-		// which ends the Read or the Write
-//line server.go:84
-		c.conn.Close()
-		return abi.Done
-	}
-//line server_coro.go:379
-}
+	f.c.conn.Close() // which ends the Read or the Write
+	return abi.Done
+} /*line server_coro.go:273:1*/
 
-func (f *clientDropWhenIdleFrame) Release(co *abi.Co) {
-	*f = clientDropWhenIdleFrame{}
-	abi.Put(co, f)
-}
+var clientDropWhenIdleTable = abi.Table{Task: "client.dropWhenIdle", File: "server.go", Line: 80, Span: 5, Waits: []abi.Wait{{Line: 2, Call: "co.Sleep(c.deadline - co.Now())"}}}
 
-func (f *clientDropWhenIdleFrame) Trace(t *abi.Trace) {
-	t.Task("client.dropWhenIdle", "server.go", 80, 85)
-	t.At(82, "co.Sleep(c.deadline - co.Now())")
-}
+func (f *clientDropWhenIdleFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *clientDropWhenIdleFrame) Trace(t *abi.Trace) { clientDropWhenIdleTable.Trace(t, 1) }

@@ -9,8 +9,7 @@ import (
 	"github.com/corogen/corogen/runtime/coro"
 )
 
-// This fails to compile against a runtime that is too old for this file.
-const _ = abi.NeedsCorogenRuntimeV1
+const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
 // PatrolTask returns a task that calls Patrol when it is started or awaited.
 func (g *Guard) PatrolTask(route []Vec2) coro.Task {
@@ -33,123 +32,69 @@ type guardPatrolFrame struct {
 	state    uint8
 }
 
-func (f *guardPatrolFrame) Resume(co *abi.Co) abi.Status {
-	var g *Guard
-	var route []Vec2
-	var index int
-	var deadline abi.Deadline
-	switch f.state {
-	case 1:
-		goto state1
-	case 2:
-		goto state2
-	case 3:
-		goto state3
-	case 4:
-		goto state4
-	}
-	{
-		g, route = f.g, f.route
-	}
-loop:
-	{
-		index = 0
-	}
-loop2:
-	{
-//line guard.go:37
-		if index < len(route) {
-//line guard.go:37
-			wp := route[index]
-			// calling another task awaits it
-//line guard.go:38
-			f.walkTo.g, f.walkTo.target, f.walkTo.state = g, wp, 0
-			f.index = index
-			f.state = 1
-			goto state1
-		}
-		goto loop
-	}
-
-state1: // after g.WalkTo(co, wp)
-//line guard.go:38
-	if status := f.walkTo.Resume(co); status != abi.Done {
-		return status
-	}
-	f.state = 0
-	{
-		f.state = 2
-//line guard.go:39
-		return co.Sleep(1500 * time.Millisecond)
-	}
-
-state2: // after co.Sleep(1500 * time.Millisecond)
-	{
-		g, route, index = f.g, f.route, f.index
-//line guard.go:40
-		g.Pose = Looking
-		deadline = co.Deadline(time.Second / 2)
-	}
-poll:
-	{
-//line guard.go:41
-		if !g.SeesPlayer() {
-			if !co.Expired(deadline) {
-				f.deadline = deadline
-				f.state = 3
-//line guard.go:41
-				return abi.Poll
+func /*line guard.go:35*/ (f *guardPatrolFrame) Resume(co *abi.Co) abi.Status {
+	for {
+		switch f.state {
+		case 0: // the top of the loop
+			f.index = 0
+			fallthrough
+		case 7: // the top of the loop
+			if f.index >= len(f.route) {
+				f.state = 0
+				continue
 			}
-			goto next
+			wp := f.route[f.index]
+			// calling another task awaits it
+			f.walkTo.g, f.walkTo.target, f.walkTo.state, f.state = f.g, wp, 0, 1
+			fallthrough
+		case 1: // in g.WalkTo(co, wp)
+//line guard.go:38
+			if status := f.walkTo.Resume(co); status != abi.Done {
+				return status
+			}
+			f.state = 2
+			return co.Sleep(1500 * time.Millisecond)
+		case 2: // after co.Sleep(1500 * time.Millisecond)
+//line guard.go:40
+			f.g.Pose = Looking
+			f.deadline = co.Deadline(time.Second / 2)
+			fallthrough
+		case 3: // test the condition
+//line guard.go:41
+			if !f.g.SeesPlayer() {
+				if !co.Expired(f.deadline) {
+					f.state = 3
+					return abi.Poll
+				}
+				f.state = 8
+				continue
+			}
+			f.alert.g, f.alert.state, f.state = f.g, 0, 4
+			fallthrough
+		case 4: // in g.Alert(co)
+//line guard.go:42
+			if status := f.alert.Resume(co); status != abi.Done {
+				return status
+			}
+			f.state = 0
+			fallthrough
+		case 8: // the end of an iteration
+			f.index++
+			f.state = 7
 		}
-//line guard.go:42
-		f.alert.g, f.alert.state = g, 0
-		f.state = 4
-		goto state4
 	}
+} /*line guard_coro.go:86:1*/
 
-state3: // after co.UntilTimeout(g.SeesPlayer, time.Second/2)
-	{
-		g, route, index, deadline = f.g, f.route, f.index, f.deadline
-		goto poll
-	}
+var guardPatrolTable = abi.Table{Task: "Guard.Patrol", File: "guard.go", Line: 35, Span: 11, Waits: []abi.Wait{
+	{Line: 3, Call: "g.WalkTo(co, wp)", Child: 1},
+	{Line: 4, Call: "co.Sleep(1500 * time.Millisecond)"},
+	{Line: 6, Call: "co.UntilTimeout(g.SeesPlayer, time.Second/2)"},
+	{Line: 7, Call: "g.Alert(co)", Child: 2},
+}}
 
-state4: // after g.Alert(co)
-//line guard.go:42
-	if status := f.alert.Resume(co); status != abi.Done {
-		return status
-	}
-	f.state = 0
-	{
-		g, route, index = f.g, f.route, f.index
-	}
-next:
-	{
-		index++
-		goto loop2
-	}
-//line guard_coro.go:132
-}
-
-func (f *guardPatrolFrame) Release(co *abi.Co) {
-	*f = guardPatrolFrame{}
-	abi.Put(co, f)
-}
-
+func (f *guardPatrolFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *guardPatrolFrame) Trace(t *abi.Trace) {
-	t.Task("Guard.Patrol", "guard.go", 35, 46)
-	switch f.state {
-	case 1:
-		t.At(38, "g.WalkTo(co, wp)")
-		f.walkTo.Trace(t)
-	case 2:
-		t.At(39, "co.Sleep(1500 * time.Millisecond)")
-	case 3:
-		t.At(41, "co.UntilTimeout(g.SeesPlayer, time.Second/2)")
-	case 4:
-		t.At(42, "g.Alert(co)")
-		f.alert.Trace(t)
-	}
+	guardPatrolTable.Trace(t, int(f.state), &f.walkTo, &f.alert)
 }
 
 // WalkToTask returns a task that calls WalkTo when it is started or awaited.
@@ -169,56 +114,26 @@ type guardWalkToFrame struct {
 	state  uint8
 }
 
-func (f *guardWalkToFrame) Resume(co *abi.Co) abi.Status {
-	var g *Guard
-	var target Vec2
-	switch f.state {
-	case 1:
-		goto state1
-	}
-	{
-		g, target = f.g, f.target
+func /*line guard.go:51*/ (f *guardWalkToFrame) Resume(co *abi.Co) abi.Status {
+	if f.state == 0 {
 //line guard.go:52
-		g.Pose = Walking
+		f.g.Pose = Walking
 	}
-loop:
-	{
 //line guard.go:53
-		if !g.Pos.Approach(target, walkSpeed*(*coro.Co)(co).Delta().Seconds()) {
-			f.state = 1
-//line guard.go:54
-			return abi.Yield
-		}
-		goto endLoop
+	if !f.g.Pos.Approach(f.target, walkSpeed*co.Delta().Seconds()) {
+		f.state = 1
+		return abi.Yield
 	}
-
-state1: // after co.Yield()
-	{
-		g, target = f.g, f.target
-		goto loop
-	}
-endLoop:
-	{
 //line guard.go:56
-		g.Pose = Waiting
-		f.g = nil
-		return abi.Done
-	}
-//line guard_coro.go:208
-}
+	f.g.Pose = Waiting
+	f.g = nil
+	return abi.Done
+} /*line guard_coro.go:131:1*/
 
-func (f *guardWalkToFrame) Release(co *abi.Co) {
-	*f = guardWalkToFrame{}
-	abi.Put(co, f)
-}
+var guardWalkToTable = abi.Table{Task: "Guard.WalkTo", File: "guard.go", Line: 51, Span: 6, Waits: []abi.Wait{{Line: 3, Call: "co.Yield()"}}}
 
-func (f *guardWalkToFrame) Trace(t *abi.Trace) {
-	t.Task("Guard.WalkTo", "guard.go", 51, 57)
-	switch f.state {
-	case 1:
-		t.At(54, "co.Yield()")
-	}
-}
+func (f *guardWalkToFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *guardWalkToFrame) Trace(t *abi.Trace) { guardWalkToTable.Trace(t, int(f.state)) }
 
 // AlertTask returns a task that calls Alert when it is started or awaited.
 func (g *Guard) AlertTask() coro.Task {
@@ -236,47 +151,23 @@ type guardAlertFrame struct {
 	state uint8
 }
 
-func (f *guardAlertFrame) Resume(co *abi.Co) abi.Status {
-	var g *Guard
-	switch f.state {
-	case 1:
-		goto state1
-	}
-	{
-		g = f.g
+func /*line guard.go:62*/ (f *guardAlertFrame) Resume(co *abi.Co) abi.Status {
+	g := f.g
+	if f.state == 0 {
 //line guard.go:63
 		g.Pose = Alerted
 	}
-loop:
-	{
 //line guard.go:64
-		if g.SeesPlayer() {
-			g.Pos.Approach(g.player.Pos, runSpeed*(*coro.Co)(co).Delta().Seconds())
-			f.state = 1
-//line guard.go:66
-			return abi.Yield
-		}
-		f.g = nil
-		return abi.Done
+	if g.SeesPlayer() {
+		g.Pos.Approach(g.player.Pos, runSpeed*co.Delta().Seconds())
+		f.state = 1
+		return abi.Yield
 	}
+	f.g = nil
+	return abi.Done
+} /*line guard_coro.go:168:1*/
 
-state1: // after co.Yield()
-	{
-		g = f.g
-		goto loop
-	}
-//line guard_coro.go:269
-}
+var guardAlertTable = abi.Table{Task: "Guard.Alert", File: "guard.go", Line: 62, Span: 6, Waits: []abi.Wait{{Line: 4, Call: "co.Yield()"}}}
 
-func (f *guardAlertFrame) Release(co *abi.Co) {
-	*f = guardAlertFrame{}
-	abi.Put(co, f)
-}
-
-func (f *guardAlertFrame) Trace(t *abi.Trace) {
-	t.Task("Guard.Alert", "guard.go", 62, 68)
-	switch f.state {
-	case 1:
-		t.At(66, "co.Yield()")
-	}
-}
+func (f *guardAlertFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *guardAlertFrame) Trace(t *abi.Trace) { guardAlertTable.Trace(t, int(f.state)) }

@@ -9,8 +9,7 @@ import (
 	"github.com/corogen/corogen/runtime/coro"
 )
 
-// This fails to compile against a runtime that is too old for this file.
-const _ = abi.NeedsCorogenRuntimeV1
+const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
 // ProwlTask returns a task that calls Prowl when it is started or awaited.
 func (p *Player) ProwlTask(hideouts []Vec2) coro.Task {
@@ -31,79 +30,38 @@ type playerProwlFrame struct {
 	state    uint8
 }
 
-func (f *playerProwlFrame) Resume(co *abi.Co) abi.Status {
-	var p *Player
-	var hideouts []Vec2
-	var index int
-	var hideout Vec2
-	switch f.state {
-	case 1:
-		goto state1
-	case 2:
-		goto state2
-	}
-	{
-		p, hideouts = f.p, f.hideouts
-	}
-loop2:
-	{
-		index = 0
-	}
-loop3:
-	{
-//line yard.go:43
-		if index < len(hideouts) {
-//line yard.go:43
-			hideout = hideouts[index]
-			goto loop
-		}
-		goto loop2
-	}
-loop:
-	{
+func /*line yard.go:41*/ (f *playerProwlFrame) Resume(co *abi.Co) abi.Status {
+	for {
+		switch f.state {
+		case 0: // the top of the loop
+			f.index = 0
+			fallthrough
+		case 5: // the top of the loop
+			if f.index >= len(f.hideouts) {
+				f.state = 0
+				continue
+			}
+			f.hideout = f.hideouts[f.index]
+			fallthrough
+		case 1: // the top of the loop
 //line yard.go:44
-		if !p.Pos.Approach(hideout, 2*runSpeed*(*coro.Co)(co).Delta().Seconds()) {
-			f.index, f.hideout = index, hideout
-			f.state = 1
-//line yard.go:45
-			return abi.Yield
+			if !f.p.Pos.Approach(f.hideout, 2*runSpeed*co.Delta().Seconds()) {
+				f.state = 1
+				return abi.Yield
+			}
+			f.state = 2
+			return co.Sleep(time.Second / 2)
+		case 2: // after co.Sleep(time.Second / 2)
+			f.index++
+			f.state = 5
 		}
-		goto endLoop
 	}
+} /*line yard_coro.go:59:1*/
 
-state1: // after co.Yield()
-	{
-		p, index, hideout = f.p, f.index, f.hideout
-		goto loop
-	}
-endLoop:
-	{
-		f.index = index
-		f.state = 2
-//line yard.go:47
-		return co.Sleep(time.Second / 2)
-	}
+var playerProwlTable = abi.Table{Task: "Player.Prowl", File: "yard.go", Line: 41, Span: 9, Waits: []abi.Wait{
+	{Line: 4, Call: "co.Yield()"},
+	{Line: 6, Call: "co.Sleep(time.Second / 2)"},
+}}
 
-state2: // after co.Sleep(time.Second / 2)
-	{
-		p, hideouts, index = f.p, f.hideouts, f.index
-		index++
-		goto loop3
-	}
-//line yard_coro.go:94
-}
-
-func (f *playerProwlFrame) Release(co *abi.Co) {
-	*f = playerProwlFrame{}
-	abi.Put(co, f)
-}
-
-func (f *playerProwlFrame) Trace(t *abi.Trace) {
-	t.Task("Player.Prowl", "yard.go", 41, 50)
-	switch f.state {
-	case 1:
-		t.At(45, "co.Yield()")
-	case 2:
-		t.At(47, "co.Sleep(time.Second / 2)")
-	}
-}
+func (f *playerProwlFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *playerProwlFrame) Trace(t *abi.Trace) { playerProwlTable.Trace(t, int(f.state)) }

@@ -9,8 +9,7 @@ import (
 	"github.com/corogen/corogen/runtime/coro"
 )
 
-// This fails to compile against a runtime that is too old for this file.
-const _ = abi.NeedsCorogenRuntimeV1
+const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
 // FightTask returns a task that calls Fight when it is started or awaited.
 func (b *Boss) FightTask() coro.Task {
@@ -33,66 +32,38 @@ type bossFightFrame struct {
 	state uint8
 }
 
-func (f *bossFightFrame) Resume(co *abi.Co) abi.Status {
-	var b *Boss
-	var items []struct {
-		downTo int
-		attack func(*Boss) coro.Task
-	}
-	var index int
-	switch f.state {
-	case 1:
-		goto state1
-	}
-	{
-		b = f.b
-//line boss.go:29
-		items = phases
-		index = 0
-	}
-loop:
-	{
-//line boss.go:29
-		if index < len(items) {
-//line boss.go:29
-			phase := items[index]
-			b2 := b
+func /*line boss.go:28*/ (f *bossFightFrame) Resume(co *abi.Co) abi.Status {
+	for {
+		switch f.state {
+		case 0:
+			f.items, f.index = phases, 0
+			fallthrough
+		case 4: // the top of the loop
+			if f.index >= len(f.items) {
+				return abi.Done
+			}
+			phase := f.items[f.index]
+			b := f.b
 //line boss.go:30
-			beaten := func() bool { return b2.Health <= phase.downTo }
-			callee := coro.RaceTask(coro.UntilTask(beaten), phase.attack(b))
-			f.items, f.index = items, index
+			beaten := func() bool { return b.Health <= phase.downTo }
 			f.state = 1
 //line boss.go:31
-			if status := abi.Await(co, callee); status != abi.Done {
+			if status := abi.Await(co, coro.RaceTask(coro.UntilTask(beaten), phase.attack(f.b))); status != abi.Done {
 				return status
 			}
-			goto state1
+			fallthrough
+		case 1: // after coro.Race(co, coro.UntilTask(beaten), phase.attack(b))
+			abi.Discard(co)
+			f.index++
+			f.state = 4
 		}
-		return abi.Done
 	}
+} /*line boss_coro.go:61:1*/
 
-state1: // after coro.Race(co, coro.UntilTask(beaten), phase.attack(b))
-	{
-		b, items, index = f.b, f.items, f.index
-		abi.Discard(co)
-		index++
-		goto loop
-	}
-//line boss_coro.go:82
-}
+var bossFightTable = abi.Table{Task: "Boss.Fight", File: "boss.go", Line: 28, Span: 5, Waits: []abi.Wait{{Line: 3, Call: "coro.Race(co, coro.UntilTask(beaten), phase.attack(b))"}}}
 
-func (f *bossFightFrame) Release(co *abi.Co) {
-	*f = bossFightFrame{}
-	abi.Put(co, f)
-}
-
-func (f *bossFightFrame) Trace(t *abi.Trace) {
-	t.Task("Boss.Fight", "boss.go", 28, 33)
-	switch f.state {
-	case 1:
-		t.At(31, "coro.Race(co, coro.UntilTask(beaten), phase.attack(b))")
-	}
-}
+func (f *bossFightFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *bossFightFrame) Trace(t *abi.Trace) { bossFightTable.Trace(t, int(f.state)) }
 
 // VolleysTask returns a task that calls Volleys when it is started or awaited.
 func (b *Boss) VolleysTask() coro.Task {
@@ -112,86 +83,49 @@ type bossVolleysFrame struct {
 	state    uint8
 }
 
-func (f *bossVolleysFrame) Resume(co *abi.Co) abi.Status {
-	var index int
+func /*line boss.go:38*/ (f *bossVolleysFrame) Resume(co *abi.Co) abi.Status {
 	switch f.state {
-	case 1:
-		goto state1
-	case 2:
-		goto state2
+	case 0:
+		f.deferred = true
+		fallthrough
+	case 2: // the top of the loop
+//line boss.go:41
+		f.b.Shield = true
+		f.index = 0
+	case 1: // after co.Sleep(time.Second / 5)
+		f.index++
 	case 3: // a deferred call has recovered
 		return abi.Done
 	}
-	{
-		f.deferred = true
+	if f.index < 3 {
+//line boss.go:43
+		f.b.Shots++
+		f.state = 1
+		return co.Sleep(time.Second / 5)
 	}
-loop2:
-	{
-//line boss.go:41
-		f.b.Shield = true
-		index = 0
-	}
-loop:
-	{
-//line boss.go:42
-		if index < 3 {
-			f.b.Shots++
-			f.index = index
-			f.state = 1
-//line boss.go:44
-			return co.Sleep(time.Second / 5)
-		}
-		goto endLoop
-	}
-
-state1: // after co.Sleep(time.Second / 5)
-	{
-		index = f.index
-		index++
-		goto loop
-	}
-endLoop:
-	{
 //line boss.go:46
-		f.b.Shield = false
-		f.state = 2
-//line boss.go:47
-		return co.Sleep(2 * time.Second)
-	}
+	f.b.Shield = false
+	f.state = 2
+	return co.Sleep(2 * time.Second)
+} /*line boss_coro.go:110:1*/
 
-state2: // after co.Sleep(2 * time.Second)
-	{
-		goto loop2
-	}
-//line boss_coro.go:167
-}
-
-func (f *bossVolleysFrame) Unwind(u *abi.Unwinding) {
+func /*line boss.go:38*/ (f *bossVolleysFrame) Unwind(u *abi.Unwinding) {
 	f.state = 3
 	if f.deferred {
 		f.deferred = false
 //line boss.go:39
 		defer func() { f.b.Shield = false }()
 	}
-//line boss.go:49
 	u.Raise()
-//line boss_coro.go:179
-}
+} /*line boss_coro.go:120:1*/
 
-func (f *bossVolleysFrame) Release(co *abi.Co) {
-	*f = bossVolleysFrame{}
-	abi.Put(co, f)
-}
+var bossVolleysTable = abi.Table{Task: "Boss.Volleys", File: "boss.go", Line: 38, Span: 11, Waits: []abi.Wait{
+	{Line: 6, Call: "co.Sleep(time.Second / 5)"},
+	{Line: 9, Call: "co.Sleep(2 * time.Second)"},
+}}
 
-func (f *bossVolleysFrame) Trace(t *abi.Trace) {
-	t.Task("Boss.Volleys", "boss.go", 38, 49)
-	switch f.state {
-	case 1:
-		t.At(44, "co.Sleep(time.Second / 5)")
-	case 2:
-		t.At(47, "co.Sleep(2 * time.Second)")
-	}
-}
+func (f *bossVolleysFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *bossVolleysFrame) Trace(t *abi.Trace) { bossVolleysTable.Trace(t, int(f.state)) }
 
 // SummonTask returns a task that calls Summon when it is started or awaited.
 func (b *Boss) SummonTask() coro.Task {
@@ -208,30 +142,16 @@ type bossSummonFrame struct {
 	b *Boss
 }
 
-func (f *bossSummonFrame) Resume(co *abi.Co) abi.Status {
-	// After co.Sleep(time.Second) it goes on from the top, so it needs no state.
-	var b *Boss
-	{
-		b = f.b
-	}
-	{
-		// ends with the phase
+func /*line boss.go:54*/ (f *bossSummonFrame) Resume(co *abi.Co) abi.Status {
 //line boss.go:56
-		(*coro.Co)(co).Spawn(b.minionTask())
-		return co.Sleep(time.Second)
-	}
-//line boss_coro.go:224
-}
+	(*coro.Co)(co).Spawn(f.b.minionTask()) // ends with the phase
+	return co.Sleep(time.Second)
+} /*line boss_coro.go:149:1*/
 
-func (f *bossSummonFrame) Release(co *abi.Co) {
-	*f = bossSummonFrame{}
-	abi.Put(co, f)
-}
+var bossSummonTable = abi.Table{Task: "Boss.Summon", File: "boss.go", Line: 54, Span: 5, Waits: []abi.Wait{{Line: 3, Call: "co.Sleep(time.Second)"}}}
 
-func (f *bossSummonFrame) Trace(t *abi.Trace) {
-	t.Task("Boss.Summon", "boss.go", 54, 59)
-	t.At(57, "co.Sleep(time.Second)")
-}
+func (f *bossSummonFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *bossSummonFrame) Trace(t *abi.Trace) { bossSummonTable.Trace(t, 1) }
 
 // minionTask returns a task that calls minion when it is started or awaited.
 func (b *Boss) minionTask() coro.Task {
@@ -250,32 +170,23 @@ type bossMinionFrame struct {
 	state    uint8
 }
 
-func (f *bossMinionFrame) Resume(co *abi.Co) abi.Status {
+func /*line boss.go:62*/ (f *bossMinionFrame) Resume(co *abi.Co) abi.Status {
 	switch f.state {
-	case 1:
-		goto state1
-	case 2: // a deferred call has recovered
-		return abi.Done
-	}
-	{
+	case 0:
 //line boss.go:63
 		f.b.Minions++
-		f.deferred = true
-		f.state = 1
-//line boss.go:65
+		f.deferred, f.state = true, 1
 		return co.Sleep(10 * time.Second)
-	}
-
-state1: // after co.Sleep(10 * time.Second)
-	{
+	case 1: // after co.Sleep(10 * time.Second)
 //line boss.go:66
 		f.Unwind(nil)
 		return abi.Done
+	default: // a deferred call has recovered
+		return abi.Done
 	}
-//line boss_coro.go:276
-}
+} /*line boss_coro.go:187:1*/
 
-func (f *bossMinionFrame) Unwind(u *abi.Unwinding) {
+func /*line boss.go:62*/ (f *bossMinionFrame) Unwind(u *abi.Unwinding) {
 	f.state = 2
 	if f.deferred {
 		f.deferred = false
@@ -283,18 +194,9 @@ func (f *bossMinionFrame) Unwind(u *abi.Unwinding) {
 		defer func() { f.b.Minions-- }()
 	}
 	u.Raise()
-//line boss_coro.go:287
-}
+} /*line boss_coro.go:197:1*/
 
-func (f *bossMinionFrame) Release(co *abi.Co) {
-	*f = bossMinionFrame{}
-	abi.Put(co, f)
-}
+var bossMinionTable = abi.Table{Task: "Boss.minion", File: "boss.go", Line: 62, Span: 4, Waits: []abi.Wait{{Line: 3, Call: "co.Sleep(10 * time.Second)"}}}
 
-func (f *bossMinionFrame) Trace(t *abi.Trace) {
-	t.Task("Boss.minion", "boss.go", 62, 66)
-	switch f.state {
-	case 1:
-		t.At(65, "co.Sleep(10 * time.Second)")
-	}
-}
+func (f *bossMinionFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *bossMinionFrame) Trace(t *abi.Trace) { bossMinionTable.Trace(t, int(f.state)) }

@@ -9,8 +9,7 @@ import (
 	"github.com/corogen/corogen/runtime/coro"
 )
 
-// This fails to compile against a runtime that is too old for this file.
-const _ = abi.NeedsCorogenRuntimeV1
+const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
 // CutsceneTask returns a task that calls Cutscene when it is started or awaited.
 func (s *Stage) CutsceneTask() coro.Task {
@@ -29,81 +28,48 @@ type stageCutsceneFrame struct {
 	state uint8
 }
 
-func (f *stageCutsceneFrame) Resume(co *abi.Co) abi.Status {
+func /*line cutscene.go:20*/ (f *stageCutsceneFrame) Resume(co *abi.Co) abi.Status {
 	switch f.state {
-	case 1:
-		goto state1
-	case 2:
-		goto state2
-	case 3:
-		goto state3
-	}
-	{
-		s := f.s
-//line cutscene.go:21
-		callee := coro.RaceTask(s.Skip.WaitTask(), s.atTheGateTask())
+	case 0:
 		f.state = 1
 //line cutscene.go:21
-		if status := abi.Await(co, callee); status != abi.Done {
+		if status := abi.Await(co, coro.RaceTask(f.s.Skip.WaitTask(), f.s.atTheGateTask())); status != abi.Done {
 			return status
 		}
-	}
-
-state1: // after coro.Race(co, s.Skip.WaitTask(), s.atTheGateTask())
-	{
-		s := f.s
+		fallthrough
+	case 1: // after coro.Race(co, s.Skip.WaitTask(), s.atTheGateTask())
 		abi.Discard(co)
-//line cutscene.go:22
-		f.fade.s, f.fade.to, f.fade.d, f.fade.state = s, 1, time.Second/2, 0
+		f.fade.s, f.fade.to, f.fade.d, f.fade.state = f.s, 1, time.Second/2, 0
 		f.state = 2
-	}
-
-state2: // after s.fade(co, 1, time.Second/2)
+		fallthrough
+	case 2: // in s.fade(co, 1, time.Second/2)
 //line cutscene.go:22
-	if status := f.fade.Resume(co); status != abi.Done {
-		return status
-	}
-	f.state = 0
-	{
-		s := f.s
-		// what the scene leaves behind, however far it got
+		if status := f.fade.Resume(co); status != abi.Done {
+			return status
+		}
+		f.state = 0
 //line cutscene.go:23
-		s.GateOpen = true
-		f.fade.s, f.fade.to, f.fade.d, f.fade.state = s, 0, time.Second/2, 0
-		f.s = nil
-		f.state = 3
-	}
-
-state3: // after s.fade(co, 0, time.Second/2)
+		f.s.GateOpen = true // what the scene leaves behind, however far it got
+		f.fade.s, f.fade.to, f.fade.d, f.fade.state = f.s, 0, time.Second/2, 0
+		f.s, f.state = nil, 3
+		fallthrough
+	default: // in s.fade(co, 0, time.Second/2)
 //line cutscene.go:24
-	if status := f.fade.Resume(co); status != abi.Done {
-		return status
-	}
-	f.state = 0
-	{
+		if status := f.fade.Resume(co); status != abi.Done {
+			return status
+		}
 		return abi.Done
 	}
-//line cutscene_coro.go:87
-}
+} /*line cutscene_coro.go:63:1*/
 
-func (f *stageCutsceneFrame) Release(co *abi.Co) {
-	*f = stageCutsceneFrame{}
-	abi.Put(co, f)
-}
+var stageCutsceneTable = abi.Table{Task: "Stage.Cutscene", File: "cutscene.go", Line: 20, Span: 5, Waits: []abi.Wait{
+	{Line: 1, Call: "coro.Race(co, s.Skip.WaitTask(), s.atTheGateTask())"},
+	{Line: 2, Call: "s.fade(co, 1, time.Second/2)", Child: 1},
+	{Line: 4, Call: "s.fade(co, 0, time.Second/2)", Child: 1},
+}}
 
-func (f *stageCutsceneFrame) Trace(t *abi.Trace) {
-	t.Task("Stage.Cutscene", "cutscene.go", 20, 25)
-	switch f.state {
-	case 1:
-		t.At(21, "coro.Race(co, s.Skip.WaitTask(), s.atTheGateTask())")
-	case 2:
-		t.At(22, "s.fade(co, 1, time.Second/2)")
-		f.fade.Trace(t)
-	case 3:
-		t.At(24, "s.fade(co, 0, time.Second/2)")
-		f.fade.Trace(t)
-	}
-}
+func (f *stageCutsceneFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *stageCutsceneFrame) Trace(t *abi.Trace) { stageCutsceneTable.Trace(t, int(f.state), &f.fade) }
 
 // atTheGateTask returns a task that calls atTheGate when it is started or awaited.
 func (s *Stage) atTheGateTask() coro.Task {
@@ -121,82 +87,54 @@ type stageAtTheGateFrame struct {
 	state uint8
 }
 
-func (f *stageAtTheGateFrame) Resume(co *abi.Co) abi.Status {
+func /*line cutscene.go:28*/ (f *stageAtTheGateFrame) Resume(co *abi.Co) abi.Status {
+	s := f.s
 	switch f.state {
-	case 1:
-		goto state1
-	case 2:
-		goto state2
-	case 3:
-		goto state3
-	}
-	{
-		s := f.s
-		callee := abi.Get[stageSayFrame](co)
-//line cutscene.go:29
-		callee.s, callee.line = s, "Who goes there?"
+	case 0:
 		f.state = 1
+		callee := abi.Get[stageSayFrame](co)
+		callee.s, callee.line = s, "Who goes there?"
 //line cutscene.go:29
 		if status := co.Call(callee); status != abi.Done {
 			return status
 		}
-	}
-
-state1: // after s.say(co, "Who goes there?")
-	{
-		s := f.s
+		fallthrough
+	case 1: // after s.say(co, "Who goes there?")
 		co.Returned().(*stageSayFrame).Release(co)
-		callee := abi.Get[stageSayFrame](co)
-//line cutscene.go:30
-		callee.s, callee.line = s, "A friend."
 		f.state = 2
+		callee := abi.Get[stageSayFrame](co)
+		callee.s, callee.line = s, "A friend."
 //line cutscene.go:30
 		if status := co.Call(callee); status != abi.Done {
 			return status
 		}
-	}
-
-state2: // after s.say(co, "A friend.")
-	{
-		s := f.s
+		fallthrough
+	case 2: // after s.say(co, "A friend.")
 		co.Returned().(*stageSayFrame).Release(co)
 //line cutscene.go:31
 		s.GateOpen = true
+		f.s, f.state = nil, 3
 		callee := abi.Get[stageSayFrame](co)
-//line cutscene.go:32
 		callee.s, callee.line = s, "Then pass."
-		f.s = nil
-		f.state = 3
 //line cutscene.go:32
 		if status := co.Call(callee); status != abi.Done {
 			return status
 		}
-	}
-
-state3: // after s.say(co, "Then pass.")
-	{
+		fallthrough
+	default: // after s.say(co, "Then pass.")
 		co.Returned().(*stageSayFrame).Release(co)
 		return abi.Done
 	}
-//line cutscene_coro.go:182
-}
+} /*line cutscene_coro.go:128:1*/
 
-func (f *stageAtTheGateFrame) Release(co *abi.Co) {
-	*f = stageAtTheGateFrame{}
-	abi.Put(co, f)
-}
+var stageAtTheGateTable = abi.Table{Task: "Stage.atTheGate", File: "cutscene.go", Line: 28, Span: 5, Waits: []abi.Wait{
+	{Line: 1, Call: "s.say(co, \"Who goes there?\")"},
+	{Line: 2, Call: "s.say(co, \"A friend.\")"},
+	{Line: 4, Call: "s.say(co, \"Then pass.\")"},
+}}
 
-func (f *stageAtTheGateFrame) Trace(t *abi.Trace) {
-	t.Task("Stage.atTheGate", "cutscene.go", 28, 33)
-	switch f.state {
-	case 1:
-		t.At(29, "s.say(co, \"Who goes there?\")")
-	case 2:
-		t.At(30, "s.say(co, \"A friend.\")")
-	case 3:
-		t.At(32, "s.say(co, \"Then pass.\")")
-	}
-}
+func (f *stageAtTheGateFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *stageAtTheGateFrame) Trace(t *abi.Trace) { stageAtTheGateTable.Trace(t, int(f.state)) }
 
 // sayTask returns a task that calls say when it is started or awaited.
 func (s *Stage) sayTask(line string) coro.Task {
@@ -216,34 +154,23 @@ type stageSayFrame struct {
 	state    uint8
 }
 
-func (f *stageSayFrame) Resume(co *abi.Co) abi.Status {
+func /*line cutscene.go:36*/ (f *stageSayFrame) Resume(co *abi.Co) abi.Status {
 	switch f.state {
-	case 1:
-		goto state1
-	case 2: // a deferred call has recovered
-		return abi.Done
-	}
-	{
-		line := f.line
+	case 0:
 //line cutscene.go:37
-		f.s.Subtitle = line
-		f.deferred = true
-		f.line = ""
-		f.state = 1
-//line cutscene.go:39
+		f.s.Subtitle = f.line
+		f.deferred, f.line, f.state = true, "", 1
 		return co.Sleep(2 * time.Second)
-	}
-
-state1: // after co.Sleep(2 * time.Second)
-	{
+	case 1: // after co.Sleep(2 * time.Second)
 //line cutscene.go:40
 		f.Unwind(nil)
 		return abi.Done
+	default: // a deferred call has recovered
+		return abi.Done
 	}
-//line cutscene_coro.go:244
-}
+} /*line cutscene_coro.go:171:1*/
 
-func (f *stageSayFrame) Unwind(u *abi.Unwinding) {
+func /*line cutscene.go:36*/ (f *stageSayFrame) Unwind(u *abi.Unwinding) {
 	f.state = 2
 	if f.deferred {
 		f.deferred = false
@@ -251,21 +178,12 @@ func (f *stageSayFrame) Unwind(u *abi.Unwinding) {
 		defer func() { f.s.Subtitle = "" }()
 	}
 	u.Raise()
-//line cutscene_coro.go:255
-}
+} /*line cutscene_coro.go:181:1*/
 
-func (f *stageSayFrame) Release(co *abi.Co) {
-	*f = stageSayFrame{}
-	abi.Put(co, f)
-}
+var stageSayTable = abi.Table{Task: "Stage.say", File: "cutscene.go", Line: 36, Span: 4, Waits: []abi.Wait{{Line: 3, Call: "co.Sleep(2 * time.Second)"}}}
 
-func (f *stageSayFrame) Trace(t *abi.Trace) {
-	t.Task("Stage.say", "cutscene.go", 36, 40)
-	switch f.state {
-	case 1:
-		t.At(39, "co.Sleep(2 * time.Second)")
-	}
-}
+func (f *stageSayFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *stageSayFrame) Trace(t *abi.Trace) { stageSayTable.Trace(t, int(f.state)) }
 
 // fadeTask returns a task that calls fade when it is started or awaited.
 func (s *Stage) fadeTask(to float64, d time.Duration) coro.Task {
@@ -285,48 +203,21 @@ type stageFadeFrame struct {
 	state uint8
 }
 
-func (f *stageFadeFrame) Resume(co *abi.Co) abi.Status {
-	var s *Stage
-	var to float64
-	switch f.state {
-	case 1:
-		goto state1
-	}
-	{
-		s, to = f.s, f.to
-	}
-loop:
-	{
-//line cutscene.go:44
-		if s.Darkness != to {
-			f.state = 1
-//line cutscene.go:45
-			return abi.Yield
-		}
-		f.s = nil
-		return abi.Done
-	}
-
-state1: // after co.Yield()
-	{
-		s, to = f.s, f.to
-		d := f.d
+func /*line cutscene.go:43*/ (f *stageFadeFrame) Resume(co *abi.Co) abi.Status {
+	if f.state == 1 { // after co.Yield()
 //line cutscene.go:46
-		s.Darkness = approach(s.Darkness, to, (*coro.Co)(co).Delta().Seconds()/d.Seconds())
-		goto loop
+		f.s.Darkness = approach(f.s.Darkness, f.to, co.Delta().Seconds()/f.d.Seconds())
 	}
-//line cutscene_coro.go:319
-}
-
-func (f *stageFadeFrame) Release(co *abi.Co) {
-	*f = stageFadeFrame{}
-	abi.Put(co, f)
-}
-
-func (f *stageFadeFrame) Trace(t *abi.Trace) {
-	t.Task("Stage.fade", "cutscene.go", 43, 48)
-	switch f.state {
-	case 1:
-		t.At(45, "co.Yield()")
+//line cutscene.go:44
+	if f.s.Darkness != f.to {
+		f.state = 1
+		return abi.Yield
 	}
-}
+	f.s = nil
+	return abi.Done
+} /*line cutscene_coro.go:218:1*/
+
+var stageFadeTable = abi.Table{Task: "Stage.fade", File: "cutscene.go", Line: 43, Span: 5, Waits: []abi.Wait{{Line: 2, Call: "co.Yield()"}}}
+
+func (f *stageFadeFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *stageFadeFrame) Trace(t *abi.Trace) { stageFadeTable.Trace(t, int(f.state)) }

@@ -9,8 +9,7 @@ import (
 	"github.com/corogen/corogen/runtime/coro"
 )
 
-// This fails to compile against a runtime that is too old for this file.
-const _ = abi.NeedsCorogenRuntimeV1
+const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
 // BehaveTask returns a task that calls Behave when it is started or awaited.
 func (g *Guard) BehaveTask() coro.Task {
@@ -29,59 +28,40 @@ type guardBehaveFrame struct {
 	state uint8
 }
 
-func (f *guardBehaveFrame) Resume(co *abi.Co) abi.Status {
-	var g *Guard
+func /*line guard.go:20*/ (f *guardBehaveFrame) Resume(co *abi.Co) abi.Status {
+	g := f.g
 	var errand coro.Task
-	switch f.state {
-	case 1:
-		goto state1
-	}
-	{
-		g = f.g
+	for {
+		switch f.state {
+		case 0:
 //line guard.go:21
-		errand = g.PatrolTask()
-	}
-loop:
-	{
-//line guard.go:23
-		f.noise = 0
-		callee := coro.RaceTask(g.Heard.WaitTask().Into(&f.noise), errand)
-		f.state = 1
+			errand = g.PatrolTask()
+			fallthrough
+		case 4: // the top of the loop
+			f.noise, f.state = 0, 1
 //line guard.go:24
-		if status := abi.Await(co, callee); status != abi.Done {
-			return status
-		}
-	}
-
-state1: // after coro.Race(co, g.Heard.WaitTask().Into(&noise), errand)
-	{
-		g = f.g
+			if status := abi.Await(co, coro.RaceTask(g.Heard.WaitTask().Into(&f.noise), errand)); status != abi.Done {
+				return status
+			}
+			fallthrough
+		case 1: // after coro.Race(co, g.Heard.WaitTask().Into(&noise), errand)
 //line guard.go:24
-		value := abi.Result[int](co)
-//line guard.go:24
-		if value == 0 {
-			errand = g.InvestigateTask(f.noise)
-			goto loop
-		}
+			if abi.Result[int](co) == 0 {
+				errand = g.InvestigateTask(f.noise)
+				f.state = 4
+			} else {
 //line guard.go:27
-		errand = g.PatrolTask()
-		goto loop
+				errand = g.PatrolTask()
+				f.state = 4
+			}
+		}
 	}
-//line guard_coro.go:71
-}
+} /*line guard_coro.go:59:1*/
 
-func (f *guardBehaveFrame) Release(co *abi.Co) {
-	*f = guardBehaveFrame{}
-	abi.Put(co, f)
-}
+var guardBehaveTable = abi.Table{Task: "Guard.Behave", File: "guard.go", Line: 20, Span: 10, Waits: []abi.Wait{{Line: 4, Call: "coro.Race(co, g.Heard.WaitTask().Into(&noise), errand)"}}}
 
-func (f *guardBehaveFrame) Trace(t *abi.Trace) {
-	t.Task("Guard.Behave", "guard.go", 20, 30)
-	switch f.state {
-	case 1:
-		t.At(24, "coro.Race(co, g.Heard.WaitTask().Into(&noise), errand)")
-	}
-}
+func (f *guardBehaveFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *guardBehaveFrame) Trace(t *abi.Trace) { guardBehaveTable.Trace(t, int(f.state)) }
 
 // PatrolTask returns a task that calls Patrol when it is started or awaited.
 func (g *Guard) PatrolTask() coro.Task {
@@ -100,62 +80,28 @@ type guardPatrolFrame struct {
 	state  uint8
 }
 
-func (f *guardPatrolFrame) Resume(co *abi.Co) abi.Status {
-	var g *Guard
-	switch f.state {
-	case 1:
-		goto state1
-	case 2:
-		goto state2
+func /*line guard.go:35*/ (f *guardPatrolFrame) Resume(co *abi.Co) abi.Status {
+	if f.state != 1 { // the top of the loop
+		f.walkTo.g, f.walkTo.x, f.walkTo.state, f.state = f.g, f.g.Route[f.g.next], 0, 1
 	}
-	{
-		g = f.g
-	}
-loop:
-	{
-//line guard.go:37
-		f.walkTo.g, f.walkTo.x, f.walkTo.state = g, g.Route[g.next], 0
-		f.state = 1
-	}
-
-state1: // after g.WalkTo(co, g.Route[g.next])
 //line guard.go:37
 	if status := f.walkTo.Resume(co); status != abi.Done {
 		return status
 	}
 	f.state = 0
-	{
-		g = f.g
 //line guard.go:38
-		g.next = (g.next + 1) % len(g.Route)
-		f.state = 2
-//line guard.go:39
-		return co.Sleep(time.Second)
-	}
+	f.g.next = (f.g.next + 1) % len(f.g.Route)
+	f.state = 2
+	return co.Sleep(time.Second)
+} /*line guard_coro.go:96:1*/
 
-state2: // after co.Sleep(time.Second)
-	{
-		g = f.g
-		goto loop
-	}
-//line guard_coro.go:142
-}
+var guardPatrolTable = abi.Table{Task: "Guard.Patrol", File: "guard.go", Line: 35, Span: 6, Waits: []abi.Wait{
+	{Line: 2, Call: "g.WalkTo(co, g.Route[g.next])", Child: 1},
+	{Line: 4, Call: "co.Sleep(time.Second)"},
+}}
 
-func (f *guardPatrolFrame) Release(co *abi.Co) {
-	*f = guardPatrolFrame{}
-	abi.Put(co, f)
-}
-
-func (f *guardPatrolFrame) Trace(t *abi.Trace) {
-	t.Task("Guard.Patrol", "guard.go", 35, 41)
-	switch f.state {
-	case 1:
-		t.At(37, "g.WalkTo(co, g.Route[g.next])")
-		f.walkTo.Trace(t)
-	case 2:
-		t.At(39, "co.Sleep(time.Second)")
-	}
-}
+func (f *guardPatrolFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *guardPatrolFrame) Trace(t *abi.Trace) { guardPatrolTable.Trace(t, int(f.state), &f.walkTo) }
 
 // InvestigateTask returns a task that calls Investigate when it is started or awaited.
 func (g *Guard) InvestigateTask(x float64) coro.Task {
@@ -175,54 +121,32 @@ type guardInvestigateFrame struct {
 	state  uint8
 }
 
-func (f *guardInvestigateFrame) Resume(co *abi.Co) abi.Status {
+func /*line guard.go:46*/ (f *guardInvestigateFrame) Resume(co *abi.Co) abi.Status {
 	switch f.state {
-	case 1:
-		goto state1
-	case 2:
-		goto state2
-	}
-	{
-		g, x := f.g, f.x
+	case 0:
+		f.walkTo.g, f.walkTo.x, f.walkTo.state = f.g, f.x, 0
+		f.g, f.state = nil, 1
+		fallthrough
+	case 1: // in g.WalkTo(co, x)
 //line guard.go:47
-		f.walkTo.g, f.walkTo.x, f.walkTo.state = g, x, 0
-		f.g = nil
-		f.state = 1
-	}
-
-state1: // after g.WalkTo(co, x)
-//line guard.go:47
-	if status := f.walkTo.Resume(co); status != abi.Done {
-		return status
-	}
-	f.state = 0
-	{
+		if status := f.walkTo.Resume(co); status != abi.Done {
+			return status
+		}
 		f.state = 2
-//line guard.go:48
 		return co.Sleep(2 * time.Second)
-	}
-
-state2: // after co.Sleep(2 * time.Second)
-	{
+	default: // after co.Sleep(2 * time.Second)
 		return abi.Done
 	}
-//line guard_coro.go:210
-}
+} /*line guard_coro.go:140:1*/
 
-func (f *guardInvestigateFrame) Release(co *abi.Co) {
-	*f = guardInvestigateFrame{}
-	abi.Put(co, f)
-}
+var guardInvestigateTable = abi.Table{Task: "Guard.Investigate", File: "guard.go", Line: 46, Span: 3, Waits: []abi.Wait{
+	{Line: 1, Call: "g.WalkTo(co, x)", Child: 1},
+	{Line: 2, Call: "co.Sleep(2 * time.Second)"},
+}}
 
+func (f *guardInvestigateFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *guardInvestigateFrame) Trace(t *abi.Trace) {
-	t.Task("Guard.Investigate", "guard.go", 46, 49)
-	switch f.state {
-	case 1:
-		t.At(47, "g.WalkTo(co, x)")
-		f.walkTo.Trace(t)
-	case 2:
-		t.At(48, "co.Sleep(2 * time.Second)")
-	}
+	guardInvestigateTable.Trace(t, int(f.state), &f.walkTo)
 }
 
 // WalkToTask returns a task that calls WalkTo when it is started or awaited.
@@ -242,47 +166,21 @@ type guardWalkToFrame struct {
 	state uint8
 }
 
-func (f *guardWalkToFrame) Resume(co *abi.Co) abi.Status {
-	var g *Guard
-	var x float64
-	switch f.state {
-	case 1:
-		goto state1
-	}
-	{
-		g, x = f.g, f.x
-	}
-loop:
-	{
-//line guard.go:55
-		if g.X != x {
-			f.state = 1
-//line guard.go:56
-			return abi.Yield
-		}
-		f.g = nil
-		return abi.Done
-	}
-
-state1: // after co.Yield()
-	{
-		g, x = f.g, f.x
+func /*line guard.go:54*/ (f *guardWalkToFrame) Resume(co *abi.Co) abi.Status {
+	if f.state == 1 { // after co.Yield()
 //line guard.go:57
-		g.X = approach(g.X, x, 10*(*coro.Co)(co).Delta().Seconds())
-		goto loop
+		f.g.X = approach(f.g.X, f.x, 10*co.Delta().Seconds())
 	}
-//line guard_coro.go:275
-}
-
-func (f *guardWalkToFrame) Release(co *abi.Co) {
-	*f = guardWalkToFrame{}
-	abi.Put(co, f)
-}
-
-func (f *guardWalkToFrame) Trace(t *abi.Trace) {
-	t.Task("Guard.WalkTo", "guard.go", 54, 59)
-	switch f.state {
-	case 1:
-		t.At(56, "co.Yield()")
+//line guard.go:55
+	if f.g.X != f.x {
+		f.state = 1
+		return abi.Yield
 	}
-}
+	f.g = nil
+	return abi.Done
+} /*line guard_coro.go:181:1*/
+
+var guardWalkToTable = abi.Table{Task: "Guard.WalkTo", File: "guard.go", Line: 54, Span: 5, Waits: []abi.Wait{{Line: 2, Call: "co.Yield()"}}}
+
+func (f *guardWalkToFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *guardWalkToFrame) Trace(t *abi.Trace) { guardWalkToTable.Trace(t, int(f.state)) }

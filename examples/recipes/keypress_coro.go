@@ -7,8 +7,7 @@ import (
 	"github.com/corogen/corogen/runtime/coro"
 )
 
-// This fails to compile against a runtime that is too old for this file.
-const _ = abi.NeedsCorogenRuntimeV1
+const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
 // TalkTask returns a task that calls Talk when it is started or awaited.
 func (d *Dialogue) TalkTask(lines ...string) coro.Task {
@@ -28,61 +27,35 @@ type dialogueTalkFrame struct {
 	state uint8
 }
 
-func (f *dialogueTalkFrame) Resume(co *abi.Co) abi.Status {
-	var d *Dialogue
-	var lines []string
-	var index int
-	switch f.state {
-	case 1:
-		goto state1
-	}
-	{
-		d, lines = f.d, f.lines
-		index = 0
-	}
-loop:
-	{
+func /*line keypress.go:21*/ (f *dialogueTalkFrame) Resume(co *abi.Co) abi.Status {
+	for {
+		switch f.state {
+		case 0:
+			f.index = 0
+			fallthrough
+		case 4: // the top of the loop
+			if f.index >= len(f.lines) {
+//line keypress.go:25
+				f.d.Line = ""
+				return abi.Done
+			}
 //line keypress.go:22
-		if index < len(lines) {
-//line keypress.go:22
-			d.Line = lines[index]
-			callee := d.Pressed.WaitTask()
-			f.index = index
+			f.d.Line = f.lines[f.index]
 			f.state = 1
 //line keypress.go:23
-			if status := abi.Await(co, callee); status != abi.Done {
+			if status := abi.Await(co, f.d.Pressed.WaitTask()); status != abi.Done {
 				return status
 			}
-			goto state1
+			fallthrough
+		case 1: // after d.Pressed.Wait(co)
+			abi.Discard(co)
+			f.index++
+			f.state = 4
 		}
-		goto endLoop
 	}
+} /*line keypress_coro.go:56:1*/
 
-state1: // after d.Pressed.Wait(co)
-	{
-		d, lines, index = f.d, f.lines, f.index
-		abi.Discard(co)
-		index++
-		goto loop
-	}
-endLoop:
-	{
-//line keypress.go:25
-		d.Line = ""
-		return abi.Done
-	}
-//line keypress_coro.go:75
-}
+var dialogueTalkTable = abi.Table{Task: "Dialogue.Talk", File: "keypress.go", Line: 21, Span: 5, Waits: []abi.Wait{{Line: 2, Call: "d.Pressed.Wait(co)"}}}
 
-func (f *dialogueTalkFrame) Release(co *abi.Co) {
-	*f = dialogueTalkFrame{}
-	abi.Put(co, f)
-}
-
-func (f *dialogueTalkFrame) Trace(t *abi.Trace) {
-	t.Task("Dialogue.Talk", "keypress.go", 21, 26)
-	switch f.state {
-	case 1:
-		t.At(23, "d.Pressed.Wait(co)")
-	}
-}
+func (f *dialogueTalkFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *dialogueTalkFrame) Trace(t *abi.Trace) { dialogueTalkTable.Trace(t, int(f.state)) }

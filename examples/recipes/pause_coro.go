@@ -7,8 +7,7 @@ import (
 	"github.com/corogen/corogen/runtime/coro"
 )
 
-// This fails to compile against a runtime that is too old for this file.
-const _ = abi.NeedsCorogenRuntimeV1
+const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
 // menusTask returns a task that calls menus when it is started or awaited.
 func (g *Game) menusTask() coro.Task {
@@ -26,65 +25,40 @@ type gameMenusFrame struct {
 	state uint8
 }
 
-func (f *gameMenusFrame) Resume(co *abi.Co) abi.Status {
-	var g *Game
-	switch f.state {
-	case 1:
-		goto state1
-	case 2:
-		goto state2
-	}
-	{
-		g = f.g
-	}
-loop:
-	{
+func /*line pause.go:20*/ (f *gameMenusFrame) Resume(co *abi.Co) abi.Status {
+	for {
+		switch f.state {
+		case 0: // the top of the loop
+			f.state = 1
 //line pause.go:22
-		callee := g.Escape.WaitTask()
-		f.state = 1
-//line pause.go:22
-		if status := abi.Await(co, callee); status != abi.Done {
-			return status
+			if status := abi.Await(co, f.g.Escape.WaitTask()); status != abi.Done {
+				return status
+			}
+			fallthrough
+		case 1: // after g.Escape.Wait(co)
+			abi.Discard(co)
+			f.state = 2
+			callee := abi.Get[gamePauseMenuFrame](co)
+			callee.g = f.g
+//line pause.go:23
+			if status := co.Call(callee); status != abi.Done {
+				return status
+			}
+			fallthrough
+		case 2: // after g.pauseMenu(co)
+			co.Returned().(*gamePauseMenuFrame).Release(co)
+			f.state = 0
 		}
 	}
+} /*line pause_coro.go:53:1*/
 
-state1: // after g.Escape.Wait(co)
-	{
-		g = f.g
-		abi.Discard(co)
-		callee := abi.Get[gamePauseMenuFrame](co)
-//line pause.go:23
-		callee.g = g
-		f.state = 2
-//line pause.go:23
-		if status := co.Call(callee); status != abi.Done {
-			return status
-		}
-	}
+var gameMenusTable = abi.Table{Task: "Game.menus", File: "pause.go", Line: 20, Span: 5, Waits: []abi.Wait{
+	{Line: 2, Call: "g.Escape.Wait(co)"},
+	{Line: 3, Call: "g.pauseMenu(co)"},
+}}
 
-state2: // after g.pauseMenu(co)
-	{
-		g = f.g
-		co.Returned().(*gamePauseMenuFrame).Release(co)
-		goto loop
-	}
-//line pause_coro.go:72
-}
-
-func (f *gameMenusFrame) Release(co *abi.Co) {
-	*f = gameMenusFrame{}
-	abi.Put(co, f)
-}
-
-func (f *gameMenusFrame) Trace(t *abi.Trace) {
-	t.Task("Game.menus", "pause.go", 20, 25)
-	switch f.state {
-	case 1:
-		t.At(22, "g.Escape.Wait(co)")
-	case 2:
-		t.At(23, "g.pauseMenu(co)")
-	}
-}
+func (f *gameMenusFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *gameMenusFrame) Trace(t *abi.Trace) { gameMenusTable.Trace(t, int(f.state)) }
 
 // pauseMenuTask returns a task that calls pauseMenu when it is started or awaited.
 func (g *Game) pauseMenuTask() coro.Task {
@@ -105,63 +79,44 @@ type gamePauseMenuFrame struct {
 	state    uint8
 }
 
-func (f *gamePauseMenuFrame) Resume(co *abi.Co) abi.Status {
+func /*line pause.go:28*/ (f *gamePauseMenuFrame) Resume(co *abi.Co) abi.Status {
+	g := f.g
 	switch f.state {
-	case 1:
-		goto state1
-	case 2: // a deferred call has recovered
-		return abi.Done
-	}
-	{
-		g := f.g
-		// back to slow motion, if that was on
+	case 0:
 //line pause.go:29
-		f.receiver, f.argument = g.World, g.World.Speed()
+		f.receiver, f.argument = g.World, g.World.Speed() // back to slow motion, if that was on
 		f.deferred = true
 //line pause.go:30
 		g.World.SetSpeed(0)
 		g.MenuOpen = true
-		callee := g.Escape.WaitTask()
 		f.state = 1
 //line pause.go:32
-		if status := abi.Await(co, callee); status != abi.Done {
+		if status := abi.Await(co, g.Escape.WaitTask()); status != abi.Done {
 			return status
 		}
-	}
-
-state1: // after g.Escape.Wait(co)
-	{
-		g := f.g
+		fallthrough
+	case 1: // after g.Escape.Wait(co)
 		abi.Discard(co)
 //line pause.go:33
 		g.MenuOpen = false
 		f.Unwind(nil)
 		return abi.Done
+	default: // a deferred call has recovered
+		return abi.Done
 	}
-//line pause_coro.go:142
-}
+} /*line pause_coro.go:107:1*/
 
-func (f *gamePauseMenuFrame) Unwind(u *abi.Unwinding) {
+func /*line pause.go:28*/ (f *gamePauseMenuFrame) Unwind(u *abi.Unwinding) {
 	f.state = 2
 	if f.deferred {
 		f.deferred = false
 //line pause.go:29
 		defer f.receiver.SetSpeed(f.argument)
 	}
-//line pause.go:34
 	u.Raise()
-//line pause_coro.go:154
-}
+} /*line pause_coro.go:117:1*/
 
-func (f *gamePauseMenuFrame) Release(co *abi.Co) {
-	*f = gamePauseMenuFrame{}
-	abi.Put(co, f)
-}
+var gamePauseMenuTable = abi.Table{Task: "Game.pauseMenu", File: "pause.go", Line: 28, Span: 6, Waits: []abi.Wait{{Line: 4, Call: "g.Escape.Wait(co)"}}}
 
-func (f *gamePauseMenuFrame) Trace(t *abi.Trace) {
-	t.Task("Game.pauseMenu", "pause.go", 28, 34)
-	switch f.state {
-	case 1:
-		t.At(32, "g.Escape.Wait(co)")
-	}
-}
+func (f *gamePauseMenuFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *gamePauseMenuFrame) Trace(t *abi.Trace) { gamePauseMenuTable.Trace(t, int(f.state)) }

@@ -9,8 +9,7 @@ import (
 	"github.com/corogen/corogen/runtime/coro"
 )
 
-// This fails to compile against a runtime that is too old for this file.
-const _ = abi.NeedsCorogenRuntimeV1
+const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
 // VisitTask returns a task that calls Visit when it is started or awaited.
 func (z *Zone) VisitTask(way []*Zone) coro.Task {
@@ -29,43 +28,23 @@ type zoneVisitFrame struct {
 	state uint8
 }
 
-func (f *zoneVisitFrame) Resume(co *abi.Co) abi.Status {
-	switch f.state {
-	case 1:
-		goto state1
-	}
-	{
-		z := f.z
+func /*line shards.go:28*/ (f *zoneVisitFrame) Resume(co *abi.Co) abi.Status {
+	if f.state == 0 {
 //line shards.go:29
-		z.Visitors++
-		f.z = nil
-		f.state = 1
-//line shards.go:30
+		f.z.Visitors++
+		f.z, f.state = nil, 1
 		return co.Sleep(time.Second)
 	}
-
-state1: // after co.Sleep(time.Second)
-	{
-		way := f.way
+	way := f.way
 //line shards.go:31
-		if len(way) > 0 {
-			next := way[0]
-			next.Post(func() { next.Start(next.VisitTask(way[1:])) })
-		}
-		return abi.Done
+	if len(f.way) > 0 {
+		next := f.way[0]
+		next.Post(func() { next.Start(next.VisitTask(way[1:])) })
 	}
-//line shards_coro.go:58
-}
+	return abi.Done
+} /*line shards_coro.go:45:1*/
 
-func (f *zoneVisitFrame) Release(co *abi.Co) {
-	*f = zoneVisitFrame{}
-	abi.Put(co, f)
-}
+var zoneVisitTable = abi.Table{Task: "Zone.Visit", File: "shards.go", Line: 28, Span: 7, Waits: []abi.Wait{{Line: 2, Call: "co.Sleep(time.Second)"}}}
 
-func (f *zoneVisitFrame) Trace(t *abi.Trace) {
-	t.Task("Zone.Visit", "shards.go", 28, 35)
-	switch f.state {
-	case 1:
-		t.At(30, "co.Sleep(time.Second)")
-	}
-}
+func (f *zoneVisitFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *zoneVisitFrame) Trace(t *abi.Trace) { zoneVisitTable.Trace(t, int(f.state)) }

@@ -9,8 +9,7 @@ import (
 	"github.com/corogen/corogen/runtime/coro"
 )
 
-// This fails to compile against a runtime that is too old for this file.
-const _ = abi.NeedsCorogenRuntimeV1
+const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
 // EveryTask returns a task that calls Every when it is started or awaited.
 func EveryTask(period time.Duration, f func()) coro.Task {
@@ -30,47 +29,21 @@ type everyFrame struct {
 	state  uint8
 }
 
-func (f2 *everyFrame) Resume(co *abi.Co) abi.Status {
-	var next time.Duration
-	switch f2.state {
-	case 1:
-		goto state1
-	}
-	{
-		period := f2.period
+func /*line timer.go:12*/ (f *everyFrame) Resume(co *abi.Co) abi.Status {
+	if f.state == 0 {
 //line timer.go:13
-		next = (*coro.Co)(co).Now() + period
+		f.next = co.Now() + f.period
+	} else { // after co.Sleep(next - co.Now())
+		f.f()
+//line timer.go:13
+		f.next += f.period
 	}
-loop:
-	{
-		f2.next = next
-		f2.state = 1
+	f.state = 1
 //line timer.go:14
-		return co.Sleep(next - (*coro.Co)(co).Now())
-	}
+	return co.Sleep(f.next - co.Now())
+} /*line timer_coro.go:44:1*/
 
-state1: // after co.Sleep(next - co.Now())
-	{
-		next = f2.next
-		period, f := f2.period, f2.f
-//line timer.go:15
-		f()
-//line timer.go:13
-		next += period
-		goto loop
-	}
-//line timer_coro.go:63
-}
+var everyTable = abi.Table{Task: "Every", File: "timer.go", Line: 12, Span: 5, Waits: []abi.Wait{{Line: 2, Call: "co.Sleep(next - co.Now())"}}}
 
-func (f *everyFrame) Release(co *abi.Co) {
-	*f = everyFrame{}
-	abi.Put(co, f)
-}
-
-func (f *everyFrame) Trace(t *abi.Trace) {
-	t.Task("Every", "timer.go", 12, 17)
-	switch f.state {
-	case 1:
-		t.At(14, "co.Sleep(next - co.Now())")
-	}
-}
+func (f *everyFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *everyFrame) Trace(t *abi.Trace) { everyTable.Trace(t, int(f.state)) }

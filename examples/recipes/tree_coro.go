@@ -9,8 +9,7 @@ import (
 	"github.com/corogen/corogen/runtime/coro"
 )
 
-// This fails to compile against a runtime that is too old for this file.
-const _ = abi.NeedsCorogenRuntimeV1
+const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
 // RunTask returns a task that calls Run when it is started or awaited.
 func (s Sequence) RunTask() coro.TaskOf[bool] {
@@ -30,73 +29,42 @@ type sequenceRunFrame struct {
 	state  uint8
 }
 
-func (f *sequenceRunFrame) Resume(co *abi.Co) abi.Status {
-	var s Sequence
-	var index int
-	switch f.state {
-	case 1:
-		goto state1
-	}
-	{
-		s = f.s
-		index = 0
-	}
-loop:
-	{
-//line tree.go:17
-		if index < len(s) {
-//line tree.go:17
-			node := s[index]
-			callee := node.RunTask()
-			f.index = index
+func /*line tree.go:16*/ (f *sequenceRunFrame) Resume(co *abi.Co) abi.Status {
+	for {
+		switch f.state {
+		case 0:
+			f.index = 0
+			fallthrough
+		case 4: // the top of the loop
+			if f.index >= len(f.s) {
+				f.result = true
+				return abi.Done
+			}
+			node := f.s[f.index]
 			f.state = 1
 //line tree.go:18
-			if status := abi.Await(co, callee); status != abi.Done {
+			if status := abi.Await(co, node.RunTask()); status != abi.Done {
 				return status
 			}
-			goto state1
-		}
-		goto endLoop
-	}
-
-state1: // after coro.Await(co, node.RunTask())
-	{
-		s, index = f.s, f.index
+			fallthrough
+		case 1: // after coro.Await(co, node.RunTask())
+			value := abi.Result[bool](co)
 //line tree.go:18
-		value := abi.Result[bool](co)
-//line tree.go:18
-		if !value {
-			f.result = false
-			return abi.Done
+			if !value {
+				f.result = false
+				return abi.Done
+			}
+			f.index++
+			f.state = 4
 		}
-		index++
-		goto loop
 	}
-endLoop:
-	{
-//line tree.go:22
-		f.result = true
-		return abi.Done
-	}
-//line tree_coro.go:82
-}
+} /*line tree_coro.go:61:1*/
 
-func (f *sequenceRunFrame) Result() bool {
-	return f.result
-}
+var sequenceRunTable = abi.Table{Task: "Sequence.Run", File: "tree.go", Line: 16, Span: 7, Waits: []abi.Wait{{Line: 2, Call: "coro.Await(co, node.RunTask())"}}}
 
-func (f *sequenceRunFrame) Release(co *abi.Co) {
-	*f = sequenceRunFrame{}
-	abi.Put(co, f)
-}
-
-func (f *sequenceRunFrame) Trace(t *abi.Trace) {
-	t.Task("Sequence.Run", "tree.go", 16, 23)
-	switch f.state {
-	case 1:
-		t.At(18, "coro.Await(co, node.RunTask())")
-	}
-}
+func (f *sequenceRunFrame) Result() bool       { return f.result }
+func (f *sequenceRunFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *sequenceRunFrame) Trace(t *abi.Trace) { sequenceRunTable.Trace(t, int(f.state)) }
 
 // RunTask returns a task that calls Run when it is started or awaited.
 func (s Selector) RunTask() coro.TaskOf[bool] {
@@ -116,73 +84,40 @@ type selectorRunFrame struct {
 	state  uint8
 }
 
-func (f *selectorRunFrame) Resume(co *abi.Co) abi.Status {
-	var s Selector
-	var index int
-	switch f.state {
-	case 1:
-		goto state1
-	}
-	{
-		s = f.s
-		index = 0
-	}
-loop:
-	{
-//line tree.go:30
-		if index < len(s) {
-//line tree.go:30
-			node := s[index]
-			callee := node.RunTask()
-			f.index = index
+func /*line tree.go:29*/ (f *selectorRunFrame) Resume(co *abi.Co) abi.Status {
+	for {
+		switch f.state {
+		case 0:
+			f.index = 0
+			fallthrough
+		case 4: // the top of the loop
+			if f.index >= len(f.s) {
+				f.result = false
+				return abi.Done
+			}
+			node := f.s[f.index]
 			f.state = 1
 //line tree.go:31
-			if status := abi.Await(co, callee); status != abi.Done {
+			if status := abi.Await(co, node.RunTask()); status != abi.Done {
 				return status
 			}
-			goto state1
+			fallthrough
+		case 1: // after coro.Await(co, node.RunTask())
+			if abi.Result[bool](co) {
+				f.result = true
+				return abi.Done
+			}
+			f.index++
+			f.state = 4
 		}
-		goto endLoop
 	}
+} /*line tree_coro.go:114:1*/
 
-state1: // after coro.Await(co, node.RunTask())
-	{
-		s, index = f.s, f.index
-//line tree.go:31
-		value := abi.Result[bool](co)
-//line tree.go:31
-		if value {
-			f.result = true
-			return abi.Done
-		}
-		index++
-		goto loop
-	}
-endLoop:
-	{
-//line tree.go:35
-		f.result = false
-		return abi.Done
-	}
-//line tree_coro.go:168
-}
+var selectorRunTable = abi.Table{Task: "Selector.Run", File: "tree.go", Line: 29, Span: 7, Waits: []abi.Wait{{Line: 2, Call: "coro.Await(co, node.RunTask())"}}}
 
-func (f *selectorRunFrame) Result() bool {
-	return f.result
-}
-
-func (f *selectorRunFrame) Release(co *abi.Co) {
-	*f = selectorRunFrame{}
-	abi.Put(co, f)
-}
-
-func (f *selectorRunFrame) Trace(t *abi.Trace) {
-	t.Task("Selector.Run", "tree.go", 29, 36)
-	switch f.state {
-	case 1:
-		t.At(31, "coro.Await(co, node.RunTask())")
-	}
-}
+func (f *selectorRunFrame) Result() bool       { return f.result }
+func (f *selectorRunFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *selectorRunFrame) Trace(t *abi.Trace) { selectorRunTable.Trace(t, int(f.state)) }
 
 // RunTask returns a task that calls Run when it is started or awaited.
 func (f Do) RunTask() coro.TaskOf[bool] {
@@ -195,11 +130,10 @@ func (f Do) RunTask() coro.TaskOf[bool] {
 }
 
 // plain_Run is Do.Run, which never suspends, as an ordinary function.
-func (f Do) plain_Run(*coro.Co) bool {
+func /*line tree.go:42*/ (f Do) plain_Run(*coro.Co) bool {
 //line tree.go:42
 	return f()
-//line tree_coro.go:202
-}
+} /*line tree_coro.go:136:1*/
 
 // doRunFrame is the state of one call of Do.Run.
 type doRunFrame struct {
@@ -207,26 +141,17 @@ type doRunFrame struct {
 	result bool
 }
 
-func (f2 *doRunFrame) Resume(co *abi.Co) abi.Status {
-	f := f2.f
+func /*line tree.go:42*/ (f *doRunFrame) Resume(co *abi.Co) abi.Status {
 //line tree.go:42
-	f2.result = f.plain_Run((*coro.Co)(co))
+	f.result = f.f.plain_Run((*coro.Co)(co))
 	return abi.Done
-//line tree_coro.go:216
-}
+} /*line tree_coro.go:148:1*/
 
-func (f *doRunFrame) Result() bool {
-	return f.result
-}
+var doRunTable = abi.Table{Task: "Do.Run", File: "tree.go", Line: 42, Span: 0}
 
-func (f *doRunFrame) Release(co *abi.Co) {
-	*f = doRunFrame{}
-	abi.Put(co, f)
-}
-
-func (f *doRunFrame) Trace(t *abi.Trace) {
-	t.Task("Do.Run", "tree.go", 42, 42)
-}
+func (f *doRunFrame) Result() bool       { return f.result }
+func (f *doRunFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *doRunFrame) Trace(t *abi.Trace) { doRunTable.Trace(t, 0) }
 
 // RunTask returns a task that calls Run when it is started or awaited.
 func (w Wait) RunTask() coro.TaskOf[bool] {
@@ -245,40 +170,18 @@ type waitRunFrame struct {
 	state  uint8
 }
 
-func (f *waitRunFrame) Resume(co *abi.Co) abi.Status {
-	switch f.state {
-	case 1:
-		goto state1
-	}
-	{
-		w := f.w
+func /*line tree.go:48*/ (f *waitRunFrame) Resume(co *abi.Co) abi.Status {
+	if f.state == 0 {
 		f.state = 1
 //line tree.go:49
-		return co.Sleep(time.Duration(w))
+		return co.Sleep(time.Duration(f.w))
 	}
+	f.result = true
+	return abi.Done
+} /*line tree_coro.go:181:1*/
 
-state1: // after co.Sleep(time.Duration(w))
-	{
-//line tree.go:50
-		f.result = true
-		return abi.Done
-	}
-//line tree_coro.go:267
-}
+var waitRunTable = abi.Table{Task: "Wait.Run", File: "tree.go", Line: 48, Span: 3, Waits: []abi.Wait{{Line: 1, Call: "co.Sleep(time.Duration(w))"}}}
 
-func (f *waitRunFrame) Result() bool {
-	return f.result
-}
-
-func (f *waitRunFrame) Release(co *abi.Co) {
-	*f = waitRunFrame{}
-	abi.Put(co, f)
-}
-
-func (f *waitRunFrame) Trace(t *abi.Trace) {
-	t.Task("Wait.Run", "tree.go", 48, 51)
-	switch f.state {
-	case 1:
-		t.At(49, "co.Sleep(time.Duration(w))")
-	}
-}
+func (f *waitRunFrame) Result() bool       { return f.result }
+func (f *waitRunFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *waitRunFrame) Trace(t *abi.Trace) { waitRunTable.Trace(t, int(f.state)) }

@@ -11,7 +11,7 @@
 // declares is removed or changed. Most of its types are aliases of internal ones,
 // which have more methods than generated code calls. Only these are frozen:
 //
-//	Co         Bind, Call, Deadline, Expired, Park, Returned, Sleep, WaitTicks
+//	Co         Bind, Call, Deadline, Delta, Expired, Now, Park, Returned, Sleep, WaitTicks
 //	Defers     Push, Run, and its zero value
 //	Gen        Call, Delegate, Return, Returned
 //	Trace      At, Task
@@ -30,9 +30,11 @@ import (
 	"github.com/corogen/corogen/runtime/internal/unwind"
 )
 
-// NeedsCorogenRuntimeV1 is named by generated code, so that a runtime that is
-// too old for it fails to compile.
-const NeedsCorogenRuntimeV1 = true
+// Generated code names one of these, so that a runtime that is too old for it fails to compile.
+const (
+	NeedsCorogenRuntimeV1 = true
+	NeedsCorogenRuntimeV2 = true // adds Table, Wait, Release, Reentered, Co.Delta and Co.Now
+)
 
 // Status is why Resume returned. Generated code only passes up those that have
 // no name here.
@@ -94,6 +96,13 @@ func Get[F any](c *Co) *F { return pool.GetLocal[F](engine.Spares(c)) }
 // Put recycles f, which is zeroed. The Co is nil for a generator's frame.
 func Put[F any](c *Co, f *F) { pool.PutLocal(engine.Spares(c), f) }
 
+// Release zeroes f and recycles it.
+func Release[F any](c *Co, f *F) {
+	var zero F
+	*f = zero
+	pool.PutLocal(engine.Spares(c), f)
+}
+
 // NewTicketed is New for a constructor, which passes both results to NewTask.
 func NewTicketed[F any]() (*F, Ticket) { return pool.GetBoth[F, engine.Ticket]() }
 
@@ -115,6 +124,9 @@ func NewGenerator[T any](f GenFrame[T]) *Gen[T] { return generator.New(f) }
 // NewLeafGenerator is NewGenerator for a frame that has no defers and calls no
 // frame. The frame is never released, and must return once it has panicked.
 func NewLeafGenerator[T any](f GenFrame[T]) *Gen[T] { return generator.NewLeaf(f) }
+
+// Reentered panics, for a leaf generator that is resumed while it runs.
+func Reentered() { generator.Reentered() }
 
 // FiberGenerator returns the generator that runs f on a fiber.
 func FiberGenerator[T any](f func(y *Gen[T])) *Gen[T] { return generator.OnFiber(f) }

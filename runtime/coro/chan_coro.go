@@ -7,8 +7,7 @@ import (
 	"github.com/corogen/corogen/runtime/internal/engine"
 )
 
-// This fails to compile against a runtime that is too old for this file.
-const _ = abi.NeedsCorogenRuntimeV1
+const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
 // SendTask returns a task that calls Send when it is started or awaited.
 func (c *Chan[T]) SendTask(v T) Task {
@@ -29,69 +28,44 @@ type chanSendFrame[T any] struct {
 	state    uint8
 }
 
-func (f *chanSendFrame[T]) Resume(co *abi.Co) abi.Status {
+func /*line chan.go:40*/ (f *chanSendFrame[T]) Resume(co *abi.Co) abi.Status {
 	switch f.state {
-	case 1:
-		goto state1
-	case 2: // a deferred call has recovered
-		return abi.Done
-	}
-	{
-		c, v := f.c, f.v
+	case 0:
 //line chan.go:41
-		if c.TrySend(v) {
-			goto finish
+		if f.c.TrySend(f.v) {
+			break
 		}
-		f.w = c.senders.Add(engine.Waker((*Co)(co).Waker()))
-		f.w.Value = v
-		f.deferred = true
-		status := co.Park(abi.Waker(Waker(f.w.Waker)))
-		f.c, f.v = nil, *new(T)
-		f.state = 1
-//line chan.go:47
-		return status
-	}
-
-state1: // after co.Park(Waker(w.Waker))
-	{
+		f.w = f.c.senders.Add(engine.Waker((*Co)(co).Waker()))
+		f.w.Value = f.v
+		f.deferred, f.c, f.v, f.state = true, nil, *new(T), 1
+		return co.Park(abi.Waker(Waker(f.w.Waker)))
+	case 1: // after co.Park(Waker(w.Waker))
 //line chan.go:48
 		if !f.w.Served {
 			panic(sendOnClosed)
 		}
-	}
-finish:
-	{
-//line chan.go:51
-		f.Unwind(nil)
+	case 2: // a deferred call has recovered
 		return abi.Done
 	}
-//line chan_coro.go:69
-}
+//line chan.go:51
+	f.Unwind(nil)
+	return abi.Done
+} /*line chan_coro.go:53:1*/
 
-func (f *chanSendFrame[T]) Unwind(u *abi.Unwinding) {
+func /*line chan.go:40*/ (f *chanSendFrame[T]) Unwind(u *abi.Unwinding) {
 	f.state = 2
 	if f.deferred {
 		f.deferred = false
 //line chan.go:46
 		defer f.w.Free()
 	}
-//line chan.go:51
 	u.Raise()
-//line chan_coro.go:81
-}
+} /*line chan_coro.go:63:1*/
 
-func (f *chanSendFrame[T]) Release(co *abi.Co) {
-	*f = chanSendFrame[T]{}
-	abi.Put(co, f)
-}
+var chanSendTable = abi.Table{Task: "Chan.Send", File: "chan.go", Line: 40, Span: 11, Waits: []abi.Wait{{Line: 7, Call: "co.Park(Waker(w.Waker))"}}}
 
-func (f *chanSendFrame[T]) Trace(t *abi.Trace) {
-	t.Task("Chan.Send", "chan.go", 40, 51)
-	switch f.state {
-	case 1:
-		t.At(47, "co.Park(Waker(w.Waker))")
-	}
-}
+func (f *chanSendFrame[T]) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *chanSendFrame[T]) Trace(t *abi.Trace) { chanSendTable.Trace(t, int(f.state)) }
 
 // RecvTask returns a task that calls Recv when it is started or awaited.
 func (c *Chan[T]) RecvTask() TaskOf[ChanRecvResult[T]] {
@@ -125,78 +99,53 @@ type chanRecvFrame[T any] struct {
 	state    uint8
 }
 
-func (f *chanRecvFrame[T]) Resume(co *abi.Co) abi.Status {
+func /*line chan.go:80*/ (f *chanRecvFrame[T]) Resume(co *abi.Co) abi.Status {
+	coroutine := (*Co)(co)
+	c := f.c
 	var item numbered[T]
 	var ok bool
 	switch f.state {
-	case 1:
-		goto state1
-	case 2: // a deferred call has recovered
-		return abi.Done
-	}
-	{
-		f.result = *new(T)
-		f.result2 = false
+	case 0:
+		f.result, f.result2 = *new(T), false
 //line chan.go:81
-		item, ok = f.c.tryTake()
-		if !ok && !f.c.closed {
-			f.w = f.c.receivers.Add(engine.Waker((*Co)(co).Waker()))
-			f.deferred = true
-			status := co.Park(abi.Waker(Waker(f.w.Waker)))
-			f.state = 1
-//line chan.go:85
-			return status
+		item, ok = c.tryTake()
+		if !ok && !c.closed {
+			f.w = c.receivers.Add(engine.Waker(coroutine.Waker()))
+			f.deferred, f.state = true, 1
+			return co.Park(abi.Waker(Waker(f.w.Waker)))
 		}
-		goto endIf
-	}
-
-state1: // after co.Park(Waker(w.Waker))
-	{
+	case 1: // after co.Park(Waker(w.Waker))
 //line chan.go:86
 		if f.w.Served {
 			f.w.Served = false
-			f.c.promised--
+			c.promised--
 		}
-		item, ok = f.c.tryTake()
-	}
-endIf:
-	{
-//line chan.go:92
-		if ok {
-			engine.OfferRefund((*Co)(co).core(), (*itemRefunder[T])(f.c), item)
-		}
-		f.result, f.result2 = item.value, ok
-		f.Unwind(nil)
+		item, ok = c.tryTake()
+	case 2: // a deferred call has recovered
 		return abi.Done
 	}
-//line chan_coro.go:173
-}
+//line chan.go:92
+	if ok {
+		engine.OfferRefund(coroutine.core(), (*itemRefunder[T])(c), item)
+	}
+	f.result, f.result2 = item.value, ok
+	f.Unwind(nil)
+	return abi.Done
+} /*line chan_coro.go:134:1*/
 
-func (f *chanRecvFrame[T]) Unwind(u *abi.Unwinding) {
+func /*line chan.go:80*/ (f *chanRecvFrame[T]) Unwind(u *abi.Unwinding) {
 	f.state = 2
 	if f.deferred {
 		f.deferred = false
-//line chan.go:84
 		defer f.c.leave(f.w)
 	}
-//line chan.go:96
 	u.Raise()
-//line chan_coro.go:185
-}
+} /*line chan_coro.go:143:1*/
+
+var chanRecvTable = abi.Table{Task: "Chan.Recv", File: "chan.go", Line: 80, Span: 16, Waits: []abi.Wait{{Line: 5, Call: "co.Park(Waker(w.Waker))"}}}
 
 func (f *chanRecvFrame[T]) Result() ChanRecvResult[T] {
 	return ChanRecvResult[T]{R0: f.result, R1: f.result2}
 }
-
-func (f *chanRecvFrame[T]) Release(co *abi.Co) {
-	*f = chanRecvFrame[T]{}
-	abi.Put(co, f)
-}
-
-func (f *chanRecvFrame[T]) Trace(t *abi.Trace) {
-	t.Task("Chan.Recv", "chan.go", 80, 96)
-	switch f.state {
-	case 1:
-		t.At(85, "co.Park(Waker(w.Waker))")
-	}
-}
+func (f *chanRecvFrame[T]) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *chanRecvFrame[T]) Trace(t *abi.Trace) { chanRecvTable.Trace(t, int(f.state)) }

@@ -9,8 +9,7 @@ import (
 	"github.com/corogen/corogen/runtime/coro"
 )
 
-// This fails to compile against a runtime that is too old for this file.
-const _ = abi.NeedsCorogenRuntimeV1
+const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
 // timedTask returns a task that calls timed when it is started or awaited.
 func timedTask(j *journal, d time.Duration, n int) coro.Task {
@@ -30,45 +29,24 @@ type timedFrame struct {
 	state uint8
 }
 
-func (f *timedFrame) Resume(co *abi.Co) abi.Status {
-	switch f.state {
-	case 1:
-		goto state1
-	}
-	{
-		d, n := f.d, f.n
-//line combine_test.go:58
-		callee := coro.TimeoutTask(d, valueAfterTask(n, "v"))
+func /*line combine_test.go:57*/ (f *timedFrame) Resume(co *abi.Co) abi.Status {
+	if f.state == 0 {
 		f.state = 1
 //line combine_test.go:58
-		if status := abi.Await(co, callee); status != abi.Done {
+		if status := abi.Await(co, coro.TimeoutTask(f.d, valueAfterTask(f.n, "v"))); status != abi.Done {
 			return status
 		}
 	}
+	v, ok := abi.Result[coro.TimeoutResult[string]](co).Values()
+//line combine_test.go:59
+	f.j.add(v, ":", ok)
+	return abi.Done
+} /*line combine_coro_test.go:44:1*/
 
-state1: // after coro.Timeout(co, d, valueAfterTask(n, "v"))
-	{
-		j := f.j
-//line combine_test.go:58
-		v, ok := abi.Result[coro.TimeoutResult[string]](co).Values()
-		j.add(v, ":", ok)
-		return abi.Done
-	}
-//line combine_coro_test.go:58
-}
+var timedTable = abi.Table{Task: "timed", File: "combine_test.go", Line: 57, Span: 3, Waits: []abi.Wait{{Line: 1, Call: "coro.Timeout(co, d, valueAfterTask(n, \"v\"))"}}}
 
-func (f *timedFrame) Release(co *abi.Co) {
-	*f = timedFrame{}
-	abi.Put(co, f)
-}
-
-func (f *timedFrame) Trace(t *abi.Trace) {
-	t.Task("timed", "combine_test.go", 57, 60)
-	switch f.state {
-	case 1:
-		t.At(58, "coro.Timeout(co, d, valueAfterTask(n, \"v\"))")
-	}
-}
+func (f *timedFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *timedFrame) Trace(t *abi.Trace) { timedTable.Trace(t, int(f.state)) }
 
 // pollTask returns a task that calls poll when it is started or awaited.
 func pollTask(cond func() bool) coro.Task {
@@ -85,29 +63,15 @@ type pollFrame struct {
 	cond func() bool
 }
 
-func (f *pollFrame) Resume(co *abi.Co) abi.Status {
-	// After co.Until(cond) it goes on from the top, so it needs no state.
-	var cond func() bool
-	{
-		cond = f.cond
-	}
-	{
+func /*line combine_test.go:99*/ (f *pollFrame) Resume(co *abi.Co) abi.Status {
 //line combine_test.go:99
-		if !cond() {
-//line combine_test.go:99
-			return abi.Poll
-		}
-		return abi.Done
+	if !f.cond() {
+		return abi.Poll
 	}
-//line combine_coro_test.go:103
-}
+	return abi.Done
+} /*line combine_coro_test.go:72:1*/
 
-func (f *pollFrame) Release(co *abi.Co) {
-	*f = pollFrame{}
-	abi.Put(co, f)
-}
+var pollTable = abi.Table{Task: "poll", File: "combine_test.go", Line: 99, Span: 0, Waits: []abi.Wait{{Line: 0, Call: "co.Until(cond)"}}}
 
-func (f *pollFrame) Trace(t *abi.Trace) {
-	t.Task("poll", "combine_test.go", 99, 99)
-	t.At(99, "co.Until(cond)")
-}
+func (f *pollFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *pollFrame) Trace(t *abi.Trace) { pollTable.Trace(t, 1) }

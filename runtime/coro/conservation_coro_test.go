@@ -9,8 +9,7 @@ import (
 	"github.com/corogen/corogen/runtime/coro"
 )
 
-// This fails to compile against a runtime that is too old for this file.
-const _ = abi.NeedsCorogenRuntimeV1
+const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
 // keepPermitTask returns a task that calls keepPermit when it is started or awaited.
 func keepPermitTask(m *market, await bool) coro.Task {
@@ -29,72 +28,42 @@ type keepPermitFrame struct {
 	state uint8
 }
 
-func (f *keepPermitFrame) Resume(co *abi.Co) abi.Status {
-	var m *market
-	switch f.state {
-	case 1:
-		goto state1
-	case 2:
-		goto state2
-	}
-	{
-		m = f.m
-		await := f.await
-//line conservation_test.go:103
-		if await {
-			callee := m.sem.AcquireTask()
+func /*line conservation_test.go:102*/ (f *keepPermitFrame) Resume(co *abi.Co) abi.Status {
+	for {
+		switch f.state {
+		case 0:
+			if !f.await {
+				f.state = 2
+//line conservation_test.go:106
+				if status := abi.Await(co, f.m.sem.AcquireTask()); status != abi.Done {
+					return status
+				}
+				continue
+			}
 			f.state = 1
 //line conservation_test.go:104
-			if status := abi.Await(co, callee); status != abi.Done {
+			if status := abi.Await(co, f.m.sem.AcquireTask()); status != abi.Done {
 				return status
 			}
-			goto state1
+			fallthrough
+		case 1: // after coro.Await(co, m.sem.AcquireTask())
+			abi.Discard(co)
+		case 2: // after m.sem.Acquire(co)
+			abi.Discard(co)
 		}
-//line conservation_test.go:106
-		callee := m.sem.AcquireTask()
-		f.state = 2
-//line conservation_test.go:106
-		if status := abi.Await(co, callee); status != abi.Done {
-			return status
-		}
-		goto state2
-	}
-
-state1: // after coro.Await(co, m.sem.AcquireTask())
-	{
-		m = f.m
-		abi.Discard(co)
-		goto endIf
-	}
-
-state2: // after m.sem.Acquire(co)
-	{
-		m = f.m
-		abi.Discard(co)
-	}
-endIf:
-	{
 //line conservation_test.go:108
-		m.permits++
+		f.m.permits++
 		return abi.Done
 	}
-//line conservation_coro_test.go:82
-}
+} /*line conservation_coro_test.go:58:1*/
 
-func (f *keepPermitFrame) Release(co *abi.Co) {
-	*f = keepPermitFrame{}
-	abi.Put(co, f)
-}
+var keepPermitTable = abi.Table{Task: "keepPermit", File: "conservation_test.go", Line: 102, Span: 7, Waits: []abi.Wait{
+	{Line: 2, Call: "coro.Await(co, m.sem.AcquireTask())"},
+	{Line: 4, Call: "m.sem.Acquire(co)"},
+}}
 
-func (f *keepPermitFrame) Trace(t *abi.Trace) {
-	t.Task("keepPermit", "conservation_test.go", 102, 109)
-	switch f.state {
-	case 1:
-		t.At(104, "coro.Await(co, m.sem.AcquireTask())")
-	case 2:
-		t.At(106, "m.sem.Acquire(co)")
-	}
-}
+func (f *keepPermitFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *keepPermitFrame) Trace(t *abi.Trace) { keepPermitTable.Trace(t, int(f.state)) }
 
 // meddleTask returns a task that calls meddle when it is started or awaited.
 func meddleTask(m *market, ticks int) coro.Task {
@@ -113,43 +82,23 @@ type meddleFrame struct {
 	state uint8
 }
 
-func (f *meddleFrame) Resume(co *abi.Co) abi.Status {
-	switch f.state {
-	case 1:
-		goto state1
-	}
-	{
-		ticks := f.ticks
+func /*line conservation_test.go:112*/ (f *meddleFrame) Resume(co *abi.Co) abi.Status {
+	if f.state == 0 {
 		f.state = 1
-//line conservation_test.go:113
-		return co.WaitTicks(ticks)
+		return co.WaitTicks(f.ticks)
 	}
-
-state1: // after co.WaitTicks(ticks)
-	{
-		m := f.m
 //line conservation_test.go:114
-		m.act()
-		if m.rng.IntN(4) == 0 {
-			panic("meddled")
-		}
-		return abi.Done
+	f.m.act()
+	if f.m.rng.IntN(4) == 0 {
+		panic("meddled")
 	}
-//line conservation_coro_test.go:139
-}
+	return abi.Done
+} /*line conservation_coro_test.go:96:1*/
 
-func (f *meddleFrame) Release(co *abi.Co) {
-	*f = meddleFrame{}
-	abi.Put(co, f)
-}
+var meddleTable = abi.Table{Task: "meddle", File: "conservation_test.go", Line: 112, Span: 6, Waits: []abi.Wait{{Line: 1, Call: "co.WaitTicks(ticks)"}}}
 
-func (f *meddleFrame) Trace(t *abi.Trace) {
-	t.Task("meddle", "conservation_test.go", 112, 118)
-	switch f.state {
-	case 1:
-		t.At(113, "co.WaitTicks(ticks)")
-	}
-}
+func (f *meddleFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *meddleFrame) Trace(t *abi.Trace) { meddleTable.Trace(t, int(f.state)) }
 
 // customerTask returns a task that calls customer when it is started or awaited.
 func customerTask(m *market, depth int) coro.TaskOf[error] {
@@ -173,64 +122,41 @@ type customerFrame struct {
 	state    uint8
 }
 
-func (f *customerFrame) Resume(co *abi.Co) abi.Status {
-	var m *market
+func /*line conservation_test.go:121*/ (f *customerFrame) Resume(co *abi.Co) abi.Status {
 	switch f.state {
-	case 1:
-		goto state1
-	case 2:
-		goto state2
-	case 3: // a deferred call has recovered
-		return abi.Done
-	}
-	{
-		m = f.m
-		depth := f.depth
+	case 0:
 		f.result = nil
 		f.always = new([]func())
 		f.deferred = true
-//line conservation_test.go:128
-		if depth == 0 {
+
+		if f.depth == 0 {
 			f.state = 1
 //line conservation_test.go:129
-			return co.WaitTicks(m.rng.IntN(3))
+			return co.WaitTicks(f.m.rng.IntN(3))
 		}
-		o := m.order(depth-1, f.always)
-		callee := o.task
-		f.o = o
+		f.o = f.m.order(f.depth-1, f.always)
 		f.state = 2
 //line conservation_test.go:132
-		if status := abi.Await(co, callee); status != abi.Done {
+		if status := abi.Await(co, f.o.task); status != abi.Done {
 			return status
 		}
-		goto state2
-	}
-
-state1: // after co.WaitTicks(m.rng.IntN(3))
-	{
-		m = f.m
-		goto endIf
-	}
-
-state2: // after coro.Await(co, o.task)
-	{
-		m = f.m
-		o := f.o
+		fallthrough
+	case 2: // after coro.Await(co, o.task)
 		abi.Discard(co)
 //line conservation_test.go:133
-		o.count()
-	}
-endIf:
-	{
+		f.o.count()
+		fallthrough
+	case 1: // after the if
 //line conservation_test.go:135
-		f.result = []error{nil, errors.New("failed")}[m.rng.IntN(2)]
+		f.result = []error{nil, errors.New("failed")}[f.m.rng.IntN(2)]
 		f.Unwind(nil)
 		return abi.Done
+	default: // a deferred call has recovered
+		return abi.Done
 	}
-//line conservation_coro_test.go:231
-}
+} /*line conservation_coro_test.go:157:1*/
 
-func (f *customerFrame) Unwind(u *abi.Unwinding) {
+func /*line conservation_test.go:121*/ (f *customerFrame) Unwind(u *abi.Unwinding) {
 	f.state = 3
 	if f.deferred {
 		f.deferred = false
@@ -241,26 +167,14 @@ func (f *customerFrame) Unwind(u *abi.Unwinding) {
 			}
 		}()
 	}
-//line conservation_test.go:136
 	u.Raise()
-//line conservation_coro_test.go:247
-}
+} /*line conservation_coro_test.go:171:1*/
 
-func (f *customerFrame) Result() error {
-	return f.result
-}
+var customerTable = abi.Table{Task: "customer", File: "conservation_test.go", Line: 121, Span: 15, Waits: []abi.Wait{
+	{Line: 8, Call: "co.WaitTicks(m.rng.IntN(3))"},
+	{Line: 11, Call: "coro.Await(co, o.task)"},
+}}
 
-func (f *customerFrame) Release(co *abi.Co) {
-	*f = customerFrame{}
-	abi.Put(co, f)
-}
-
-func (f *customerFrame) Trace(t *abi.Trace) {
-	t.Task("customer", "conservation_test.go", 121, 136)
-	switch f.state {
-	case 1:
-		t.At(129, "co.WaitTicks(m.rng.IntN(3))")
-	case 2:
-		t.At(132, "coro.Await(co, o.task)")
-	}
-}
+func (f *customerFrame) Result() error      { return f.result }
+func (f *customerFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *customerFrame) Trace(t *abi.Trace) { customerTable.Trace(t, int(f.state)) }

@@ -9,8 +9,7 @@ import (
 	"github.com/corogen/corogen/runtime/coro"
 )
 
-// This fails to compile against a runtime that is too old for this file.
-const _ = abi.NeedsCorogenRuntimeV1
+const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
 // sentryTask returns a task that calls sentry when it is started or awaited.
 func sentryTask() coro.Task {
@@ -27,54 +26,31 @@ type sentryFrame struct {
 	state   uint8
 }
 
-func (f *sentryFrame) Resume(co *abi.Co) abi.Status {
+func /*line dump_test.go:15*/ (f *sentryFrame) Resume(co *abi.Co) abi.Status {
 	switch f.state {
-	case 1:
-		goto state1
-	case 2:
-		goto state2
-	}
-	{
+	case 0:
 		f.state = 1
-//line dump_test.go:16
 		return co.Sleep(time.Second)
-	}
-
-state1: // after co.Sleep(time.Second)
-	{
+	case 1: // after co.Sleep(time.Second)
 		// sentry
+		f.lookOut.state, f.state = 0, 2
+		fallthrough
+	default: // in lookOut(co)
 //line dump_test.go:17
-		f.lookOut.state = 0
-		f.state = 2
-	}
-
-state2: // after lookOut(co)
-//line dump_test.go:17
-	if status := f.lookOut.Resume(co); status != abi.Done {
-		return status
-	}
-	f.state = 0
-	{
+		if status := f.lookOut.Resume(co); status != abi.Done {
+			return status
+		}
 		return abi.Done
 	}
-//line dump_coro_test.go:61
-}
+} /*line dump_coro_test.go:45:1*/
 
-func (f *sentryFrame) Release(co *abi.Co) {
-	*f = sentryFrame{}
-	abi.Put(co, f)
-}
+var sentryTable = abi.Table{Task: "sentry", File: "dump_test.go", Line: 15, Span: 3, Waits: []abi.Wait{
+	{Line: 1, Call: "co.Sleep(time.Second)"},
+	{Line: 2, Call: "lookOut(co)", Child: 1},
+}}
 
-func (f *sentryFrame) Trace(t *abi.Trace) {
-	t.Task("sentry", "dump_test.go", 15, 18)
-	switch f.state {
-	case 1:
-		t.At(16, "co.Sleep(time.Second)")
-	case 2:
-		t.At(17, "lookOut(co)")
-		f.lookOut.Trace(t)
-	}
-}
+func (f *sentryFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *sentryFrame) Trace(t *abi.Trace) { sentryTable.Trace(t, int(f.state), &f.lookOut) }
 
 // lookOutTask returns a task that calls lookOut when it is started or awaited.
 func lookOutTask() coro.Task {
@@ -90,37 +66,19 @@ type lookOutFrame struct {
 	state uint8
 }
 
-func (f *lookOutFrame) Resume(co *abi.Co) abi.Status {
-	switch f.state {
-	case 1:
-		goto state1
-	}
-	{
-		// lookOut
+func /*line dump_test.go:21*/ (f *lookOutFrame) Resume(co *abi.Co) abi.Status {
+	if f.state == 0 {
 		f.state = 1
 //line dump_test.go:22
-		return co.Park(abi.Waker((*coro.Co)(co).Waker()))
+		return co.Park(abi.Waker((*coro.Co)(co).Waker())) // lookOut
 	}
+	return abi.Done
+} /*line dump_coro_test.go:76:1*/
 
-state1: // after co.Park(co.Waker())
-	{
-		return abi.Done
-	}
-//line dump_coro_test.go:110
-}
+var lookOutTable = abi.Table{Task: "lookOut", File: "dump_test.go", Line: 21, Span: 2, Waits: []abi.Wait{{Line: 1, Call: "co.Park(co.Waker())"}}}
 
-func (f *lookOutFrame) Release(co *abi.Co) {
-	*f = lookOutFrame{}
-	abi.Put(co, f)
-}
-
-func (f *lookOutFrame) Trace(t *abi.Trace) {
-	t.Task("lookOut", "dump_test.go", 21, 23)
-	switch f.state {
-	case 1:
-		t.At(22, "co.Park(co.Waker())")
-	}
-}
+func (f *lookOutFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *lookOutFrame) Trace(t *abi.Trace) { lookOutTable.Trace(t, int(f.state)) }
 
 // spinTask returns a task that calls spin when it is started or awaited.
 func spinTask() coro.Task {
@@ -136,39 +94,21 @@ type spinFrame struct {
 	state uint8
 }
 
-func (f *spinFrame) Resume(co *abi.Co) abi.Status {
-	switch f.state {
-	case 1:
-		goto state1
-	}
-loop:
-	{
+func /*line dump_test.go:109*/ (f *spinFrame) Resume(co *abi.Co) abi.Status {
+	for {
+		if f.state == 0 { // the top of the loop
+			f.state = 1
 //line dump_test.go:111
-		callee := coro.RaceTask(coro.SleepTask(0), coro.SleepTask(0))
-		f.state = 1
-//line dump_test.go:111
-		if status := abi.Await(co, callee); status != abi.Done {
-			return status
+			if status := abi.Await(co, coro.RaceTask(coro.SleepTask(0), coro.SleepTask(0))); status != abi.Done {
+				return status
+			}
 		}
-	}
-
-state1: // after coro.Race(co, coro.SleepTask(0), coro.SleepTask(0))
-	{
 		abi.Discard(co)
-		goto loop
+		f.state = 0
 	}
-//line dump_coro_test.go:161
-}
+} /*line dump_coro_test.go:109:1*/
 
-func (f *spinFrame) Release(co *abi.Co) {
-	*f = spinFrame{}
-	abi.Put(co, f)
-}
+var spinTable = abi.Table{Task: "spin", File: "dump_test.go", Line: 109, Span: 4, Waits: []abi.Wait{{Line: 2, Call: "coro.Race(co, coro.SleepTask(0), coro.SleepTask(0))"}}}
 
-func (f *spinFrame) Trace(t *abi.Trace) {
-	t.Task("spin", "dump_test.go", 109, 113)
-	switch f.state {
-	case 1:
-		t.At(111, "coro.Race(co, coro.SleepTask(0), coro.SleepTask(0))")
-	}
-}
+func (f *spinFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *spinFrame) Trace(t *abi.Trace) { spinTable.Trace(t, int(f.state)) }

@@ -7,8 +7,7 @@ import (
 	"github.com/corogen/corogen/runtime/internal/engine"
 )
 
-// This fails to compile against a runtime that is too old for this file.
-const _ = abi.NeedsCorogenRuntimeV1
+const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
 // WaitTask returns a task that calls Wait when it is started or awaited.
 func (e *Event[T]) WaitTask() TaskOf[T] {
@@ -29,61 +28,36 @@ type eventWaitFrame[T any] struct {
 	state    uint8
 }
 
-func (f *eventWaitFrame[T]) Resume(co *abi.Co) abi.Status {
+func /*line event.go:20*/ (f *eventWaitFrame[T]) Resume(co *abi.Co) abi.Status {
 	switch f.state {
-	case 1:
-		goto state1
-	case 2: // a deferred call has recovered
-		return abi.Done
-	}
-	{
-		e := f.e
+	case 0:
 		f.result = *new(T)
 //line event.go:21
-		f.w = e.queue().Add(engine.Waker((*Co)(co).Waker()))
-		f.deferred = true
-		status := co.Park(abi.Waker(Waker(f.w.Waker)))
-		f.e = nil
-		f.state = 1
-//line event.go:23
-		return status
-	}
-
-state1: // after co.Park(Waker(w.Waker))
-	{
+		f.w = f.e.queue().Add(engine.Waker((*Co)(co).Waker()))
+		f.deferred, f.e, f.state = true, nil, 1
+		return co.Park(abi.Waker(Waker(f.w.Waker)))
+	case 1: // after co.Park(Waker(w.Waker))
 //line event.go:24
 		f.result = f.w.Value
 		f.Unwind(nil)
 		return abi.Done
+	default: // a deferred call has recovered
+		return abi.Done
 	}
-//line event_coro.go:60
-}
+} /*line event_coro.go:47:1*/
 
-func (f *eventWaitFrame[T]) Unwind(u *abi.Unwinding) {
+func /*line event.go:20*/ (f *eventWaitFrame[T]) Unwind(u *abi.Unwinding) {
 	f.state = 2
 	if f.deferred {
 		f.deferred = false
 //line event.go:22
 		defer f.w.Free()
 	}
-//line event.go:25
 	u.Raise()
-//line event_coro.go:72
-}
+} /*line event_coro.go:57:1*/
 
-func (f *eventWaitFrame[T]) Result() T {
-	return f.result
-}
+var eventWaitTable = abi.Table{Task: "Event.Wait", File: "event.go", Line: 20, Span: 5, Waits: []abi.Wait{{Line: 3, Call: "co.Park(Waker(w.Waker))"}}}
 
-func (f *eventWaitFrame[T]) Release(co *abi.Co) {
-	*f = eventWaitFrame[T]{}
-	abi.Put(co, f)
-}
-
-func (f *eventWaitFrame[T]) Trace(t *abi.Trace) {
-	t.Task("Event.Wait", "event.go", 20, 25)
-	switch f.state {
-	case 1:
-		t.At(23, "co.Park(Waker(w.Waker))")
-	}
-}
+func (f *eventWaitFrame[T]) Result() T          { return f.result }
+func (f *eventWaitFrame[T]) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *eventWaitFrame[T]) Trace(t *abi.Trace) { eventWaitTable.Trace(t, int(f.state)) }

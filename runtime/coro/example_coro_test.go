@@ -11,8 +11,7 @@ import (
 	"github.com/corogen/corogen/runtime/coro"
 )
 
-// This fails to compile against a runtime that is too old for this file.
-const _ = abi.NeedsCorogenRuntimeV1
+const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
 // countdownTask returns a task that calls countdown when it is started or awaited.
 func countdownTask(from int) coro.Task {
@@ -30,58 +29,27 @@ type countdownFrame struct {
 	state uint8
 }
 
-func (f *countdownFrame) Resume(co *abi.Co) abi.Status {
-	var n int
-	switch f.state {
-	case 1:
-		goto state1
-	}
-	{
-		from := f.from
+func /*line example_test.go:13*/ (f *countdownFrame) Resume(co *abi.Co) abi.Status {
+	if f.state == 0 {
+	} else { // after co.Sleep(time.Second)
 //line example_test.go:14
-		n = from
+		f.from--
 	}
-loop:
-	{
 //line example_test.go:14
-		if n > 0 {
-			fmt.Println(n)
-			f.from = n
-			f.state = 1
-//line example_test.go:16
-			return co.Sleep(time.Second)
-		}
-		goto endLoop
+	if f.from > 0 {
+		fmt.Println(f.from)
+		f.state = 1
+		return co.Sleep(time.Second)
 	}
-
-state1: // after co.Sleep(time.Second)
-	{
-		n = f.from
-//line example_test.go:14
-		n--
-		goto loop
-	}
-endLoop:
-	{
 //line example_test.go:18
-		fmt.Println("go!")
-		return abi.Done
-	}
-//line example_coro_test.go:71
-}
+	fmt.Println("go!")
+	return abi.Done
+} /*line example_coro_test.go:47:1*/
 
-func (f *countdownFrame) Release(co *abi.Co) {
-	*f = countdownFrame{}
-	abi.Put(co, f)
-}
+var countdownTable = abi.Table{Task: "countdown", File: "example_test.go", Line: 13, Span: 6, Waits: []abi.Wait{{Line: 3, Call: "co.Sleep(time.Second)"}}}
 
-func (f *countdownFrame) Trace(t *abi.Trace) {
-	t.Task("countdown", "example_test.go", 13, 19)
-	switch f.state {
-	case 1:
-		t.At(16, "co.Sleep(time.Second)")
-	}
-}
+func (f *countdownFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *countdownFrame) Trace(t *abi.Trace) { countdownTable.Trace(t, int(f.state)) }
 
 // cookTask returns a task that calls cook when it is started or awaited.
 func cookTask(dish string, d time.Duration) coro.TaskOf[string] {
@@ -102,60 +70,36 @@ type cookFrame struct {
 	state    uint8
 }
 
-func (f *cookFrame) Resume(co *abi.Co) abi.Status {
+func /*line example_test.go:38*/ (f *cookFrame) Resume(co *abi.Co) abi.Status {
 	switch f.state {
-	case 1:
-		goto state1
-	case 2: // a deferred call has recovered
-		return abi.Done
-	}
-	{
-		d := f.d
-		f.result = ""
-		f.deferred = true
-		f.state = 1
-//line example_test.go:40
-		return co.Sleep(d)
-	}
-
-state1: // after co.Sleep(d)
-	{
-//line example_test.go:41
+	case 0:
+		f.result, f.deferred, f.state = "", true, 1
+		return co.Sleep(f.d)
+	case 1: // after co.Sleep(d)
 		f.result = f.dish
+//line example_test.go:42
 		f.Unwind(nil)
 		return abi.Done
+	default: // a deferred call has recovered
+		return abi.Done
 	}
-//line example_coro_test.go:129
-}
+} /*line example_coro_test.go:86:1*/
 
-func (f *cookFrame) Unwind(u *abi.Unwinding) {
+func /*line example_test.go:38*/ (f *cookFrame) Unwind(u *abi.Unwinding) {
 	f.state = 2
 	if f.deferred {
 		f.deferred = false
 //line example_test.go:39
 		defer fmt.Println("put away the", f.dish, "pan")
 	}
-//line example_test.go:42
 	u.Raise()
-//line example_coro_test.go:141
-}
+} /*line example_coro_test.go:96:1*/
 
-func (f *cookFrame) Result() string {
-	return f.result
-}
+var cookTable = abi.Table{Task: "cook", File: "example_test.go", Line: 38, Span: 4, Waits: []abi.Wait{{Line: 2, Call: "co.Sleep(d)"}}}
 
-func (f *cookFrame) Release(co *abi.Co) {
-	*f = cookFrame{}
-	abi.Put(co, f)
-}
-
-func (f *cookFrame) Trace(t *abi.Trace) {
-	t.Task("cook", "example_test.go", 38, 42)
-	switch f.state {
-	case 1:
-		t.At(40, "co.Sleep(d)")
-	}
-}
+func (f *cookFrame) Result() string     { return f.result }
+func (f *cookFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *cookFrame) Trace(t *abi.Trace) { cookTable.Trace(t, int(f.state)) }
 
 // breakfastTask returns a task that calls breakfast when it is started or awaited.
 func breakfastTask() coro.Task {
@@ -173,44 +117,24 @@ type breakfastFrame struct {
 	state  uint8
 }
 
-func (f *breakfastFrame) Resume(co *abi.Co) abi.Status {
-	switch f.state {
-	case 1:
-		goto state1
-	}
-	{
-//line example_test.go:62
-		f.first, f.second = "", ""
-		callee := coro.AllTask(cookTask("egg", 3*time.Minute).Into(&f.first), cookTask("toast", time.Minute).Into(&f.second))
-		f.state = 1
+func /*line example_test.go:61*/ (f *breakfastFrame) Resume(co *abi.Co) abi.Status {
+	if f.state == 0 {
+		f.first, f.second, f.state = "", "", 1
 //line example_test.go:63
-		if status := abi.Await(co, callee); status != abi.Done {
+		if status := abi.Await(co, coro.AllTask(cookTask("egg", 3*time.Minute).Into(&f.first), cookTask("toast", time.Minute).Into(&f.second))); status != abi.Done {
 			return status
 		}
 	}
-
-state1: // after coro.All(co, cookTask("egg", 3*time.Minute).Into(&first), c…
-	{
-		abi.Discard(co)
+	abi.Discard(co)
 //line example_test.go:64
-		fmt.Println(f.first, "on", f.second)
-		return abi.Done
-	}
-//line example_coro_test.go:200
-}
+	fmt.Println(f.first, "on", f.second)
+	return abi.Done
+} /*line example_coro_test.go:132:1*/
 
-func (f *breakfastFrame) Release(co *abi.Co) {
-	*f = breakfastFrame{}
-	abi.Put(co, f)
-}
+var breakfastTable = abi.Table{Task: "breakfast", File: "example_test.go", Line: 61, Span: 4, Waits: []abi.Wait{{Line: 2, Call: "coro.All(co, cookTask(\"egg\", 3*time.Minute).Into(&first), c…"}}}
 
-func (f *breakfastFrame) Trace(t *abi.Trace) {
-	t.Task("breakfast", "example_test.go", 61, 65)
-	switch f.state {
-	case 1:
-		t.At(63, "coro.All(co, cookTask(\"egg\", 3*time.Minute).Into(&first), c…")
-	}
-}
+func (f *breakfastFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *breakfastFrame) Trace(t *abi.Trace) { breakfastTable.Trace(t, int(f.state)) }
 
 // cookOffTask returns a task that calls cookOff when it is started or awaited.
 func cookOffTask() coro.Task {
@@ -226,43 +150,24 @@ type cookOffFrame struct {
 	state uint8
 }
 
-func (f *cookOffFrame) Resume(co *abi.Co) abi.Status {
-	switch f.state {
-	case 1:
-		goto state1
-	}
-	{
-//line example_test.go:77
-		callee := coro.RaceTask(cookTask("stew", time.Hour), cookTask("toast", time.Minute))
+func /*line example_test.go:76*/ (f *cookOffFrame) Resume(co *abi.Co) abi.Status {
+	if f.state == 0 {
 		f.state = 1
 //line example_test.go:77
-		if status := abi.Await(co, callee); status != abi.Done {
+		if status := abi.Await(co, coro.RaceTask(cookTask("stew", time.Hour), cookTask("toast", time.Minute))); status != abi.Done {
 			return status
 		}
 	}
+	winner := abi.Result[int](co)
+//line example_test.go:78
+	fmt.Println("arm", winner, "wins")
+	return abi.Done
+} /*line example_coro_test.go:165:1*/
 
-state1: // after coro.Race(co, cookTask("stew", time.Hour), cookTask("toast"…
-	{
-//line example_test.go:77
-		winner := abi.Result[int](co)
-		fmt.Println("arm", winner, "wins")
-		return abi.Done
-	}
-//line example_coro_test.go:252
-}
+var cookOffTable = abi.Table{Task: "cookOff", File: "example_test.go", Line: 76, Span: 3, Waits: []abi.Wait{{Line: 1, Call: "coro.Race(co, cookTask(\"stew\", time.Hour), cookTask(\"toast\"…"}}}
 
-func (f *cookOffFrame) Release(co *abi.Co) {
-	*f = cookOffFrame{}
-	abi.Put(co, f)
-}
-
-func (f *cookOffFrame) Trace(t *abi.Trace) {
-	t.Task("cookOff", "example_test.go", 76, 79)
-	switch f.state {
-	case 1:
-		t.At(77, "coro.Race(co, cookTask(\"stew\", time.Hour), cookTask(\"toast\"…")
-	}
-}
+func (f *cookOffFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *cookOffFrame) Trace(t *abi.Trace) { cookOffTable.Trace(t, int(f.state)) }
 
 // lunchBreakTask returns a task that calls lunchBreak when it is started or awaited.
 func lunchBreakTask() coro.Task {
@@ -278,47 +183,27 @@ type lunchBreakFrame struct {
 	state uint8
 }
 
-func (f *lunchBreakFrame) Resume(co *abi.Co) abi.Status {
-	switch f.state {
-	case 1:
-		goto state1
-	}
-	{
-//line example_test.go:92
-		callee := coro.TimeoutTask(30*time.Minute, cookTask("stew", time.Hour))
+func /*line example_test.go:91*/ (f *lunchBreakFrame) Resume(co *abi.Co) abi.Status {
+	if f.state == 0 {
 		f.state = 1
 //line example_test.go:92
-		if status := abi.Await(co, callee); status != abi.Done {
+		if status := abi.Await(co, coro.TimeoutTask(30*time.Minute, cookTask("stew", time.Hour))); status != abi.Done {
 			return status
 		}
 	}
-
-state1: // after coro.Timeout(co, 30*time.Minute, cookTask("stew", time.Hour…
-	{
+	_, ok := abi.Result[coro.TimeoutResult[string]](co).Values()
 //line example_test.go:92
-		_, ok := abi.Result[coro.TimeoutResult[string]](co).Values()
-//line example_test.go:92
-		if !ok {
-			fmt.Println("no time for it")
-			return abi.Done
-		}
+	if !ok {
+		fmt.Println("no time for it")
 		return abi.Done
 	}
-//line example_coro_test.go:308
-}
+	return abi.Done
+} /*line example_coro_test.go:201:1*/
 
-func (f *lunchBreakFrame) Release(co *abi.Co) {
-	*f = lunchBreakFrame{}
-	abi.Put(co, f)
-}
+var lunchBreakTable = abi.Table{Task: "lunchBreak", File: "example_test.go", Line: 91, Span: 4, Waits: []abi.Wait{{Line: 1, Call: "coro.Timeout(co, 30*time.Minute, cookTask(\"stew\", time.Hour…"}}}
 
-func (f *lunchBreakFrame) Trace(t *abi.Trace) {
-	t.Task("lunchBreak", "example_test.go", 91, 95)
-	switch f.state {
-	case 1:
-		t.At(92, "coro.Timeout(co, 30*time.Minute, cookTask(\"stew\", time.Hour…")
-	}
-}
+func (f *lunchBreakFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *lunchBreakFrame) Trace(t *abi.Trace) { lunchBreakTable.Trace(t, int(f.state)) }
 
 // fetchTask returns a task that calls fetch when it is started or awaited.
 func fetchTask(d time.Duration, err error) coro.TaskOf[error] {
@@ -337,44 +222,19 @@ type fetchFrame struct {
 	state uint8
 }
 
-func (f *fetchFrame) Resume(co *abi.Co) abi.Status {
-	switch f.state {
-	case 1:
-		goto state1
-	}
-	{
-		d := f.d
+func /*line example_test.go:105*/ (f *fetchFrame) Resume(co *abi.Co) abi.Status {
+	if f.state == 0 {
 		f.state = 1
-//line example_test.go:106
-		return co.Sleep(d)
+		return co.Sleep(f.d)
 	}
+	return abi.Done
+} /*line example_coro_test.go:231:1*/
 
-state1: // after co.Sleep(d)
-	{
-		err := f.err
-//line example_test.go:107
-		f.err = err
-		return abi.Done
-	}
-//line example_coro_test.go:360
-}
+var fetchTable = abi.Table{Task: "fetch", File: "example_test.go", Line: 105, Span: 3, Waits: []abi.Wait{{Line: 1, Call: "co.Sleep(d)"}}}
 
-func (f *fetchFrame) Result() error {
-	return f.err
-}
-
-func (f *fetchFrame) Release(co *abi.Co) {
-	*f = fetchFrame{}
-	abi.Put(co, f)
-}
-
-func (f *fetchFrame) Trace(t *abi.Trace) {
-	t.Task("fetch", "example_test.go", 105, 108)
-	switch f.state {
-	case 1:
-		t.At(106, "co.Sleep(d)")
-	}
-}
+func (f *fetchFrame) Result() error      { return f.err }
+func (f *fetchFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *fetchFrame) Trace(t *abi.Trace) { fetchTable.Trace(t, int(f.state)) }
 
 // shortShiftTask returns a task that calls shortShift when it is started or awaited.
 func shortShiftTask() coro.Task {
@@ -390,44 +250,27 @@ type shortShiftFrame struct {
 	state uint8
 }
 
-func (f *shortShiftFrame) Resume(co *abi.Co) abi.Status {
-	switch f.state {
-	case 1:
-		goto state1
-	}
-	{
+func /*line example_test.go:116*/ (f *shortShiftFrame) Resume(co *abi.Co) abi.Status {
+	coroutine := (*coro.Co)(co)
+	if f.state == 0 {
 //line example_test.go:117
-		(*coro.Co)(co).Spawn(cookTask("stew", time.Hour))
-		callee := (*coro.Co)(co).Spawn(cookTask("toast", time.Minute)).WaitTask()
+		coroutine.Spawn(cookTask("stew", time.Hour))
 		f.state = 1
 //line example_test.go:118
-		if status := abi.Await(co, callee); status != abi.Done {
+		if status := abi.Await(co, coroutine.Spawn(cookTask("toast", time.Minute)).WaitTask()); status != abi.Done {
 			return status
 		}
 	}
-
-state1: // after co.Spawn(cookTask("toast", time.Minute)).Wait(co)
-	{
-		abi.Discard(co)
+	abi.Discard(co)
 //line example_test.go:119
-		fmt.Println("going home")
-		return abi.Done
-	}
-//line example_coro_test.go:417
-}
+	fmt.Println("going home")
+	return abi.Done
+} /*line example_coro_test.go:268:1*/
 
-func (f *shortShiftFrame) Release(co *abi.Co) {
-	*f = shortShiftFrame{}
-	abi.Put(co, f)
-}
+var shortShiftTable = abi.Table{Task: "shortShift", File: "example_test.go", Line: 116, Span: 4, Waits: []abi.Wait{{Line: 2, Call: "co.Spawn(cookTask(\"toast\", time.Minute)).Wait(co)"}}}
 
-func (f *shortShiftFrame) Trace(t *abi.Trace) {
-	t.Task("shortShift", "example_test.go", 116, 120)
-	switch f.state {
-	case 1:
-		t.At(118, "co.Spawn(cookTask(\"toast\", time.Minute)).Wait(co)")
-	}
-}
+func (f *shortShiftFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *shortShiftFrame) Trace(t *abi.Trace) { shortShiftTable.Trace(t, int(f.state)) }
 
 // answerBellTask returns a task that calls answerBell when it is started or awaited.
 func answerBellTask(name string, bell *coro.Event[string]) coro.Task {
@@ -446,47 +289,26 @@ type answerBellFrame struct {
 	state uint8
 }
 
-func (f *answerBellFrame) Resume(co *abi.Co) abi.Status {
-	switch f.state {
-	case 1:
-		goto state1
-	}
-	{
-		bell := f.bell
+func /*line example_test.go:167*/ (f *answerBellFrame) Resume(co *abi.Co) abi.Status {
+	if f.state == 0 {
 //line example_test.go:168
-		callee := bell.WaitTask()
-		f.bell = nil
-		f.state = 1
+		callee := f.bell.WaitTask()
+		f.bell, f.state = nil, 1
 //line example_test.go:168
 		if status := abi.Await(co, callee); status != abi.Done {
 			return status
 		}
 	}
-
-state1: // after bell.Wait(co)
-	{
-		name := f.name
+	value := abi.Result[string](co)
 //line example_test.go:168
-		value := abi.Result[string](co)
-//line example_test.go:168
-		fmt.Println(name, "greets", value)
-		return abi.Done
-	}
-//line example_coro_test.go:476
-}
+	fmt.Println(f.name, "greets", value)
+	return abi.Done
+} /*line example_coro_test.go:306:1*/
 
-func (f *answerBellFrame) Release(co *abi.Co) {
-	*f = answerBellFrame{}
-	abi.Put(co, f)
-}
+var answerBellTable = abi.Table{Task: "answerBell", File: "example_test.go", Line: 167, Span: 2, Waits: []abi.Wait{{Line: 1, Call: "bell.Wait(co)"}}}
 
-func (f *answerBellFrame) Trace(t *abi.Trace) {
-	t.Task("answerBell", "example_test.go", 167, 169)
-	switch f.state {
-	case 1:
-		t.At(168, "bell.Wait(co)")
-	}
-}
+func (f *answerBellFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *answerBellFrame) Trace(t *abi.Trace) { answerBellTable.Trace(t, int(f.state)) }
 
 // takeOrdersTask returns a task that calls takeOrders when it is started or awaited.
 func takeOrdersTask(orders *coro.Chan[string]) coro.Task {
@@ -505,74 +327,50 @@ type takeOrdersFrame struct {
 	state    uint8
 }
 
-func (f *takeOrdersFrame) Resume(co *abi.Co) abi.Status {
+func /*line example_test.go:192*/ (f *takeOrdersFrame) Resume(co *abi.Co) abi.Status {
 	switch f.state {
-	case 1:
-		goto state1
-	case 2:
-		goto state2
-	case 3: // a deferred call has recovered
-		return abi.Done
-	}
-	{
-		f.deferred = true
+	case 0:
+		f.deferred, f.state = true, 1
 //line example_test.go:194
-		callee := f.orders.SendTask("egg")
-		f.state = 1
-//line example_test.go:194
-		if status := abi.Await(co, callee); status != abi.Done {
+		if status := abi.Await(co, f.orders.SendTask("egg")); status != abi.Done {
 			return status
 		}
-	}
-
-state1: // after orders.Send(co, "egg")
-	{
+		fallthrough
+	case 1: // after orders.Send(co, "egg")
 		abi.Discard(co)
-//line example_test.go:195
-		callee := f.orders.SendTask("toast")
 		f.state = 2
 //line example_test.go:195
-		if status := abi.Await(co, callee); status != abi.Done {
+		if status := abi.Await(co, f.orders.SendTask("toast")); status != abi.Done {
 			return status
 		}
-	}
-
-state2: // after orders.Send(co, "toast")
-	{
+		fallthrough
+	case 2: // after orders.Send(co, "toast")
 		abi.Discard(co)
 //line example_test.go:196
 		f.Unwind(nil)
 		return abi.Done
+	default: // a deferred call has recovered
+		return abi.Done
 	}
-//line example_coro_test.go:548
-}
+} /*line example_coro_test.go:355:1*/
 
-func (f *takeOrdersFrame) Unwind(u *abi.Unwinding) {
+func /*line example_test.go:192*/ (f *takeOrdersFrame) Unwind(u *abi.Unwinding) {
 	f.state = 3
 	if f.deferred {
 		f.deferred = false
 //line example_test.go:193
 		defer f.orders.Close()
 	}
-//line example_test.go:196
 	u.Raise()
-//line example_coro_test.go:560
-}
+} /*line example_coro_test.go:365:1*/
 
-func (f *takeOrdersFrame) Release(co *abi.Co) {
-	*f = takeOrdersFrame{}
-	abi.Put(co, f)
-}
+var takeOrdersTable = abi.Table{Task: "takeOrders", File: "example_test.go", Line: 192, Span: 4, Waits: []abi.Wait{
+	{Line: 2, Call: "orders.Send(co, \"egg\")"},
+	{Line: 3, Call: "orders.Send(co, \"toast\")"},
+}}
 
-func (f *takeOrdersFrame) Trace(t *abi.Trace) {
-	t.Task("takeOrders", "example_test.go", 192, 196)
-	switch f.state {
-	case 1:
-		t.At(194, "orders.Send(co, \"egg\")")
-	case 2:
-		t.At(195, "orders.Send(co, \"toast\")")
-	}
-}
+func (f *takeOrdersFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *takeOrdersFrame) Trace(t *abi.Trace) { takeOrdersTable.Trace(t, int(f.state)) }
 
 // fillOrdersTask returns a task that calls fillOrders when it is started or awaited.
 func fillOrdersTask(orders *coro.Chan[string]) coro.Task {
@@ -590,88 +388,56 @@ type fillOrdersFrame struct {
 	state  uint8
 }
 
-func (f *fillOrdersFrame) Resume(co *abi.Co) abi.Status {
+func /*line example_test.go:199*/ (f *fillOrdersFrame) Resume(co *abi.Co) abi.Status {
 	var dish string
 	var ok bool
-	switch f.state {
-	case 1:
-		goto state1
-	case 2:
-		goto state2
-	case 3:
-		goto state3
-	}
-	{
-		orders := f.orders
+	for {
+		switch f.state {
+		case 0:
+			f.state = 1
 //line example_test.go:200
-		callee := orders.RecvTask()
-		f.state = 1
-//line example_test.go:200
-		if status := abi.Await(co, callee); status != abi.Done {
-			return status
-		}
-	}
-
-state1: // after orders.Recv(co)
-	{
-//line example_test.go:200
-		dish, ok = abi.Result[coro.ChanRecvResult[string]](co).Values()
-	}
-loop:
-	{
-//line example_test.go:200
-		if ok {
-			callee := abi.Get[cookFrame](co)
-//line example_test.go:201
-			callee.dish, callee.d = dish, time.Minute
+			if status := abi.Await(co, f.orders.RecvTask()); status != abi.Done {
+				return status
+			}
+			fallthrough
+		case 1: // after orders.Recv(co)
+			dish, ok = abi.Result[coro.ChanRecvResult[string]](co).Values()
+			fallthrough
+		case 6: // the top of the loop
+			if !ok {
+				return abi.Done
+			}
 			f.state = 2
+			callee := abi.Get[cookFrame](co)
+			callee.dish, callee.d = dish, time.Minute
 //line example_test.go:201
 			if status := co.Call(callee); status != abi.Done {
 				return status
 			}
-			goto state2
-		}
-		return abi.Done
-	}
-
-state2: // after cook(co, dish, time.Minute)
-	{
-		orders := f.orders
-		co.Returned().(*cookFrame).Release(co)
+			fallthrough
+		case 2: // after cook(co, dish, time.Minute)
+			co.Returned().(*cookFrame).Release(co)
+			f.state = 3
 //line example_test.go:200
-		callee := orders.RecvTask()
-		f.state = 3
-//line example_test.go:200
-		if status := abi.Await(co, callee); status != abi.Done {
-			return status
+			if status := abi.Await(co, f.orders.RecvTask()); status != abi.Done {
+				return status
+			}
+			fallthrough
+		case 3: // after orders.Recv(co)
+			dish, ok = abi.Result[coro.ChanRecvResult[string]](co).Values()
+			f.state = 6
 		}
 	}
+} /*line example_coro_test.go:431:1*/
 
-state3: // after orders.Recv(co)
-	{
-//line example_test.go:200
-		dish, ok = abi.Result[coro.ChanRecvResult[string]](co).Values()
-		goto loop
-	}
-//line example_coro_test.go:657
-}
+var fillOrdersTable = abi.Table{Task: "fillOrders", File: "example_test.go", Line: 199, Span: 4, Waits: []abi.Wait{
+	{Line: 1, Call: "orders.Recv(co)"},
+	{Line: 2, Call: "cook(co, dish, time.Minute)"},
+	{Line: 1, Call: "orders.Recv(co)"},
+}}
 
-func (f *fillOrdersFrame) Release(co *abi.Co) {
-	*f = fillOrdersFrame{}
-	abi.Put(co, f)
-}
-
-func (f *fillOrdersFrame) Trace(t *abi.Trace) {
-	t.Task("fillOrders", "example_test.go", 199, 203)
-	switch f.state {
-	case 1:
-		t.At(200, "orders.Recv(co)")
-	case 2:
-		t.At(201, "cook(co, dish, time.Minute)")
-	case 3:
-		t.At(200, "orders.Recv(co)")
-	}
-}
+func (f *fillOrdersFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *fillOrdersFrame) Trace(t *abi.Trace) { fillOrdersTable.Trace(t, int(f.state)) }
 
 // cookOnTask returns a task that calls cookOn when it is started or awaited.
 func cookOnTask(hobs *coro.Semaphore, dish string, d time.Duration) coro.Task {
@@ -692,52 +458,37 @@ type cookOnFrame struct {
 	state    uint8
 }
 
-func (f *cookOnFrame) Resume(co *abi.Co) abi.Status {
+func /*line example_test.go:214*/ (f *cookOnFrame) Resume(co *abi.Co) abi.Status {
 	switch f.state {
-	case 1:
-		goto state1
-	case 2:
-		goto state2
-	case 3: // a deferred call has recovered
-		return abi.Done
-	}
-	{
-//line example_test.go:215
-		callee := f.hobs.AcquireTask()
+	case 0:
 		f.state = 1
 //line example_test.go:215
-		if status := abi.Await(co, callee); status != abi.Done {
+		if status := abi.Await(co, f.hobs.AcquireTask()); status != abi.Done {
 			return status
 		}
-	}
-
-state1: // after hobs.Acquire(co)
-	{
-		dish, d := f.dish, f.d
+		fallthrough
+	case 1: // after hobs.Acquire(co)
 		abi.Discard(co)
 		f.deferred = true
 		callee := abi.Get[cookFrame](co)
-//line example_test.go:217
-		callee.dish, callee.d = dish, d
-		f.dish = ""
-		f.state = 2
+		callee.dish, callee.d = f.dish, f.d
+		f.dish, f.state = "", 2
 //line example_test.go:217
 		if status := co.Call(callee); status != abi.Done {
 			return status
 		}
-	}
-
-state2: // after cook(co, dish, d)
-	{
+		fallthrough
+	case 2: // after cook(co, dish, d)
 		co.Returned().(*cookFrame).Release(co)
 //line example_test.go:218
 		f.Unwind(nil)
 		return abi.Done
+	default: // a deferred call has recovered
+		return abi.Done
 	}
-//line example_coro_test.go:738
-}
+} /*line example_coro_test.go:489:1*/
 
-func (f *cookOnFrame) Unwind(u *abi.Unwinding) {
+func /*line example_test.go:214*/ (f *cookOnFrame) Unwind(u *abi.Unwinding) {
 	f.state = 3
 	if f.deferred {
 		f.deferred = false
@@ -745,23 +496,15 @@ func (f *cookOnFrame) Unwind(u *abi.Unwinding) {
 		defer f.hobs.Release()
 	}
 	u.Raise()
-//line example_coro_test.go:749
-}
+} /*line example_coro_test.go:499:1*/
 
-func (f *cookOnFrame) Release(co *abi.Co) {
-	*f = cookOnFrame{}
-	abi.Put(co, f)
-}
+var cookOnTable = abi.Table{Task: "cookOn", File: "example_test.go", Line: 214, Span: 4, Waits: []abi.Wait{
+	{Line: 1, Call: "hobs.Acquire(co)"},
+	{Line: 3, Call: "cook(co, dish, d)"},
+}}
 
-func (f *cookOnFrame) Trace(t *abi.Trace) {
-	t.Task("cookOn", "example_test.go", 214, 218)
-	switch f.state {
-	case 1:
-		t.At(215, "hobs.Acquire(co)")
-	case 2:
-		t.At(217, "cook(co, dish, d)")
-	}
-}
+func (f *cookOnFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *cookOnFrame) Trace(t *abi.Trace) { cookOnTable.Trace(t, int(f.state)) }
 
 // travelTask returns a task that calls travel when it is started or awaited.
 func travelTask() coro.Task {
@@ -777,47 +520,27 @@ type travelFrame struct {
 	state uint8
 }
 
-func (f *travelFrame) Resume(co *abi.Co) abi.Status {
-	switch f.state {
-	case 1:
-		goto state1
-	}
-	{
-//line example_test.go:230
-		callee := coro.OffloadTask(func(context.Context) ([]string, error) {
-			return []string{"gate", "yard", "keep"}, nil // on a goroutine, while Ticks go on
-		}, nil)
+func /*line example_test.go:229*/ (f *travelFrame) Resume(co *abi.Co) abi.Status {
+	if f.state == 0 {
 		f.state = 1
 //line example_test.go:230
-		if status := abi.Await(co, callee); status != abi.Done {
+		if status := abi.Await(co, coro.OffloadTask(func(context.Context) ([]string, error) {
+			return []string{"gate", "yard", "keep"}, nil // on a goroutine, while Ticks go on
+		}, nil)); status != abi.Done {
 			return status
 		}
 	}
-
-state1: // after coro.Offload(co, func(context.Context) ([]string, error) { …
-	{
-		returned := abi.Result[coro.Result[[]string]](co)
-//line example_test.go:230
-		path, err := returned.Value, returned.Err
+	returned := abi.Result[coro.Result[[]string]](co)
+	path, err := returned.Value, returned.Err
 //line example_test.go:233
-		fmt.Println(path, err)
-		return abi.Done
-	}
-//line example_coro_test.go:807
-}
+	fmt.Println(path, err)
+	return abi.Done
+} /*line example_coro_test.go:538:1*/
 
-func (f *travelFrame) Release(co *abi.Co) {
-	*f = travelFrame{}
-	abi.Put(co, f)
-}
+var travelTable = abi.Table{Task: "travel", File: "example_test.go", Line: 229, Span: 5, Waits: []abi.Wait{{Line: 1, Call: "coro.Offload(co, func(context.Context) ([]string, error) { …"}}}
 
-func (f *travelFrame) Trace(t *abi.Trace) {
-	t.Task("travel", "example_test.go", 229, 234)
-	switch f.state {
-	case 1:
-		t.At(230, "coro.Offload(co, func(context.Context) ([]string, error) { …")
-	}
-}
+func (f *travelFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *travelFrame) Trace(t *abi.Trace) { travelTable.Trace(t, int(f.state)) }
 
 // wallSleepTask returns a task that calls wallSleep when it is started or awaited.
 func wallSleepTask(d time.Duration) coro.Task {
@@ -837,58 +560,38 @@ type wallSleepFrame struct {
 	state    uint8
 }
 
-func (f *wallSleepFrame) Resume(co *abi.Co) abi.Status {
+func /*line example_test.go:244*/ (f *wallSleepFrame) Resume(co *abi.Co) abi.Status {
 	switch f.state {
-	case 1:
-		goto state1
-	case 2: // a deferred call has recovered
-		return abi.Done
-	}
-	{
-		d := f.d
+	case 0:
 //line example_test.go:245
 		w := (*coro.Co)(co).Waker()
-		f.timer = time.AfterFunc(d, w.Post)
-		f.deferred = true
-		f.state = 1
-//line example_test.go:248
+		f.timer = time.AfterFunc(f.d, w.Post)
+		f.deferred, f.state = true, 1
 		return co.Park(abi.Waker(w))
-	}
-
-state1: // after co.Park(w)
-	{
+	case 1: // after co.Park(w)
 //line example_test.go:249
 		fmt.Println("awake")
 		f.Unwind(nil)
 		return abi.Done
+	default: // a deferred call has recovered
+		return abi.Done
 	}
-//line example_coro_test.go:866
-}
+} /*line example_coro_test.go:579:1*/
 
-func (f *wallSleepFrame) Unwind(u *abi.Unwinding) {
+func /*line example_test.go:244*/ (f *wallSleepFrame) Unwind(u *abi.Unwinding) {
 	f.state = 2
 	if f.deferred {
 		f.deferred = false
 //line example_test.go:247
 		defer f.timer.Stop()
 	}
-//line example_test.go:250
 	u.Raise()
-//line example_coro_test.go:878
-}
+} /*line example_coro_test.go:589:1*/
 
-func (f *wallSleepFrame) Release(co *abi.Co) {
-	*f = wallSleepFrame{}
-	abi.Put(co, f)
-}
+var wallSleepTable = abi.Table{Task: "wallSleep", File: "example_test.go", Line: 244, Span: 6, Waits: []abi.Wait{{Line: 4, Call: "co.Park(w)"}}}
 
-func (f *wallSleepFrame) Trace(t *abi.Trace) {
-	t.Task("wallSleep", "example_test.go", 244, 250)
-	switch f.state {
-	case 1:
-		t.At(248, "co.Park(w)")
-	}
-}
+func (f *wallSleepFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *wallSleepFrame) Trace(t *abi.Trace) { wallSleepTable.Trace(t, int(f.state)) }
 
 // hailstonesGen returns a generator of the values that hailstones yields.
 func hailstonesGen(n int) *coro.Generator[int] {
@@ -906,64 +609,33 @@ type hailstonesFrame struct {
 	state uint8
 }
 
-func (f *hailstonesFrame) Resume(y *abi.Gen[int]) (int, bool) {
-	var n int
+func /*line example_test.go:259*/ (f *hailstonesFrame) Resume(y *abi.Gen[int]) (int, bool) {
 	switch f.state {
-	case 1:
-		goto state1
-	case 2:
-		goto state2
-	case 3:
-		return 0, false
-	}
-	{
-		n = f.n
+	case 0:
 		f.state = 1
+		return f.n, true
+	case 1, 2: // the top of the loop
 //line example_test.go:260
-		return n, true
-	}
-
-state1: // after y.Yield(n)
-	{
-		n = f.n
-	}
-loop:
-	{
-//line example_test.go:260
-		if n > 1 {
-			if n%2 == 0 {
-				n /= 2
+		if f.n > 1 {
+			if f.n%2 == 0 {
+				f.n /= 2
 			} else {
-				n = 3*n + 1
+				f.n = 3*f.n + 1
 			}
-			f.n = n
 			f.state = 2
-//line example_test.go:260
-			return n, true
+			return f.n, true
 		}
 		f.state = 3
 		return 0, false
+	default: // ended
+		return 0, false
 	}
+} /*line example_coro_test.go:633:1*/
 
-state2: // after y.Yield(n)
-	{
-		n = f.n
-		goto loop
-	}
-//line example_coro_test.go:954
-}
+var hailstonesTable = abi.Table{Task: "hailstones", File: "example_test.go", Line: 259, Span: 8, Waits: []abi.Wait{
+	{Line: 1, Call: "y.Yield(n)"},
+	{Line: 1, Call: "y.Yield(n)"},
+}}
 
-func (f *hailstonesFrame) Release(co *abi.Co) {
-	*f = hailstonesFrame{}
-	abi.Put(co, f)
-}
-
-func (f *hailstonesFrame) Trace(t *abi.Trace) {
-	t.Task("hailstones", "example_test.go", 259, 267)
-	switch f.state {
-	case 1:
-		t.At(260, "y.Yield(n)")
-	case 2:
-		t.At(260, "y.Yield(n)")
-	}
-}
+func (f *hailstonesFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *hailstonesFrame) Trace(t *abi.Trace) { hailstonesTable.Trace(t, int(f.state)) }

@@ -9,8 +9,7 @@ import (
 	"github.com/corogen/corogen/runtime/coro"
 )
 
-// This fails to compile against a runtime that is too old for this file.
-const _ = abi.NeedsCorogenRuntimeV1
+const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
 // keepWatchTask returns a task that calls keepWatch when it is started or awaited.
 func keepWatchTask(alarm *coro.Event[int]) coro.Task {
@@ -28,43 +27,24 @@ type keepWatchFrame struct {
 	state uint8
 }
 
-func (f *keepWatchFrame) Resume(co *abi.Co) abi.Status {
-	switch f.state {
-	case 1:
-		goto state1
-	}
-	{
-		alarm := f.alarm
+func /*line example_debug_test.go:11*/ (f *keepWatchFrame) Resume(co *abi.Co) abi.Status {
+	if f.state == 0 {
 //line example_debug_test.go:12
-		callee := coro.RaceTask(alarm.WaitTask(), dozeTask())
-		f.alarm = nil
-		f.state = 1
+		callee := coro.RaceTask(f.alarm.WaitTask(), dozeTask())
+		f.alarm, f.state = nil, 1
 //line example_debug_test.go:12
 		if status := abi.Await(co, callee); status != abi.Done {
 			return status
 		}
 	}
+	abi.Discard(co)
+	return abi.Done
+} /*line example_debug_coro_test.go:42:1*/
 
-state1: // after coro.Race(co, alarm.WaitTask(), dozeTask())
-	{
-		abi.Discard(co)
-		return abi.Done
-	}
-//line example_debug_coro_test.go:54
-}
+var keepWatchTable = abi.Table{Task: "keepWatch", File: "example_debug_test.go", Line: 11, Span: 2, Waits: []abi.Wait{{Line: 1, Call: "coro.Race(co, alarm.WaitTask(), dozeTask())"}}}
 
-func (f *keepWatchFrame) Release(co *abi.Co) {
-	*f = keepWatchFrame{}
-	abi.Put(co, f)
-}
-
-func (f *keepWatchFrame) Trace(t *abi.Trace) {
-	t.Task("keepWatch", "example_debug_test.go", 11, 13)
-	switch f.state {
-	case 1:
-		t.At(12, "coro.Race(co, alarm.WaitTask(), dozeTask())")
-	}
-}
+func (f *keepWatchFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *keepWatchFrame) Trace(t *abi.Trace) { keepWatchTable.Trace(t, int(f.state)) }
 
 // dozeTask returns a task that calls doze when it is started or awaited.
 func dozeTask() coro.Task {
@@ -80,34 +60,16 @@ type dozeFrame struct {
 	state uint8
 }
 
-func (f *dozeFrame) Resume(co *abi.Co) abi.Status {
-	switch f.state {
-	case 1:
-		goto state1
-	}
-	{
+func /*line example_debug_test.go:16*/ (f *dozeFrame) Resume(co *abi.Co) abi.Status {
+	if f.state == 0 {
 		f.state = 1
-//line example_debug_test.go:17
 		return co.Sleep(time.Hour)
 	}
-
-state1: // after co.Sleep(time.Hour)
-	{
 //line example_debug_test.go:18
-		panic("the guard fell off the wall")
-	}
-//line example_debug_coro_test.go:100
-}
+	panic("the guard fell off the wall")
+} /*line example_debug_coro_test.go:70:1*/
 
-func (f *dozeFrame) Release(co *abi.Co) {
-	*f = dozeFrame{}
-	abi.Put(co, f)
-}
+var dozeTable = abi.Table{Task: "doze", File: "example_debug_test.go", Line: 16, Span: 3, Waits: []abi.Wait{{Line: 1, Call: "co.Sleep(time.Hour)"}}}
 
-func (f *dozeFrame) Trace(t *abi.Trace) {
-	t.Task("doze", "example_debug_test.go", 16, 19)
-	switch f.state {
-	case 1:
-		t.At(17, "co.Sleep(time.Hour)")
-	}
-}
+func (f *dozeFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *dozeFrame) Trace(t *abi.Trace) { dozeTable.Trace(t, int(f.state)) }

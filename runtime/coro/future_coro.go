@@ -7,8 +7,7 @@ import (
 	"github.com/corogen/corogen/runtime/internal/engine"
 )
 
-// This fails to compile against a runtime that is too old for this file.
-const _ = abi.NeedsCorogenRuntimeV1
+const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
 // WaitTask returns a task that calls Wait when it is started or awaited.
 func (f *Future[T]) WaitTask() TaskOf[T] {
@@ -29,68 +28,42 @@ type futureWaitFrame[T any] struct {
 	state    uint8
 }
 
-func (f *futureWaitFrame[T]) Resume(co *abi.Co) abi.Status {
+func /*line future.go:44*/ (f *futureWaitFrame[T]) Resume(co *abi.Co) abi.Status {
 	switch f.state {
-	case 1:
-		goto state1
-	case 2: // a deferred call has recovered
-		return abi.Done
-	}
-	{
+	case 0:
 		f.result = *new(T)
 //line future.go:45
 		if v, ok := f.f.Peek(); ok {
 			f.result = v
-			goto finish
+			break
 		}
 //line future.go:48
 		f.w = f.f.enqueue((*Co)(co).Waker())
-		f.deferred = true
-		status := co.Park(abi.Waker(Waker(f.w.Waker)))
-		f.state = 1
-//line future.go:50
-		return status
-	}
-
-state1: // after co.Park(Waker(w.Waker))
-	{
+		f.deferred, f.state = true, 1
+		return co.Park(abi.Waker(Waker(f.w.Waker)))
+	case 1: // after co.Park(Waker(w.Waker))
 //line future.go:51
 		f.result = f.f.value
-	}
-finish:
-	{
-//line future.go:52
-		f.Unwind(nil)
+	case 2: // a deferred call has recovered
 		return abi.Done
 	}
-//line future_coro.go:67
-}
+//line future.go:52
+	f.Unwind(nil)
+	return abi.Done
+} /*line future_coro.go:53:1*/
 
-func (f *futureWaitFrame[T]) Unwind(u *abi.Unwinding) {
+func /*line future.go:44*/ (f *futureWaitFrame[T]) Unwind(u *abi.Unwinding) {
 	f.state = 2
 	if f.deferred {
 		f.deferred = false
-//line future.go:49
+
 		defer f.f.dequeue(f.w)
 	}
-//line future.go:52
 	u.Raise()
-//line future_coro.go:79
-}
+} /*line future_coro.go:63:1*/
 
-func (f *futureWaitFrame[T]) Result() T {
-	return f.result
-}
+var futureWaitTable = abi.Table{Task: "Future.Wait", File: "future.go", Line: 44, Span: 8, Waits: []abi.Wait{{Line: 6, Call: "co.Park(Waker(w.Waker))"}}}
 
-func (f *futureWaitFrame[T]) Release(co *abi.Co) {
-	*f = futureWaitFrame[T]{}
-	abi.Put(co, f)
-}
-
-func (f *futureWaitFrame[T]) Trace(t *abi.Trace) {
-	t.Task("Future.Wait", "future.go", 44, 52)
-	switch f.state {
-	case 1:
-		t.At(50, "co.Park(Waker(w.Waker))")
-	}
-}
+func (f *futureWaitFrame[T]) Result() T          { return f.result }
+func (f *futureWaitFrame[T]) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *futureWaitFrame[T]) Trace(t *abi.Trace) { futureWaitTable.Trace(t, int(f.state)) }

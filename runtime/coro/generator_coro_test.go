@@ -7,8 +7,7 @@ import (
 	"github.com/corogen/corogen/runtime/coro"
 )
 
-// This fails to compile against a runtime that is too old for this file.
-const _ = abi.NeedsCorogenRuntimeV1
+const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
 // countToGen returns a generator of the values that countTo yields.
 func countToGen(n int, each func(int)) *coro.Generator[int] {
@@ -28,56 +27,38 @@ type countToFrame struct {
 	state uint8
 }
 
-func (f *countToFrame) Resume(y *abi.Gen[int]) (int, bool) {
-	var n int
-	var each func(int)
-	var i int
-	status := f.state
-	f.state = 2 // a panic ends the generator
-	switch status {
-	case 1:
-		goto state1
-	case 2:
-		return y.Return()
+func /*line generator_test.go:12*/ (f *countToFrame) Resume(y *abi.Gen[int]) (int, bool) {
+	state := int(f.state)
+	if state == 3 {
+		abi.Reentered()
 	}
-	{
-		n, each = f.n, f.each
-		i = 0
-	}
-loop:
-	{
-//line generator_test.go:13
-		if i < n {
-			each(i)
-			f.i = i
-			f.state = 1
-//line generator_test.go:15
-			return i, true
+	f.state = 3    // running
+	defer func() { // unless it has yielded, it has ended
+		if f.state == 3 {
+			f.state = 2
 		}
+	}()
+	switch state {
+	case 0:
+		f.i = 0
+	case 1: // after y.Yield(i)
+		f.i++
+	case 2: // ended
 		return y.Return()
 	}
-
-state1: // after y.Yield(i)
-	{
-		n, each, i = f.n, f.each, f.i
-		i++
-		goto loop
+	if f.i < f.n {
+//line generator_test.go:14
+		f.each(f.i)
+		f.state = 1
+		return f.i, true
 	}
-//line generator_coro_test.go:67
-}
+	return y.Return()
+} /*line generator_coro_test.go:56:1*/
 
-func (f *countToFrame) Release(co *abi.Co) {
-	*f = countToFrame{}
-	abi.Put(co, f)
-}
+var countToTable = abi.Table{Task: "countTo", File: "generator_test.go", Line: 12, Span: 5, Waits: []abi.Wait{{Line: 3, Call: "y.Yield(i)"}}}
 
-func (f *countToFrame) Trace(t *abi.Trace) {
-	t.Task("countTo", "generator_test.go", 12, 17)
-	switch f.state {
-	case 1:
-		t.At(15, "y.Yield(i)")
-	}
-}
+func (f *countToFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *countToFrame) Trace(t *abi.Trace) { countToTable.Trace(t, int(f.state)) }
 
 // wrappedGen returns a generator of the values that wrapped yields.
 func wrappedGen(j *journal, depth int, each func(int)) *coro.Generator[int] {
@@ -98,92 +79,53 @@ type wrappedFrame struct {
 	state    uint8
 }
 
-func (f *wrappedFrame) Resume(y *abi.Gen[int]) (int, bool) {
+func /*line generator_test.go:20*/ (f *wrappedFrame) Resume(y *abi.Gen[int]) (int, bool) {
 	switch f.state {
-	case 1:
-		goto state1
-	case 2:
-		goto state2
-	case 3:
-		goto state3
-	case 4: // a deferred call has recovered
-		return y.Return()
-	}
-	{
-		each := f.each
+	case 0:
 		f.deferred = true
 //line generator_test.go:22
 		if f.depth == 0 {
 			callee := abi.New[countToFrame]()
-//line generator_test.go:23
-			callee.n, callee.each = 2, each
-			f.each = nil
-			f.state = 1
-//line generator_test.go:23
+			callee.n, callee.each = 2, f.each
+			f.each, f.state = nil, 1
 			return y.Call(callee)
 		}
 		callee := abi.New[wrappedFrame]()
 //line generator_test.go:25
-		callee.j, callee.depth, callee.each = f.j, f.depth-1, each
-		f.each = nil
-		f.state = 2
-//line generator_test.go:25
+		callee.j, callee.depth, callee.each = f.j, f.depth-1, f.each
+		f.each, f.state = nil, 2
 		return y.Call(callee)
-	}
-
-state1: // after countTo(y, 2, each)
-	{
+	case 1: // after countTo(y, 2, each)
 		y.Returned().(*countToFrame).Release(nil)
-		goto endIf
-	}
-
-state2: // after wrapped(y, j, depth-1, each)
-	{
+	case 2: // after wrapped(y, j, depth-1, each)
 		y.Returned().(*wrappedFrame).Release(nil)
-	}
-endIf:
-	{
-//line generator_test.go:27
-		var value int = 10 + f.depth
-		f.state = 3
-//line generator_test.go:27
-		return value, true
-	}
-
-state3: // after y.Yield(10 + depth)
-	{
+	case 3: // after y.Yield(10 + depth)
 //line generator_test.go:28
 		f.Unwind(nil)
 		return y.Return()
+	case 4: // a deferred call has recovered
+		return y.Return()
 	}
-//line generator_coro_test.go:160
-}
+	f.state = 3
+//line generator_test.go:27
+	return 10 + f.depth, true
+} /*line generator_coro_test.go:112:1*/
 
-func (f *wrappedFrame) Unwind(u *abi.Unwinding) {
+func /*line generator_test.go:20*/ (f *wrappedFrame) Unwind(u *abi.Unwinding) {
 	f.state = 4
 	if f.deferred {
 		f.deferred = false
 //line generator_test.go:21
 		defer func() { f.j.add(f.depth, ":", recover()) }()
 	}
-//line generator_test.go:28
 	u.Raise()
-//line generator_coro_test.go:172
-}
+} /*line generator_coro_test.go:122:1*/
 
-func (f *wrappedFrame) Release(co *abi.Co) {
-	*f = wrappedFrame{}
-	abi.Put(co, f)
-}
+var wrappedTable = abi.Table{Task: "wrapped", File: "generator_test.go", Line: 20, Span: 8, Waits: []abi.Wait{
+	{Line: 3, Call: "countTo(y, 2, each)"},
+	{Line: 5, Call: "wrapped(y, j, depth-1, each)"},
+	{Line: 7, Call: "y.Yield(10 + depth)"},
+}}
 
-func (f *wrappedFrame) Trace(t *abi.Trace) {
-	t.Task("wrapped", "generator_test.go", 20, 28)
-	switch f.state {
-	case 1:
-		t.At(23, "countTo(y, 2, each)")
-	case 2:
-		t.At(25, "wrapped(y, j, depth-1, each)")
-	case 3:
-		t.At(27, "y.Yield(10 + depth)")
-	}
-}
+func (f *wrappedFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *wrappedFrame) Trace(t *abi.Trace) { wrappedTable.Trace(t, int(f.state)) }

@@ -7,8 +7,7 @@ import (
 	"github.com/corogen/corogen/runtime/internal/engine"
 )
 
-// This fails to compile against a runtime that is too old for this file.
-const _ = abi.NeedsCorogenRuntimeV1
+const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
 // WaitTask returns a task that calls Wait when it is started or awaited.
 func (g *Group) WaitTask() Task {
@@ -26,54 +25,32 @@ type groupWaitFrame struct {
 	state uint8
 }
 
-func (f *groupWaitFrame) Resume(co *abi.Co) abi.Status {
-	var g *Group
-	switch f.state {
-	case 1:
-		goto state1
-	}
-	{
-		g = f.g
-	}
-loop:
-	{
+func /*line group.go:61*/ (f *groupWaitFrame) Resume(co *abi.Co) abi.Status {
+	for {
+		if f.state == 0 { // the top of the loop
 //line group.go:62
-		if g.Len() > 0 {
+			if f.g.Len() <= 0 {
+				return abi.Done
+			}
 			// a Replace wakes the waiters too, but fills the group again
+			f.state = 1
 			callee := abi.Get[parkInFrame](co)
 //line group.go:63
-			callee.w = g.core().Await(engine.Waker((*Co)(co).Waker()))
-			f.state = 1
+			callee.w = f.g.core().Await(engine.Waker((*Co)(co).Waker()))
 //line group.go:63
 			if status := co.Call(callee); status != abi.Done {
 				return status
 			}
-			goto state1
 		}
-		return abi.Done
-	}
-
-state1: // after parkIn(co, g.core().Await(engine.Waker(co.Waker())))
-	{
-		g = f.g
 		co.Returned().(*parkInFrame).Release(co)
-		goto loop
+		f.state = 0
 	}
-//line group_coro.go:63
-}
+} /*line group_coro.go:48:1*/
 
-func (f *groupWaitFrame) Release(co *abi.Co) {
-	*f = groupWaitFrame{}
-	abi.Put(co, f)
-}
+var groupWaitTable = abi.Table{Task: "Group.Wait", File: "group.go", Line: 61, Span: 4, Waits: []abi.Wait{{Line: 2, Call: "parkIn(co, g.core().Await(engine.Waker(co.Waker())))"}}}
 
-func (f *groupWaitFrame) Trace(t *abi.Trace) {
-	t.Task("Group.Wait", "group.go", 61, 65)
-	switch f.state {
-	case 1:
-		t.At(63, "parkIn(co, g.core().Await(engine.Waker(co.Waker())))")
-	}
-}
+func (f *groupWaitFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *groupWaitFrame) Trace(t *abi.Trace) { groupWaitTable.Trace(t, int(f.state)) }
 
 // parkInTask returns a task that calls parkIn when it is started or awaited.
 func parkInTask(w *engine.Waiter[struct{}]) Task {
@@ -92,32 +69,22 @@ type parkInFrame struct {
 	state    uint8
 }
 
-func (f *parkInFrame) Resume(co *abi.Co) abi.Status {
+func /*line group.go:70*/ (f *parkInFrame) Resume(co *abi.Co) abi.Status {
 	switch f.state {
-	case 1:
-		goto state1
-	case 2: // a deferred call has recovered
-		return abi.Done
-	}
-	{
-		f.deferred = true
+	case 0:
+		f.deferred, f.state = true, 1
 //line group.go:72
-		status := co.Park(abi.Waker(Waker(f.w.Waker)))
-		f.state = 1
-//line group.go:72
-		return status
-	}
-
-state1: // after co.Park(Waker(w.Waker))
-	{
+		return co.Park(abi.Waker(Waker(f.w.Waker)))
+	case 1: // after co.Park(Waker(w.Waker))
 //line group.go:73
 		f.Unwind(nil)
 		return abi.Done
+	default: // a deferred call has recovered
+		return abi.Done
 	}
-//line group_coro.go:118
-}
+} /*line group_coro.go:85:1*/
 
-func (f *parkInFrame) Unwind(u *abi.Unwinding) {
+func /*line group.go:70*/ (f *parkInFrame) Unwind(u *abi.Unwinding) {
 	f.state = 2
 	if f.deferred {
 		f.deferred = false
@@ -125,18 +92,9 @@ func (f *parkInFrame) Unwind(u *abi.Unwinding) {
 		defer f.w.Free()
 	}
 	u.Raise()
-//line group_coro.go:129
-}
+} /*line group_coro.go:95:1*/
 
-func (f *parkInFrame) Release(co *abi.Co) {
-	*f = parkInFrame{}
-	abi.Put(co, f)
-}
+var parkInTable = abi.Table{Task: "parkIn", File: "group.go", Line: 70, Span: 3, Waits: []abi.Wait{{Line: 2, Call: "co.Park(Waker(w.Waker))"}}}
 
-func (f *parkInFrame) Trace(t *abi.Trace) {
-	t.Task("parkIn", "group.go", 70, 73)
-	switch f.state {
-	case 1:
-		t.At(72, "co.Park(Waker(w.Waker))")
-	}
-}
+func (f *parkInFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *parkInFrame) Trace(t *abi.Trace) { parkInTable.Trace(t, int(f.state)) }

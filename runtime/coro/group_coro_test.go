@@ -10,8 +10,7 @@ import (
 	"github.com/corogen/corogen/runtime/coro"
 )
 
-// This fails to compile against a runtime that is too old for this file.
-const _ = abi.NeedsCorogenRuntimeV1
+const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
 // watchClockTask returns a task that calls watchClock when it is started or awaited.
 func watchClockTask(j *journal) coro.Task {
@@ -28,29 +27,16 @@ type watchClockFrame struct {
 	j *journal
 }
 
-func (f *watchClockFrame) Resume(co *abi.Co) abi.Status {
-	// After co.Yield() it goes on from the top, so it needs no state.
-	var j *journal
-	{
-		j = f.j
-	}
-	{
+func /*line group_test.go:13*/ (f *watchClockFrame) Resume(co *abi.Co) abi.Status {
 //line group_test.go:15
-		j.add((*coro.Co)(co).Now(), "/", (*coro.Co)(co).Delta())
-		return abi.Yield
-	}
-//line group_coro_test.go:43
-}
+	f.j.add(co.Now(), "/", co.Delta())
+	return abi.Yield
+} /*line group_coro_test.go:34:1*/
 
-func (f *watchClockFrame) Release(co *abi.Co) {
-	*f = watchClockFrame{}
-	abi.Put(co, f)
-}
+var watchClockTable = abi.Table{Task: "watchClock", File: "group_test.go", Line: 13, Span: 5, Waits: []abi.Wait{{Line: 3, Call: "co.Yield()"}}}
 
-func (f *watchClockFrame) Trace(t *abi.Trace) {
-	t.Task("watchClock", "group_test.go", 13, 18)
-	t.At(16, "co.Yield()")
-}
+func (f *watchClockFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *watchClockFrame) Trace(t *abi.Trace) { watchClockTable.Trace(t, 1) }
 
 // addUpDeltasTask returns a task that calls addUpDeltas when it is started or awaited.
 func addUpDeltasTask(t *testing.T, steps *int) coro.Task {
@@ -70,50 +56,24 @@ type addUpDeltasFrame struct {
 	state uint8
 }
 
-func (f *addUpDeltasFrame) Resume(co *abi.Co) abi.Status {
-	var sum time.Duration
-	switch f.state {
-	case 1:
-		goto state1
-	}
-	{
+func /*line group_test.go:83*/ (f *addUpDeltasFrame) Resume(co *abi.Co) abi.Status {
+	if f.state == 0 {
 //line group_test.go:84
-		sum = (*coro.Co)(co).Now()
-	}
-loop:
-	{
-		f.sum = sum
-		f.state = 1
-//line group_test.go:85
-		return abi.Yield
-	}
-
-state1: // after co.Yield()
-	{
-		sum = f.sum
-		t, steps := f.t, f.steps
-//line group_test.go:86
-		sum += (*coro.Co)(co).Delta()
-		if sum != (*coro.Co)(co).Now() {
-			t.Errorf("the Deltas add up to %v when the clock says %v", sum, (*coro.Co)(co).Now())
+		f.sum = co.Now()
+	} else { // after co.Yield()
+		f.sum += co.Delta()
+		if f.sum != co.Now() {
+			f.t.Errorf("the Deltas add up to %v when the clock says %v", f.sum, co.Now())
 			return abi.Done
 		}
 //line group_test.go:84
-		*steps++
-		goto loop
+		*f.steps++
 	}
-//line group_coro_test.go:106
-}
+	f.state = 1
+	return abi.Yield
+} /*line group_coro_test.go:74:1*/
 
-func (f *addUpDeltasFrame) Release(co *abi.Co) {
-	*f = addUpDeltasFrame{}
-	abi.Put(co, f)
-}
+var addUpDeltasTable = abi.Table{Task: "addUpDeltas", File: "group_test.go", Line: 83, Span: 9, Waits: []abi.Wait{{Line: 2, Call: "co.Yield()"}}}
 
-func (f *addUpDeltasFrame) Trace(t *abi.Trace) {
-	t.Task("addUpDeltas", "group_test.go", 83, 92)
-	switch f.state {
-	case 1:
-		t.At(85, "co.Yield()")
-	}
-}
+func (f *addUpDeltasFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *addUpDeltasFrame) Trace(t *abi.Trace) { addUpDeltasTable.Trace(t, int(f.state)) }

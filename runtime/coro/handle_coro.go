@@ -7,8 +7,7 @@ import (
 	"github.com/corogen/corogen/runtime/internal/engine"
 )
 
-// This fails to compile against a runtime that is too old for this file.
-const _ = abi.NeedsCorogenRuntimeV1
+const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
 // WaitTask returns a task that calls Wait when it is started or awaited.
 func (h Handle) WaitTask() Task {
@@ -28,59 +27,35 @@ type handleWaitFrame struct {
 	state    uint8
 }
 
-func (f *handleWaitFrame) Resume(co *abi.Co) abi.Status {
+func /*line handle.go:34*/ (f *handleWaitFrame) Resume(co *abi.Co) abi.Status {
 	switch f.state {
-	case 1:
-		goto state1
+	case 0:
+//line handle.go:35
+		if f.h.Done() {
+			break
+		}
+		f.w = engine.Handle(f.h).Await(engine.Waker((*Co)(co).Waker()))
+		f.deferred, f.h, f.state = true, Handle{}, 1
+		return co.Park(abi.Waker(Waker(f.w.Waker)))
 	case 2: // a deferred call has recovered
 		return abi.Done
 	}
-	{
-		h := f.h
-//line handle.go:35
-		if h.Done() {
-			goto finish
-		}
-		f.w = engine.Handle(h).Await(engine.Waker((*Co)(co).Waker()))
-		f.deferred = true
-		status := co.Park(abi.Waker(Waker(f.w.Waker)))
-		f.h = Handle{}
-		f.state = 1
-//line handle.go:40
-		return status
-	}
-
-state1:
-	; // after co.Park(Waker(w.Waker))
-finish:
-	{
 //line handle.go:41
-		f.Unwind(nil)
-		return abi.Done
-	}
-//line handle_coro.go:62
-}
+	f.Unwind(nil)
+	return abi.Done
+} /*line handle_coro.go:46:1*/
 
-func (f *handleWaitFrame) Unwind(u *abi.Unwinding) {
+func /*line handle.go:34*/ (f *handleWaitFrame) Unwind(u *abi.Unwinding) {
 	f.state = 2
 	if f.deferred {
 		f.deferred = false
-//line handle.go:39
+
 		defer f.w.Free()
 	}
 	u.Raise()
-//line handle_coro.go:73
-}
+} /*line handle_coro.go:56:1*/
 
-func (f *handleWaitFrame) Release(co *abi.Co) {
-	*f = handleWaitFrame{}
-	abi.Put(co, f)
-}
+var handleWaitTable = abi.Table{Task: "Handle.Wait", File: "handle.go", Line: 34, Span: 7, Waits: []abi.Wait{{Line: 6, Call: "co.Park(Waker(w.Waker))"}}}
 
-func (f *handleWaitFrame) Trace(t *abi.Trace) {
-	t.Task("Handle.Wait", "handle.go", 34, 41)
-	switch f.state {
-	case 1:
-		t.At(40, "co.Park(Waker(w.Waker))")
-	}
-}
+func (f *handleWaitFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *handleWaitFrame) Trace(t *abi.Trace) { handleWaitTable.Trace(t, int(f.state)) }

@@ -7,8 +7,7 @@ import (
 	"github.com/corogen/corogen/runtime/coro"
 )
 
-// This fails to compile against a runtime that is too old for this file.
-const _ = abi.NeedsCorogenRuntimeV1
+const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
 // stepTask returns a task that calls step when it is started or awaited.
 func stepTask(j *journal, name string, t coro.Task) coro.Task {
@@ -29,62 +28,44 @@ type stepFrame struct {
 	state    uint8
 }
 
-func (f *stepFrame) Resume(co *abi.Co) abi.Status {
+func /*line helpers_test.go:77*/ (f *stepFrame) Resume(co *abi.Co) abi.Status {
 	switch f.state {
-	case 1:
-		goto state1
-	case 2: // a deferred call has recovered
-		return abi.Done
-	}
-	{
-		t := f.t
+	case 0:
 //line helpers_test.go:78
 		f.j.add(f.name, "+")
 		f.deferred = true
-		callee := t
-		f.t = coro.Task{}
-		f.state = 1
+		callee := f.t
+		f.t, f.state = coro.Task{}, 1
 //line helpers_test.go:80
 		if status := abi.Await(co, callee); status != abi.Done {
 			return status
 		}
-	}
-
-state1: // after coro.Await(co, t)
-	{
+		fallthrough
+	case 1: // after coro.Await(co, t)
 		abi.Discard(co)
 //line helpers_test.go:81
 		f.j.add(f.name, "!")
 		f.Unwind(nil)
 		return abi.Done
+	default: // a deferred call has recovered
+		return abi.Done
 	}
-//line helpers_coro_test.go:62
-}
+} /*line helpers_coro_test.go:53:1*/
 
-func (f *stepFrame) Unwind(u *abi.Unwinding) {
+func /*line helpers_test.go:77*/ (f *stepFrame) Unwind(u *abi.Unwinding) {
 	f.state = 2
 	if f.deferred {
 		f.deferred = false
 //line helpers_test.go:79
 		defer f.j.add(f.name, "-")
 	}
-//line helpers_test.go:82
 	u.Raise()
-//line helpers_coro_test.go:74
-}
+} /*line helpers_coro_test.go:63:1*/
 
-func (f *stepFrame) Release(co *abi.Co) {
-	*f = stepFrame{}
-	abi.Put(co, f)
-}
+var stepTable = abi.Table{Task: "step", File: "helpers_test.go", Line: 77, Span: 5, Waits: []abi.Wait{{Line: 3, Call: "coro.Await(co, t)"}}}
 
-func (f *stepFrame) Trace(t *abi.Trace) {
-	t.Task("step", "helpers_test.go", 77, 82)
-	switch f.state {
-	case 1:
-		t.At(80, "coro.Await(co, t)")
-	}
-}
+func (f *stepFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *stepFrame) Trace(t *abi.Trace) { stepTable.Trace(t, int(f.state)) }
 
 // passTask returns a task that calls pass when it is started or awaited.
 func passTask(n int) coro.Task {
@@ -102,37 +83,18 @@ type passFrame struct {
 	state uint8
 }
 
-func (f *passFrame) Resume(co *abi.Co) abi.Status {
-	switch f.state {
-	case 1:
-		goto state1
-	}
-	{
-		n := f.n
+func /*line helpers_test.go:85*/ (f *passFrame) Resume(co *abi.Co) abi.Status {
+	if f.state == 0 {
 		f.state = 1
-//line helpers_test.go:85
-		return co.WaitTicks(n)
+		return co.WaitTicks(f.n)
 	}
+	return abi.Done
+} /*line helpers_coro_test.go:92:1*/
 
-state1: // after co.WaitTicks(n)
-	{
-		return abi.Done
-	}
-//line helpers_coro_test.go:122
-}
+var passTable = abi.Table{Task: "pass", File: "helpers_test.go", Line: 85, Span: 0, Waits: []abi.Wait{{Line: 0, Call: "co.WaitTicks(n)"}}}
 
-func (f *passFrame) Release(co *abi.Co) {
-	*f = passFrame{}
-	abi.Put(co, f)
-}
-
-func (f *passFrame) Trace(t *abi.Trace) {
-	t.Task("pass", "helpers_test.go", 85, 85)
-	switch f.state {
-	case 1:
-		t.At(85, "co.WaitTicks(n)")
-	}
-}
+func (f *passFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *passFrame) Trace(t *abi.Trace) { passTable.Trace(t, int(f.state)) }
 
 // foreverTask returns a task that calls forever when it is started or awaited.
 func foreverTask() coro.Task {
@@ -148,37 +110,15 @@ type foreverFrame struct {
 	state uint8
 }
 
-func (f *foreverFrame) Resume(co *abi.Co) abi.Status {
-	switch f.state {
-	case 1:
-		goto state1
-	}
-loop:
-	{
-		f.state = 1
-//line helpers_test.go:90
-		return abi.Yield
-	}
+func /*line helpers_test.go:88*/ (f *foreverFrame) Resume(co *abi.Co) abi.Status {
+	f.state = 1
+	return abi.Yield
+} /*line helpers_coro_test.go:116:1*/
 
-state1: // after co.Yield()
-	{
-		goto loop
-	}
-//line helpers_coro_test.go:168
-}
+var foreverTable = abi.Table{Task: "forever", File: "helpers_test.go", Line: 88, Span: 4, Waits: []abi.Wait{{Line: 2, Call: "co.Yield()"}}}
 
-func (f *foreverFrame) Release(co *abi.Co) {
-	*f = foreverFrame{}
-	abi.Put(co, f)
-}
-
-func (f *foreverFrame) Trace(t *abi.Trace) {
-	t.Task("forever", "helpers_test.go", 88, 92)
-	switch f.state {
-	case 1:
-		t.At(90, "co.Yield()")
-	}
-}
+func (f *foreverFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *foreverFrame) Trace(t *abi.Trace) { foreverTable.Trace(t, int(f.state)) }
 
 // callAfterTask returns a task that calls callAfter when it is started or awaited.
 func callAfterTask(n int, f func()) coro.Task {
@@ -197,40 +137,20 @@ type callAfterFrame struct {
 	state uint8
 }
 
-func (f2 *callAfterFrame) Resume(co *abi.Co) abi.Status {
-	switch f2.state {
-	case 1:
-		goto state1
+func /*line helpers_test.go:95*/ (f *callAfterFrame) Resume(co *abi.Co) abi.Status {
+	if f.state == 0 {
+		f.state = 1
+		return co.WaitTicks(f.n)
 	}
-	{
-		n := f2.n
-		f2.state = 1
-//line helpers_test.go:96
-		return co.WaitTicks(n)
-	}
-
-state1: // after co.WaitTicks(n)
-	{
-		f := f2.f
 //line helpers_test.go:97
-		f()
-		return abi.Done
-	}
-//line helpers_coro_test.go:220
-}
+	f.f()
+	return abi.Done
+} /*line helpers_coro_test.go:148:1*/
 
-func (f *callAfterFrame) Release(co *abi.Co) {
-	*f = callAfterFrame{}
-	abi.Put(co, f)
-}
+var callAfterTable = abi.Table{Task: "callAfter", File: "helpers_test.go", Line: 95, Span: 3, Waits: []abi.Wait{{Line: 1, Call: "co.WaitTicks(n)"}}}
 
-func (f *callAfterFrame) Trace(t *abi.Trace) {
-	t.Task("callAfter", "helpers_test.go", 95, 98)
-	switch f.state {
-	case 1:
-		t.At(96, "co.WaitTicks(n)")
-	}
-}
+func (f *callAfterFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *callAfterFrame) Trace(t *abi.Trace) { callAfterTable.Trace(t, int(f.state)) }
 
 // guardedTask returns a task that calls guarded when it is started or awaited.
 func guardedTask(f func(), t coro.Task) coro.Task {
@@ -250,37 +170,28 @@ type guardedFrame struct {
 	state    uint8
 }
 
-func (f *guardedFrame) Resume(co *abi.Co) abi.Status {
+func /*line helpers_test.go:103*/ (f *guardedFrame) Resume(co *abi.Co) abi.Status {
 	switch f.state {
-	case 1:
-		goto state1
-	case 2: // a deferred call has recovered
-		return abi.Done
-	}
-	{
-		t := f.t
+	case 0:
 		f.deferred = true
-//line helpers_test.go:105
-		callee := t
-		f.t = coro.Task{}
-		f.state = 1
+		callee := f.t
+		f.t, f.state = coro.Task{}, 1
 //line helpers_test.go:105
 		if status := abi.Await(co, callee); status != abi.Done {
 			return status
 		}
-	}
-
-state1: // after coro.Await(co, t)
-	{
+		fallthrough
+	case 1: // after coro.Await(co, t)
 		abi.Discard(co)
 //line helpers_test.go:106
 		f.Unwind(nil)
 		return abi.Done
+	default: // a deferred call has recovered
+		return abi.Done
 	}
-//line helpers_coro_test.go:281
-}
+} /*line helpers_coro_test.go:192:1*/
 
-func (f *guardedFrame) Unwind(u *abi.Unwinding) {
+func /*line helpers_test.go:103*/ (f *guardedFrame) Unwind(u *abi.Unwinding) {
 	f.state = 2
 	if f.deferred {
 		f.deferred = false
@@ -288,21 +199,12 @@ func (f *guardedFrame) Unwind(u *abi.Unwinding) {
 		defer f.f()
 	}
 	u.Raise()
-//line helpers_coro_test.go:292
-}
+} /*line helpers_coro_test.go:202:1*/
 
-func (f *guardedFrame) Release(co *abi.Co) {
-	*f = guardedFrame{}
-	abi.Put(co, f)
-}
+var guardedTable = abi.Table{Task: "guarded", File: "helpers_test.go", Line: 103, Span: 3, Waits: []abi.Wait{{Line: 2, Call: "coro.Await(co, t)"}}}
 
-func (f *guardedFrame) Trace(t *abi.Trace) {
-	t.Task("guarded", "helpers_test.go", 103, 106)
-	switch f.state {
-	case 1:
-		t.At(105, "coro.Await(co, t)")
-	}
-}
+func (f *guardedFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *guardedFrame) Trace(t *abi.Trace) { guardedTable.Trace(t, int(f.state)) }
 
 // valueAfterTask returns a task that calls valueAfter when it is started or awaited.
 func valueAfterTask[T any](n int, v T) coro.TaskOf[T] {
@@ -321,44 +223,19 @@ type valueAfterFrame[T any] struct {
 	state uint8
 }
 
-func (f *valueAfterFrame[T]) Resume(co *abi.Co) abi.Status {
-	switch f.state {
-	case 1:
-		goto state1
-	}
-	{
-		n := f.n
+func /*line helpers_test.go:109*/ (f *valueAfterFrame[T]) Resume(co *abi.Co) abi.Status {
+	if f.state == 0 {
 		f.state = 1
-//line helpers_test.go:110
-		return co.WaitTicks(n)
+		return co.WaitTicks(f.n)
 	}
+	return abi.Done
+} /*line helpers_coro_test.go:232:1*/
 
-state1: // after co.WaitTicks(n)
-	{
-		v := f.v
-//line helpers_test.go:111
-		f.v = v
-		return abi.Done
-	}
-//line helpers_coro_test.go:344
-}
+var valueAfterTable = abi.Table{Task: "valueAfter", File: "helpers_test.go", Line: 109, Span: 3, Waits: []abi.Wait{{Line: 1, Call: "co.WaitTicks(n)"}}}
 
-func (f *valueAfterFrame[T]) Result() T {
-	return f.v
-}
-
-func (f *valueAfterFrame[T]) Release(co *abi.Co) {
-	*f = valueAfterFrame[T]{}
-	abi.Put(co, f)
-}
-
-func (f *valueAfterFrame[T]) Trace(t *abi.Trace) {
-	t.Task("valueAfter", "helpers_test.go", 109, 112)
-	switch f.state {
-	case 1:
-		t.At(110, "co.WaitTicks(n)")
-	}
-}
+func (f *valueAfterFrame[T]) Result() T          { return f.v }
+func (f *valueAfterFrame[T]) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *valueAfterFrame[T]) Trace(t *abi.Trace) { valueAfterTable.Trace(t, int(f.state)) }
 
 // familyTask returns a task that calls family when it is started or awaited.
 func familyTask(t coro.Task, children ...coro.Task) coro.Task {
@@ -377,46 +254,28 @@ type familyFrame struct {
 	state    uint8
 }
 
-func (f *familyFrame) Resume(co *abi.Co) abi.Status {
-	switch f.state {
-	case 1:
-		goto state1
-	}
-	{
-		t, children := f.t, f.children
+func /*line helpers_test.go:117*/ (f *familyFrame) Resume(co *abi.Co) abi.Status {
+	children := f.children
+	if f.state == 0 {
 //line helpers_test.go:118
 		for _, child := range children {
 			(*coro.Co)(co).Spawn(child)
 		}
-		callee := t
-		f.t, f.children = coro.Task{}, nil
-		f.state = 1
+		callee := f.t
+		f.t, f.children, f.state = coro.Task{}, nil, 1
 //line helpers_test.go:121
 		if status := abi.Await(co, callee); status != abi.Done {
 			return status
 		}
 	}
+	abi.Discard(co)
+	return abi.Done
+} /*line helpers_coro_test.go:273:1*/
 
-state1: // after coro.Await(co, t)
-	{
-		abi.Discard(co)
-		return abi.Done
-	}
-//line helpers_coro_test.go:406
-}
+var familyTable = abi.Table{Task: "family", File: "helpers_test.go", Line: 117, Span: 5, Waits: []abi.Wait{{Line: 4, Call: "coro.Await(co, t)"}}}
 
-func (f *familyFrame) Release(co *abi.Co) {
-	*f = familyFrame{}
-	abi.Put(co, f)
-}
-
-func (f *familyFrame) Trace(t *abi.Trace) {
-	t.Task("family", "helpers_test.go", 117, 122)
-	switch f.state {
-	case 1:
-		t.At(121, "coro.Await(co, t)")
-	}
-}
+func (f *familyFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *familyFrame) Trace(t *abi.Trace) { familyTable.Trace(t, int(f.state)) }
 
 // reportTask returns a task that calls report when it is started or awaited.
 func reportTask[T any](j *journal, t coro.TaskOf[T]) coro.Task {
@@ -436,39 +295,28 @@ type reportFrame[T any] struct {
 	state    uint8
 }
 
-func (f *reportFrame[T]) Resume(co *abi.Co) abi.Status {
+func /*line helpers_test.go:127*/ (f *reportFrame[T]) Resume(co *abi.Co) abi.Status {
 	switch f.state {
-	case 1:
-		goto state1
-	case 2: // a deferred call has recovered
-		return abi.Done
-	}
-	{
-		t := f.t
+	case 0:
 		f.deferred = true
-//line helpers_test.go:133
-		callee := t
-		f.t = coro.TaskOf[T]{}
-		f.state = 1
-//line helpers_test.go:133
+		callee := f.t
+		f.t, f.state = coro.TaskOf[T]{}, 1
 		if status := abi.Await(co, callee); status != abi.Done {
 			return status
 		}
-	}
-
-state1: // after coro.Await(co, t)
-	{
-//line helpers_test.go:133
+		fallthrough
+	case 1: // after coro.Await(co, t)
 		value := abi.Result[T](co)
 //line helpers_test.go:133
 		f.j.add(value)
 		f.Unwind(nil)
 		return abi.Done
+	default: // a deferred call has recovered
+		return abi.Done
 	}
-//line helpers_coro_test.go:469
-}
+} /*line helpers_coro_test.go:317:1*/
 
-func (f *reportFrame[T]) Unwind(u *abi.Unwinding) {
+func /*line helpers_test.go:127*/ (f *reportFrame[T]) Unwind(u *abi.Unwinding) {
 	f.state = 2
 	if f.deferred {
 		f.deferred = false
@@ -480,21 +328,12 @@ func (f *reportFrame[T]) Unwind(u *abi.Unwinding) {
 		}()
 	}
 	u.Raise()
-//line helpers_coro_test.go:484
-}
+} /*line helpers_coro_test.go:331:1*/
 
-func (f *reportFrame[T]) Release(co *abi.Co) {
-	*f = reportFrame[T]{}
-	abi.Put(co, f)
-}
+var reportTable = abi.Table{Task: "report", File: "helpers_test.go", Line: 127, Span: 7, Waits: []abi.Wait{{Line: 6, Call: "coro.Await(co, t)"}}}
 
-func (f *reportFrame[T]) Trace(t *abi.Trace) {
-	t.Task("report", "helpers_test.go", 127, 134)
-	switch f.state {
-	case 1:
-		t.At(133, "coro.Await(co, t)")
-	}
-}
+func (f *reportFrame[T]) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *reportFrame[T]) Trace(t *abi.Trace) { reportTable.Trace(t, int(f.state)) }
 
 // parkOnTask returns a task that calls parkOn when it is started or awaited.
 func parkOnTask(w *coro.Waker) coro.Task {
@@ -512,37 +351,18 @@ type parkOnFrame struct {
 	state uint8
 }
 
-func (f *parkOnFrame) Resume(co *abi.Co) abi.Status {
-	switch f.state {
-	case 1:
-		goto state1
-	}
-	{
-		w := f.w
+func /*line helpers_test.go:137*/ (f *parkOnFrame) Resume(co *abi.Co) abi.Status {
+	if f.state == 0 {
 //line helpers_test.go:138
-		*w = (*coro.Co)(co).Waker()
-		f.w = nil
-		f.state = 1
-//line helpers_test.go:139
-		return co.Park(abi.Waker(*w))
+		*f.w = (*coro.Co)(co).Waker()
+		status := co.Park(abi.Waker(*f.w))
+		f.w, f.state = nil, 1
+		return status
 	}
+	return abi.Done
+} /*line helpers_coro_test.go:363:1*/
 
-state1: // after co.Park(*w)
-	{
-		return abi.Done
-	}
-//line helpers_coro_test.go:535
-}
+var parkOnTable = abi.Table{Task: "parkOn", File: "helpers_test.go", Line: 137, Span: 3, Waits: []abi.Wait{{Line: 2, Call: "co.Park(*w)"}}}
 
-func (f *parkOnFrame) Release(co *abi.Co) {
-	*f = parkOnFrame{}
-	abi.Put(co, f)
-}
-
-func (f *parkOnFrame) Trace(t *abi.Trace) {
-	t.Task("parkOn", "helpers_test.go", 137, 140)
-	switch f.state {
-	case 1:
-		t.At(139, "co.Park(*w)")
-	}
-}
+func (f *parkOnFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *parkOnFrame) Trace(t *abi.Trace) { parkOnTable.Trace(t, int(f.state)) }

@@ -9,8 +9,7 @@ import (
 	"github.com/corogen/corogen/runtime/coro"
 )
 
-// This fails to compile against a runtime that is too old for this file.
-const _ = abi.NeedsCorogenRuntimeV1
+const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
 // busyLoopTask returns a task that calls busyLoop when it is started or awaited.
 func busyLoopTask(k *kit) coro.Task {
@@ -29,146 +28,86 @@ type busyLoopFrame struct {
 	state uint8
 }
 
-func (f *busyLoopFrame) Resume(co *abi.Co) abi.Status {
-	switch f.state {
-	case 1:
-		goto state1
-	case 2:
-		goto state2
-	case 3:
-		goto state3
-	case 4:
-		goto state4
-	case 5:
-		goto state5
-	case 6:
-		goto state6
-	case 7:
-		goto state7
-	}
-loop:
-	{
-//line memory_test.go:32
-		f.v = 0
-		callee := (*coro.Co)(co).Spawn(passTask(2)).WaitTask()
-		f.state = 1
+func /*line memory_test.go:30*/ (f *busyLoopFrame) Resume(co *abi.Co) abi.Status {
+	k := f.k
+	for {
+		switch f.state {
+		case 0: // the top of the loop
+			f.v, f.state = 0, 1
 //line memory_test.go:33
-		if status := abi.Await(co, callee); status != abi.Done {
-			return status
-		}
-	}
-
-state1: // after co.Spawn(passTask(2)).Wait(co)
-	{
-		k := f.k
-		abi.Discard(co)
+			if status := abi.Await(co, (*coro.Co)(co).Spawn(passTask(2)).WaitTask()); status != abi.Done {
+				return status
+			}
+			fallthrough
+		case 1: // after co.Spawn(passTask(2)).Wait(co)
+			abi.Discard(co)
+			f.state = 2
 //line memory_test.go:34
-		callee := coro.RaceTask(foreverTask(), passTask(1), coro.SleepTask(time.Hour), k.event.WaitTask())
-		f.state = 2
-//line memory_test.go:34
-		if status := abi.Await(co, callee); status != abi.Done {
-			return status
-		}
-	}
-
-state2: // after coro.Race(co, foreverTask(), passTask(1), coro.SleepTask(ti…
-	{
-		abi.Discard(co)
+			if status := abi.Await(co, coro.RaceTask(foreverTask(), passTask(1), coro.SleepTask(time.Hour), k.event.WaitTask())); status != abi.Done {
+				return status
+			}
+			fallthrough
+		case 2: // after coro.Race(co, foreverTask(), passTask(1), coro.SleepTask(ti…
+			abi.Discard(co)
+			f.state = 3
 //line memory_test.go:35
-		callee := coro.TimeoutTask(frame, foreverTask())
-		f.state = 3
-//line memory_test.go:35
-		if status := abi.Await(co, callee); status != abi.Done {
-			return status
-		}
-	}
-
-state3: // after coro.Timeout(co, frame, foreverTask())
-	{
-		k := f.k
-		abi.Discard(co)
+			if status := abi.Await(co, coro.TimeoutTask(frame, foreverTask())); status != abi.Done {
+				return status
+			}
+			fallthrough
+		case 3: // after coro.Timeout(co, frame, foreverTask())
+			abi.Discard(co)
+			f.state = 4
 //line memory_test.go:36
-		callee := coro.AllTask(valueAfterTask(1, 1000).Into(&f.v), k.ch.SendTask(1), k.ch.RecvTask())
-		f.state = 4
-//line memory_test.go:36
-		if status := abi.Await(co, callee); status != abi.Done {
-			return status
-		}
-	}
-
-state4: // after coro.All(co, valueAfterTask(1, 1000).Into(&v), k.ch.SendTas…
-	{
-		abi.Discard(co)
+			if status := abi.Await(co, coro.AllTask(valueAfterTask(1, 1000).Into(&f.v), k.ch.SendTask(1), k.ch.RecvTask())); status != abi.Done {
+				return status
+			}
+			fallthrough
+		case 4: // after coro.All(co, valueAfterTask(1, 1000).Into(&v), k.ch.SendTas…
+			abi.Discard(co)
+			f.state = 5
 //line memory_test.go:37
-		callee := coro.AllErrTask(valueAfterTask[error](1, nil))
-		f.state = 5
-//line memory_test.go:37
-		if status := abi.Await(co, callee); status != abi.Done {
-			return status
-		}
-	}
-
-state5: // after coro.AllErr(co, valueAfterTask[error](1, nil))
-	{
-		k := f.k
-		abi.Discard(co)
+			if status := abi.Await(co, coro.AllErrTask(valueAfterTask[error](1, nil))); status != abi.Done {
+				return status
+			}
+			fallthrough
+		case 5: // after coro.AllErr(co, valueAfterTask[error](1, nil))
+			abi.Discard(co)
+			f.state = 6
 //line memory_test.go:38
-		callee := k.event.WaitTask()
-		f.state = 6
-//line memory_test.go:38
-		if status := abi.Await(co, callee); status != abi.Done {
-			return status
-		}
-	}
-
-state6: // after k.event.Wait(co)
-	{
-		k := f.k
-		abi.Discard(co)
+			if status := abi.Await(co, k.event.WaitTask()); status != abi.Done {
+				return status
+			}
+			fallthrough
+		case 6: // after k.event.Wait(co)
+			abi.Discard(co)
+			f.state = 7
 //line memory_test.go:39
-		callee := k.sem.AcquireTask()
-		f.state = 7
-//line memory_test.go:39
-		if status := abi.Await(co, callee); status != abi.Done {
-			return status
-		}
-	}
-
-state7: // after k.sem.Acquire(co)
-	{
-		k := f.k
-		abi.Discard(co)
+			if status := abi.Await(co, k.sem.AcquireTask()); status != abi.Done {
+				return status
+			}
+			fallthrough
+		case 7: // after k.sem.Acquire(co)
+			abi.Discard(co)
 //line memory_test.go:40
-		k.laps++
-		goto loop
+			k.laps++
+			f.state = 0
+		}
 	}
-//line memory_coro_test.go:146
-}
+} /*line memory_coro_test.go:97:1*/
 
-func (f *busyLoopFrame) Release(co *abi.Co) {
-	*f = busyLoopFrame{}
-	abi.Put(co, f)
-}
+var busyLoopTable = abi.Table{Task: "busyLoop", File: "memory_test.go", Line: 30, Span: 12, Waits: []abi.Wait{
+	{Line: 3, Call: "co.Spawn(passTask(2)).Wait(co)"},
+	{Line: 4, Call: "coro.Race(co, foreverTask(), passTask(1), coro.SleepTask(ti…"},
+	{Line: 5, Call: "coro.Timeout(co, frame, foreverTask())"},
+	{Line: 6, Call: "coro.All(co, valueAfterTask(1, 1000).Into(&v), k.ch.SendTas…"},
+	{Line: 7, Call: "coro.AllErr(co, valueAfterTask[error](1, nil))"},
+	{Line: 8, Call: "k.event.Wait(co)"},
+	{Line: 9, Call: "k.sem.Acquire(co)"},
+}}
 
-func (f *busyLoopFrame) Trace(t *abi.Trace) {
-	t.Task("busyLoop", "memory_test.go", 30, 42)
-	switch f.state {
-	case 1:
-		t.At(33, "co.Spawn(passTask(2)).Wait(co)")
-	case 2:
-		t.At(34, "coro.Race(co, foreverTask(), passTask(1), coro.SleepTask(ti…")
-	case 3:
-		t.At(35, "coro.Timeout(co, frame, foreverTask())")
-	case 4:
-		t.At(36, "coro.All(co, valueAfterTask(1, 1000).Into(&v), k.ch.SendTas…")
-	case 5:
-		t.At(37, "coro.AllErr(co, valueAfterTask[error](1, nil))")
-	case 6:
-		t.At(38, "k.event.Wait(co)")
-	case 7:
-		t.At(39, "k.sem.Acquire(co)")
-	}
-}
+func (f *busyLoopFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *busyLoopFrame) Trace(t *abi.Trace) { busyLoopTable.Trace(t, int(f.state)) }
 
 // bulkyTask returns a task that calls bulky when it is started or awaited.
 func bulkyTask(data [512]int) coro.TaskOf[int] {
@@ -187,39 +126,18 @@ type bulkyFrame struct {
 	state  uint8
 }
 
-func (f *bulkyFrame) Resume(co *abi.Co) abi.Status {
-	switch f.state {
-	case 1:
-		goto state1
-	}
-	{
+func /*line memory_test.go:78*/ (f *bulkyFrame) Resume(co *abi.Co) abi.Status {
+	if f.state == 0 {
 		f.state = 1
-//line memory_test.go:79
 		return co.Sleep(time.Second)
 	}
-
-state1: // after co.Sleep(time.Second)
-	{
 //line memory_test.go:80
-		f.result = f.data[len(f.data)-1]
-		return abi.Done
-	}
-//line memory_coro_test.go:208
-}
+	f.result = f.data[len(f.data)-1]
+	return abi.Done
+} /*line memory_coro_test.go:137:1*/
 
-func (f *bulkyFrame) Result() int {
-	return f.result
-}
+var bulkyTable = abi.Table{Task: "bulky", File: "memory_test.go", Line: 78, Span: 3, Waits: []abi.Wait{{Line: 1, Call: "co.Sleep(time.Second)"}}}
 
-func (f *bulkyFrame) Release(co *abi.Co) {
-	*f = bulkyFrame{}
-	abi.Put(co, f)
-}
-
-func (f *bulkyFrame) Trace(t *abi.Trace) {
-	t.Task("bulky", "memory_test.go", 78, 81)
-	switch f.state {
-	case 1:
-		t.At(79, "co.Sleep(time.Second)")
-	}
-}
+func (f *bulkyFrame) Result() int        { return f.result }
+func (f *bulkyFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *bulkyFrame) Trace(t *abi.Trace) { bulkyTable.Trace(t, int(f.state)) }

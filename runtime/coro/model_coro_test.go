@@ -9,8 +9,7 @@ import (
 	"github.com/corogen/corogen/runtime/coro"
 )
 
-// This fails to compile against a runtime that is too old for this file.
-const _ = abi.NeedsCorogenRuntimeV1
+const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
 // actTask returns a task that calls act when it is started or awaited.
 func actTask(s *realStage, id int) coro.TaskOf[error] {
@@ -34,202 +33,135 @@ type actFrame struct {
 	state     uint8
 }
 
-func (f *actFrame) Resume(co *abi.Co) abi.Status {
-	var tick int
-	switch f.state {
-	case 1:
-		goto state1
-	case 2:
-		goto state2
-	case 3:
-		goto state3
-	case 4:
-		goto state4
-	case 5:
-		goto state5
-	case 6:
-		goto state6
-	case 7:
-		goto state7
-	case 8:
-		goto state8
-	case 9:
-		goto state9
-	case 10: // a deferred call has recovered
-		return abi.Done
-	}
-	{
-		f.result = nil
-//line model_test.go:174
-		f.receiver = f.s.play
-		f.deferred = true
-		f.deferred2 = true
-//line model_test.go:176
-		f.s.handles[f.id] = (*coro.Co)(co).Handle()
-	}
-loop:
-	{
-//line model_test.go:178
-		f.s.verifyStep()
-		f.s.note(f.id, "step", (*coro.Co)(co).Now())
-		f.s.note(f.id, "delta", (*coro.Co)(co).Delta())
-		o := f.s.draw()
-//line model_test.go:181
-		switch o.kind {
-		case opYield:
-			f.state = 1
-//line model_test.go:183
-			return abi.Yield
-		case opWaitTicks:
-			f.state = 2
-//line model_test.go:185
-			return co.WaitTicks(o.n)
-		case opSleep:
-			f.state = 3
-//line model_test.go:187
-			return co.Sleep(o.d)
-		case opUntil:
-			tick = f.s.tick + o.n
-			goto poll
-		case opPark:
-			f.s.wakers[f.id] = (*coro.Co)(co).Waker()
-			status := co.Park(abi.Waker(f.s.wakers[f.id]))
-			f.state = 5
-//line model_test.go:193
-			return status
-		case opRace:
-			callee := coro.RaceTask(f.s.cast(), f.s.cast())
-			f.state = 6
-//line model_test.go:195
-			if status := abi.Await(co, callee); status != abi.Done {
-				return status
-			}
-			goto state6
-//line model_test.go:197
-		case opAll:
-			callee := coro.AllTask(f.s.cast(), f.s.cast())
-			f.state = 7
-//line model_test.go:198
-			if status := abi.Await(co, callee); status != abi.Done {
-				return status
-			}
-			goto state7
-//line model_test.go:199
-		case opAllErr:
-			callee := coro.AllErrTask(f.s.cast(), f.s.cast())
-			f.state = 8
-//line model_test.go:200
-			if status := abi.Await(co, callee); status != abi.Done {
-				return status
-			}
-			goto state8
-//line model_test.go:201
-		case opTimeout:
-			callee := coro.TimeoutTask(o.d, f.s.cast())
-			f.state = 9
-//line model_test.go:202
-			if status := abi.Await(co, callee); status != abi.Done {
-				return status
-			}
-			goto state9
-//line model_test.go:204
-		case opFail:
-			f.result = failure(f.id)
-			goto finish
-//line model_test.go:206
-		case opSpawn:
-			(*coro.Co)(co).Spawn(f.s.cast())
-			goto loop
-//line model_test.go:208
-		case opPanic:
-			panic(f.id)
-		case opReturn:
+func /*line model_test.go:173*/ (f *actFrame) Resume(co *abi.Co) abi.Status {
+	coroutine := (*coro.Co)(co)
+	s, id := f.s, f.id
+dispatch:
+	for {
+	states:
+		switch f.state {
+		case 0:
 			f.result = nil
-			goto finish
-//line model_test.go:212
-		default:
-			f.s.do(o)
-			goto loop
-		}
-	}
-
-state1: // after co.Yield()
-	{
-		goto loop
-	}
-
-state2: // after co.WaitTicks(o.n)
-	{
-		goto loop
-	}
-
-state3: // after co.Sleep(o.d)
-	{
-		goto loop
-	}
-poll:
-	{
-//line model_test.go:190
-		if !(f.s.tick >= tick) {
-			f.tick = tick
-			f.state = 4
-//line model_test.go:190
-			return abi.Poll
-		}
-		goto loop
-	}
-
-state4: // after co.Until(func() bool { return s.tick >= tick })
-	{
-		tick = f.tick
-		goto poll
-	}
-
-state5: // after co.Park(s.wakers[id])
-	{
-		goto loop
-	}
-
-state6: // after coro.Race(co, s.cast(), s.cast())
-	{
+//line model_test.go:174
+			f.receiver = s.play
+			f.deferred, f.deferred2 = true, true
+			s.handles[id] = coroutine.Handle()
+			fallthrough
+		case 1, 2, 3, 5: // the top of the loop
+		loop:
+			for {
+//line model_test.go:178
+				s.verifyStep()
+				s.note(id, "step", co.Now())
+				s.note(id, "delta", co.Delta())
+				o := s.draw()
+//line model_test.go:181
+				switch o.kind {
+				case opYield:
+					f.state = 1
+					return abi.Yield
+				case opWaitTicks:
+					f.state = 2
+//line model_test.go:185
+					return co.WaitTicks(o.n)
+				case opSleep:
+					f.state = 3
+//line model_test.go:187
+					return co.Sleep(o.d)
+				case opUntil:
+					f.tick = s.tick + o.n
+					break loop
+				case opPark:
+					s.wakers[id] = coroutine.Waker()
+					f.state = 5
+//line model_test.go:193
+					return co.Park(abi.Waker(s.wakers[id]))
+				case opRace:
+					f.state = 6
 //line model_test.go:195
-		winner := abi.Result[int](co)
-		f.s.note(winner, "won", 0)
-		goto loop
-	}
-
-state7: // after coro.All(co, s.cast(), s.cast())
-	{
-		abi.Discard(co)
-		goto loop
-	}
-
-state8: // after coro.AllErr(co, s.cast(), s.cast())
-	{
+					if status := abi.Await(co, coro.RaceTask(s.cast(), s.cast())); status != abi.Done {
+						return status
+					}
+					continue dispatch
+				case opAll:
+					f.state = 7
+//line model_test.go:198
+					if status := abi.Await(co, coro.AllTask(s.cast(), s.cast())); status != abi.Done {
+						return status
+					}
+					continue dispatch
+				case opAllErr:
+					f.state = 8
 //line model_test.go:200
-		value := abi.Result[error](co)
-//line model_test.go:200
-		f.s.note(actorOf(value), "failed", 0)
-		goto loop
-	}
-
-state9: // after coro.Timeout(co, o.d, s.cast())
-	{
+					if status := abi.Await(co, coro.AllErrTask(s.cast(), s.cast())); status != abi.Done {
+						return status
+					}
+					continue dispatch
+				case opTimeout:
+					f.state = 9
 //line model_test.go:202
-		err, inTime := abi.Result[coro.TimeoutResult[error]](co).Values()
-		f.s.note(actorOf(err), fmt.Sprint("in time: ", inTime), 0)
-		goto loop
-	}
-finish:
-	{
+					if status := abi.Await(co, coro.TimeoutTask(o.d, s.cast())); status != abi.Done {
+						return status
+					}
+					continue dispatch
+				case opFail:
+//line model_test.go:205
+					f.result = failure(id)
+					break states
+				case opSpawn:
+//line model_test.go:207
+					coroutine.Spawn(s.cast())
+				case opPanic:
+					panic(id)
+				case opReturn:
+					f.result = nil
+					break states
+				default:
+//line model_test.go:213
+					s.do(o)
+				}
+			}
+			fallthrough
+		case 4: // test the condition
+//line model_test.go:190
+			if s.tick < f.tick {
+				f.state = 4
+				return abi.Poll
+			}
+			f.state = 1
+			continue
+		case 6: // after coro.Race(co, s.cast(), s.cast())
+			winner := abi.Result[int](co)
+//line model_test.go:196
+			s.note(winner, "won", 0)
+			f.state = 1
+			continue
+		case 7: // after coro.All(co, s.cast(), s.cast())
+			abi.Discard(co)
+			f.state = 1
+			continue
+		case 8: // after coro.AllErr(co, s.cast(), s.cast())
+			value := abi.Result[error](co)
+//line model_test.go:200
+			s.note(actorOf(value), "failed", 0)
+			f.state = 1
+			continue
+		case 9: // after coro.Timeout(co, o.d, s.cast())
+			err, inTime := abi.Result[coro.TimeoutResult[error]](co).Values()
+//line model_test.go:203
+			s.note(actorOf(err), fmt.Sprint("in time: ", inTime), 0)
+			f.state = 1
+			continue
+		case 10: // a deferred call has recovered
+			return abi.Done
+		}
 //line model_test.go:216
 		f.Unwind(nil)
 		return abi.Done
 	}
-//line model_coro_test.go:230
-}
+} /*line model_coro_test.go:162:1*/
 
-func (f *actFrame) Unwind(u *abi.Unwinding) {
+func /*line model_test.go:173*/ (f *actFrame) Unwind(u *abi.Unwinding) {
 	f.state = 10
 	if f.deferred {
 		f.deferred = false
@@ -241,40 +173,21 @@ func (f *actFrame) Unwind(u *abi.Unwinding) {
 //line model_test.go:175
 		defer f.s.verifyStep()
 	}
-//line model_test.go:216
 	u.Raise()
-//line model_coro_test.go:247
-}
+} /*line model_coro_test.go:177:1*/
 
-func (f *actFrame) Result() error {
-	return f.result
-}
+var actTable = abi.Table{Task: "act", File: "model_test.go", Line: 173, Span: 43, Waits: []abi.Wait{
+	{Line: 10, Call: "co.Yield()"},
+	{Line: 12, Call: "co.WaitTicks(o.n)"},
+	{Line: 14, Call: "co.Sleep(o.d)"},
+	{Line: 17, Call: "co.Until(func() bool { return s.tick >= tick })"},
+	{Line: 20, Call: "co.Park(s.wakers[id])"},
+	{Line: 22, Call: "coro.Race(co, s.cast(), s.cast())"},
+	{Line: 25, Call: "coro.All(co, s.cast(), s.cast())"},
+	{Line: 27, Call: "coro.AllErr(co, s.cast(), s.cast())"},
+	{Line: 29, Call: "coro.Timeout(co, o.d, s.cast())"},
+}}
 
-func (f *actFrame) Release(co *abi.Co) {
-	*f = actFrame{}
-	abi.Put(co, f)
-}
-
-func (f *actFrame) Trace(t *abi.Trace) {
-	t.Task("act", "model_test.go", 173, 216)
-	switch f.state {
-	case 1:
-		t.At(183, "co.Yield()")
-	case 2:
-		t.At(185, "co.WaitTicks(o.n)")
-	case 3:
-		t.At(187, "co.Sleep(o.d)")
-	case 4:
-		t.At(190, "co.Until(func() bool { return s.tick >= tick })")
-	case 5:
-		t.At(193, "co.Park(s.wakers[id])")
-	case 6:
-		t.At(195, "coro.Race(co, s.cast(), s.cast())")
-	case 7:
-		t.At(198, "coro.All(co, s.cast(), s.cast())")
-	case 8:
-		t.At(200, "coro.AllErr(co, s.cast(), s.cast())")
-	case 9:
-		t.At(202, "coro.Timeout(co, o.d, s.cast())")
-	}
-}
+func (f *actFrame) Result() error      { return f.result }
+func (f *actFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *actFrame) Trace(t *abi.Trace) { actTable.Trace(t, int(f.state)) }

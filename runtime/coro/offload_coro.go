@@ -9,8 +9,7 @@ import (
 	"github.com/corogen/corogen/runtime/internal/engine"
 )
 
-// This fails to compile against a runtime that is too old for this file.
-const _ = abi.NeedsCorogenRuntimeV1
+const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
 // OffloadTask returns a task that calls Offload when it is started or awaited.
 func OffloadTask[T any](f func(context.Context) (T, error), discard func(T)) TaskOf[Result[T]] {
@@ -36,64 +35,40 @@ type offloadFrame[T any] struct {
 	state    uint8
 }
 
-func (f2 *offloadFrame[T]) Resume(co *abi.Co) abi.Status {
-	switch f2.state {
-	case 1:
-		goto state1
-	case 2: // a deferred call has recovered
-		return abi.Done
-	}
-	{
-		f, discard := f2.f, f2.discard
-		f2.result = *new(T)
-		f2.result2 = nil
+func /*line offload.go:20*/ (f *offloadFrame[T]) Resume(co *abi.Co) abi.Status {
+	coroutine := (*Co)(co)
+	switch f.state {
+	case 0:
+		f.result, f.result2 = *new(T), nil
 //line offload.go:21
-		f2.j = startJob((*Co)(co).Scheduler(), (*Co)(co).Waker(), f, discard)
-		f2.deferred = true
-		status := co.Park(abi.Waker(f2.j.waker))
-		f2.f, f2.discard = nil, nil
-		f2.state = 1
-//line offload.go:23
-		return status
-	}
-
-state1: // after co.Park(j.waker)
-	{
+		f.j = startJob(coroutine.Scheduler(), coroutine.Waker(), f.f, f.discard)
+		f.deferred, f.f, f.discard, f.state = true, nil, nil, 1
+		return co.Park(abi.Waker(f.j.waker))
+	case 1: // after co.Park(j.waker)
+		j := f.j
 //line offload.go:24
-		f2.j.take((*Co)(co).Handle())
-		engine.OfferRefund((*Co)(co).core(), f2.j, struct{}{})
-		f2.result, f2.result2 = f2.j.result.Value, f2.j.result.Err
-		f2.Unwind(nil)
+		j.take(coroutine.Handle())
+		engine.OfferRefund(coroutine.core(), j, struct{}{})
+		f.result, f.result2 = j.result.Value, j.result.Err
+		f.Unwind(nil)
+		return abi.Done
+	default: // a deferred call has recovered
 		return abi.Done
 	}
-//line offload_coro.go:70
-}
+} /*line offload_coro.go:58:1*/
 
-func (f *offloadFrame[T]) Unwind(u *abi.Unwinding) {
+func /*line offload.go:20*/ (f *offloadFrame[T]) Unwind(u *abi.Unwinding) {
 	f.state = 2
 	if f.deferred {
 		f.deferred = false
 //line offload.go:22
 		defer f.j.end()
 	}
-//line offload.go:27
 	u.Raise()
-//line offload_coro.go:82
-}
+} /*line offload_coro.go:68:1*/
 
-func (f *offloadFrame[T]) Result() Result[T] {
-	return Result[T]{Value: f.result, Err: f.result2}
-}
+var offloadTable = abi.Table{Task: "Offload", File: "offload.go", Line: 20, Span: 7, Waits: []abi.Wait{{Line: 3, Call: "co.Park(j.waker)"}}}
 
-func (f *offloadFrame[T]) Release(co *abi.Co) {
-	*f = offloadFrame[T]{}
-	abi.Put(co, f)
-}
-
-func (f *offloadFrame[T]) Trace(t *abi.Trace) {
-	t.Task("Offload", "offload.go", 20, 27)
-	switch f.state {
-	case 1:
-		t.At(23, "co.Park(j.waker)")
-	}
-}
+func (f *offloadFrame[T]) Result() Result[T]  { return Result[T]{Value: f.result, Err: f.result2} }
+func (f *offloadFrame[T]) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *offloadFrame[T]) Trace(t *abi.Trace) { offloadTable.Trace(t, int(f.state)) }

@@ -7,8 +7,7 @@ import (
 	"github.com/corogen/corogen/runtime/coro"
 )
 
-// This fails to compile against a runtime that is too old for this file.
-const _ = abi.NeedsCorogenRuntimeV1
+const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
 // openTask returns a task that calls open when it is started or awaited.
 func (d *door) openTask() coro.Task {
@@ -25,55 +24,35 @@ type doorOpenFrame struct {
 	state    uint8
 }
 
-func (f *doorOpenFrame) Resume(co *abi.Co) abi.Status {
+func /*line panic_test.go:51*/ (f *doorOpenFrame) Resume(co *abi.Co) abi.Status {
 	switch f.state {
-	case 1:
-		goto state1
-	case 2: // a deferred call has recovered
-		return abi.Done
-	}
-	{
-		f.deferred = true
-		f.state = 1
-//line panic_test.go:53
+	case 0:
+		f.deferred, f.state = true, 1
 		return abi.Yield
-	}
-
-state1: // after co.Yield()
-	{
-		// door.open
+	case 1: // after co.Yield()
 //line panic_test.go:54
-		jam()
+		jam() // door.open
 		f.Unwind(nil)
 		return abi.Done
+	default: // a deferred call has recovered
+		return abi.Done
 	}
-//line panic_coro_test.go:51
-}
+} /*line panic_coro_test.go:40:1*/
 
-func (f *doorOpenFrame) Unwind(u *abi.Unwinding) {
+func /*line panic_test.go:51*/ (f *doorOpenFrame) Unwind(u *abi.Unwinding) {
 	f.state = 2
 	if f.deferred {
 		f.deferred = false
 //line panic_test.go:52
 		defer func() {}()
 	}
-//line panic_test.go:55
 	u.Raise()
-//line panic_coro_test.go:63
-}
+} /*line panic_coro_test.go:50:1*/
 
-func (f *doorOpenFrame) Release(co *abi.Co) {
-	*f = doorOpenFrame{}
-	abi.Put(co, f)
-}
+var doorOpenTable = abi.Table{Task: "door.open", File: "panic_test.go", Line: 51, Span: 4, Waits: []abi.Wait{{Line: 2, Call: "co.Yield()"}}}
 
-func (f *doorOpenFrame) Trace(t *abi.Trace) {
-	t.Task("door.open", "panic_test.go", 51, 55)
-	switch f.state {
-	case 1:
-		t.At(53, "co.Yield()")
-	}
-}
+func (f *doorOpenFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *doorOpenFrame) Trace(t *abi.Trace) { doorOpenTable.Trace(t, int(f.state)) }
 
 // enterTask returns a task that calls enter when it is started or awaited.
 func enterTask(d *door) coro.Task {
@@ -91,44 +70,24 @@ type enterFrame struct {
 	state uint8
 }
 
-func (f *enterFrame) Resume(co *abi.Co) abi.Status {
-	switch f.state {
-	case 1:
-		goto state1
-	}
-	{
-		d := f.d
-		_ = d
+func /*line panic_test.go:58*/ (f *enterFrame) Resume(co *abi.Co) abi.Status {
+	if f.state == 0 {
 		// enter
+		f.d, f.state = nil, 1
 		callee := abi.Get[doorOpenFrame](co)
-		f.d = nil
-		f.state = 1
 //line panic_test.go:59
 		if status := co.Call(callee); status != abi.Done {
 			return status
 		}
 	}
+	co.Returned().(*doorOpenFrame).Release(co)
+	return abi.Done
+} /*line panic_coro_test.go:85:1*/
 
-state1: // after d.open(co)
-	{
-		co.Returned().(*doorOpenFrame).Release(co)
-		return abi.Done
-	}
-//line panic_coro_test.go:118
-}
+var enterTable = abi.Table{Task: "enter", File: "panic_test.go", Line: 58, Span: 2, Waits: []abi.Wait{{Line: 1, Call: "d.open(co)"}}}
 
-func (f *enterFrame) Release(co *abi.Co) {
-	*f = enterFrame{}
-	abi.Put(co, f)
-}
-
-func (f *enterFrame) Trace(t *abi.Trace) {
-	t.Task("enter", "panic_test.go", 58, 60)
-	switch f.state {
-	case 1:
-		t.At(59, "d.open(co)")
-	}
-}
+func (f *enterFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *enterFrame) Trace(t *abi.Trace) { enterTable.Trace(t, int(f.state)) }
 
 // visitTask returns a task that calls visit when it is started or awaited.
 func visitTask() coro.Task {
@@ -144,42 +103,23 @@ type visitFrame struct {
 	state uint8
 }
 
-func (f *visitFrame) Resume(co *abi.Co) abi.Status {
-	switch f.state {
-	case 1:
-		goto state1
-	}
-	{
+func /*line panic_test.go:63*/ (f *visitFrame) Resume(co *abi.Co) abi.Status {
+	if f.state == 0 {
 		// visit
-//line panic_test.go:64
-		callee := coro.RaceTask(foreverTask(), enterTask(new(door)))
 		f.state = 1
 //line panic_test.go:64
-		if status := abi.Await(co, callee); status != abi.Done {
+		if status := abi.Await(co, coro.RaceTask(foreverTask(), enterTask(new(door)))); status != abi.Done {
 			return status
 		}
 	}
+	abi.Discard(co)
+	return abi.Done
+} /*line panic_coro_test.go:117:1*/
 
-state1: // after coro.Race(co, foreverTask(), enterTask(new(door)))
-	{
-		abi.Discard(co)
-		return abi.Done
-	}
-//line panic_coro_test.go:169
-}
+var visitTable = abi.Table{Task: "visit", File: "panic_test.go", Line: 63, Span: 2, Waits: []abi.Wait{{Line: 1, Call: "coro.Race(co, foreverTask(), enterTask(new(door)))"}}}
 
-func (f *visitFrame) Release(co *abi.Co) {
-	*f = visitFrame{}
-	abi.Put(co, f)
-}
-
-func (f *visitFrame) Trace(t *abi.Trace) {
-	t.Task("visit", "panic_test.go", 63, 65)
-	switch f.state {
-	case 1:
-		t.At(64, "coro.Race(co, foreverTask(), enterTask(new(door)))")
-	}
-}
+func (f *visitFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *visitFrame) Trace(t *abi.Trace) { visitTable.Trace(t, int(f.state)) }
 
 // loadLevelTask returns a task that calls loadLevel when it is started or awaited.
 func loadLevelTask() coro.Task {
@@ -195,39 +135,20 @@ type loadLevelFrame struct {
 	state uint8
 }
 
-func (f *loadLevelFrame) Resume(co *abi.Co) abi.Status {
-	switch f.state {
-	case 1:
-		goto state1
-	}
-	{
+func /*line panic_test.go:82*/ (f *loadLevelFrame) Resume(co *abi.Co) abi.Status {
+	if f.state == 0 {
 		// loadLevel
-//line panic_test.go:83
-		callee := coro.OffloadTask(loadAsset, nil)
 		f.state = 1
 //line panic_test.go:83
-		if status := abi.Await(co, callee); status != abi.Done {
+		if status := abi.Await(co, coro.OffloadTask(loadAsset, nil)); status != abi.Done {
 			return status
 		}
 	}
+	abi.Discard(co)
+	return abi.Done
+} /*line panic_coro_test.go:149:1*/
 
-state1: // after coro.Offload(co, loadAsset, nil)
-	{
-		abi.Discard(co)
-		return abi.Done
-	}
-//line panic_coro_test.go:220
-}
+var loadLevelTable = abi.Table{Task: "loadLevel", File: "panic_test.go", Line: 82, Span: 2, Waits: []abi.Wait{{Line: 1, Call: "coro.Offload(co, loadAsset, nil)"}}}
 
-func (f *loadLevelFrame) Release(co *abi.Co) {
-	*f = loadLevelFrame{}
-	abi.Put(co, f)
-}
-
-func (f *loadLevelFrame) Trace(t *abi.Trace) {
-	t.Task("loadLevel", "panic_test.go", 82, 84)
-	switch f.state {
-	case 1:
-		t.At(83, "coro.Offload(co, loadAsset, nil)")
-	}
-}
+func (f *loadLevelFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *loadLevelFrame) Trace(t *abi.Trace) { loadLevelTable.Trace(t, int(f.state)) }

@@ -9,8 +9,7 @@ import (
 	"github.com/corogen/corogen/runtime/coro"
 )
 
-// This fails to compile against a runtime that is too old for this file.
-const _ = abi.NeedsCorogenRuntimeV1
+const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
 // dawdleTask returns a task that calls dawdle when it is started or awaited.
 func dawdleTask(t coro.Task) coro.Task {
@@ -29,72 +28,37 @@ type dawdleFrame struct {
 	state uint8
 }
 
-func (f *dawdleFrame) Resume(co *abi.Co) abi.Status {
-	var t coro.Task
-	var index int
-	switch f.state {
-	case 1:
-		goto state1
-	case 2:
-		goto state2
-	}
-	{
-		t = f.t
-		index = 0
-	}
-loop:
-	{
-//line run_test.go:49
-		if index < 3 {
+func /*line run_test.go:48*/ (f *dawdleFrame) Resume(co *abi.Co) abi.Status {
+	if f.state != 2 {
+		if f.state == 0 {
+			f.index = 0
+		} else { // after co.Yield()
+			f.index++
+		}
+		if f.index < 3 {
+//line run_test.go:50
 			time.Sleep(time.Second)
-			f.index = index
 			f.state = 1
-//line run_test.go:51
 			return abi.Yield
 		}
-		goto endLoop
-	}
-
-state1: // after co.Yield()
-	{
-		t, index = f.t, f.index
-		index++
-		goto loop
-	}
-endLoop:
-	{
-//line run_test.go:53
-		callee := t
-		f.t = coro.Task{}
-		f.state = 2
+		callee := f.t
+		f.t, f.state = coro.Task{}, 2
 //line run_test.go:53
 		if status := abi.Await(co, callee); status != abi.Done {
 			return status
 		}
 	}
+	abi.Discard(co)
+	return abi.Done
+} /*line run_coro_test.go:53:1*/
 
-state2: // after coro.Await(co, t)
-	{
-		abi.Discard(co)
-		return abi.Done
-	}
-//line run_coro_test.go:82
-}
+var dawdleTable = abi.Table{Task: "dawdle", File: "run_test.go", Line: 48, Span: 6, Waits: []abi.Wait{
+	{Line: 3, Call: "co.Yield()"},
+	{Line: 5, Call: "coro.Await(co, t)"},
+}}
 
-func (f *dawdleFrame) Release(co *abi.Co) {
-	*f = dawdleFrame{}
-	abi.Put(co, f)
-}
-
-func (f *dawdleFrame) Trace(t *abi.Trace) {
-	t.Task("dawdle", "run_test.go", 48, 54)
-	switch f.state {
-	case 1:
-		t.At(51, "co.Yield()")
-	case 2:
-		t.At(53, "coro.Await(co, t)")
-	}
-}
+func (f *dawdleFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *dawdleFrame) Trace(t *abi.Trace) { dawdleTable.Trace(t, int(f.state)) }
 
 // sumDeltasTask returns a task that calls sumDeltas when it is started or awaited.
 func sumDeltasTask(until time.Duration) coro.TaskOf[time.Duration] {
@@ -102,73 +66,38 @@ func sumDeltasTask(until time.Duration) coro.TaskOf[time.Duration] {
 		return coro.FuncOf(func(co *coro.Co) time.Duration { return sumDeltas(co, until) })
 	}
 	f, ticket := abi.NewTicketed[sumDeltasFrame]()
-	f.until = until
+	f.untilOrResult = until
 	return coro.TaskOf[time.Duration](abi.NewTask[time.Duration](f, ticket))
 }
 
 // sumDeltasFrame is the state of one call of sumDeltas.
 type sumDeltasFrame struct {
-	until time.Duration // in turn: until, result
-	sum   time.Duration
-	state uint8
+	untilOrResult time.Duration // in turn: until, result
+	sum           time.Duration
+	state         uint8
 }
 
-func (f *sumDeltasFrame) Resume(co *abi.Co) abi.Status {
-	var until time.Duration
-	var sum time.Duration
-	switch f.state {
-	case 1:
-		goto state1
+func /*line run_test.go:81*/ (f *sumDeltasFrame) Resume(co *abi.Co) abi.Status {
+	if f.state == 0 {
+		f.sum = 0
+	} else { // after co.Yield()
+		f.sum += co.Delta()
 	}
-	{
-		until = f.until
-		sum = 0
-	}
-loop:
-	{
 //line run_test.go:82
-		if sum < until {
-			time.Sleep(time.Second)
-			f.sum = sum
-			f.state = 1
-//line run_test.go:84
-			return abi.Yield
-		}
-		goto endLoop
+	if f.sum < f.untilOrResult {
+		time.Sleep(time.Second)
+		f.state = 1
+		return abi.Yield
 	}
+	f.untilOrResult = f.sum - co.Now()
+	return abi.Done
+} /*line run_coro_test.go:94:1*/
 
-state1: // after co.Yield()
-	{
-		until, sum = f.until, f.sum
-//line run_test.go:85
-		sum += (*coro.Co)(co).Delta()
-		goto loop
-	}
-endLoop:
-	{
-//line run_test.go:87
-		f.until = sum - (*coro.Co)(co).Now()
-		return abi.Done
-	}
-//line run_coro_test.go:154
-}
+var sumDeltasTable = abi.Table{Task: "sumDeltas", File: "run_test.go", Line: 81, Span: 7, Waits: []abi.Wait{{Line: 3, Call: "co.Yield()"}}}
 
-func (f *sumDeltasFrame) Result() time.Duration {
-	return f.until
-}
-
-func (f *sumDeltasFrame) Release(co *abi.Co) {
-	*f = sumDeltasFrame{}
-	abi.Put(co, f)
-}
-
-func (f *sumDeltasFrame) Trace(t *abi.Trace) {
-	t.Task("sumDeltas", "run_test.go", 81, 88)
-	switch f.state {
-	case 1:
-		t.At(84, "co.Yield()")
-	}
-}
+func (f *sumDeltasFrame) Result() time.Duration { return f.untilOrResult }
+func (f *sumDeltasFrame) Release(co *abi.Co)    { abi.Release(co, f) }
+func (f *sumDeltasFrame) Trace(t *abi.Trace)    { sumDeltasTable.Trace(t, int(f.state)) }
 
 // yieldUntilTask returns a task that calls yieldUntil when it is started or awaited.
 func yieldUntilTask(done *bool, begin func(*coro.Scheduler)) coro.TaskOf[int] {
@@ -188,87 +117,38 @@ type yieldUntilFrame struct {
 	state  uint8
 }
 
-func (f *yieldUntilFrame) Resume(co *abi.Co) abi.Status {
-	var done *bool
-	var yields int
+func /*line run_test.go:91*/ (f *yieldUntilFrame) Resume(co *abi.Co) abi.Status {
 	switch f.state {
-	case 1:
-		goto state1
-	case 2:
-		goto state2
-	case 3:
-		goto state3
-	}
-	{
-		yields = 0
-		f.yields = yields
-		f.state = 1
-//line run_test.go:92
+	case 0:
+		f.yields, f.state = 0, 1
 		return abi.Yield
-	}
-
-state1: // after co.Yield()
-	{
+	case 1: // after co.Yield()
 		f.state = 2
-//line run_test.go:93
+		return abi.Yield
+	case 2: // after co.Yield()
+//line run_test.go:94
+		f.begin((*coro.Co)(co).Scheduler())
+	case 3: // after co.Yield()
+//line run_test.go:94
+		f.yields++
+	}
+//line run_test.go:94
+	if !*f.done && f.yields < 10 {
+		f.begin, f.state = nil, 3
 		return abi.Yield
 	}
+	return abi.Done
+} /*line run_coro_test.go:141:1*/
 
-state2: // after co.Yield()
-	{
-		done, yields = f.done, f.yields
-		begin := f.begin
-//line run_test.go:94
-		begin((*coro.Co)(co).Scheduler())
-	}
-loop:
-	{
-//line run_test.go:94
-		if !*done && yields < 10 {
-			f.yields, f.begin = yields, nil
-			f.state = 3
-//line run_test.go:95
-			return abi.Yield
-		}
-		goto endLoop
-	}
+var yieldUntilTable = abi.Table{Task: "yieldUntil", File: "run_test.go", Line: 91, Span: 7, Waits: []abi.Wait{
+	{Line: 1, Call: "co.Yield()"},
+	{Line: 2, Call: "co.Yield()"},
+	{Line: 4, Call: "co.Yield()"},
+}}
 
-state3: // after co.Yield()
-	{
-		done, yields = f.done, f.yields
-//line run_test.go:94
-		yields++
-		goto loop
-	}
-endLoop:
-	{
-//line run_test.go:97
-		f.yields = yields
-		return abi.Done
-	}
-//line run_coro_test.go:250
-}
-
-func (f *yieldUntilFrame) Result() int {
-	return f.yields
-}
-
-func (f *yieldUntilFrame) Release(co *abi.Co) {
-	*f = yieldUntilFrame{}
-	abi.Put(co, f)
-}
-
-func (f *yieldUntilFrame) Trace(t *abi.Trace) {
-	t.Task("yieldUntil", "run_test.go", 91, 98)
-	switch f.state {
-	case 1:
-		t.At(92, "co.Yield()")
-	case 2:
-		t.At(93, "co.Yield()")
-	case 3:
-		t.At(95, "co.Yield()")
-	}
-}
+func (f *yieldUntilFrame) Result() int        { return f.yields }
+func (f *yieldUntilFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *yieldUntilFrame) Trace(t *abi.Trace) { yieldUntilTable.Trace(t, int(f.state)) }
 
 // yieldsTask returns a task that calls yields when it is started or awaited.
 func yieldsTask(n int) coro.Task {
@@ -287,50 +167,23 @@ type yieldsFrame struct {
 	state uint8
 }
 
-func (f *yieldsFrame) Resume(co *abi.Co) abi.Status {
-	var n int
-	var index int
-	switch f.state {
-	case 1:
-		goto state1
+func /*line run_test.go:129*/ (f *yieldsFrame) Resume(co *abi.Co) abi.Status {
+	if f.state == 0 {
+		f.index = 0
+	} else { // after co.Yield()
+		f.index++
 	}
-	{
-		n = f.n
-		index = 0
+	if f.index < f.n {
+		f.state = 1
+		return abi.Yield
 	}
-loop:
-	{
-//line run_test.go:130
-		if index < n {
-			f.index = index
-			f.state = 1
-//line run_test.go:131
-			return abi.Yield
-		}
-		return abi.Done
-	}
+	return abi.Done
+} /*line run_coro_test.go:181:1*/
 
-state1: // after co.Yield()
-	{
-		n, index = f.n, f.index
-		index++
-		goto loop
-	}
-//line run_coro_test.go:320
-}
+var yieldsTable = abi.Table{Task: "yields", File: "run_test.go", Line: 129, Span: 4, Waits: []abi.Wait{{Line: 2, Call: "co.Yield()"}}}
 
-func (f *yieldsFrame) Release(co *abi.Co) {
-	*f = yieldsFrame{}
-	abi.Put(co, f)
-}
-
-func (f *yieldsFrame) Trace(t *abi.Trace) {
-	t.Task("yields", "run_test.go", 129, 133)
-	switch f.state {
-	case 1:
-		t.At(131, "co.Yield()")
-	}
-}
+func (f *yieldsFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *yieldsFrame) Trace(t *abi.Trace) { yieldsTable.Trace(t, int(f.state)) }
 
 // nestedTask returns a task that calls nested when it is started or awaited.
 func nestedTask(depth int, bottom func()) coro.TaskOf[int] {
@@ -338,60 +191,38 @@ func nestedTask(depth int, bottom func()) coro.TaskOf[int] {
 		return coro.FuncOf(func(co *coro.Co) int { return nested(co, depth, bottom) })
 	}
 	f, ticket := abi.NewTicketed[nestedFrame]()
-	f.depth, f.bottom = depth, bottom
+	f.depthOrResult, f.bottom = depth, bottom
 	return coro.TaskOf[int](abi.NewTask[int](f, ticket))
 }
 
 // nestedFrame is the state of one call of nested.
 type nestedFrame struct {
-	depth  int // in turn: depth, result
-	bottom func()
-	state  uint8
+	depthOrResult int // in turn: depth, result
+	bottom        func()
+	state         uint8
 }
 
-func (f *nestedFrame) Resume(co *abi.Co) abi.Status {
-	switch f.state {
-	case 1:
-		goto state1
-	}
-	{
+func /*line run_test.go:136*/ (f *nestedFrame) Resume(co *abi.Co) abi.Status {
+	if f.state == 0 {
 		f.state = 1
-//line run_test.go:137
 		return abi.Yield
 	}
-
-state1: // after co.Yield()
-	{
-		depth, bottom := f.depth, f.bottom
 //line run_test.go:138
-		if depth == 0 {
-			bottom()
-			f.depth = 0
-			return abi.Done
-		}
-//line run_test.go:142
-		f.depth = coro.Run(nestedTask(depth-1, bottom)) + 1
+	if f.depthOrResult == 0 {
+		f.bottom()
+		f.depthOrResult = 0
 		return abi.Done
 	}
-//line run_coro_test.go:377
-}
+//line run_test.go:142
+	f.depthOrResult = coro.Run(nestedTask(f.depthOrResult-1, f.bottom)) + 1
+	return abi.Done
+} /*line run_coro_test.go:219:1*/
 
-func (f *nestedFrame) Result() int {
-	return f.depth
-}
+var nestedTable = abi.Table{Task: "nested", File: "run_test.go", Line: 136, Span: 7, Waits: []abi.Wait{{Line: 1, Call: "co.Yield()"}}}
 
-func (f *nestedFrame) Release(co *abi.Co) {
-	*f = nestedFrame{}
-	abi.Put(co, f)
-}
-
-func (f *nestedFrame) Trace(t *abi.Trace) {
-	t.Task("nested", "run_test.go", 136, 143)
-	switch f.state {
-	case 1:
-		t.At(137, "co.Yield()")
-	}
-}
+func (f *nestedFrame) Result() int        { return f.depthOrResult }
+func (f *nestedFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *nestedFrame) Trace(t *abi.Trace) { nestedTable.Trace(t, int(f.state)) }
 
 // withSchedulerTask returns a task that calls withScheduler when it is started or awaited.
 func withSchedulerTask(f func(*coro.Scheduler), t coro.Task) coro.TaskOf[int] {
@@ -411,47 +242,24 @@ type withSchedulerFrame struct {
 	state  uint8
 }
 
-func (f2 *withSchedulerFrame) Resume(co *abi.Co) abi.Status {
-	switch f2.state {
-	case 1:
-		goto state1
-	}
-	{
-		f, t := f2.f, f2.t
+func /*line run_test.go:157*/ (f *withSchedulerFrame) Resume(co *abi.Co) abi.Status {
+	if f.state == 0 {
 //line run_test.go:158
-		f((*coro.Co)(co).Scheduler())
-		callee := t
-		f2.f, f2.t = nil, coro.Task{}
-		f2.state = 1
+		f.f((*coro.Co)(co).Scheduler())
+		callee := f.t
+		f.f, f.t, f.state = nil, coro.Task{}, 1
 //line run_test.go:159
 		if status := abi.Await(co, callee); status != abi.Done {
 			return status
 		}
 	}
+	abi.Discard(co)
+	f.result = 1
+	return abi.Done
+} /*line run_coro_test.go:259:1*/
 
-state1: // after coro.Await(co, t)
-	{
-		abi.Discard(co)
-//line run_test.go:160
-		f2.result = 1
-		return abi.Done
-	}
-//line run_coro_test.go:440
-}
+var withSchedulerTable = abi.Table{Task: "withScheduler", File: "run_test.go", Line: 157, Span: 4, Waits: []abi.Wait{{Line: 2, Call: "coro.Await(co, t)"}}}
 
-func (f *withSchedulerFrame) Result() int {
-	return f.result
-}
-
-func (f *withSchedulerFrame) Release(co *abi.Co) {
-	*f = withSchedulerFrame{}
-	abi.Put(co, f)
-}
-
-func (f *withSchedulerFrame) Trace(t *abi.Trace) {
-	t.Task("withScheduler", "run_test.go", 157, 161)
-	switch f.state {
-	case 1:
-		t.At(159, "coro.Await(co, t)")
-	}
-}
+func (f *withSchedulerFrame) Result() int        { return f.result }
+func (f *withSchedulerFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *withSchedulerFrame) Trace(t *abi.Trace) { withSchedulerTable.Trace(t, int(f.state)) }

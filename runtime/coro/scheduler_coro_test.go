@@ -9,8 +9,7 @@ import (
 	"github.com/corogen/corogen/runtime/coro"
 )
 
-// This fails to compile against a runtime that is too old for this file.
-const _ = abi.NeedsCorogenRuntimeV1
+const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
 // untilTimeoutTask returns a task that calls untilTimeout when it is started or awaited.
 func untilTimeoutTask(cond func() bool, d time.Duration) coro.TaskOf[bool] {
@@ -31,69 +30,33 @@ type untilTimeoutFrame struct {
 	state    uint8
 }
 
-func (f *untilTimeoutFrame) Resume(co *abi.Co) abi.Status {
-	var cond func() bool
-	var deadline abi.Deadline
+func /*line scheduler_test.go:17*/ (f *untilTimeoutFrame) Resume(co *abi.Co) abi.Status {
 	var value bool
 	switch f.state {
-	case 1:
-		goto state1
-	}
-	{
-		cond = f.cond
-		d := f.d
+	case 0:
+		f.deadline = co.Deadline(f.d)
+		fallthrough
+	case 1: // test the condition
 //line scheduler_test.go:18
-		deadline = co.Deadline(d)
-	}
-poll:
-	{
-//line scheduler_test.go:18
-		if !cond() {
-			if !co.Expired(deadline) {
-				f.deadline = deadline
+		if !f.cond() {
+			if !co.Expired(f.deadline) {
 				f.state = 1
-//line scheduler_test.go:18
 				return abi.Poll
 			}
-//line scheduler_test.go:18
 			value = false
-			goto waited
+		} else {
+			value = true
 		}
-//line scheduler_test.go:18
-		value = true
-		goto waited
 	}
+	f.result = value
+	return abi.Done
+} /*line scheduler_coro_test.go:53:1*/
 
-state1: // after co.UntilTimeout(cond, d)
-	{
-		cond, deadline = f.cond, f.deadline
-		goto poll
-	}
-waited:
-	{
-//line scheduler_test.go:18
-		f.result = value
-		return abi.Done
-	}
-//line scheduler_coro_test.go:79
-}
+var untilTimeoutTable = abi.Table{Task: "untilTimeout", File: "scheduler_test.go", Line: 17, Span: 2, Waits: []abi.Wait{{Line: 1, Call: "co.UntilTimeout(cond, d)"}}}
 
-func (f *untilTimeoutFrame) Result() bool {
-	return f.result
-}
-
-func (f *untilTimeoutFrame) Release(co *abi.Co) {
-	*f = untilTimeoutFrame{}
-	abi.Put(co, f)
-}
-
-func (f *untilTimeoutFrame) Trace(t *abi.Trace) {
-	t.Task("untilTimeout", "scheduler_test.go", 17, 19)
-	switch f.state {
-	case 1:
-		t.At(18, "co.UntilTimeout(cond, d)")
-	}
-}
+func (f *untilTimeoutFrame) Result() bool       { return f.result }
+func (f *untilTimeoutFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *untilTimeoutFrame) Trace(t *abi.Trace) { untilTimeoutTable.Trace(t, int(f.state)) }
 
 // twoWakersTask returns a task that calls twoWakers when it is started or awaited.
 func twoWakersTask(j *journal, first *coro.Waker, second *coro.Waker) coro.Task {
@@ -113,86 +76,50 @@ type twoWakersFrame struct {
 	state  uint8
 }
 
-func (f *twoWakersFrame) Resume(co *abi.Co) abi.Status {
+func /*line scheduler_test.go:63*/ (f *twoWakersFrame) Resume(co *abi.Co) abi.Status {
+	coroutine := (*coro.Co)(co)
+	j := f.j
 	switch f.state {
-	case 1:
-		goto state1
-	case 2:
-		goto state2
-	case 3:
-		goto state3
-	case 4:
-		goto state4
-	}
-	{
-		first, second := f.first, f.second
+	case 0:
 //line scheduler_test.go:64
-		*first, *second = (*coro.Co)(co).Waker(), (*coro.Co)(co).Waker()
-		f.second = nil
-		f.state = 1
-//line scheduler_test.go:65
-		return co.Park(abi.Waker(*second))
-	}
-
-state1: // after co.Park(*second)
-	{
-		j, first := f.j, f.first
+		*f.first, *f.second = coroutine.Waker(), coroutine.Waker()
+		status := co.Park(abi.Waker(*f.second))
+		f.second, f.state = nil, 1
+		return status
+	case 1: // after co.Park(*second)
 //line scheduler_test.go:66
 		j.add("second")
 		f.state = 2
 //line scheduler_test.go:67
-		return co.Park(abi.Waker(*first))
-	}
-
-state2: // after co.Park(*first)
-	{
-		j, first := f.j, f.first
+		return co.Park(abi.Waker(*f.first))
+	case 2: // after co.Park(*first)
 //line scheduler_test.go:68
 		j.add("first")
-		f.first = nil
-		f.state = 3
-//line scheduler_test.go:69
-		return co.Park(abi.Waker(*first))
-	}
-
-state3: // after co.Park(*first)
-	{
-		j := f.j
+		status := co.Park(abi.Waker(*f.first))
+		f.first, f.state = nil, 3
+		return status
+	case 3: // after co.Park(*first)
 //line scheduler_test.go:70
 		j.add("spent")
 		f.state = 4
 //line scheduler_test.go:71
-		return co.Park(abi.Waker((*coro.Co)(co).Waker()))
-	}
-
-state4: // after co.Park(co.Waker())
-	{
-		j := f.j
+		return co.Park(abi.Waker(coroutine.Waker()))
+	default: // after co.Park(co.Waker())
 //line scheduler_test.go:72
 		j.add("UNREACHABLE")
 		return abi.Done
 	}
-//line scheduler_coro_test.go:176
-}
+} /*line scheduler_coro_test.go:112:1*/
 
-func (f *twoWakersFrame) Release(co *abi.Co) {
-	*f = twoWakersFrame{}
-	abi.Put(co, f)
-}
+var twoWakersTable = abi.Table{Task: "twoWakers", File: "scheduler_test.go", Line: 63, Span: 10, Waits: []abi.Wait{
+	{Line: 2, Call: "co.Park(*second)"},
+	{Line: 4, Call: "co.Park(*first)"},
+	{Line: 6, Call: "co.Park(*first)"},
+	{Line: 8, Call: "co.Park(co.Waker())"},
+}}
 
-func (f *twoWakersFrame) Trace(t *abi.Trace) {
-	t.Task("twoWakers", "scheduler_test.go", 63, 73)
-	switch f.state {
-	case 1:
-		t.At(65, "co.Park(*second)")
-	case 2:
-		t.At(67, "co.Park(*first)")
-	case 3:
-		t.At(69, "co.Park(*first)")
-	case 4:
-		t.At(71, "co.Park(co.Waker())")
-	}
-}
+func (f *twoWakersFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *twoWakersFrame) Trace(t *abi.Trace) { twoWakersTable.Trace(t, int(f.state)) }
 
 // ownHandleTask returns a task that calls ownHandle when it is started or awaited.
 func ownHandleTask(h *coro.Handle) coro.Task {
@@ -211,45 +138,23 @@ type ownHandleFrame struct {
 	state   uint8
 }
 
-func (f *ownHandleFrame) Resume(co *abi.Co) abi.Status {
-	switch f.state {
-	case 1:
-		goto state1
-	}
-	{
-		h := f.h
+func /*line scheduler_test.go:182*/ (f *ownHandleFrame) Resume(co *abi.Co) abi.Status {
+	if f.state == 0 {
 //line scheduler_test.go:183
-		*h = (*coro.Co)(co).Handle()
-		f.forever.state = 0
-		f.h = nil
-		f.state = 1
+		*f.h = (*coro.Co)(co).Handle()
+		f.forever.state, f.h, f.state = 0, nil, 1
 	}
-
-state1: // after forever(co)
 //line scheduler_test.go:184
 	if status := f.forever.Resume(co); status != abi.Done {
 		return status
 	}
-	f.state = 0
-	{
-		return abi.Done
-	}
-//line scheduler_coro_test.go:238
-}
+	return abi.Done
+} /*line scheduler_coro_test.go:152:1*/
 
-func (f *ownHandleFrame) Release(co *abi.Co) {
-	*f = ownHandleFrame{}
-	abi.Put(co, f)
-}
+var ownHandleTable = abi.Table{Task: "ownHandle", File: "scheduler_test.go", Line: 182, Span: 3, Waits: []abi.Wait{{Line: 2, Call: "forever(co)", Child: 1}}}
 
-func (f *ownHandleFrame) Trace(t *abi.Trace) {
-	t.Task("ownHandle", "scheduler_test.go", 182, 185)
-	switch f.state {
-	case 1:
-		t.At(184, "forever(co)")
-		f.forever.Trace(t)
-	}
-}
+func (f *ownHandleFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *ownHandleFrame) Trace(t *abi.Trace) { ownHandleTable.Trace(t, int(f.state), &f.forever) }
 
 // lineageTask returns a task that calls lineage when it is started or awaited.
 func lineageTask(generations int, ended *int) coro.Task {
@@ -269,55 +174,36 @@ type lineageFrame struct {
 	state       uint8
 }
 
-func (f *lineageFrame) Resume(co *abi.Co) abi.Status {
+func /*line scheduler_test.go:188*/ (f *lineageFrame) Resume(co *abi.Co) abi.Status {
 	switch f.state {
-	case 1:
-		goto state1
-	case 2: // a deferred call has recovered
-		return abi.Done
-	}
-	{
-		generations := f.generations
+	case 0:
 		f.deferred = true
 //line scheduler_test.go:190
-		if generations > 1 {
-			(*coro.Co)(co).Spawn(lineageTask(generations-1, f.ended))
+		if f.generations > 1 {
+			(*coro.Co)(co).Spawn(lineageTask(f.generations-1, f.ended))
 		}
 		f.state = 1
-//line scheduler_test.go:193
 		return co.Sleep(time.Hour)
-	}
-
-state1: // after co.Sleep(time.Hour)
-	{
+	case 1: // after co.Sleep(time.Hour)
 //line scheduler_test.go:194
 		f.Unwind(nil)
 		return abi.Done
+	default: // a deferred call has recovered
+		return abi.Done
 	}
-//line scheduler_coro_test.go:298
-}
+} /*line scheduler_coro_test.go:194:1*/
 
-func (f *lineageFrame) Unwind(u *abi.Unwinding) {
+func /*line scheduler_test.go:188*/ (f *lineageFrame) Unwind(u *abi.Unwinding) {
 	f.state = 2
 	if f.deferred {
 		f.deferred = false
 //line scheduler_test.go:189
 		defer func() { *f.ended++ }()
 	}
-//line scheduler_test.go:194
 	u.Raise()
-//line scheduler_coro_test.go:310
-}
+} /*line scheduler_coro_test.go:204:1*/
 
-func (f *lineageFrame) Release(co *abi.Co) {
-	*f = lineageFrame{}
-	abi.Put(co, f)
-}
+var lineageTable = abi.Table{Task: "lineage", File: "scheduler_test.go", Line: 188, Span: 6, Waits: []abi.Wait{{Line: 5, Call: "co.Sleep(time.Hour)"}}}
 
-func (f *lineageFrame) Trace(t *abi.Trace) {
-	t.Task("lineage", "scheduler_test.go", 188, 194)
-	switch f.state {
-	case 1:
-		t.At(193, "co.Sleep(time.Hour)")
-	}
-}
+func (f *lineageFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *lineageFrame) Trace(t *abi.Trace) { lineageTable.Trace(t, int(f.state)) }

@@ -7,8 +7,7 @@ import (
 	"github.com/corogen/corogen/runtime/internal/engine"
 )
 
-// This fails to compile against a runtime that is too old for this file.
-const _ = abi.NeedsCorogenRuntimeV1
+const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
 // AcquireTask returns a task that calls Acquire when it is started or awaited.
 func (s *Semaphore) AcquireTask() Task {
@@ -28,62 +27,39 @@ type semaphoreAcquireFrame struct {
 	state    uint8
 }
 
-func (f *semaphoreAcquireFrame) Resume(co *abi.Co) abi.Status {
+func /*line semaphore.go:23*/ (f *semaphoreAcquireFrame) Resume(co *abi.Co) abi.Status {
+	coroutine := (*Co)(co)
 	switch f.state {
-	case 1:
-		goto state1
+	case 0:
+//line semaphore.go:24
+		if !f.s.TryAcquire() {
+			f.w = f.s.waiters.Add(engine.Waker(coroutine.Waker()))
+			f.deferred, f.state = true, 1
+			return co.Park(abi.Waker(Waker(f.w.Waker)))
+		}
+	case 1: // after co.Park(Waker(w.Waker))
+//line semaphore.go:28
+		f.w.Served = false
 	case 2: // a deferred call has recovered
 		return abi.Done
 	}
-	{
-//line semaphore.go:24
-		if !f.s.TryAcquire() {
-			f.w = f.s.waiters.Add(engine.Waker((*Co)(co).Waker()))
-			f.deferred = true
-			status := co.Park(abi.Waker(Waker(f.w.Waker)))
-			f.state = 1
-//line semaphore.go:27
-			return status
-		}
-		goto endIf
-	}
-
-state1: // after co.Park(Waker(w.Waker))
-	{
-//line semaphore.go:28
-		f.w.Served = false
-	}
-endIf:
-	{
 //line semaphore.go:30
-		engine.OfferRefund((*Co)(co).core(), (*permitRefunder)(f.s), struct{}{})
-		f.Unwind(nil)
-		return abi.Done
-	}
-//line semaphore_coro.go:64
-}
+	engine.OfferRefund(coroutine.core(), (*permitRefunder)(f.s), struct{}{})
+	f.Unwind(nil)
+	return abi.Done
+} /*line semaphore_coro.go:50:1*/
 
-func (f *semaphoreAcquireFrame) Unwind(u *abi.Unwinding) {
+func /*line semaphore.go:23*/ (f *semaphoreAcquireFrame) Unwind(u *abi.Unwinding) {
 	f.state = 2
 	if f.deferred {
 		f.deferred = false
 //line semaphore.go:26
 		defer f.s.leave(f.w)
 	}
-//line semaphore.go:31
 	u.Raise()
-//line semaphore_coro.go:76
-}
+} /*line semaphore_coro.go:60:1*/
 
-func (f *semaphoreAcquireFrame) Release(co *abi.Co) {
-	*f = semaphoreAcquireFrame{}
-	abi.Put(co, f)
-}
+var semaphoreAcquireTable = abi.Table{Task: "Semaphore.Acquire", File: "semaphore.go", Line: 23, Span: 8, Waits: []abi.Wait{{Line: 4, Call: "co.Park(Waker(w.Waker))"}}}
 
-func (f *semaphoreAcquireFrame) Trace(t *abi.Trace) {
-	t.Task("Semaphore.Acquire", "semaphore.go", 23, 31)
-	switch f.state {
-	case 1:
-		t.At(27, "co.Park(Waker(w.Waker))")
-	}
-}
+func (f *semaphoreAcquireFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *semaphoreAcquireFrame) Trace(t *abi.Trace) { semaphoreAcquireTable.Trace(t, int(f.state)) }

@@ -7,8 +7,7 @@ import (
 	"github.com/corogen/corogen/runtime/coro"
 )
 
-// This fails to compile against a runtime that is too old for this file.
-const _ = abi.NeedsCorogenRuntimeV1
+const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
 // readKeyTask returns a task that calls readKey when it is started or awaited.
 func readKeyTask() coro.TaskOf[coro.Result[rune]] {
@@ -30,67 +29,45 @@ type readKeyFrame struct {
 	state   uint8
 }
 
-func (f *readKeyFrame) Resume(co *abi.Co) abi.Status {
-	var k *keyboard
-	switch f.state {
-	case 1:
-		goto state1
-	}
-	{
-		var err error
+func /*line source_example_test.go:58*/ (f *readKeyFrame) Resume(co *abi.Co) abi.Status {
+	for {
+		switch f.state {
+		case 0:
+			var err error
 //line source_example_test.go:59
-		k, err = coro.SourceOf((*coro.Co)(co).Scheduler(), openKeyboard)
-		if err != nil {
-			f.result, f.result2 = 0, err
-			return abi.Done
-		}
-	}
-loop:
-	{
+			f.k, err = coro.SourceOf((*coro.Co)(co).Scheduler(), openKeyboard)
+			if err != nil {
+				f.result, f.result2 = 0, err
+				return abi.Done
+			}
+			fallthrough
+		case 4: // the top of the loop
+			k := f.k
 //line source_example_test.go:63
-		if len(k.kept) == 0 {
-			callee := k.readable.WaitTask()
-			f.k, f.result2 = k, nil
-			f.state = 1
+			if len(k.kept) != 0 {
+//line source_example_test.go:66
+				key := k.kept[0]
+				k.kept = k.kept[1:]
+				f.result, f.result2 = key, nil
+				return abi.Done
+			}
+			f.result2, f.state = nil, 1
 //line source_example_test.go:64
-			if status := abi.Await(co, callee); status != abi.Done {
+			if status := abi.Await(co, k.readable.WaitTask()); status != abi.Done {
 				return status
 			}
-			goto state1
+			fallthrough
+		case 1: // after k.readable.Wait(co)
+			abi.Discard(co)
+			f.state = 4
 		}
-		goto endLoop
 	}
+} /*line source_example_coro_test.go:65:1*/
 
-state1: // after k.readable.Wait(co)
-	{
-		k = f.k
-		abi.Discard(co)
-		goto loop
-	}
-endLoop:
-	{
-//line source_example_test.go:66
-		key := k.kept[0]
-		k.kept = k.kept[1:]
-		f.result, f.result2 = key, nil
-		return abi.Done
-	}
-//line source_example_coro_test.go:79
-}
+var readKeyTable = abi.Table{Task: "readKey", File: "source_example_test.go", Line: 58, Span: 11, Waits: []abi.Wait{{Line: 6, Call: "k.readable.Wait(co)"}}}
 
 func (f *readKeyFrame) Result() coro.Result[rune] {
 	return coro.Result[rune]{Value: f.result, Err: f.result2}
 }
-
-func (f *readKeyFrame) Release(co *abi.Co) {
-	*f = readKeyFrame{}
-	abi.Put(co, f)
-}
-
-func (f *readKeyFrame) Trace(t *abi.Trace) {
-	t.Task("readKey", "source_example_test.go", 58, 69)
-	switch f.state {
-	case 1:
-		t.At(64, "k.readable.Wait(co)")
-	}
-}
+func (f *readKeyFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *readKeyFrame) Trace(t *abi.Trace) { readKeyTable.Trace(t, int(f.state)) }

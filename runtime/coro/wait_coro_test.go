@@ -9,8 +9,7 @@ import (
 	"github.com/corogen/corogen/runtime/coro"
 )
 
-// This fails to compile against a runtime that is too old for this file.
-const _ = abi.NeedsCorogenRuntimeV1
+const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
 // eventAfterTask returns a task that calls eventAfter when it is started or awaited.
 func eventAfterTask(ev *coro.Event[string], n int) coro.Task {
@@ -29,55 +28,33 @@ type eventAfterFrame struct {
 	state uint8
 }
 
-func (f *eventAfterFrame) Resume(co *abi.Co) abi.Status {
+func /*line wait_test.go:34*/ (f *eventAfterFrame) Resume(co *abi.Co) abi.Status {
 	switch f.state {
-	case 1:
-		goto state1
-	case 2:
-		goto state2
-	}
-	{
-		n := f.n
+	case 0:
 		f.state = 1
-//line wait_test.go:35
-		return co.WaitTicks(n)
-	}
-
-state1: // after co.WaitTicks(n)
-	{
-		ev := f.ev
+		return co.WaitTicks(f.n)
+	case 1: // after co.WaitTicks(n)
 //line wait_test.go:36
-		callee := ev.WaitTask()
-		f.ev = nil
-		f.state = 2
+		callee := f.ev.WaitTask()
+		f.ev, f.state = nil, 2
 //line wait_test.go:36
 		if status := abi.Await(co, callee); status != abi.Done {
 			return status
 		}
-	}
-
-state2: // after ev.Wait(co)
-	{
+		fallthrough
+	default: // after ev.Wait(co)
 		abi.Discard(co)
 		return abi.Done
 	}
-//line wait_coro_test.go:65
-}
+} /*line wait_coro_test.go:49:1*/
 
-func (f *eventAfterFrame) Release(co *abi.Co) {
-	*f = eventAfterFrame{}
-	abi.Put(co, f)
-}
+var eventAfterTable = abi.Table{Task: "eventAfter", File: "wait_test.go", Line: 34, Span: 3, Waits: []abi.Wait{
+	{Line: 1, Call: "co.WaitTicks(n)"},
+	{Line: 2, Call: "ev.Wait(co)"},
+}}
 
-func (f *eventAfterFrame) Trace(t *abi.Trace) {
-	t.Task("eventAfter", "wait_test.go", 34, 37)
-	switch f.state {
-	case 1:
-		t.At(35, "co.WaitTicks(n)")
-	case 2:
-		t.At(36, "ev.Wait(co)")
-	}
-}
+func (f *eventAfterFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *eventAfterFrame) Trace(t *abi.Trace) { eventAfterTable.Trace(t, int(f.state)) }
 
 // produceTask returns a task that calls produce when it is started or awaited.
 func produceTask(ch *coro.Chan[int], n int, rng *rand.Rand) coro.Task {
@@ -98,68 +75,35 @@ type produceFrame struct {
 	state uint8
 }
 
-func (f *produceFrame) Resume(co *abi.Co) abi.Status {
-	var ch *coro.Chan[int]
-	var n int
-	var i int
-	switch f.state {
-	case 1:
-		goto state1
-	case 2:
-		goto state2
-	}
-	{
-		ch, n = f.ch, f.n
-		i = 0
-	}
-loop:
-	{
-//line wait_test.go:106
-		if i < n {
-			callee := ch.SendTask(i)
-			f.i = i
-			f.state = 1
-//line wait_test.go:107
-			if status := abi.Await(co, callee); status != abi.Done {
-				return status
-			}
-			goto state1
+func /*line wait_test.go:105*/ (f *produceFrame) Resume(co *abi.Co) abi.Status {
+	if f.state != 1 {
+		if f.state == 0 {
+			f.i = 0
+		} else { // after co.WaitTicks(rng.IntN(3) - 1)
+			f.i++
 		}
-		return abi.Done
+		if f.i >= f.n {
+			return abi.Done
+		}
+		f.state = 1
+//line wait_test.go:107
+		if status := abi.Await(co, f.ch.SendTask(f.i)); status != abi.Done {
+			return status
+		}
 	}
-
-state1: // after ch.Send(co, i)
-	{
-		rng := f.rng
-		abi.Discard(co)
-		f.state = 2
+	abi.Discard(co)
+	f.state = 2
 //line wait_test.go:108
-		return co.WaitTicks(rng.IntN(3) - 1)
-	}
+	return co.WaitTicks(f.rng.IntN(3) - 1)
+} /*line wait_coro_test.go:98:1*/
 
-state2: // after co.WaitTicks(rng.IntN(3) - 1)
-	{
-		ch, n, i = f.ch, f.n, f.i
-		i++
-		goto loop
-	}
-//line wait_coro_test.go:147
-}
+var produceTable = abi.Table{Task: "produce", File: "wait_test.go", Line: 105, Span: 5, Waits: []abi.Wait{
+	{Line: 2, Call: "ch.Send(co, i)"},
+	{Line: 3, Call: "co.WaitTicks(rng.IntN(3) - 1)"},
+}}
 
-func (f *produceFrame) Release(co *abi.Co) {
-	*f = produceFrame{}
-	abi.Put(co, f)
-}
-
-func (f *produceFrame) Trace(t *abi.Trace) {
-	t.Task("produce", "wait_test.go", 105, 110)
-	switch f.state {
-	case 1:
-		t.At(107, "ch.Send(co, i)")
-	case 2:
-		t.At(108, "co.WaitTicks(rng.IntN(3) - 1)")
-	}
-}
+func (f *produceFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *produceFrame) Trace(t *abi.Trace) { produceTable.Trace(t, int(f.state)) }
 
 // consumeTask returns a task that calls consume when it is started or awaited.
 func consumeTask(ch *coro.Chan[int], got *[]int, rng *rand.Rand) coro.Task {
@@ -179,58 +123,26 @@ type consumeFrame struct {
 	state uint8
 }
 
-func (f *consumeFrame) Resume(co *abi.Co) abi.Status {
-	var ch *coro.Chan[int]
-	switch f.state {
-	case 1:
-		goto state1
-	case 2:
-		goto state2
-	}
-	{
-		ch = f.ch
-	}
-loop:
-	{
-//line wait_test.go:115
-		callee := ch.RecvTask()
+func /*line wait_test.go:113*/ (f *consumeFrame) Resume(co *abi.Co) abi.Status {
+	if f.state != 1 { // the top of the loop
 		f.state = 1
 //line wait_test.go:115
-		if status := abi.Await(co, callee); status != abi.Done {
+		if status := abi.Await(co, f.ch.RecvTask()); status != abi.Done {
 			return status
 		}
 	}
-
-state1: // after ch.Recv(co)
-	{
-		got, rng := f.got, f.rng
-//line wait_test.go:115
-		v, _ := abi.Result[coro.ChanRecvResult[int]](co).Values()
-		*got = append(*got, v)
-		f.state = 2
+	v, _ := abi.Result[coro.ChanRecvResult[int]](co).Values()
+//line wait_test.go:116
+	*f.got = append(*f.got, v)
+	f.state = 2
 //line wait_test.go:117
-		return co.WaitTicks(rng.IntN(3))
-	}
+	return co.WaitTicks(f.rng.IntN(3))
+} /*line wait_coro_test.go:140:1*/
 
-state2: // after co.WaitTicks(rng.IntN(3))
-	{
-		ch = f.ch
-		goto loop
-	}
-//line wait_coro_test.go:221
-}
+var consumeTable = abi.Table{Task: "consume", File: "wait_test.go", Line: 113, Span: 6, Waits: []abi.Wait{
+	{Line: 2, Call: "ch.Recv(co)"},
+	{Line: 4, Call: "co.WaitTicks(rng.IntN(3))"},
+}}
 
-func (f *consumeFrame) Release(co *abi.Co) {
-	*f = consumeFrame{}
-	abi.Put(co, f)
-}
-
-func (f *consumeFrame) Trace(t *abi.Trace) {
-	t.Task("consume", "wait_test.go", 113, 119)
-	switch f.state {
-	case 1:
-		t.At(115, "ch.Recv(co)")
-	case 2:
-		t.At(117, "co.WaitTicks(rng.IntN(3))")
-	}
-}
+func (f *consumeFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *consumeFrame) Trace(t *abi.Trace) { consumeTable.Trace(t, int(f.state)) }

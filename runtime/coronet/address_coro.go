@@ -11,8 +11,7 @@ import (
 	"github.com/corogen/corogen/runtime/coro"
 )
 
-// This fails to compile against a runtime that is too old for this file.
-const _ = abi.NeedsCorogenRuntimeV1
+const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
 // ResolveUDPTask returns a task that calls ResolveUDP when it is started or awaited.
 func ResolveUDPTask(network string, address string) coro.TaskOf[coro.Result[netip.AddrPort]] {
@@ -36,16 +35,12 @@ type resolveUDPFrame struct {
 	state   uint8
 }
 
-func (f *resolveUDPFrame) Resume(co *abi.Co) abi.Status {
-	switch f.state {
-	case 1:
-		goto state1
-	}
-	{
+func /*line address.go:18*/ (f *resolveUDPFrame) Resume(co *abi.Co) abi.Status {
+	if f.state == 0 {
 		network, address := f.network, f.address
 		callee := abi.Get[callNetFrame[netip.AddrPort]](co)
 //line address.go:19
-		callee.address, callee.f, callee.discard = address, func(context.Context) (netip.AddrPort, error) {
+		callee.address, callee.f, callee.discard = f.address, func(context.Context) (netip.AddrPort, error) {
 			addr, err := net.ResolveUDPAddr(network, address)
 			if err == nil && addr.IP == nil { // an AddrPort without an address would be invalid
 				addr.IP = net.IPv6unspecified
@@ -55,41 +50,25 @@ func (f *resolveUDPFrame) Resume(co *abi.Co) abi.Status {
 			}
 			return unmapped(addr.AddrPort()), err
 		}, nil
-		f.network, f.address = "", ""
-		f.state = 1
+		f.network, f.address, f.state = "", "", 1
 //line address.go:19
 		if status := co.Call(callee); status != abi.Done {
 			return status
 		}
 	}
+	returned := co.Returned().(*callNetFrame[netip.AddrPort])
+	f.result, f.result2 = returned.result, returned.result2
+	returned.Release(co)
+	return abi.Done
+} /*line address_coro.go:63:1*/
 
-state1: // after callNet(co, address, func(context.Context) (netip.AddrPort,…
-	{
-		returned := co.Returned().(*callNetFrame[netip.AddrPort])
-//line address.go:19
-		f.result, f.result2 = returned.result, returned.result2
-		returned.Release(co)
-		return abi.Done
-	}
-//line address_coro.go:75
-}
+var resolveUDPTable = abi.Table{Task: "ResolveUDP", File: "address.go", Line: 18, Span: 11, Waits: []abi.Wait{{Line: 1, Call: "callNet(co, address, func(context.Context) (netip.AddrPort,…"}}}
 
 func (f *resolveUDPFrame) Result() coro.Result[netip.AddrPort] {
 	return coro.Result[netip.AddrPort]{Value: f.result, Err: f.result2}
 }
-
-func (f *resolveUDPFrame) Release(co *abi.Co) {
-	*f = resolveUDPFrame{}
-	abi.Put(co, f)
-}
-
-func (f *resolveUDPFrame) Trace(t *abi.Trace) {
-	t.Task("ResolveUDP", "address.go", 18, 29)
-	switch f.state {
-	case 1:
-		t.At(19, "callNet(co, address, func(context.Context) (netip.AddrPort,…")
-	}
-}
+func (f *resolveUDPFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *resolveUDPFrame) Trace(t *abi.Trace) { resolveUDPTable.Trace(t, int(f.state)) }
 
 // callNetTask returns a task that calls callNet when it is started or awaited.
 func callNetTask[T any](address string, f func(context.Context) (T, error), discard func(T)) coro.TaskOf[coro.Result[T]] {
@@ -114,52 +93,31 @@ type callNetFrame[T any] struct {
 	state   uint8
 }
 
-func (f2 *callNetFrame[T]) Resume(co *abi.Co) abi.Status {
-	switch f2.state {
-	case 1:
-		goto state1
-	}
-	{
-		address, f, discard := f2.address, f2.f, f2.discard
+func /*line address.go:35*/ (f *callNetFrame[T]) Resume(co *abi.Co) abi.Status {
+	if f.state == 0 {
 //line address.go:36
-		if needsLookup(address) {
-			callee := coro.OffloadTask(f, discard)
-			f2.address, f2.f, f2.discard = "", nil, nil
-			f2.state = 1
-//line address.go:37
-			if status := abi.Await(co, callee); status != abi.Done {
-				return status
-			}
-			goto state1
-		}
+		if !needsLookup(f.address) {
 //line address.go:39
-		f2.result, f2.result2 = f(context.Background())
-		return abi.Done
-	}
-
-state1: // after coro.Offload(co, f, discard)
-	{
-		returned := abi.Result[coro.Result[T]](co)
+			f.result, f.result2 = f.f(context.Background())
+			return abi.Done
+		}
 //line address.go:37
-		f2.result, f2.result2 = returned.Value, returned.Err
-		return abi.Done
+		callee := coro.OffloadTask(f.f, f.discard)
+		f.address, f.f, f.discard, f.state = "", nil, nil, 1
+//line address.go:37
+		if status := abi.Await(co, callee); status != abi.Done {
+			return status
+		}
 	}
-//line address_coro.go:148
-}
+	returned := abi.Result[coro.Result[T]](co)
+	f.result, f.result2 = returned.Value, returned.Err
+	return abi.Done
+} /*line address_coro.go:115:1*/
+
+var callNetTable = abi.Table{Task: "callNet", File: "address.go", Line: 35, Span: 5, Waits: []abi.Wait{{Line: 2, Call: "coro.Offload(co, f, discard)"}}}
 
 func (f *callNetFrame[T]) Result() coro.Result[T] {
 	return coro.Result[T]{Value: f.result, Err: f.result2}
 }
-
-func (f *callNetFrame[T]) Release(co *abi.Co) {
-	*f = callNetFrame[T]{}
-	abi.Put(co, f)
-}
-
-func (f *callNetFrame[T]) Trace(t *abi.Trace) {
-	t.Task("callNet", "address.go", 35, 40)
-	switch f.state {
-	case 1:
-		t.At(37, "coro.Offload(co, f, discard)")
-	}
-}
+func (f *callNetFrame[T]) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *callNetFrame[T]) Trace(t *abi.Trace) { callNetTable.Trace(t, int(f.state)) }

@@ -7,8 +7,7 @@ import (
 	"github.com/corogen/corogen/runtime/coro"
 )
 
-// This fails to compile against a runtime that is too old for this file.
-const _ = abi.NeedsCorogenRuntimeV1
+const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
 // ReadTask returns a task that calls Read when it is started or awaited.
 func (c *Conn) ReadTask(p []byte) coro.TaskOf[coro.Result[int]] {
@@ -32,73 +31,37 @@ type connReadFrame struct {
 	state   uint8
 }
 
-func (f *connReadFrame) Resume(co *abi.Co) abi.Status {
-	var c *Conn
-	var p []byte
-	switch f.state {
-	case 1:
-		goto state1
-	case 2:
-		goto state2
-	}
-	{
-		c, p = f.c, f.p
-	}
-loop:
-	{
+func /*line conn.go:53*/ (f *connReadFrame) Resume(co *abi.Co) abi.Status {
+	coroutine := (*coro.Co)(co)
+	c := f.c
+	if f.state != 1 { // the top of the loop
 //line conn.go:55
-		if c.mustYield((*coro.Co)(co).Scheduler(), &c.in, streamAllowance) {
+		if c.mustYield(coroutine.Scheduler(), &c.in, streamAllowance) {
 			f.state = 1
-//line conn.go:56
 			return abi.Yield
 		}
-		goto endIf
 	}
-
-state1: // after co.Yield()
-	{
-		c, p = f.c, f.p
-	}
-endIf:
-	{
 //line conn.go:58
-		if n, err := c.tryRead(p); err != errAgain {
-			c.spend(&c.in, n)
-			f.result, f.result2 = n, c.fail("read", err)
-			return abi.Done
-		}
-		f.result2 = nil
-		f.state = 2
+	if n, err := c.tryRead(f.p); err != errAgain {
+		c.spend(&c.in, n)
+		f.result, f.result2 = n, c.fail("read", err)
+		return abi.Done
+	}
+	f.result2, f.state = nil, 2
 //line conn.go:62
-		return co.Park(abi.Waker(c.enlist(&c.in, (*coro.Co)(co).Waker(), (*coro.Co)(co).Handle())))
-	}
+	return co.Park(abi.Waker(c.enlist(&c.in, coroutine.Waker(), coroutine.Handle())))
+} /*line conn_coro.go:53:1*/
 
-state2: // after co.Park(c.enlist(&c.in, co.Waker(), co.Handle()))
-	{
-		c, p = f.c, f.p
-		goto loop
-	}
-//line conn_coro.go:82
-}
+var connReadTable = abi.Table{Task: "Conn.Read", File: "conn.go", Line: 53, Span: 11, Waits: []abi.Wait{
+	{Line: 3, Call: "co.Yield()"},
+	{Line: 9, Call: "co.Park(c.enlist(&c.in, co.Waker(), co.Handle()))"},
+}}
 
 func (f *connReadFrame) Result() coro.Result[int] {
 	return coro.Result[int]{Value: f.result, Err: f.result2}
 }
-
-func (f *connReadFrame) Release(co *abi.Co) {
-	*f = connReadFrame{}
-	abi.Put(co, f)
-}
-
-func (f *connReadFrame) Trace(t *abi.Trace) {
-	t.Task("Conn.Read", "conn.go", 53, 64)
-	switch f.state {
-	case 1:
-		t.At(56, "co.Yield()")
-	case 2:
-		t.At(62, "co.Park(c.enlist(&c.in, co.Waker(), co.Handle()))")
-	}
-}
+func (f *connReadFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *connReadFrame) Trace(t *abi.Trace) { connReadTable.Trace(t, int(f.state)) }
 
 // WriteTask returns a task that calls Write when it is started or awaited.
 func (c *Conn) WriteTask(p []byte) coro.TaskOf[coro.Result[int]] {
@@ -125,134 +88,86 @@ type connWriteFrame struct {
 	state    uint8
 }
 
-func (f *connWriteFrame) Resume(co *abi.Co) abi.Status {
-	var c *Conn
-	var p []byte
-	var sent int
-	switch f.state {
-	case 1:
-		goto state1
-	case 2:
-		goto state2
-	case 3:
-		goto state3
-	case 4: // a deferred call has recovered
-		return abi.Done
-	}
-	{
-		c, p = f.c, f.p
-		f.result = 0
-		f.result2 = nil
+func /*line conn.go:83*/ (f *connWriteFrame) Resume(co *abi.Co) abi.Status {
+	coroutine := (*coro.Co)(co)
+	c := f.c
+	for {
+		switch f.state {
+		case 0:
+			f.result, f.result2 = 0, nil
 //line conn.go:84
-		if !c.writeLock.TryAcquire() {
+			if c.writeLock.TryAcquire() {
+				f.state = 6
+				continue
+			}
 			// unlike Acquire, this needs no frame
-//line conn.go:85
-			callee := c.writeLock.AcquireTask()
 			f.state = 1
 //line conn.go:85
-			if status := abi.Await(co, callee); status != abi.Done {
+			if status := abi.Await(co, c.writeLock.AcquireTask()); status != abi.Done {
 				return status
 			}
-			goto state1
-		}
-		goto endIf
-	}
-
-state1: // after c.writeLock.Acquire(co)
-	{
-		c, p = f.c, f.p
-		abi.Discard(co)
-	}
-endIf:
-	{
+			fallthrough
+		case 1: // after c.writeLock.Acquire(co)
+			abi.Discard(co)
+			fallthrough
+		case 6: // after the if
 //line conn.go:87
-		f.receiver = &c.writeLock
-		f.deferred = true
-//line conn.go:88
-		sent = 0
-	}
-loop:
-	{
+			f.receiver = &c.writeLock
+			f.deferred, f.sent = true, 0
+			fallthrough
+		case 3: // the top of the loop
 //line conn.go:89
-		if c.mustYield((*coro.Co)(co).Scheduler(), &c.out, streamAllowance) {
-			f.sent = sent
-			f.state = 2
-//line conn.go:90
-			return abi.Yield
-		}
-		goto endIf2
-	}
-
-state2: // after co.Yield()
-	{
-		c, p, sent = f.c, f.p, f.sent
-	}
-endIf2:
-	{
+			if c.mustYield(coroutine.Scheduler(), &c.out, streamAllowance) {
+				f.state = 2
+				return abi.Yield
+			}
+			fallthrough
+		case 2: // after the if
 //line conn.go:92
-		n, err := c.tryWrite(p[sent:])
-		if err == errAgain {
-			f.sent = sent
-			f.state = 3
+			n, err := c.tryWrite(f.p[f.sent:])
+			if err == errAgain {
+				f.state = 3
 //line conn.go:94
-			return co.Park(abi.Waker(c.enlist(&c.out, (*coro.Co)(co).Waker(), (*coro.Co)(co).Handle())))
-		}
-//line conn.go:97
-		c.spend(&c.out, n)
-		c.written += int64(n)
-		if sent += n; sent == len(p) || err != nil {
-			f.result, f.result2 = sent, c.fail("write", err)
-			goto finish
-		}
-		goto loop
-	}
+				return co.Park(abi.Waker(c.enlist(&c.out, coroutine.Waker(), coroutine.Handle())))
+			}
 
-state3: // after co.Park(c.enlist(&c.out, co.Waker(), co.Handle()))
-	{
-		c, p, sent = f.c, f.p, f.sent
-		goto loop
-	}
-finish:
-	{
+			c.spend(&c.out, n)
+			c.written += int64(n)
+			if f.sent += n; f.sent == len(f.p) || err != nil {
+				f.result, f.result2 = f.sent, c.fail("write", err)
+				break
+			}
+			f.state = 3
+			continue
+		case 4: // a deferred call has recovered
+			return abi.Done
+		}
 //line conn.go:103
 		f.Unwind(nil)
 		return abi.Done
 	}
-//line conn_coro.go:222
-}
+} /*line conn_coro.go:149:1*/
 
-func (f *connWriteFrame) Unwind(u *abi.Unwinding) {
+func /*line conn.go:83*/ (f *connWriteFrame) Unwind(u *abi.Unwinding) {
 	f.state = 4
 	if f.deferred {
 		f.deferred = false
-//line conn.go:87
 		defer f.receiver.Release()
 	}
-//line conn.go:103
 	u.Raise()
-//line conn_coro.go:234
-}
+} /*line conn_coro.go:158:1*/
+
+var connWriteTable = abi.Table{Task: "Conn.Write", File: "conn.go", Line: 83, Span: 20, Waits: []abi.Wait{
+	{Line: 2, Call: "c.writeLock.Acquire(co)"},
+	{Line: 7, Call: "co.Yield()"},
+	{Line: 11, Call: "co.Park(c.enlist(&c.out, co.Waker(), co.Handle()))"},
+}}
 
 func (f *connWriteFrame) Result() coro.Result[int] {
 	return coro.Result[int]{Value: f.result, Err: f.result2}
 }
-
-func (f *connWriteFrame) Release(co *abi.Co) {
-	*f = connWriteFrame{}
-	abi.Put(co, f)
-}
-
-func (f *connWriteFrame) Trace(t *abi.Trace) {
-	t.Task("Conn.Write", "conn.go", 83, 103)
-	switch f.state {
-	case 1:
-		t.At(85, "c.writeLock.Acquire(co)")
-	case 2:
-		t.At(90, "co.Yield()")
-	case 3:
-		t.At(94, "co.Park(c.enlist(&c.out, co.Waker(), co.Handle()))")
-	}
-}
+func (f *connWriteFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *connWriteFrame) Trace(t *abi.Trace) { connWriteTable.Trace(t, int(f.state)) }
 
 // callTask returns a task that calls call when it is started or awaited.
 func callTask(f func() error) coro.TaskOf[error] {
@@ -265,11 +180,10 @@ func callTask(f func() error) coro.TaskOf[error] {
 }
 
 // plain_call is call, which never suspends, as an ordinary function.
-func plain_call(_ *coro.Co, f func() error) error {
+func /*line conn.go:147*/ plain_call(_ *coro.Co, f func() error) error {
 //line conn.go:147
 	return f()
-//line conn_coro.go:272
-}
+} /*line conn_coro.go:186:1*/
 
 // callFrame is the state of one call of call.
 type callFrame struct {
@@ -277,23 +191,14 @@ type callFrame struct {
 	result error
 }
 
-func (f2 *callFrame) Resume(co *abi.Co) abi.Status {
-	f := f2.f
+func /*line conn.go:147*/ (f *callFrame) Resume(co *abi.Co) abi.Status {
 //line conn.go:147
-	f2.result = plain_call((*coro.Co)(co), f)
+	f.result = plain_call((*coro.Co)(co), f.f)
 	return abi.Done
-//line conn_coro.go:286
-}
+} /*line conn_coro.go:198:1*/
 
-func (f *callFrame) Result() error {
-	return f.result
-}
+var callTable = abi.Table{Task: "call", File: "conn.go", Line: 147, Span: 0}
 
-func (f *callFrame) Release(co *abi.Co) {
-	*f = callFrame{}
-	abi.Put(co, f)
-}
-
-func (f *callFrame) Trace(t *abi.Trace) {
-	t.Task("call", "conn.go", 147, 147)
-}
+func (f *callFrame) Result() error      { return f.result }
+func (f *callFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *callFrame) Trace(t *abi.Trace) { callTable.Trace(t, 0) }

@@ -12,8 +12,7 @@ import (
 	"github.com/corogen/corogen/runtime/internal/engine"
 )
 
-// This fails to compile against a runtime that is too old for this file.
-const _ = abi.NeedsCorogenRuntimeV1
+const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
 // DialTask returns a task that calls Dial when it is started or awaited.
 func DialTask(network string, address string) coro.TaskOf[coro.Result[*Conn]] {
@@ -37,20 +36,15 @@ type dialFrame struct {
 	state   uint8
 }
 
-func (f *dialFrame) Resume(co *abi.Co) abi.Status {
-	switch f.state {
-	case 1:
-		goto state1
-	}
-	{
-		network, address := f.network, f.address
+func /*line dial.go:17*/ (f *dialFrame) Resume(co *abi.Co) abi.Status {
+	if f.state == 0 {
 //line dial.go:18
-		if err := checkNetwork("dial", network, "tcp"); err != nil {
+		if err := checkNetwork("dial", f.network, "tcp"); err != nil {
 			f.result, f.result2 = nil, err
 			return abi.Done
 		}
 //line dial.go:21
-		callee := dialTask(network, address)
+		callee := dialTask(f.network, f.address)
 		f.network, f.address, f.result, f.result2 = "", "", nil, nil
 		f.state = 1
 //line dial.go:21
@@ -58,37 +52,23 @@ func (f *dialFrame) Resume(co *abi.Co) abi.Status {
 			return status
 		}
 	}
-
-state1: // after dial(co, network, address)
-	{
-		returned := abi.Result[coro.Result[*Conn]](co)
-//line dial.go:21
-		c, err := returned.Value, returned.Err
-		if err == nil {
-			engine.OfferRefund[io.Closer](running((*coro.Co)(co).Scheduler()), closeRefunder{}, c)
-		}
-		f.result, f.result2 = c, err
-		return abi.Done
+	returned := abi.Result[coro.Result[*Conn]](co)
+	c, err := returned.Value, returned.Err
+//line dial.go:22
+	if err == nil {
+		engine.OfferRefund[io.Closer](running((*coro.Co)(co).Scheduler()), closeRefunder{}, c)
 	}
-//line dial_coro.go:74
-}
+	f.result, f.result2 = c, err
+	return abi.Done
+} /*line dial_coro.go:63:1*/
+
+var dialTable = abi.Table{Task: "Dial", File: "dial.go", Line: 17, Span: 9, Waits: []abi.Wait{{Line: 4, Call: "dial(co, network, address)"}}}
 
 func (f *dialFrame) Result() coro.Result[*Conn] {
 	return coro.Result[*Conn]{Value: f.result, Err: f.result2}
 }
-
-func (f *dialFrame) Release(co *abi.Co) {
-	*f = dialFrame{}
-	abi.Put(co, f)
-}
-
-func (f *dialFrame) Trace(t *abi.Trace) {
-	t.Task("Dial", "dial.go", 17, 26)
-	switch f.state {
-	case 1:
-		t.At(21, "dial(co, network, address)")
-	}
-}
+func (f *dialFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *dialFrame) Trace(t *abi.Trace) { dialTable.Trace(t, int(f.state)) }
 
 // dialWithNetTask returns a task that calls dialWithNet when it is started or awaited.
 func dialWithNetTask(network string, address string) coro.TaskOf[coro.Result[*Conn]] {
@@ -112,56 +92,35 @@ type dialWithNetFrame struct {
 	state   uint8
 }
 
-func (f *dialWithNetFrame) Resume(co *abi.Co) abi.Status {
-	switch f.state {
-	case 1:
-		goto state1
-	}
-	{
+func /*line dial.go:32*/ (f *dialWithNetFrame) Resume(co *abi.Co) abi.Status {
+	if f.state == 0 {
 		network, address := f.network, f.address
 //line dial.go:33
 		callee := coro.OffloadTask(func(ctx context.Context) (net.Conn, error) {
 			return new(net.Dialer).DialContext(ctx, network, address)
 		}, discard)
-		f.address = ""
-		f.state = 1
+		f.address, f.state = "", 1
 //line dial.go:33
 		if status := abi.Await(co, callee); status != abi.Done {
 			return status
 		}
 	}
-
-state1: // after coro.Offload(co, func(ctx context.Context) (net.Conn, error…
-	{
-		network := f.network
-		returned := abi.Result[coro.Result[net.Conn]](co)
-//line dial.go:33
-		c, err := returned.Value, returned.Err
+	returned := abi.Result[coro.Result[net.Conn]](co)
+	c, err := returned.Value, returned.Err
 //line dial.go:36
-		if err != nil {
-			f.result, f.result2 = nil, err
-			return abi.Done
-		}
-//line dial.go:39
-		f.result, f.result2 = adoptConn((*coro.Co)(co).Scheduler(), c.(*net.TCPConn), versionOf(network))
+	if err != nil {
+		f.result, f.result2 = nil, err
 		return abi.Done
 	}
-//line dial_coro.go:150
-}
+//line dial.go:39
+	f.result, f.result2 = adoptConn((*coro.Co)(co).Scheduler(), c.(*net.TCPConn), versionOf(f.network))
+	return abi.Done
+} /*line dial_coro.go:118:1*/
+
+var dialWithNetTable = abi.Table{Task: "dialWithNet", File: "dial.go", Line: 32, Span: 8, Waits: []abi.Wait{{Line: 1, Call: "coro.Offload(co, func(ctx context.Context) (net.Conn, error…"}}}
 
 func (f *dialWithNetFrame) Result() coro.Result[*Conn] {
 	return coro.Result[*Conn]{Value: f.result, Err: f.result2}
 }
-
-func (f *dialWithNetFrame) Release(co *abi.Co) {
-	*f = dialWithNetFrame{}
-	abi.Put(co, f)
-}
-
-func (f *dialWithNetFrame) Trace(t *abi.Trace) {
-	t.Task("dialWithNet", "dial.go", 32, 40)
-	switch f.state {
-	case 1:
-		t.At(33, "coro.Offload(co, func(ctx context.Context) (net.Conn, error…")
-	}
-}
+func (f *dialWithNetFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *dialWithNetFrame) Trace(t *abi.Trace) { dialWithNetTable.Trace(t, int(f.state)) }

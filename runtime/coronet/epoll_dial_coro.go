@@ -11,8 +11,7 @@ import (
 	"github.com/corogen/corogen/runtime/coro"
 )
 
-// This fails to compile against a runtime that is too old for this file.
-const _ = abi.NeedsCorogenRuntimeV1
+const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
 // dialTask returns a task that calls dial when it is started or awaited.
 func dialTask(network string, address string) coro.TaskOf[coro.Result[*Conn]] {
@@ -29,94 +28,70 @@ func dialTask(network string, address string) coro.TaskOf[coro.Result[*Conn]] {
 
 // dialFrame2 is the state of one call of dial.
 type dialFrame2 struct {
-	network string
-	address string
-	c       *Conn // in turn: result, c
-	result  error
-	state   uint8
+	network   string
+	address   string
+	cOrResult *Conn // in turn: result, c
+	result    error
+	state     uint8
 }
 
-func (f *dialFrame2) Resume(co *abi.Co) abi.Status {
-	switch f.state {
-	case 1:
-		goto state1
-	case 2:
-		goto state2
-	}
-	{
-		network, address := f.network, f.address
+func /*line epoll_dial.go:18*/ (f *dialFrame2) Resume(co *abi.Co) abi.Status {
+	network := f.network
+	for {
+		switch f.state {
+		case 0:
 //line epoll_dial.go:19
-		to, ok := plainAddress(network, address)
-		if !ok {
-			callee := dialWithNetTask(network, address)
-			f.network, f.address = "", ""
-			f.state = 1
+			to, ok := plainAddress(network, f.address)
+			if ok {
+//line epoll_dial.go:23
+				f.cOrResult = newConn()
+				f.cOrResult.remote, f.cOrResult.version = to, versionOf(network)
+				f.address, f.state = "", 2
+				callee := abi.Get[connConnectFrame](co)
+				callee.c = f.cOrResult
+//line epoll_dial.go:25
+				if status := co.Call(callee); status != abi.Done {
+					return status
+				}
+				continue
+			}
+//line epoll_dial.go:21
+			callee := dialWithNetTask(network, f.address)
+			f.network, f.address, f.state = "", "", 1
 //line epoll_dial.go:21
 			if status := abi.Await(co, callee); status != abi.Done {
 				return status
 			}
-			goto state1
-		}
-//line epoll_dial.go:23
-		c := newConn()
-		c.remote, c.version = to, versionOf(network)
-		callee := abi.Get[connConnectFrame](co)
+			fallthrough
+		case 1: // after dialWithNet(co, network, address)
+			returned := abi.Result[coro.Result[*Conn]](co)
+			f.cOrResult, f.result = returned.Value, returned.Err
+			return abi.Done
+		case 2: // after c.connect(co)
+			returned := co.Returned().(*connConnectFrame)
+			err := returned.result
+			returned.Release(co)
 //line epoll_dial.go:25
-		callee.c = c
-		f.c, f.address = c, ""
-		f.state = 2
-//line epoll_dial.go:25
-		if status := co.Call(callee); status != abi.Done {
-			return status
-		}
-		goto state2
-	}
-
-state1: // after dialWithNet(co, network, address)
-	{
-		returned := abi.Result[coro.Result[*Conn]](co)
-//line epoll_dial.go:21
-		f.c, f.result = returned.Value, returned.Err
-		return abi.Done
-	}
-
-state2: // after c.connect(co)
-	{
-		network, c := f.network, f.c
-		returned := co.Returned().(*connConnectFrame)
-//line epoll_dial.go:25
-		err := returned.result
-		returned.Release(co)
-//line epoll_dial.go:25
-		if err != nil {
-			f.c, f.result = nil, &net.OpError{Op: "dial", Net: network, Addr: net.TCPAddrFromAddrPort(c.remote), Err: err}
+			if err != nil {
+				f.cOrResult, f.result = nil, &net.OpError{Op: "dial", Net: network, Addr: net.TCPAddrFromAddrPort(f.cOrResult.remote), Err: err}
+				return abi.Done
+			}
+			f.result = nil
 			return abi.Done
 		}
-//line epoll_dial.go:28
-		f.c, f.result = c, nil
-		return abi.Done
 	}
-//line epoll_dial_coro.go:100
-}
+} /*line epoll_dial_coro.go:83:1*/
+
+var dialFrame2Table = abi.Table{Task: "dial", File: "epoll_dial.go", Line: 18, Span: 11, Waits: []abi.Wait{
+	{Line: 3, Call: "dialWithNet(co, network, address)"},
+	{Line: 7, Call: "c.connect(co)"},
+}}
 
 func (f *dialFrame2) Result() coro.Result[*Conn] {
-	return coro.Result[*Conn]{Value: f.c, Err: f.result}
+	return coro.Result[*Conn]{Value: f.cOrResult, Err: f.result}
 }
-
-func (f *dialFrame2) Release(co *abi.Co) {
-	*f = dialFrame2{}
-	abi.Put(co, f)
-}
-
-func (f *dialFrame2) Trace(t *abi.Trace) {
-	t.Task("dial", "epoll_dial.go", 18, 29)
-	switch f.state {
-	case 1:
-		t.At(21, "dialWithNet(co, network, address)")
-	case 2:
-		t.At(25, "c.connect(co)")
-	}
-}
+func (f *dialFrame2) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *dialFrame2) Trace(t *abi.Trace) { dialFrame2Table.Trace(t, int(f.state)) }
 
 // connectTask returns a task that calls connect when it is started or awaited.
 func (c *Conn) connectTask() coro.TaskOf[error] {
@@ -137,84 +112,51 @@ type connConnectFrame struct {
 	state    uint8
 }
 
-func (f *connConnectFrame) Resume(co *abi.Co) abi.Status {
+func /*line epoll_dial.go:42*/ (f *connConnectFrame) Resume(co *abi.Co) abi.Status {
+	coroutine := (*coro.Co)(co)
+	c := f.c
 	switch f.state {
-	case 1:
-		goto state1
-	case 2:
-		goto state2
+	case 0:
+		f.result = nil
+//line epoll_dial.go:43
+		f.err = c.startConnecting(coroutine.Scheduler())
+//line epoll_dial.go:43
+		if f.err != nil {
+			// or a loop that retries would keep others from freeing descriptors
+			f.c, f.state = nil, 1
+			return abi.Yield
+		}
+		f.deferred, f.err, f.state = true, nil, 2
+//line epoll_dial.go:48
+		return co.Park(abi.Waker(c.enlist(&c.out, coroutine.Waker(), coroutine.Handle())))
+	case 1: // after co.Yield()
+		f.result = f.err
+	case 2: // after co.Park(c.enlist(&c.out, co.Waker(), co.Handle()))
+//line epoll_dial.go:49
+		f.result = c.finishConnecting()
 	case 3: // a deferred call has recovered
 		return abi.Done
 	}
-	{
-		f.result = nil
-//line epoll_dial.go:43
-		err := f.c.startConnecting((*coro.Co)(co).Scheduler())
-//line epoll_dial.go:43
-		if err != nil {
-			// or a loop that retries would keep others from freeing descriptors
-			f.err, f.c = err, nil
-			f.state = 1
-//line epoll_dial.go:44
-			return abi.Yield
-		}
-		f.deferred = true
-//line epoll_dial.go:48
-		status := co.Park(abi.Waker(f.c.enlist(&f.c.out, (*coro.Co)(co).Waker(), (*coro.Co)(co).Handle())))
-		f.state = 2
-//line epoll_dial.go:48
-		return status
-	}
-
-state1: // after co.Yield()
-	{
-		err := f.err
-//line epoll_dial.go:45
-		f.result = err
-		goto finish
-	}
-
-state2: // after co.Park(c.enlist(&c.out, co.Waker(), co.Handle()))
-	{
-//line epoll_dial.go:49
-		f.result = f.c.finishConnecting()
-	}
-finish:
-	{
 //line epoll_dial.go:50
-		f.Unwind(nil)
-		return abi.Done
-	}
-//line epoll_dial_coro.go:189
-}
+	f.Unwind(nil)
+	return abi.Done
+} /*line epoll_dial_coro.go:143:1*/
 
-func (f *connConnectFrame) Unwind(u *abi.Unwinding) {
+func /*line epoll_dial.go:42*/ (f *connConnectFrame) Unwind(u *abi.Unwinding) {
 	f.state = 3
 	if f.deferred {
 		f.deferred = false
-//line epoll_dial.go:47
+
 		defer f.c.closeUnlessConnected()
 	}
-//line epoll_dial.go:50
 	u.Raise()
-//line epoll_dial_coro.go:201
-}
+} /*line epoll_dial_coro.go:153:1*/
 
-func (f *connConnectFrame) Result() error {
-	return f.result
-}
+var connConnectTable = abi.Table{Task: "Conn.connect", File: "epoll_dial.go", Line: 42, Span: 8, Waits: []abi.Wait{
+	{Line: 2, Call: "co.Yield()"},
+	{Line: 6, Call: "co.Park(c.enlist(&c.out, co.Waker(), co.Handle()))"},
+}}
 
-func (f *connConnectFrame) Release(co *abi.Co) {
-	*f = connConnectFrame{}
-	abi.Put(co, f)
-}
-
-func (f *connConnectFrame) Trace(t *abi.Trace) {
-	t.Task("Conn.connect", "epoll_dial.go", 42, 50)
-	switch f.state {
-	case 1:
-		t.At(44, "co.Yield()")
-	case 2:
-		t.At(48, "co.Park(c.enlist(&c.out, co.Waker(), co.Handle()))")
-	}
-}
+func (f *connConnectFrame) Result() error      { return f.result }
+func (f *connConnectFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *connConnectFrame) Trace(t *abi.Trace) { connConnectTable.Trace(t, int(f.state)) }

@@ -13,8 +13,7 @@ import (
 	"github.com/corogen/corogen/runtime/coronet"
 )
 
-// This fails to compile against a runtime that is too old for this file.
-const _ = abi.NeedsCorogenRuntimeV1
+const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
 // greetTask returns a task that calls greet when it is started or awaited.
 func greetTask(l *coronet.Listener) coro.TaskOf[error] {
@@ -34,78 +33,48 @@ type greetFrame struct {
 	state  uint8
 }
 
-func (f *greetFrame) Resume(co *abi.Co) abi.Status {
-	var l *coronet.Listener
-	switch f.state {
-	case 1:
-		goto state1
-	case 2:
-		goto state2
-	}
-	{
-		l = f.l
-	}
-loop:
-	{
+func /*line example_test.go:13*/ (f *greetFrame) Resume(co *abi.Co) abi.Status {
+	for {
+		switch f.state {
+		case 0: // the top of the loop
+			f.conn, f.state = nil, 1
 //line example_test.go:15
-		callee := l.AcceptTask()
-		f.conn = nil
-		f.state = 1
-//line example_test.go:15
-		if status := abi.Await(co, callee); status != abi.Done {
-			return status
-		}
-	}
-
-state1: // after l.Accept(co)
-	{
-		returned := abi.Result[coro.Result[*coronet.Conn]](co)
-//line example_test.go:15
-		conn, err := returned.Value, returned.Err
-		if err != nil {
-			f.result = err
-			return abi.Done
-		}
+			if status := abi.Await(co, f.l.AcceptTask()); status != abi.Done {
+				return status
+			}
+			fallthrough
+		case 1: // after l.Accept(co)
+			returned := abi.Result[coro.Result[*coronet.Conn]](co)
+			var err error
+			f.conn, err = returned.Value, returned.Err
+//line example_test.go:16
+			if err != nil {
+				f.result = err
+				return abi.Done
+			}
+			f.result, f.state = nil, 2
 //line example_test.go:19
-		callee := conn.WriteTask([]byte("welcome"))
-		f.conn, f.result = conn, nil
-		f.state = 2
-//line example_test.go:19
-		if status := abi.Await(co, callee); status != abi.Done {
-			return status
-		}
-	}
-
-state2: // after conn.Write(co, []byte("welcome"))
-	{
-		l = f.l
-		conn := f.conn
-		abi.Discard(co)
+			if status := abi.Await(co, f.conn.WriteTask([]byte("welcome"))); status != abi.Done {
+				return status
+			}
+			fallthrough
+		case 2: // after conn.Write(co, []byte("welcome"))
+			abi.Discard(co)
 //line example_test.go:20
-		conn.Close()
-		goto loop
+			f.conn.Close()
+			f.state = 0
+		}
 	}
-//line example_coro_test.go:89
-}
+} /*line example_coro_test.go:68:1*/
 
-func (f *greetFrame) Result() error {
-	return f.result
-}
+var greetTable = abi.Table{Task: "greet", File: "example_test.go", Line: 13, Span: 9, Waits: []abi.Wait{
+	{Line: 2, Call: "l.Accept(co)"},
+	{Line: 6, Call: "conn.Write(co, []byte(\"welcome\"))"},
+}}
 
-func (f *greetFrame) Release(co *abi.Co) {
-	*f = greetFrame{}
-	abi.Put(co, f)
-}
-
-func (f *greetFrame) Trace(t *abi.Trace) {
-	t.Task("greet", "example_test.go", 13, 22)
-	switch f.state {
-	case 1:
-		t.At(15, "l.Accept(co)")
-	case 2:
-		t.At(19, "conn.Write(co, []byte(\"welcome\"))")
-	}
-}
+func (f *greetFrame) Result() error      { return f.result }
+func (f *greetFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *greetFrame) Trace(t *abi.Trace) { greetTable.Trace(t, int(f.state)) }
 
 // fetchTask returns a task that calls fetch when it is started or awaited.
 func fetchTask(address string) coro.TaskOf[coro.Result[string]] {
@@ -131,99 +100,70 @@ type fetchFrame struct {
 	state    uint8
 }
 
-func (f *fetchFrame) Resume(co *abi.Co) abi.Status {
+func /*line example_test.go:25*/ (f *fetchFrame) Resume(co *abi.Co) abi.Status {
 	var err error
 	switch f.state {
-	case 1:
-		goto state1
-	case 2:
-		goto state2
-	case 3: // a deferred call has recovered
-		return abi.Done
-	}
-	{
-		address := f.address
-		f.result = ""
-		f.result2 = nil
+	case 0:
+		f.result, f.result2 = "", nil
 //line example_test.go:26
-		callee := coronet.DialTask("tcp", address)
-		f.address = ""
-		f.state = 1
+		callee := coronet.DialTask("tcp", f.address)
+		f.address, f.state = "", 1
 //line example_test.go:26
 		if status := abi.Await(co, callee); status != abi.Done {
 			return status
 		}
-	}
-
-state1: // after coronet.Dial(co, "tcp", address)
-	{
+		fallthrough
+	case 1: // after coronet.Dial(co, "tcp", address)
 		returned := abi.Result[coro.Result[*coronet.Conn]](co)
-//line example_test.go:26
 		f.conn, err = returned.Value, returned.Err
+//line example_test.go:27
 		if err != nil {
 			f.result, f.result2 = "", err
-			goto finish
+			break
 		}
 		f.deferred = true
 //line example_test.go:31
-		buf := make([]byte, 512)
-		callee := f.conn.ReadTask(buf)
-		f.buf = buf
+		f.buf = make([]byte, 512)
 		f.state = 2
 //line example_test.go:32
-		if status := abi.Await(co, callee); status != abi.Done {
+		if status := abi.Await(co, f.conn.ReadTask(f.buf)); status != abi.Done {
 			return status
 		}
-	}
-
-state2: // after conn.Read(co, buf)
-	{
-		buf := f.buf
+		fallthrough
+	case 2: // after conn.Read(co, buf)
 		returned := abi.Result[coro.Result[int]](co)
 		var n int
-//line example_test.go:32
 		n, err = returned.Value, returned.Err
-		f.result, f.result2 = string(buf[:n]), err
-	}
-finish:
-	{
-//line example_test.go:34
-		f.Unwind(nil)
+//line example_test.go:33
+		f.result, f.result2 = string(f.buf[:n]), err
+	case 3: // a deferred call has recovered
 		return abi.Done
 	}
-//line example_coro_test.go:195
-}
+//line example_test.go:34
+	f.Unwind(nil)
+	return abi.Done
+} /*line example_coro_test.go:145:1*/
 
-func (f *fetchFrame) Unwind(u *abi.Unwinding) {
+func /*line example_test.go:25*/ (f *fetchFrame) Unwind(u *abi.Unwinding) {
 	f.state = 3
 	if f.deferred {
 		f.deferred = false
-//line example_test.go:30
+
 		defer f.conn.Close()
 	}
-//line example_test.go:34
 	u.Raise()
-//line example_coro_test.go:207
-}
+} /*line example_coro_test.go:155:1*/
+
+var fetchTable = abi.Table{Task: "fetch", File: "example_test.go", Line: 25, Span: 9, Waits: []abi.Wait{
+	{Line: 1, Call: "coronet.Dial(co, \"tcp\", address)"},
+	{Line: 7, Call: "conn.Read(co, buf)"},
+}}
 
 func (f *fetchFrame) Result() coro.Result[string] {
 	return coro.Result[string]{Value: f.result, Err: f.result2}
 }
-
-func (f *fetchFrame) Release(co *abi.Co) {
-	*f = fetchFrame{}
-	abi.Put(co, f)
-}
-
-func (f *fetchFrame) Trace(t *abi.Trace) {
-	t.Task("fetch", "example_test.go", 25, 34)
-	switch f.state {
-	case 1:
-		t.At(26, "coronet.Dial(co, \"tcp\", address)")
-	case 2:
-		t.At(32, "conn.Read(co, buf)")
-	}
-}
+func (f *fetchFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *fetchFrame) Trace(t *abi.Trace) { fetchTable.Trace(t, int(f.state)) }
 
 // visitTask returns a task that calls visit when it is started or awaited.
 func visitTask() coro.Task {
@@ -239,64 +179,44 @@ type visitFrame struct {
 	state uint8
 }
 
-func (f *visitFrame) Resume(co *abi.Co) abi.Status {
+func /*line example_test.go:37*/ (f *visitFrame) Resume(co *abi.Co) abi.Status {
 	switch f.state {
-	case 1:
-		goto state1
-	case 2:
-		goto state2
-	}
-	{
-//line example_test.go:38
-		callee := coronet.ListenTask("tcp", "127.0.0.1:0")
+	case 0:
 		f.state = 1
 //line example_test.go:38
-		if status := abi.Await(co, callee); status != abi.Done {
+		if status := abi.Await(co, coronet.ListenTask("tcp", "127.0.0.1:0")); status != abi.Done {
 			return status
 		}
-	}
-
-state1: // after coronet.Listen(co, "tcp", "127.0.0.1:0")
-	{
+		fallthrough
+	case 1: // after coronet.Listen(co, "tcp", "127.0.0.1:0")
 		returned := abi.Result[coro.Result[*coronet.Listener]](co)
-//line example_test.go:38
 		l, err := returned.Value, returned.Err
+//line example_test.go:39
 		if err != nil {
 			log.Fatal(err)
 		}
 		(*coro.Co)(co).Spawn(greetTask(l))
-		callee := coro.TimeoutTask(time.Minute, fetchTask(l.Addr().String()))
 		f.state = 2
 //line example_test.go:43
-		if status := abi.Await(co, callee); status != abi.Done {
+		if status := abi.Await(co, coro.TimeoutTask(time.Minute, fetchTask(l.Addr().String()))); status != abi.Done {
 			return status
 		}
-	}
-
-state2: // after coro.Timeout(co, time.Minute, fetchTask(l.Addr().String()))
-	{
-//line example_test.go:43
+		fallthrough
+	default: // after coro.Timeout(co, time.Minute, fetchTask(l.Addr().String()))
 		reply, ok := abi.Result[coro.TimeoutResult[coro.Result[string]]](co).Values()
+//line example_test.go:44
 		fmt.Println(reply.Value, reply.Err, ok)
 		return abi.Done
 	}
-//line example_coro_test.go:284
-}
+} /*line example_coro_test.go:211:1*/
 
-func (f *visitFrame) Release(co *abi.Co) {
-	*f = visitFrame{}
-	abi.Put(co, f)
-}
+var visitTable = abi.Table{Task: "visit", File: "example_test.go", Line: 37, Span: 8, Waits: []abi.Wait{
+	{Line: 1, Call: "coronet.Listen(co, \"tcp\", \"127.0.0.1:0\")"},
+	{Line: 6, Call: "coro.Timeout(co, time.Minute, fetchTask(l.Addr().String()))"},
+}}
 
-func (f *visitFrame) Trace(t *abi.Trace) {
-	t.Task("visit", "example_test.go", 37, 45)
-	switch f.state {
-	case 1:
-		t.At(38, "coronet.Listen(co, \"tcp\", \"127.0.0.1:0\")")
-	case 2:
-		t.At(43, "coro.Timeout(co, time.Minute, fetchTask(l.Addr().String()))")
-	}
-}
+func (f *visitFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *visitFrame) Trace(t *abi.Trace) { visitTable.Trace(t, int(f.state)) }
 
 // reflectDatagramsTask returns a task that calls reflectDatagrams when it is started or awaited.
 func reflectDatagramsTask(conn *coronet.UDPConn) coro.TaskOf[error] {
@@ -316,78 +236,48 @@ type reflectDatagramsFrame struct {
 	state  uint8
 }
 
-func (f *reflectDatagramsFrame) Resume(co *abi.Co) abi.Status {
-	var conn *coronet.UDPConn
-	var buf []byte
-	switch f.state {
-	case 1:
-		goto state1
-	case 2:
-		goto state2
-	}
-	{
-		conn = f.conn
+func /*line example_test.go:53*/ (f *reflectDatagramsFrame) Resume(co *abi.Co) abi.Status {
+	for {
+		switch f.state {
+		case 0:
 //line example_test.go:54
-		buf = make([]byte, 1500)
-	}
-loop:
-	{
+			f.buf = make([]byte, 1500)
+			fallthrough
+		case 5: // the top of the loop
+			f.state = 1
 //line example_test.go:56
-		callee := conn.ReadFromTask(buf)
-		f.buf = buf
-		f.state = 1
-//line example_test.go:56
-		if status := abi.Await(co, callee); status != abi.Done {
-			return status
-		}
-	}
-
-state1: // after conn.ReadFrom(co, buf)
-	{
-		conn, buf = f.conn, f.buf
-//line example_test.go:56
-		n, player, err := abi.Result[coronet.UDPConnReadFromResult](co).Values()
-		if err != nil {
-			f.result = err
-			return abi.Done
-		}
+			if status := abi.Await(co, f.conn.ReadFromTask(f.buf)); status != abi.Done {
+				return status
+			}
+			fallthrough
+		case 1: // after conn.ReadFrom(co, buf)
+			n, player, err := abi.Result[coronet.UDPConnReadFromResult](co).Values()
+//line example_test.go:57
+			if err != nil {
+				f.result = err
+				return abi.Done
+			}
+			f.result, f.state = nil, 2
 //line example_test.go:60
-		callee := conn.WriteToTask(buf[:n], player)
-		f.result = nil
-		f.state = 2
-//line example_test.go:60
-		if status := abi.Await(co, callee); status != abi.Done {
-			return status
+			if status := abi.Await(co, f.conn.WriteToTask(f.buf[:n], player)); status != abi.Done {
+				return status
+			}
+			fallthrough
+		case 2: // after conn.WriteTo(co, buf[:n], player)
+			abi.Discard(co)
+			f.state = 5
 		}
 	}
+} /*line example_coro_test.go:271:1*/
 
-state2: // after conn.WriteTo(co, buf[:n], player)
-	{
-		conn, buf = f.conn, f.buf
-		abi.Discard(co)
-		goto loop
-	}
-//line example_coro_test.go:371
-}
+var reflectDatagramsTable = abi.Table{Task: "reflectDatagrams", File: "example_test.go", Line: 53, Span: 9, Waits: []abi.Wait{
+	{Line: 3, Call: "conn.ReadFrom(co, buf)"},
+	{Line: 7, Call: "conn.WriteTo(co, buf[:n], player)"},
+}}
 
-func (f *reflectDatagramsFrame) Result() error {
-	return f.result
-}
-
-func (f *reflectDatagramsFrame) Release(co *abi.Co) {
-	*f = reflectDatagramsFrame{}
-	abi.Put(co, f)
-}
-
-func (f *reflectDatagramsFrame) Trace(t *abi.Trace) {
-	t.Task("reflectDatagrams", "example_test.go", 53, 62)
-	switch f.state {
-	case 1:
-		t.At(56, "conn.ReadFrom(co, buf)")
-	case 2:
-		t.At(60, "conn.WriteTo(co, buf[:n], player)")
-	}
-}
+func (f *reflectDatagramsFrame) Result() error      { return f.result }
+func (f *reflectDatagramsFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *reflectDatagramsFrame) Trace(t *abi.Trace) { reflectDatagramsTable.Trace(t, int(f.state)) }
 
 // pingOnceTask returns a task that calls pingOnce when it is started or awaited.
 func pingOnceTask() coro.Task {
@@ -406,109 +296,70 @@ type pingOnceFrame struct {
 	state  uint8
 }
 
-func (f *pingOnceFrame) Resume(co *abi.Co) abi.Status {
+func /*line example_test.go:65*/ (f *pingOnceFrame) Resume(co *abi.Co) abi.Status {
 	var err error
 	switch f.state {
-	case 1:
-		goto state1
-	case 2:
-		goto state2
-	case 3:
-		goto state3
-	case 4:
-		goto state4
-	}
-	{
-//line example_test.go:66
-		callee := coronet.ListenUDPTask("udp", "127.0.0.1:0")
+	case 0:
 		f.state = 1
 //line example_test.go:66
-		if status := abi.Await(co, callee); status != abi.Done {
+		if status := abi.Await(co, coronet.ListenUDPTask("udp", "127.0.0.1:0")); status != abi.Done {
 			return status
 		}
-	}
-
-state1: // after coronet.ListenUDP(co, "udp", "127.0.0.1:0")
-	{
+		fallthrough
+	case 1: // after coronet.ListenUDP(co, "udp", "127.0.0.1:0")
 		returned := abi.Result[coro.Result[*coronet.UDPConn]](co)
-		var server *coronet.UDPConn
-//line example_test.go:66
-		server, err = returned.Value, returned.Err
+		f.server, err = returned.Value, returned.Err
+//line example_test.go:67
 		if err != nil {
 			log.Fatal(err)
 		}
-		(*coro.Co)(co).Spawn(reflectDatagramsTask(server))
-		callee := coronet.ListenUDPTask("udp", "127.0.0.1:0")
-		f.server = server
+		(*coro.Co)(co).Spawn(reflectDatagramsTask(f.server))
 		f.state = 2
 //line example_test.go:71
-		if status := abi.Await(co, callee); status != abi.Done {
+		if status := abi.Await(co, coronet.ListenUDPTask("udp", "127.0.0.1:0")); status != abi.Done {
 			return status
 		}
-	}
-
-state2: // after coronet.ListenUDP(co, "udp", "127.0.0.1:0")
-	{
-		server := f.server
+		fallthrough
+	case 2: // after coronet.ListenUDP(co, "udp", "127.0.0.1:0")
 		returned := abi.Result[coro.Result[*coronet.UDPConn]](co)
-		var client *coronet.UDPConn
-//line example_test.go:71
-		client, err = returned.Value, returned.Err
+		f.client, err = returned.Value, returned.Err
+//line example_test.go:72
 		if err != nil {
 			log.Fatal(err)
 		}
-		buf := make([]byte, 1500)
-		callee := client.WriteToTask([]byte("ping"), server.LocalAddr())
-		f.client, f.buf = client, buf
+		f.buf = make([]byte, 1500)
 		f.state = 3
 //line example_test.go:76
-		if status := abi.Await(co, callee); status != abi.Done {
+		if status := abi.Await(co, f.client.WriteToTask([]byte("ping"), f.server.LocalAddr())); status != abi.Done {
 			return status
 		}
-	}
-
-state3: // after client.WriteTo(co, []byte("ping"), server.LocalAddr())
-	{
-		client, buf := f.client, f.buf
+		fallthrough
+	case 3: // after client.WriteTo(co, []byte("ping"), server.LocalAddr())
 		abi.Discard(co)
 //line example_test.go:77
-		callee := client.ReadFromTask(buf)
-		f.client = nil
-		f.state = 4
+		callee := f.client.ReadFromTask(f.buf)
+		f.client, f.state = nil, 4
 //line example_test.go:77
 		if status := abi.Await(co, callee); status != abi.Done {
 			return status
 		}
-	}
-
-state4: // after client.ReadFrom(co, buf)
-	{
-		server, buf := f.server, f.buf
+		fallthrough
+	default: // after client.ReadFrom(co, buf)
 		var n int
 		var from netip.AddrPort
-//line example_test.go:77
 		n, from, err = abi.Result[coronet.UDPConnReadFromResult](co).Values()
-		fmt.Println(string(buf[:n]), from == server.LocalAddr(), err)
+//line example_test.go:78
+		fmt.Println(string(f.buf[:n]), from == f.server.LocalAddr(), err)
 		return abi.Done
 	}
-//line example_coro_test.go:495
-}
+} /*line example_coro_test.go:355:1*/
 
-func (f *pingOnceFrame) Release(co *abi.Co) {
-	*f = pingOnceFrame{}
-	abi.Put(co, f)
-}
+var pingOnceTable = abi.Table{Task: "pingOnce", File: "example_test.go", Line: 65, Span: 14, Waits: []abi.Wait{
+	{Line: 1, Call: "coronet.ListenUDP(co, \"udp\", \"127.0.0.1:0\")"},
+	{Line: 6, Call: "coronet.ListenUDP(co, \"udp\", \"127.0.0.1:0\")"},
+	{Line: 11, Call: "client.WriteTo(co, []byte(\"ping\"), server.LocalAddr())"},
+	{Line: 12, Call: "client.ReadFrom(co, buf)"},
+}}
 
-func (f *pingOnceFrame) Trace(t *abi.Trace) {
-	t.Task("pingOnce", "example_test.go", 65, 79)
-	switch f.state {
-	case 1:
-		t.At(66, "coronet.ListenUDP(co, \"udp\", \"127.0.0.1:0\")")
-	case 2:
-		t.At(71, "coronet.ListenUDP(co, \"udp\", \"127.0.0.1:0\")")
-	case 3:
-		t.At(76, "client.WriteTo(co, []byte(\"ping\"), server.LocalAddr())")
-	case 4:
-		t.At(77, "client.ReadFrom(co, buf)")
-	}
-}
+func (f *pingOnceFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *pingOnceFrame) Trace(t *abi.Trace) { pingOnceTable.Trace(t, int(f.state)) }

@@ -12,8 +12,7 @@ import (
 	"github.com/corogen/corogen/runtime/internal/engine"
 )
 
-// This fails to compile against a runtime that is too old for this file.
-const _ = abi.NeedsCorogenRuntimeV1
+const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
 // ListenTask returns a task that calls Listen when it is started or awaited.
 func ListenTask(network string, address string) coro.TaskOf[coro.Result[*Listener]] {
@@ -37,71 +36,51 @@ type listenFrame struct {
 	state   uint8
 }
 
-func (f *listenFrame) Resume(co *abi.Co) abi.Status {
-	switch f.state {
-	case 1:
-		goto state1
-	}
-	{
-		network, address := f.network, f.address
+func /*line listener.go:24*/ (f *listenFrame) Resume(co *abi.Co) abi.Status {
+	coroutine := (*coro.Co)(co)
+	if f.state == 0 {
 //line listener.go:25
-		if err := checkNetwork("listen", network, "tcp"); err != nil {
+		if err := checkNetwork("listen", f.network, "tcp"); err != nil {
 			f.result, f.result2 = nil, err
 			return abi.Done
 		}
+		network, address := f.network, f.address
 		callee := abi.Get[callNetFrame[net.Listener]](co)
 //line listener.go:28
-		callee.address, callee.f, callee.discard = address, func(ctx context.Context) (net.Listener, error) {
+		callee.address, callee.f, callee.discard = f.address, func(ctx context.Context) (net.Listener, error) {
 			return new(net.ListenConfig).Listen(ctx, network, address)
 		}, discard
-		f.address, f.result, f.result2 = "", nil, nil
-		f.state = 1
+		f.address, f.result, f.result2, f.state = "", nil, nil, 1
 //line listener.go:28
 		if status := co.Call(callee); status != abi.Done {
 			return status
 		}
 	}
-
-state1: // after callNet(co, address, func(ctx context.Context) (net.Listene…
-	{
-		network := f.network
-		returned := co.Returned().(*callNetFrame[net.Listener])
-//line listener.go:28
-		l, err := returned.result, returned.result2
-		returned.Release(co)
+	returned := co.Returned().(*callNetFrame[net.Listener])
+	l, err := returned.result, returned.result2
+	returned.Release(co)
 //line listener.go:31
-		if err != nil {
-			f.result, f.result2 = nil, err
-			return abi.Done
-		}
-		var listener *Listener
-//line listener.go:34
-		listener, err = adoptListener((*coro.Co)(co).Scheduler(), l.(*net.TCPListener), versionOf(network))
-		if err == nil {
-			engine.OfferRefund[io.Closer](running((*coro.Co)(co).Scheduler()), closeRefunder{}, listener)
-		}
-		f.result, f.result2 = listener, err
+	if err != nil {
+		f.result, f.result2 = nil, err
 		return abi.Done
 	}
-//line listener_coro.go:87
-}
+	var listener *Listener
+//line listener.go:34
+	listener, err = adoptListener(coroutine.Scheduler(), l.(*net.TCPListener), versionOf(f.network))
+	if err == nil {
+		engine.OfferRefund[io.Closer](running(coroutine.Scheduler()), closeRefunder{}, listener)
+	}
+	f.result, f.result2 = listener, err
+	return abi.Done
+} /*line listener_coro.go:75:1*/
+
+var listenTable = abi.Table{Task: "Listen", File: "listener.go", Line: 24, Span: 15, Waits: []abi.Wait{{Line: 4, Call: "callNet(co, address, func(ctx context.Context) (net.Listene…"}}}
 
 func (f *listenFrame) Result() coro.Result[*Listener] {
 	return coro.Result[*Listener]{Value: f.result, Err: f.result2}
 }
-
-func (f *listenFrame) Release(co *abi.Co) {
-	*f = listenFrame{}
-	abi.Put(co, f)
-}
-
-func (f *listenFrame) Trace(t *abi.Trace) {
-	t.Task("Listen", "listener.go", 24, 39)
-	switch f.state {
-	case 1:
-		t.At(28, "callNet(co, address, func(ctx context.Context) (net.Listene…")
-	}
-}
+func (f *listenFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *listenFrame) Trace(t *abi.Trace) { listenTable.Trace(t, int(f.state)) }
 
 // AcceptTask returns a task that calls Accept when it is started or awaited.
 func (l *Listener) AcceptTask() coro.TaskOf[coro.Result[*Conn]] {
@@ -124,78 +103,43 @@ type listenerAcceptFrame struct {
 	state   uint8
 }
 
-func (f *listenerAcceptFrame) Resume(co *abi.Co) abi.Status {
-	var l *Listener
-	switch f.state {
-	case 1:
-		goto state1
-	case 2:
-		goto state2
-	}
-	{
-		l = f.l
-	}
-loop:
-	{
+func /*line listener.go:65*/ (f *listenerAcceptFrame) Resume(co *abi.Co) abi.Status {
+	coroutine := (*coro.Co)(co)
+	l := f.l
+	if f.state != 1 { // the top of the loop
 //line listener.go:67
-		if l.mustYield((*coro.Co)(co).Scheduler(), &l.in, streamAllowance) {
+		if l.mustYield(coroutine.Scheduler(), &l.in, streamAllowance) {
 			f.state = 1
-//line listener.go:68
 			return abi.Yield
 		}
-		goto endIf
 	}
-
-state1: // after co.Yield()
-	{
-		l = f.l
-	}
-endIf:
-	{
 //line listener.go:70
-		c, err := l.tryAccept()
-		if err == nil {
-			l.spend(&l.in, 0)
-			engine.OfferRefund(running((*coro.Co)(co).Scheduler()), (*acceptRefunder)(l), c)
-			f.result, f.result2 = c, nil
-			return abi.Done
-		}
+	c, err := l.tryAccept()
+	if err == nil {
+		l.spend(&l.in, 0)
+		engine.OfferRefund(running(coroutine.Scheduler()), (*acceptRefunder)(l), c)
+		f.result, f.result2 = c, nil
+		return abi.Done
+	}
 //line listener.go:76
-		if err != errAgain {
-			// Make the next Accept yield first, so that other coroutines can free descriptors.
-			l.spend(&l.in, streamAllowance)
-			f.result, f.result2 = nil, l.fail("accept", err)
-			return abi.Done
-		}
-		f.result, f.result2 = nil, nil
-		f.state = 2
+	if err != errAgain {
+		// Make the next Accept yield first, so that other coroutines can free descriptors.
+		l.spend(&l.in, streamAllowance)
+		f.result, f.result2 = nil, l.fail("accept", err)
+		return abi.Done
+	}
+	f.result, f.result2, f.state = nil, nil, 2
 //line listener.go:81
-		return co.Park(abi.Waker(l.enlist(&l.in, (*coro.Co)(co).Waker(), (*coro.Co)(co).Handle())))
-	}
+	return co.Park(abi.Waker(l.enlist(&l.in, coroutine.Waker(), coroutine.Handle())))
+} /*line listener_coro.go:134:1*/
 
-state2: // after co.Park(l.enlist(&l.in, co.Waker(), co.Handle()))
-	{
-		l = f.l
-		goto loop
-	}
-//line listener_coro.go:182
-}
+var listenerAcceptTable = abi.Table{Task: "Listener.Accept", File: "listener.go", Line: 65, Span: 18, Waits: []abi.Wait{
+	{Line: 3, Call: "co.Yield()"},
+	{Line: 16, Call: "co.Park(l.enlist(&l.in, co.Waker(), co.Handle()))"},
+}}
 
 func (f *listenerAcceptFrame) Result() coro.Result[*Conn] {
 	return coro.Result[*Conn]{Value: f.result, Err: f.result2}
 }
-
-func (f *listenerAcceptFrame) Release(co *abi.Co) {
-	*f = listenerAcceptFrame{}
-	abi.Put(co, f)
-}
-
-func (f *listenerAcceptFrame) Trace(t *abi.Trace) {
-	t.Task("Listener.Accept", "listener.go", 65, 83)
-	switch f.state {
-	case 1:
-		t.At(68, "co.Yield()")
-	case 2:
-		t.At(81, "co.Park(l.enlist(&l.in, co.Waker(), co.Handle()))")
-	}
-}
+func (f *listenerAcceptFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *listenerAcceptFrame) Trace(t *abi.Trace) { listenerAcceptTable.Trace(t, int(f.state)) }

@@ -11,8 +11,7 @@ import (
 	"github.com/corogen/corogen/runtime/coronet"
 )
 
-// This fails to compile against a runtime that is too old for this file.
-const _ = abi.NeedsCorogenRuntimeV1
+const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
 // withPeerTask returns a task that calls withPeer when it is started or awaited.
 func withPeerTask(f func(*coronet.Conn, net.Conn) coro.Task) coro.Task {
@@ -32,109 +31,78 @@ type withPeerFrame struct {
 	state    uint8
 }
 
-func (f2 *withPeerFrame) Resume(co *abi.Co) abi.Status {
+func /*line run_test.go:16*/ (f *withPeerFrame) Resume(co *abi.Co) abi.Status {
 	var err error
-	switch f2.state {
-	case 1:
-		goto state1
-	case 2:
-		goto state2
-	case 3:
-		goto state3
-	case 4: // a deferred call has recovered
-		return abi.Done
-	}
-	{
+	switch f.state {
+	case 0:
+		f.state = 1
 //line run_test.go:17
-		callee := coronet.ListenTask("tcp", anyPort)
-		f2.state = 1
-//line run_test.go:17
-		if status := abi.Await(co, callee); status != abi.Done {
+		if status := abi.Await(co, coronet.ListenTask("tcp", anyPort)); status != abi.Done {
 			return status
 		}
-	}
-
-state1: // after coronet.Listen(co, "tcp", anyPort)
-	{
+		fallthrough
+	case 1: // after coronet.Listen(co, "tcp", anyPort)
 		returned := abi.Result[coro.Result[*coronet.Listener]](co)
 		var l *coronet.Listener
-//line run_test.go:17
 		l, err = returned.Value, returned.Err
+//line run_test.go:18
 		if err != nil {
 			panic(err)
 		}
-		f2.peer, err = net.Dial("tcp", l.Addr().String())
+		f.peer, err = net.Dial("tcp", l.Addr().String())
 		if err != nil {
 			panic(err)
 		}
-		_ = f2.peer.Close
-		f2.deferred = true
+		_ = f.peer.Close
+		f.deferred, f.state = true, 2
 //line run_test.go:26
-		callee := l.AcceptTask()
-		f2.state = 2
-//line run_test.go:26
-		if status := abi.Await(co, callee); status != abi.Done {
+		if status := abi.Await(co, l.AcceptTask()); status != abi.Done {
 			return status
 		}
-	}
-
-state2: // after l.Accept(co)
-	{
-		f := f2.f
+		fallthrough
+	case 2: // after l.Accept(co)
 		returned := abi.Result[coro.Result[*coronet.Conn]](co)
 		var c *coronet.Conn
-//line run_test.go:26
 		c, err = returned.Value, returned.Err
+//line run_test.go:27
 		if err != nil {
 			panic(err)
 		}
-		callee := f(c, f2.peer)
-		f2.f = nil
-		f2.state = 3
+		callee := f.f(c, f.peer)
+		f.f, f.state = nil, 3
 //line run_test.go:30
 		if status := abi.Await(co, callee); status != abi.Done {
 			return status
 		}
-	}
-
-state3: // after coro.Await(co, f(c, peer))
-	{
+		fallthrough
+	case 3: // after coro.Await(co, f(c, peer))
 		abi.Discard(co)
 //line run_test.go:31
-		f2.Unwind(nil)
+		f.Unwind(nil)
+		return abi.Done
+	default: // a deferred call has recovered
 		return abi.Done
 	}
-//line run_coro_test.go:108
-}
+} /*line run_coro_test.go:86:1*/
 
-func (f *withPeerFrame) Unwind(u *abi.Unwinding) {
+func /*line run_test.go:16*/ (f *withPeerFrame) Unwind(u *abi.Unwinding) {
 	f.state = 4
 	if f.deferred {
 		f.deferred = false
 //line run_test.go:25
 		defer f.peer.Close()
 	}
-//line run_test.go:31
 	u.Raise()
-//line run_coro_test.go:120
-}
+} /*line run_coro_test.go:96:1*/
 
-func (f *withPeerFrame) Release(co *abi.Co) {
-	*f = withPeerFrame{}
-	abi.Put(co, f)
-}
+var withPeerTable = abi.Table{Task: "withPeer", File: "run_test.go", Line: 16, Span: 15, Waits: []abi.Wait{
+	{Line: 1, Call: "coronet.Listen(co, \"tcp\", anyPort)"},
+	{Line: 10, Call: "l.Accept(co)"},
+	{Line: 14, Call: "coro.Await(co, f(c, peer))"},
+}}
 
-func (f *withPeerFrame) Trace(t *abi.Trace) {
-	t.Task("withPeer", "run_test.go", 16, 31)
-	switch f.state {
-	case 1:
-		t.At(17, "coronet.Listen(co, \"tcp\", anyPort)")
-	case 2:
-		t.At(26, "l.Accept(co)")
-	case 3:
-		t.At(30, "coro.Await(co, f(c, peer))")
-	}
-}
+func (f *withPeerFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *withPeerFrame) Trace(t *abi.Trace) { withPeerTable.Trace(t, int(f.state)) }
 
 // awaitEachTask returns a task that calls awaitEach when it is started or awaited.
 func awaitEachTask(c *coronet.Conn, peer net.Conn, counter *tickCounter) coro.Task {
@@ -154,75 +122,51 @@ type awaitEachFrame struct {
 	state   uint8
 }
 
-func (f *awaitEachFrame) Resume(co *abi.Co) abi.Status {
+func /*line run_test.go:53*/ (f *awaitEachFrame) Resume(co *abi.Co) abi.Status {
 	const pause = 20 * time.Millisecond
+	coroutine := (*coro.Co)(co)
 	switch f.state {
-	case 1:
-		goto state1
-	case 2:
-		goto state2
-	case 3:
-		goto state3
-	}
-	{
-		c, peer, counter := f.c, f.peer, f.counter
+	case 0:
+		counter := f.counter
 //line run_test.go:55
-		if counter != nil {
-			coro.SourceOf((*coro.Co)(co).Scheduler(), func(*coro.Scheduler) (*tickCounter, error) { return counter, nil })
+		if f.counter != nil {
+			coro.SourceOf(coroutine.Scheduler(), func(*coro.Scheduler) (*tickCounter, error) { return counter, nil })
 		}
+		peer := f.peer
+//line run_test.go:58
 		time.AfterFunc(pause, func() { peer.Write([]byte("x")) })
-		callee := c.ReadTask(make([]byte, 10))
-		f.c, f.peer, f.counter = nil, nil, nil
-		f.state = 1
+		callee := f.c.ReadTask(make([]byte, 10))
+		f.c, f.peer, f.counter, f.state = nil, nil, nil, 1
 //line run_test.go:59
 		if status := abi.Await(co, callee); status != abi.Done {
 			return status
 		}
-	}
-
-state1: // after c.Read(co, make([]byte, 10))
-	{
+		fallthrough
+	case 1: // after c.Read(co, make([]byte, 10))
 		returned := abi.Result[coro.Result[int]](co)
-//line run_test.go:59
 		_, err := returned.Value, returned.Err
 //line run_test.go:59
 		if err != nil {
 			panic(err)
 		}
-		posted := (*coro.Co)(co).Waker()
+		posted := coroutine.Waker()
 		time.AfterFunc(pause, posted.Post)
 		f.state = 2
 //line run_test.go:64
 		return co.Park(abi.Waker(posted))
-	}
-
-state2: // after co.Park(posted)
-	{
+	case 2: // after co.Park(posted)
 		f.state = 3
-//line run_test.go:65
 		return co.Sleep(pause)
-	}
-
-state3: // after co.Sleep(pause)
-	{
+	default: // after co.Sleep(pause)
 		return abi.Done
 	}
-//line run_coro_test.go:211
-}
+} /*line run_coro_test.go:163:1*/
 
-func (f *awaitEachFrame) Release(co *abi.Co) {
-	*f = awaitEachFrame{}
-	abi.Put(co, f)
-}
+var awaitEachTable = abi.Table{Task: "awaitEach", File: "run_test.go", Line: 53, Span: 13, Waits: []abi.Wait{
+	{Line: 6, Call: "c.Read(co, make([]byte, 10))"},
+	{Line: 11, Call: "co.Park(posted)"},
+	{Line: 12, Call: "co.Sleep(pause)"},
+}}
 
-func (f *awaitEachFrame) Trace(t *abi.Trace) {
-	t.Task("awaitEach", "run_test.go", 53, 66)
-	switch f.state {
-	case 1:
-		t.At(59, "c.Read(co, make([]byte, 10))")
-	case 2:
-		t.At(64, "co.Park(posted)")
-	case 3:
-		t.At(65, "co.Sleep(pause)")
-	}
-}
+func (f *awaitEachFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *awaitEachFrame) Trace(t *abi.Trace) { awaitEachTable.Trace(t, int(f.state)) }

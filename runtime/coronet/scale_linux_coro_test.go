@@ -20,8 +20,7 @@ import (
 	"github.com/corogen/corogen/runtime/coronet"
 )
 
-// This fails to compile against a runtime that is too old for this file.
-const _ = abi.NeedsCorogenRuntimeV1
+const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
 // clientTask returns a task that calls client when it is started or awaited.
 func (c *crowd) clientTask(address string, seed uint64) coro.TaskOf[error] {
@@ -46,222 +45,147 @@ type crowdClientFrame struct {
 	state    uint8
 }
 
-func (f *crowdClientFrame) Resume(co *abi.Co) abi.Status {
-	var random *rand.Rand
-	var index int
-	switch f.state {
-	case 1:
-		goto state1
-	case 2:
-		goto state2
-	case 3:
-		goto state3
-	case 4:
-		goto state4
-	case 5:
-		goto state5
-	case 6:
-		goto state6
-	case 7: // a deferred call has recovered
-		return abi.Done
-	}
-	{
-		c := f.c
-		f.result = nil
+func /*line scale_linux_test.go:30*/ (f *crowdClientFrame) Resume(co *abi.Co) abi.Status {
+	c := f.c
+	for {
+		switch f.state {
+		case 0:
+			f.result, f.state = nil, 1
 //line scale_linux_test.go:31
-		callee := c.dialling.AcquireTask()
-		f.state = 1
-//line scale_linux_test.go:31
-		if status := abi.Await(co, callee); status != abi.Done {
-			return status
-		}
-	}
-
-state1: // after c.dialling.Acquire(co)
-	{
-		address := f.address
-		abi.Discard(co)
+			if status := abi.Await(co, c.dialling.AcquireTask()); status != abi.Done {
+				return status
+			}
+			fallthrough
+		case 1: // after c.dialling.Acquire(co)
+			abi.Discard(co)
 //line scale_linux_test.go:32
-		callee := coronet.DialTask("tcp", address)
-		f.address = ""
-		f.state = 2
+			callee := coronet.DialTask("tcp", f.address)
+			f.address, f.state = "", 2
 //line scale_linux_test.go:32
-		if status := abi.Await(co, callee); status != abi.Done {
-			return status
-		}
-	}
-
-state2: // after coronet.Dial(co, "tcp", address)
-	{
-		seed := f.seed
-		returned := abi.Result[coro.Result[*coronet.Conn]](co)
-		var err error
-//line scale_linux_test.go:32
-		f.conn, err = returned.Value, returned.Err
-		if err != nil {
-			f.result = err
-			goto finish
-		}
-		f.deferred = true
+			if status := abi.Await(co, callee); status != abi.Done {
+				return status
+			}
+			fallthrough
+		case 2: // after coronet.Dial(co, "tcp", address)
+			returned := abi.Result[coro.Result[*coronet.Conn]](co)
+			var err error
+			f.conn, err = returned.Value, returned.Err
+//line scale_linux_test.go:33
+			if err != nil {
+				f.result = err
+				break
+			}
+			f.deferred = true
 //line scale_linux_test.go:37
-		random = rand.New(rand.NewPCG(seed, 0))
-		callee := abi.Get[exchangeFrame](co)
-//line scale_linux_test.go:38
-		callee.conn, callee.random = f.conn, random
-		f.random = random
-		f.state = 3
-//line scale_linux_test.go:38
-		if status := co.Call(callee); status != abi.Done {
-			return status
-		}
-	}
-
-state3: // after exchange(co, conn, random)
-	{
-		random = f.random
-		c := f.c
-		returned := co.Returned().(*exchangeFrame)
-//line scale_linux_test.go:38
-		err2 := returned.result
-		returned.Release(co)
-//line scale_linux_test.go:38
-		if err2 != nil {
-			f.result = err2
-			goto finish
-		}
-//line scale_linux_test.go:41
-		c.dialling.Release()
-		c.connected++
-//line scale_linux_test.go:42
-		if c.connected == crowdSize {
-			c.everyone.Emit(struct{}{})
-			goto endIf
-		}
-//line scale_linux_test.go:45
-		callee := c.everyone.WaitTask()
-		f.c = nil
-		f.state = 4
-//line scale_linux_test.go:45
-		if status := abi.Await(co, callee); status != abi.Done {
-			return status
-		}
-	}
-
-state4: // after c.everyone.Wait(co)
-	{
-		random = f.random
-		abi.Discard(co)
-	}
-endIf:
-	{
-		index = 0
-	}
-loop:
-	{
-//line scale_linux_test.go:47
-		if index < 3 {
+			f.random = rand.New(rand.NewPCG(f.seed, 0))
+			f.state = 3
 			callee := abi.Get[exchangeFrame](co)
-//line scale_linux_test.go:48
-			callee.conn, callee.random = f.conn, random
-			f.index, f.c = index, nil
-			f.state = 5
+			callee.conn, callee.random = f.conn, f.random
+//line scale_linux_test.go:38
+			if status := co.Call(callee); status != abi.Done {
+				return status
+			}
+			fallthrough
+		case 3: // after exchange(co, conn, random)
+			returned := co.Returned().(*exchangeFrame)
+			err2 := returned.result
+			returned.Release(co)
+//line scale_linux_test.go:38
+			if err2 != nil {
+				f.result = err2
+				break
+			}
+//line scale_linux_test.go:41
+			c.dialling.Release()
+			c.connected++
+//line scale_linux_test.go:42
+			if c.connected == crowdSize {
+				c.everyone.Emit(struct{}{})
+				f.state = 9
+				continue
+			}
+			f.c, f.state = nil, 4
+//line scale_linux_test.go:45
+			if status := abi.Await(co, c.everyone.WaitTask()); status != abi.Done {
+				return status
+			}
+			fallthrough
+		case 4: // after c.everyone.Wait(co)
+			abi.Discard(co)
+			fallthrough
+		case 9: // after the if
+			f.index = 0
+			fallthrough
+		case 10: // the top of the loop
+			if f.index >= 3 {
+//line scale_linux_test.go:52
+				f.conn.CloseWrite()
+				f.c, f.random, f.state = nil, nil, 6
+//line scale_linux_test.go:53
+				if status := abi.Await(co, f.conn.ReadTask(make([]byte, 1))); status != abi.Done {
+					return status
+				}
+				continue
+			}
+			f.c, f.state = nil, 5
+			callee := abi.Get[exchangeFrame](co)
+			callee.conn, callee.random = f.conn, f.random
 //line scale_linux_test.go:48
 			if status := co.Call(callee); status != abi.Done {
 				return status
 			}
-			goto state5
-		}
-		goto endLoop
-	}
-
-state5: // after exchange(co, conn, random)
-	{
-		random, index = f.random, f.index
-		returned := co.Returned().(*exchangeFrame)
+			fallthrough
+		case 5: // after exchange(co, conn, random)
+			returned := co.Returned().(*exchangeFrame)
+			err3 := returned.result
+			returned.Release(co)
 //line scale_linux_test.go:48
-		err3 := returned.result
-		returned.Release(co)
-//line scale_linux_test.go:48
-		if err3 != nil {
+			if err3 == nil {
+				f.index++
+				f.state = 10
+				continue
+			}
 			f.result = err3
-			goto finish
-		}
-		index++
-		goto loop
-	}
-endLoop:
-	{
-//line scale_linux_test.go:52
-		f.conn.CloseWrite()
-		callee := f.conn.ReadTask(make([]byte, 1))
-		f.c, f.random = nil, nil
-		f.state = 6
+		case 6: // after conn.Read(co, make([]byte, 1))
+			returned := abi.Result[coro.Result[int]](co)
+			n, err4 := returned.Value, returned.Err
 //line scale_linux_test.go:53
-		if status := abi.Await(co, callee); status != abi.Done {
-			return status
+			if err4 != io.EOF {
+				f.result = fmt.Errorf("after the last echo: %d bytes and %v, want io.EOF", n, err4)
+			} else {
+				f.result = nil
+			}
+		case 7: // a deferred call has recovered
+			return abi.Done
 		}
-	}
-
-state6: // after conn.Read(co, make([]byte, 1))
-	{
-		returned := abi.Result[coro.Result[int]](co)
-//line scale_linux_test.go:53
-		n, err4 := returned.Value, returned.Err
-//line scale_linux_test.go:53
-		if err4 != io.EOF {
-			f.result = fmt.Errorf("after the last echo: %d bytes and %v, want io.EOF", n, err4)
-			goto finish
-		}
-//line scale_linux_test.go:56
-		f.result = nil
-	}
-finish:
-	{
 //line scale_linux_test.go:57
 		f.Unwind(nil)
 		return abi.Done
 	}
-//line scale_linux_coro_test.go:225
-}
+} /*line scale_linux_coro_test.go:165:1*/
 
-func (f *crowdClientFrame) Unwind(u *abi.Unwinding) {
+func /*line scale_linux_test.go:30*/ (f *crowdClientFrame) Unwind(u *abi.Unwinding) {
 	f.state = 7
 	if f.deferred {
 		f.deferred = false
 //line scale_linux_test.go:36
 		defer f.conn.Close()
 	}
-//line scale_linux_test.go:57
 	u.Raise()
-//line scale_linux_coro_test.go:237
-}
+} /*line scale_linux_coro_test.go:175:1*/
 
-func (f *crowdClientFrame) Result() error {
-	return f.result
-}
+var crowdClientTable = abi.Table{Task: "crowd.client", File: "scale_linux_test.go", Line: 30, Span: 27, Waits: []abi.Wait{
+	{Line: 1, Call: "c.dialling.Acquire(co)"},
+	{Line: 2, Call: "coronet.Dial(co, \"tcp\", address)"},
+	{Line: 8, Call: "exchange(co, conn, random)"},
+	{Line: 15, Call: "c.everyone.Wait(co)"},
+	{Line: 18, Call: "exchange(co, conn, random)"},
+	{Line: 23, Call: "conn.Read(co, make([]byte, 1))"},
+}}
 
-func (f *crowdClientFrame) Release(co *abi.Co) {
-	*f = crowdClientFrame{}
-	abi.Put(co, f)
-}
-
-func (f *crowdClientFrame) Trace(t *abi.Trace) {
-	t.Task("crowd.client", "scale_linux_test.go", 30, 57)
-	switch f.state {
-	case 1:
-		t.At(31, "c.dialling.Acquire(co)")
-	case 2:
-		t.At(32, "coronet.Dial(co, \"tcp\", address)")
-	case 3:
-		t.At(38, "exchange(co, conn, random)")
-	case 4:
-		t.At(45, "c.everyone.Wait(co)")
-	case 5:
-		t.At(48, "exchange(co, conn, random)")
-	case 6:
-		t.At(53, "conn.Read(co, make([]byte, 1))")
-	}
-}
+func (f *crowdClientFrame) Result() error      { return f.result }
+func (f *crowdClientFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *crowdClientFrame) Trace(t *abi.Trace) { crowdClientTable.Trace(t, int(f.state)) }
 
 // exchangeTask returns a task that calls exchange when it is started or awaited.
 func exchangeTask(conn *coronet.Conn, random *rand.Rand) coro.TaskOf[error] {
@@ -284,111 +208,71 @@ type exchangeFrame struct {
 	state  uint8
 }
 
-func (f *exchangeFrame) Resume(co *abi.Co) abi.Status {
-	var conn *coronet.Conn
-	var sent []byte
-	var got []byte
-	var filled int
-	switch f.state {
-	case 1:
-		goto state1
-	case 2:
-		goto state2
-	}
-	{
-		conn = f.conn
-		random := f.random
+func /*line scale_linux_test.go:60*/ (f *exchangeFrame) Resume(co *abi.Co) abi.Status {
+	for {
+		switch f.state {
+		case 0:
 //line scale_linux_test.go:61
-		sent = noise(byte(random.Uint32()), 8+random.IntN(2000))
-		// no two are alike
-//line scale_linux_test.go:62
-		copy(sent, fmt.Sprint(random.Uint64()))
-		callee := conn.WriteTask(sent)
-		f.sent, f.random = sent, nil
-		f.state = 1
+			f.sent = noise(byte(f.random.Uint32()), 8+f.random.IntN(2000))
+			copy(f.sent, fmt.Sprint(f.random.Uint64())) // no two are alike
+			f.random, f.state = nil, 1
 //line scale_linux_test.go:63
-		if status := abi.Await(co, callee); status != abi.Done {
-			return status
-		}
-	}
-
-state1: // after conn.Write(co, sent)
-	{
-		conn, sent = f.conn, f.sent
-		returned := abi.Result[coro.Result[int]](co)
-//line scale_linux_test.go:63
-		_, err := returned.Value, returned.Err
-//line scale_linux_test.go:63
-		if err != nil {
-			f.result = err
-			return abi.Done
-		}
-//line scale_linux_test.go:66
-		got = make([]byte, len(sent))
-		filled = 0
-	}
-loop:
-	{
-//line scale_linux_test.go:67
-		if filled < len(got) {
-			callee := conn.ReadTask(got[filled:])
-			f.got, f.filled, f.result = got, filled, nil
-			f.state = 2
-//line scale_linux_test.go:68
-			if status := abi.Await(co, callee); status != abi.Done {
+			if status := abi.Await(co, f.conn.WriteTask(f.sent)); status != abi.Done {
 				return status
 			}
-			goto state2
-		}
-		goto endLoop
-	}
-
-state2: // after conn.Read(co, got[filled:])
-	{
-		conn, sent, got, filled = f.conn, f.sent, f.got, f.filled
-		returned := abi.Result[coro.Result[int]](co)
-//line scale_linux_test.go:68
-		n, err2 := returned.Value, returned.Err
-		if err2 != nil {
-			f.result = err2
-			return abi.Done
-		}
-//line scale_linux_test.go:72
-		filled += n
-		goto loop
-	}
-endLoop:
-	{
+			fallthrough
+		case 1: // after conn.Write(co, sent)
+			returned := abi.Result[coro.Result[int]](co)
+			_, err := returned.Value, returned.Err
+//line scale_linux_test.go:63
+			if err != nil {
+				f.result = err
+				return abi.Done
+			}
+//line scale_linux_test.go:66
+			f.got = make([]byte, len(f.sent))
+			f.filled = 0
+			fallthrough
+		case 5: // the top of the loop
+//line scale_linux_test.go:67
+			if f.filled >= len(f.got) {
 //line scale_linux_test.go:74
-		if !bytes.Equal(got, sent) {
-			f.result = errors.New("the echo differs")
-			return abi.Done
+				if !bytes.Equal(f.got, f.sent) {
+					f.result = errors.New("the echo differs")
+					return abi.Done
+				}
+				f.result = nil
+				return abi.Done
+			}
+			f.result, f.state = nil, 2
+//line scale_linux_test.go:68
+			if status := abi.Await(co, f.conn.ReadTask(f.got[f.filled:])); status != abi.Done {
+				return status
+			}
+			fallthrough
+		case 2: // after conn.Read(co, got[filled:])
+			returned := abi.Result[coro.Result[int]](co)
+			n, err2 := returned.Value, returned.Err
+//line scale_linux_test.go:69
+			if err2 != nil {
+				f.result = err2
+				return abi.Done
+			}
+//line scale_linux_test.go:72
+			f.filled += n
+			f.state = 5
 		}
-//line scale_linux_test.go:77
-		f.result = nil
-		return abi.Done
 	}
-//line scale_linux_coro_test.go:372
-}
+} /*line scale_linux_coro_test.go:266:1*/
 
-func (f *exchangeFrame) Result() error {
-	return f.result
-}
+var exchangeTable = abi.Table{Task: "exchange", File: "scale_linux_test.go", Line: 60, Span: 18, Waits: []abi.Wait{
+	{Line: 3, Call: "conn.Write(co, sent)"},
+	{Line: 8, Call: "conn.Read(co, got[filled:])"},
+}}
 
-func (f *exchangeFrame) Release(co *abi.Co) {
-	*f = exchangeFrame{}
-	abi.Put(co, f)
-}
-
-func (f *exchangeFrame) Trace(t *abi.Trace) {
-	t.Task("exchange", "scale_linux_test.go", 60, 78)
-	switch f.state {
-	case 1:
-		t.At(63, "conn.Write(co, sent)")
-	case 2:
-		t.At(68, "conn.Read(co, got[filled:])")
-	}
-}
+func (f *exchangeFrame) Result() error      { return f.result }
+func (f *exchangeFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *exchangeFrame) Trace(t *abi.Trace) { exchangeTable.Trace(t, int(f.state)) }
 
 // takeTask returns a task that calls take when it is started or awaited.
 func (c *census) takeTask() coro.Task {
@@ -407,53 +291,27 @@ type censusTakeFrame struct {
 	state uint8
 }
 
-func (f *censusTakeFrame) Resume(co *abi.Co) abi.Status {
-	var c *census
-	var s *coro.Scheduler
-	switch f.state {
-	case 1:
-		goto state1
-	}
-	{
-		c = f.c
+func /*line scale_linux_test.go:84*/ (f *censusTakeFrame) Resume(co *abi.Co) abi.Status {
+	c := f.c
+	if f.state == 0 {
 //line scale_linux_test.go:85
-		s = (*coro.Co)(co).Scheduler()
+		f.s = (*coro.Co)(co).Scheduler()
 	}
-poll:
-	{
 //line scale_linux_test.go:86
-		if !func() bool {
-			c.coroutines, c.goroutines = max(c.coroutines, s.Len()), max(c.goroutines, runtime.NumGoroutine())
-			return false
-		}() {
-			f.s = s
-			f.state = 1
-//line scale_linux_test.go:86
-			return abi.Poll
-		}
-		return abi.Done
+	if !func() bool {
+		c.coroutines, c.goroutines = max(c.coroutines, f.s.Len()), max(c.goroutines, runtime.NumGoroutine())
+		return false
+	}() {
+		f.state = 1
+		return abi.Poll
 	}
+	return abi.Done
+} /*line scale_linux_coro_test.go:309:1*/
 
-state1: // after co.Until(func() bool { c.coroutines, c.goroutines = max(c.c…
-	{
-		c, s = f.c, f.s
-		goto poll
-	}
-//line scale_linux_coro_test.go:443
-}
+var censusTakeTable = abi.Table{Task: "census.take", File: "scale_linux_test.go", Line: 84, Span: 6, Waits: []abi.Wait{{Line: 2, Call: "co.Until(func() bool { c.coroutines, c.goroutines = max(c.c…"}}}
 
-func (f *censusTakeFrame) Release(co *abi.Co) {
-	*f = censusTakeFrame{}
-	abi.Put(co, f)
-}
-
-func (f *censusTakeFrame) Trace(t *abi.Trace) {
-	t.Task("census.take", "scale_linux_test.go", 84, 90)
-	switch f.state {
-	case 1:
-		t.At(86, "co.Until(func() bool { c.coroutines, c.goroutines = max(c.c…")
-	}
-}
+func (f *censusTakeFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *censusTakeFrame) Trace(t *abi.Trace) { censusTakeTable.Trace(t, int(f.state)) }
 
 // hostCrowdTask returns a task that calls hostCrowd when it is started or awaited.
 func hostCrowdTask() coro.TaskOf[error] {
@@ -470,79 +328,53 @@ type hostCrowdFrame struct {
 	state  uint8
 }
 
-func (f *hostCrowdFrame) Resume(co *abi.Co) abi.Status {
+func /*line scale_linux_test.go:111*/ (f *hostCrowdFrame) Resume(co *abi.Co) abi.Status {
 	var err error
 	switch f.state {
-	case 1:
-		goto state1
-	case 2:
-		goto state2
-	}
-	{
-//line scale_linux_test.go:112
-		callee := coronet.ListenTask("tcp", anyPort)
+	case 0:
 		f.state = 1
 //line scale_linux_test.go:112
-		if status := abi.Await(co, callee); status != abi.Done {
+		if status := abi.Await(co, coronet.ListenTask("tcp", anyPort)); status != abi.Done {
 			return status
 		}
-	}
-
-state1: // after coronet.Listen(co, "tcp", anyPort)
-	{
+		fallthrough
+	case 1: // after coronet.Listen(co, "tcp", anyPort)
 		returned := abi.Result[coro.Result[*coronet.Listener]](co)
 		var l *coronet.Listener
-//line scale_linux_test.go:112
 		l, err = returned.Value, returned.Err
+//line scale_linux_test.go:113
 		if err != nil {
 			f.result = err
 			return abi.Done
 		}
 //line scale_linux_test.go:116
 		(*coro.Co)(co).Spawn(serveTask(l, make([]byte, 1024)))
-		callee := coro.OffloadTask(func(ctx context.Context) (struct{}, error) {
+		f.result, f.state = nil, 2
+//line scale_linux_test.go:117
+		if status := abi.Await(co, coro.OffloadTask(func(ctx context.Context) (struct{}, error) {
 			clients := exec.CommandContext(ctx, os.Args[0], "-test.run=^TestCrowdIsEchoed$")
 			clients.Env = append(os.Environ(), serverVariable+"="+l.Addr().String())
 			if out, err := clients.CombinedOutput(); err != nil {
 				return struct{}{}, fmt.Errorf("clients: %v\n%s", err, out)
 			}
 			return struct{}{}, nil
-		}, nil)
-		f.result = nil
-		f.state = 2
-//line scale_linux_test.go:117
-		if status := abi.Await(co, callee); status != abi.Done {
+		}, nil)); status != abi.Done {
 			return status
 		}
-	}
-
-state2: // after coro.Offload(co, func(ctx context.Context) (struct{}, error…
-	{
+		fallthrough
+	default: // after coro.Offload(co, func(ctx context.Context) (struct{}, error…
 		returned := abi.Result[coro.Result[struct{}]](co)
-//line scale_linux_test.go:117
 		_, err = returned.Value, returned.Err
-//line scale_linux_test.go:125
 		f.result = err
 		return abi.Done
 	}
-//line scale_linux_coro_test.go:529
-}
+} /*line scale_linux_coro_test.go:371:1*/
 
-func (f *hostCrowdFrame) Result() error {
-	return f.result
-}
+var hostCrowdTable = abi.Table{Task: "hostCrowd", File: "scale_linux_test.go", Line: 111, Span: 15, Waits: []abi.Wait{
+	{Line: 1, Call: "coronet.Listen(co, \"tcp\", anyPort)"},
+	{Line: 6, Call: "coro.Offload(co, func(ctx context.Context) (struct{}, error…"},
+}}
 
-func (f *hostCrowdFrame) Release(co *abi.Co) {
-	*f = hostCrowdFrame{}
-	abi.Put(co, f)
-}
-
-func (f *hostCrowdFrame) Trace(t *abi.Trace) {
-	t.Task("hostCrowd", "scale_linux_test.go", 111, 126)
-	switch f.state {
-	case 1:
-		t.At(112, "coronet.Listen(co, \"tcp\", anyPort)")
-	case 2:
-		t.At(117, "coro.Offload(co, func(ctx context.Context) (struct{}, error…")
-	}
-}
+func (f *hostCrowdFrame) Result() error      { return f.result }
+func (f *hostCrowdFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *hostCrowdFrame) Trace(t *abi.Trace) { hostCrowdTable.Trace(t, int(f.state)) }

@@ -12,8 +12,7 @@ import (
 	"github.com/corogen/corogen/runtime/coronet"
 )
 
-// This fails to compile against a runtime that is too old for this file.
-const _ = abi.NeedsCorogenRuntimeV1
+const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
 // volleyTask returns a task that calls volley when it is started or awaited.
 func volleyTask(c *coronet.Conn, returns *int) coro.Task {
@@ -33,71 +32,44 @@ type volleyFrame struct {
 	state   uint8
 }
 
-func (f *volleyFrame) Resume(co *abi.Co) abi.Status {
-	var c *coronet.Conn
-	var ball []byte
-	switch f.state {
-	case 1:
-		goto state1
-	case 2:
-		goto state2
-	}
-	{
-		c = f.c
+func /*line stackless_linux_test.go:19*/ (f *volleyFrame) Resume(co *abi.Co) abi.Status {
+	for {
+		switch f.state {
+		case 0:
 //line stackless_linux_test.go:20
-		ball = []byte("ball")
-	}
-loop:
-	{
+			f.ball = []byte("ball")
+			fallthrough
+		case 5: // the top of the loop
+			f.state = 1
 //line stackless_linux_test.go:21
-		callee := c.WriteTask(ball)
-		f.ball = ball
-		f.state = 1
-//line stackless_linux_test.go:21
-		if status := abi.Await(co, callee); status != abi.Done {
-			return status
+			if status := abi.Await(co, f.c.WriteTask(f.ball)); status != abi.Done {
+				return status
+			}
+			fallthrough
+		case 1: // after c.Write(co, ball)
+			abi.Discard(co)
+			f.state = 2
+//line stackless_linux_test.go:22
+			if status := abi.Await(co, f.c.ReadTask(f.ball)); status != abi.Done {
+				return status
+			}
+			fallthrough
+		case 2: // after c.Read(co, ball)
+			abi.Discard(co)
+//line stackless_linux_test.go:20
+			*f.returns++
+			f.state = 5
 		}
 	}
+} /*line stackless_linux_coro_test.go:64:1*/
 
-state1: // after c.Write(co, ball)
-	{
-		c, ball = f.c, f.ball
-		abi.Discard(co)
-//line stackless_linux_test.go:22
-		callee := c.ReadTask(ball)
-		f.state = 2
-//line stackless_linux_test.go:22
-		if status := abi.Await(co, callee); status != abi.Done {
-			return status
-		}
-	}
+var volleyTable = abi.Table{Task: "volley", File: "stackless_linux_test.go", Line: 19, Span: 5, Waits: []abi.Wait{
+	{Line: 2, Call: "c.Write(co, ball)"},
+	{Line: 3, Call: "c.Read(co, ball)"},
+}}
 
-state2: // after c.Read(co, ball)
-	{
-		c, ball = f.c, f.ball
-		returns := f.returns
-		abi.Discard(co)
-//line stackless_linux_test.go:20
-		*returns++
-		goto loop
-	}
-//line stackless_linux_coro_test.go:85
-}
-
-func (f *volleyFrame) Release(co *abi.Co) {
-	*f = volleyFrame{}
-	abi.Put(co, f)
-}
-
-func (f *volleyFrame) Trace(t *abi.Trace) {
-	t.Task("volley", "stackless_linux_test.go", 19, 24)
-	switch f.state {
-	case 1:
-		t.At(21, "c.Write(co, ball)")
-	case 2:
-		t.At(22, "c.Read(co, ball)")
-	}
-}
+func (f *volleyFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *volleyFrame) Trace(t *abi.Trace) { volleyTable.Trace(t, int(f.state)) }
 
 // volleyDatagramsTask returns a task that calls volleyDatagrams when it is started or awaited.
 func volleyDatagramsTask(c *coronet.UDPConn, to netip.AddrPort, returns *int) coro.Task {
@@ -118,70 +90,43 @@ type volleyDatagramsFrame struct {
 	state   uint8
 }
 
-func (f *volleyDatagramsFrame) Resume(co *abi.Co) abi.Status {
-	var c *coronet.UDPConn
-	var to netip.AddrPort
-	var ball []byte
-	switch f.state {
-	case 1:
-		goto state1
-	case 2:
-		goto state2
-	}
-	{
-		c, to = f.c, f.to
+func /*line stackless_linux_test.go:27*/ (f *volleyDatagramsFrame) Resume(co *abi.Co) abi.Status {
+	for {
+		switch f.state {
+		case 0:
 //line stackless_linux_test.go:28
-		ball = []byte("ball")
-	}
-loop:
-	{
+			f.ball = []byte("ball")
+			fallthrough
+		case 5: // the top of the loop
 //line stackless_linux_test.go:29
-		callee := c.WriteToTask(ball, to)
-		f.ball, f.to = ball, netip.AddrPort{}
-		f.state = 1
+			callee := f.c.WriteToTask(f.ball, f.to)
+			f.to, f.state = netip.AddrPort{}, 1
 //line stackless_linux_test.go:29
-		if status := abi.Await(co, callee); status != abi.Done {
-			return status
+			if status := abi.Await(co, callee); status != abi.Done {
+				return status
+			}
+			fallthrough
+		case 1: // after c.WriteTo(co, ball, to)
+			abi.Discard(co)
+			f.state = 2
+//line stackless_linux_test.go:30
+			if status := abi.Await(co, f.c.ReadFromTask(f.ball)); status != abi.Done {
+				return status
+			}
+			fallthrough
+		case 2: // after c.ReadFrom(co, ball)
+			_, f.to, _ = abi.Result[coronet.UDPConnReadFromResult](co).Values()
+//line stackless_linux_test.go:28
+			*f.returns++
+			f.state = 5
 		}
 	}
+} /*line stackless_linux_coro_test.go:124:1*/
 
-state1: // after c.WriteTo(co, ball, to)
-	{
-		c, ball = f.c, f.ball
-		abi.Discard(co)
-//line stackless_linux_test.go:30
-		callee := c.ReadFromTask(ball)
-		f.state = 2
-//line stackless_linux_test.go:30
-		if status := abi.Await(co, callee); status != abi.Done {
-			return status
-		}
-	}
+var volleyDatagramsTable = abi.Table{Task: "volleyDatagrams", File: "stackless_linux_test.go", Line: 27, Span: 5, Waits: []abi.Wait{
+	{Line: 2, Call: "c.WriteTo(co, ball, to)"},
+	{Line: 3, Call: "c.ReadFrom(co, ball)"},
+}}
 
-state2: // after c.ReadFrom(co, ball)
-	{
-		c, ball = f.c, f.ball
-		returns := f.returns
-//line stackless_linux_test.go:30
-		_, to, _ = abi.Result[coronet.UDPConnReadFromResult](co).Values()
-//line stackless_linux_test.go:28
-		*returns++
-		goto loop
-	}
-//line stackless_linux_coro_test.go:172
-}
-
-func (f *volleyDatagramsFrame) Release(co *abi.Co) {
-	*f = volleyDatagramsFrame{}
-	abi.Put(co, f)
-}
-
-func (f *volleyDatagramsFrame) Trace(t *abi.Trace) {
-	t.Task("volleyDatagrams", "stackless_linux_test.go", 27, 32)
-	switch f.state {
-	case 1:
-		t.At(29, "c.WriteTo(co, ball, to)")
-	case 2:
-		t.At(30, "c.ReadFrom(co, ball)")
-	}
-}
+func (f *volleyDatagramsFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *volleyDatagramsFrame) Trace(t *abi.Trace) { volleyDatagramsTable.Trace(t, int(f.state)) }

@@ -9,8 +9,7 @@ import (
 	"github.com/corogen/corogen/runtime/coro"
 )
 
-// This fails to compile against a runtime that is too old for this file.
-const _ = abi.NeedsCorogenRuntimeV1
+const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
 // dialTask returns a task that calls dial when it is started or awaited.
 func dialTask(network string, address string) coro.TaskOf[coro.Result[*Conn]] {
@@ -34,46 +33,25 @@ type dialFrame2 struct {
 	state   uint8
 }
 
-func (f *dialFrame2) Resume(co *abi.Co) abi.Status {
-	switch f.state {
-	case 1:
-		goto state1
-	}
-	{
-		network, address := f.network, f.address
+func /*line std_dial.go:8*/ (f *dialFrame2) Resume(co *abi.Co) abi.Status {
+	if f.state == 0 {
 //line std_dial.go:9
-		callee := dialWithNetTask(network, address)
-		f.network, f.address = "", ""
-		f.state = 1
+		callee := dialWithNetTask(f.network, f.address)
+		f.network, f.address, f.state = "", "", 1
 //line std_dial.go:9
 		if status := abi.Await(co, callee); status != abi.Done {
 			return status
 		}
 	}
+	returned := abi.Result[coro.Result[*Conn]](co)
+	f.result, f.result2 = returned.Value, returned.Err
+	return abi.Done
+} /*line std_dial_coro.go:49:1*/
 
-state1: // after dialWithNet(co, network, address)
-	{
-		returned := abi.Result[coro.Result[*Conn]](co)
-//line std_dial.go:9
-		f.result, f.result2 = returned.Value, returned.Err
-		return abi.Done
-	}
-//line std_dial_coro.go:62
-}
+var dialFrame2Table = abi.Table{Task: "dial", File: "std_dial.go", Line: 8, Span: 2, Waits: []abi.Wait{{Line: 1, Call: "dialWithNet(co, network, address)"}}}
 
 func (f *dialFrame2) Result() coro.Result[*Conn] {
 	return coro.Result[*Conn]{Value: f.result, Err: f.result2}
 }
-
-func (f *dialFrame2) Release(co *abi.Co) {
-	*f = dialFrame2{}
-	abi.Put(co, f)
-}
-
-func (f *dialFrame2) Trace(t *abi.Trace) {
-	t.Task("dial", "std_dial.go", 8, 10)
-	switch f.state {
-	case 1:
-		t.At(9, "dialWithNet(co, network, address)")
-	}
-}
+func (f *dialFrame2) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *dialFrame2) Trace(t *abi.Trace) { dialFrame2Table.Trace(t, int(f.state)) }

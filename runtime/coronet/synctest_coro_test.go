@@ -14,8 +14,7 @@ import (
 	"github.com/corogen/corogen/runtime/coronet"
 )
 
-// This fails to compile against a runtime that is too old for this file.
-const _ = abi.NeedsCorogenRuntimeV1
+const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
 // sleepAmidSocketsTask returns a task that calls sleepAmidSockets when it is started or awaited.
 func sleepAmidSocketsTask(t *testing.T, c *coronet.Conn, peer net.Conn) coro.Task {
@@ -38,150 +37,73 @@ type sleepAmidSocketsFrame struct {
 	state     uint8
 }
 
-func (f *sleepAmidSocketsFrame) Resume(co *abi.Co) abi.Status {
-	var t *testing.T
-	var c *coronet.Conn
-	var peer net.Conn
-	var buf []byte
-	var index int
+func /*line synctest_test.go:18*/ (f *sleepAmidSocketsFrame) Resume(co *abi.Co) abi.Status {
+	coroutine := (*coro.Co)(co)
+	c := f.c
 	switch f.state {
-	case 1:
-		goto state1
-	case 2:
-		goto state2
-	case 3:
-		goto state3
-	case 4:
-		goto state4
-	case 5:
-		goto state5
-	case 6:
-		goto state6
-	case 7:
-		goto state7
-	}
-	{
+	case 0:
 //line synctest_test.go:19
-		buf = make([]byte, 10)
-		f.buf = buf
+		f.buf = make([]byte, 10)
 		f.state = 1
-//line synctest_test.go:20
 		return co.Sleep(time.Hour)
-	}
-
-state1: // after co.Sleep(time.Hour)
-	{
-		t, c, peer, buf = f.t, f.c, f.peer, f.buf
-		index = 0
-	}
-loop:
-	{
-//line synctest_test.go:22
-		if index < 2 {
-			go say(t, peer, "hi")
-			// no time passes while it waits
-//line synctest_test.go:24
-			callee := coro.TimeoutTask(time.Second, c.ReadTask(buf))
-			f.index = index
-			f.state = 2
-//line synctest_test.go:24
-			if status := abi.Await(co, callee); status != abi.Done {
-				return status
-			}
-			goto state2
+	case 1, 3:
+		if f.state == 1 { // after co.Sleep(time.Hour)
+			f.index = 0
+		} else { // after co.Sleep(time.Hour)
+			f.index++
 		}
-		goto endLoop
-	}
-
-state2: // after coro.Timeout(co, time.Second, c.ReadTask(buf))
-	{
-		t = f.t
-//line synctest_test.go:24
-		r, inTime := abi.Result[coro.TimeoutResult[coro.Result[int]]](co).Values()
-		equal(t, "in time", inTime, true)
-		equal(t, "read", r, coro.Result[int]{Value: 2})
-		f.state = 3
-//line synctest_test.go:27
-		return co.Sleep(time.Hour)
-	}
-
-state3: // after co.Sleep(time.Hour)
-	{
-		t, c, peer, buf = f.t, f.c, f.peer, f.buf
-		index = f.index
-		index++
-		goto loop
-	}
-endLoop:
-	{
+		if f.index >= 2 {
 //line synctest_test.go:30
-		abandoned := (*coro.Co)(co).Spawn(coro.AllTask(c.ReadTask(buf), c.ReadTask(buf)))
-		f.abandoned, f.t, f.peer, f.buf = abandoned, nil, nil, nil
-		f.state = 4
-//line synctest_test.go:31
-		return co.WaitTicks(3)
-	}
-
-state4: // after co.WaitTicks(3)
-	{
-		abandoned := f.abandoned
-//line synctest_test.go:32
-		abandoned.Cancel()
-		f.abandoned = coro.Handle{}
-		f.state = 5
-//line synctest_test.go:33
+			f.abandoned = coroutine.Spawn(coro.AllTask(c.ReadTask(f.buf), c.ReadTask(f.buf)))
+			f.t, f.peer, f.buf, f.state = nil, nil, nil, 4
+			return co.WaitTicks(3)
+		}
+//line synctest_test.go:23
+		go say(f.t, f.peer, "hi")
+		// no time passes while it waits
+		f.state = 2
+//line synctest_test.go:24
+		if status := abi.Await(co, coro.TimeoutTask(time.Second, c.ReadTask(f.buf))); status != abi.Done {
+			return status
+		}
+		fallthrough
+	case 2: // after coro.Timeout(co, time.Second, c.ReadTask(buf))
+		r, inTime := abi.Result[coro.TimeoutResult[coro.Result[int]]](co).Values()
+//line synctest_test.go:25
+		equal(f.t, "in time", inTime, true)
+		equal(f.t, "read", r, coro.Result[int]{Value: 2})
+		f.state = 3
 		return co.Sleep(time.Hour)
-	}
-
-state5: // after co.Sleep(time.Hour)
-	{
+	case 4: // after co.WaitTicks(3)
+//line synctest_test.go:32
+		f.abandoned.Cancel()
+		f.abandoned, f.state = coro.Handle{}, 5
+		return co.Sleep(time.Hour)
+	case 5: // after co.Sleep(time.Hour)
 //line synctest_test.go:35
-		posted := (*coro.Co)(co).Waker()
+		posted := coroutine.Waker()
 		time.AfterFunc(time.Hour, posted.Post)
 		f.state = 6
 //line synctest_test.go:37
 		return co.Park(abi.Waker(posted))
-	}
-
-state6: // after co.Park(posted)
-	{
-		c = f.c
-//line synctest_test.go:39
+	case 6: // after co.Park(posted)
 		c.Close()
-		f.c = nil
-		f.state = 7
-//line synctest_test.go:40
+		f.c, f.state = nil, 7
 		return co.Sleep(time.Hour)
-	}
-
-state7: // after co.Sleep(time.Hour)
-	{
+	default: // after co.Sleep(time.Hour)
 		return abi.Done
 	}
-//line synctest_coro_test.go:162
-}
+} /*line synctest_coro_test.go:96:1*/
 
-func (f *sleepAmidSocketsFrame) Release(co *abi.Co) {
-	*f = sleepAmidSocketsFrame{}
-	abi.Put(co, f)
-}
+var sleepAmidSocketsTable = abi.Table{Task: "sleepAmidSockets", File: "synctest_test.go", Line: 18, Span: 23, Waits: []abi.Wait{
+	{Line: 2, Call: "co.Sleep(time.Hour)"},
+	{Line: 6, Call: "coro.Timeout(co, time.Second, c.ReadTask(buf))"},
+	{Line: 9, Call: "co.Sleep(time.Hour)"},
+	{Line: 13, Call: "co.WaitTicks(3)"},
+	{Line: 15, Call: "co.Sleep(time.Hour)"},
+	{Line: 19, Call: "co.Park(posted)"},
+	{Line: 22, Call: "co.Sleep(time.Hour)"},
+}}
 
-func (f *sleepAmidSocketsFrame) Trace(t *abi.Trace) {
-	t.Task("sleepAmidSockets", "synctest_test.go", 18, 41)
-	switch f.state {
-	case 1:
-		t.At(20, "co.Sleep(time.Hour)")
-	case 2:
-		t.At(24, "coro.Timeout(co, time.Second, c.ReadTask(buf))")
-	case 3:
-		t.At(27, "co.Sleep(time.Hour)")
-	case 4:
-		t.At(31, "co.WaitTicks(3)")
-	case 5:
-		t.At(33, "co.Sleep(time.Hour)")
-	case 6:
-		t.At(37, "co.Park(posted)")
-	case 7:
-		t.At(40, "co.Sleep(time.Hour)")
-	}
-}
+func (f *sleepAmidSocketsFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *sleepAmidSocketsFrame) Trace(t *abi.Trace) { sleepAmidSocketsTable.Trace(t, int(f.state)) }

@@ -8,8 +8,7 @@ import (
 	"github.com/corogen/corogen/runtime/coronet"
 )
 
-// This fails to compile against a runtime that is too old for this file.
-const _ = abi.NeedsCorogenRuntimeV1
+const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
 // thenTask returns a task that calls then when it is started or awaited.
 func thenTask(h coro.Handle, t coro.TaskOf[error]) coro.Task {
@@ -28,42 +27,27 @@ type thenFrame struct {
 	state uint8
 }
 
-func (f *thenFrame) Resume(co *abi.Co) abi.Status {
+func /*line tasks_test.go:11*/ (f *thenFrame) Resume(co *abi.Co) abi.Status {
 	switch f.state {
-	case 1:
-		goto state1
-	case 2:
-		goto state2
-	}
-	{
-		h := f.h
+	case 0:
 //line tasks_test.go:12
-		callee := h.WaitTask()
-		f.h = coro.Handle{}
-		f.state = 1
+		callee := f.h.WaitTask()
+		f.h, f.state = coro.Handle{}, 1
 //line tasks_test.go:12
 		if status := abi.Await(co, callee); status != abi.Done {
 			return status
 		}
-	}
-
-state1: // after h.Wait(co)
-	{
-		t := f.t
+		fallthrough
+	case 1: // after h.Wait(co)
 		abi.Discard(co)
-//line tasks_test.go:13
-		callee := t
-		f.t = coro.TaskOf[error]{}
-		f.state = 2
+		callee := f.t
+		f.t, f.state = coro.TaskOf[error]{}, 2
 //line tasks_test.go:13
 		if status := abi.Await(co, callee); status != abi.Done {
 			return status
 		}
-	}
-
-state2: // after coro.Await(co, t)
-	{
-//line tasks_test.go:13
+		fallthrough
+	default: // after coro.Await(co, t)
 		err := abi.Result[error](co)
 //line tasks_test.go:13
 		if err != nil {
@@ -71,23 +55,15 @@ state2: // after coro.Await(co, t)
 		}
 		return abi.Done
 	}
-//line tasks_coro_test.go:75
-}
+} /*line tasks_coro_test.go:58:1*/
 
-func (f *thenFrame) Release(co *abi.Co) {
-	*f = thenFrame{}
-	abi.Put(co, f)
-}
+var thenTable = abi.Table{Task: "then", File: "tasks_test.go", Line: 11, Span: 5, Waits: []abi.Wait{
+	{Line: 1, Call: "h.Wait(co)"},
+	{Line: 2, Call: "coro.Await(co, t)"},
+}}
 
-func (f *thenFrame) Trace(t *abi.Trace) {
-	t.Task("then", "tasks_test.go", 11, 16)
-	switch f.state {
-	case 1:
-		t.At(12, "h.Wait(co)")
-	case 2:
-		t.At(13, "coro.Await(co, t)")
-	}
-}
+func (f *thenFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *thenFrame) Trace(t *abi.Trace) { thenTable.Trace(t, int(f.state)) }
 
 // repeatTask returns a task that calls repeat when it is started or awaited.
 func repeatTask[T any](count *int, next func() coro.TaskOf[T]) coro.Task {
@@ -106,50 +82,26 @@ type repeatFrame[T any] struct {
 	state uint8
 }
 
-func (f *repeatFrame[T]) Resume(co *abi.Co) abi.Status {
-	var next func() coro.TaskOf[T]
-	switch f.state {
-	case 1:
-		goto state1
-	}
-	{
-		next = f.next
-	}
-loop:
-	{
+func /*line tasks_test.go:21*/ (f *repeatFrame[T]) Resume(co *abi.Co) abi.Status {
+	for {
+		if f.state == 0 { // the top of the loop
+			f.state = 1
 //line tasks_test.go:23
-		callee := next()
-		f.state = 1
-//line tasks_test.go:23
-		if status := abi.Await(co, callee); status != abi.Done {
-			return status
+			if status := abi.Await(co, f.next()); status != abi.Done {
+				return status
+			}
 		}
-	}
-
-state1: // after coro.Await(co, next())
-	{
-		next = f.next
-		count := f.count
 		abi.Discard(co)
 //line tasks_test.go:24
-		*count++
-		goto loop
+		*f.count++
+		f.state = 0
 	}
-//line tasks_coro_test.go:139
-}
+} /*line tasks_coro_test.go:99:1*/
 
-func (f *repeatFrame[T]) Release(co *abi.Co) {
-	*f = repeatFrame[T]{}
-	abi.Put(co, f)
-}
+var repeatTable = abi.Table{Task: "repeat", File: "tasks_test.go", Line: 21, Span: 5, Waits: []abi.Wait{{Line: 2, Call: "coro.Await(co, next())"}}}
 
-func (f *repeatFrame[T]) Trace(t *abi.Trace) {
-	t.Task("repeat", "tasks_test.go", 21, 26)
-	switch f.state {
-	case 1:
-		t.At(23, "coro.Await(co, next())")
-	}
-}
+func (f *repeatFrame[T]) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *repeatFrame[T]) Trace(t *abi.Trace) { repeatTable.Trace(t, int(f.state)) }
 
 // serveTask returns a task that calls serve when it is started or awaited.
 func serveTask(l *coronet.Listener, shared []byte) coro.TaskOf[error] {
@@ -169,61 +121,33 @@ type serveFrame struct {
 	state  uint8
 }
 
-func (f *serveFrame) Resume(co *abi.Co) abi.Status {
-	var l *coronet.Listener
-	switch f.state {
-	case 1:
-		goto state1
-	}
-	{
-		l = f.l
-	}
-loop:
-	{
+func /*line tasks_test.go:31*/ (f *serveFrame) Resume(co *abi.Co) abi.Status {
+	for {
+		if f.state == 0 { // the top of the loop
+			f.result, f.state = nil, 1
 //line tasks_test.go:33
-		callee := l.AcceptTask()
-		f.result = nil
-		f.state = 1
-//line tasks_test.go:33
-		if status := abi.Await(co, callee); status != abi.Done {
-			return status
+			if status := abi.Await(co, f.l.AcceptTask()); status != abi.Done {
+				return status
+			}
 		}
-	}
-
-state1: // after l.Accept(co)
-	{
-		l = f.l
-		shared := f.shared
 		returned := abi.Result[coro.Result[*coronet.Conn]](co)
-//line tasks_test.go:33
 		c, err := returned.Value, returned.Err
+//line tasks_test.go:34
 		if err != nil {
 			f.result = err
 			return abi.Done
 		}
 //line tasks_test.go:37
-		(*coro.Co)(co).Spawn(echoTask(c, shared))
-		goto loop
+		(*coro.Co)(co).Spawn(echoTask(c, f.shared))
+		f.state = 0
 	}
-//line tasks_coro_test.go:209
-}
+} /*line tasks_coro_test.go:144:1*/
 
-func (f *serveFrame) Result() error {
-	return f.result
-}
+var serveTable = abi.Table{Task: "serve", File: "tasks_test.go", Line: 31, Span: 8, Waits: []abi.Wait{{Line: 2, Call: "l.Accept(co)"}}}
 
-func (f *serveFrame) Release(co *abi.Co) {
-	*f = serveFrame{}
-	abi.Put(co, f)
-}
-
-func (f *serveFrame) Trace(t *abi.Trace) {
-	t.Task("serve", "tasks_test.go", 31, 39)
-	switch f.state {
-	case 1:
-		t.At(33, "l.Accept(co)")
-	}
-}
+func (f *serveFrame) Result() error      { return f.result }
+func (f *serveFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *serveFrame) Trace(t *abi.Trace) { serveTable.Trace(t, int(f.state)) }
 
 // echoTask returns a task that calls echo when it is started or awaited.
 func echoTask(c *coronet.Conn, shared []byte) coro.Task {
@@ -243,91 +167,63 @@ type echoFrame struct {
 	state    uint8
 }
 
-func (f *echoFrame) Resume(co *abi.Co) abi.Status {
-	var shared []byte
-	switch f.state {
-	case 1:
-		goto state1
-	case 2:
-		goto state2
-	case 3: // a deferred call has recovered
-		return abi.Done
-	}
-	{
-		shared = f.shared
-		f.deferred = true
-	}
-loop:
-	{
+func /*line tasks_test.go:42*/ (f *echoFrame) Resume(co *abi.Co) abi.Status {
+	for {
+		switch f.state {
+		case 0:
+			f.deferred = true
+			fallthrough
+		case 5: // the top of the loop
+			f.state = 1
 //line tasks_test.go:45
-		callee := f.c.ReadTask(shared)
-		f.state = 1
-//line tasks_test.go:45
-		if status := abi.Await(co, callee); status != abi.Done {
-			return status
-		}
-	}
-
-state1: // after c.Read(co, shared)
-	{
-		shared = f.shared
-		returned := abi.Result[coro.Result[int]](co)
-//line tasks_test.go:45
-		n, err := returned.Value, returned.Err
-		if err != nil {
-			goto finish
-		}
-		callee := f.c.WriteTask(append([]byte(nil), shared[:n]...))
-		f.state = 2
+			if status := abi.Await(co, f.c.ReadTask(f.shared)); status != abi.Done {
+				return status
+			}
+			fallthrough
+		case 1: // after c.Read(co, shared)
+			returned := abi.Result[coro.Result[int]](co)
+			n, err := returned.Value, returned.Err
+//line tasks_test.go:46
+			if err != nil {
+				break
+			}
+			f.state = 2
 //line tasks_test.go:49
-		if status := abi.Await(co, callee); status != abi.Done {
-			return status
-		}
-	}
-
-state2: // after c.Write(co, append([]byte(nil), shared[:n]...))
-	{
-		shared = f.shared
-		returned := abi.Result[coro.Result[int]](co)
+			if status := abi.Await(co, f.c.WriteTask(append([]byte(nil), f.shared[:n]...))); status != abi.Done {
+				return status
+			}
+			fallthrough
+		case 2: // after c.Write(co, append([]byte(nil), shared[:n]...))
+			returned := abi.Result[coro.Result[int]](co)
+			_, err2 := returned.Value, returned.Err
 //line tasks_test.go:49
-		_, err2 := returned.Value, returned.Err
-//line tasks_test.go:49
-		if err2 == nil {
-			goto loop
+			if err2 == nil {
+				f.state = 5
+				continue
+			}
+		case 3: // a deferred call has recovered
+			return abi.Done
 		}
-	}
-finish:
-	{
 //line tasks_test.go:53
 		f.Unwind(nil)
 		return abi.Done
 	}
-//line tasks_coro_test.go:306
-}
+} /*line tasks_coro_test.go:211:1*/
 
-func (f *echoFrame) Unwind(u *abi.Unwinding) {
+func /*line tasks_test.go:42*/ (f *echoFrame) Unwind(u *abi.Unwinding) {
 	f.state = 3
 	if f.deferred {
 		f.deferred = false
 //line tasks_test.go:43
 		defer f.c.Close()
 	}
-//line tasks_test.go:53
 	u.Raise()
-//line tasks_coro_test.go:318
-}
+} /*line tasks_coro_test.go:221:1*/
 
-func (f *echoFrame) Release(co *abi.Co) {
-	*f = echoFrame{}
-	abi.Put(co, f)
-}
+var echoTable = abi.Table{Task: "echo", File: "tasks_test.go", Line: 42, Span: 11, Waits: []abi.Wait{
+	{Line: 3, Call: "c.Read(co, shared)"},
+	{Line: 7, Call: "c.Write(co, append([]byte(nil), shared[:n]...))"},
+}}
 
-func (f *echoFrame) Trace(t *abi.Trace) {
-	t.Task("echo", "tasks_test.go", 42, 53)
-	switch f.state {
-	case 1:
-		t.At(45, "c.Read(co, shared)")
-	case 2:
-		t.At(49, "c.Write(co, append([]byte(nil), shared[:n]...))")
-	}
-}
+func (f *echoFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *echoFrame) Trace(t *abi.Trace) { echoTable.Trace(t, int(f.state)) }

@@ -13,8 +13,7 @@ import (
 	"github.com/corogen/corogen/runtime/internal/engine"
 )
 
-// This fails to compile against a runtime that is too old for this file.
-const _ = abi.NeedsCorogenRuntimeV1
+const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
 // ListenUDPTask returns a task that calls ListenUDP when it is started or awaited.
 func ListenUDPTask(network string, address string) coro.TaskOf[coro.Result[*UDPConn]] {
@@ -38,71 +37,51 @@ type listenUDPFrame struct {
 	state   uint8
 }
 
-func (f *listenUDPFrame) Resume(co *abi.Co) abi.Status {
-	switch f.state {
-	case 1:
-		goto state1
-	}
-	{
-		network, address := f.network, f.address
+func /*line udp.go:23*/ (f *listenUDPFrame) Resume(co *abi.Co) abi.Status {
+	coroutine := (*coro.Co)(co)
+	if f.state == 0 {
 //line udp.go:24
-		if err := checkNetwork("listen", network, "udp"); err != nil {
+		if err := checkNetwork("listen", f.network, "udp"); err != nil {
 			f.result, f.result2 = nil, err
 			return abi.Done
 		}
+		network, address := f.network, f.address
 		callee := abi.Get[callNetFrame[net.PacketConn]](co)
 //line udp.go:27
-		callee.address, callee.f, callee.discard = address, func(ctx context.Context) (net.PacketConn, error) {
+		callee.address, callee.f, callee.discard = f.address, func(ctx context.Context) (net.PacketConn, error) {
 			return new(net.ListenConfig).ListenPacket(ctx, network, address)
 		}, discard
-		f.address, f.result, f.result2 = "", nil, nil
-		f.state = 1
+		f.address, f.result, f.result2, f.state = "", nil, nil, 1
 //line udp.go:27
 		if status := co.Call(callee); status != abi.Done {
 			return status
 		}
 	}
-
-state1: // after callNet(co, address, func(ctx context.Context) (net.PacketC…
-	{
-		network := f.network
-		returned := co.Returned().(*callNetFrame[net.PacketConn])
-//line udp.go:27
-		c, err := returned.result, returned.result2
-		returned.Release(co)
+	returned := co.Returned().(*callNetFrame[net.PacketConn])
+	c, err := returned.result, returned.result2
+	returned.Release(co)
 //line udp.go:30
-		if err != nil {
-			f.result, f.result2 = nil, err
-			return abi.Done
-		}
-		var conn *UDPConn
-//line udp.go:33
-		conn, err = adoptUDP((*coro.Co)(co).Scheduler(), c.(*net.UDPConn), versionOf(network))
-		if err == nil {
-			engine.OfferRefund[io.Closer](running((*coro.Co)(co).Scheduler()), closeRefunder{}, conn)
-		}
-		f.result, f.result2 = conn, err
+	if err != nil {
+		f.result, f.result2 = nil, err
 		return abi.Done
 	}
-//line udp_coro.go:88
-}
+	var conn *UDPConn
+//line udp.go:33
+	conn, err = adoptUDP(coroutine.Scheduler(), c.(*net.UDPConn), versionOf(f.network))
+	if err == nil {
+		engine.OfferRefund[io.Closer](running(coroutine.Scheduler()), closeRefunder{}, conn)
+	}
+	f.result, f.result2 = conn, err
+	return abi.Done
+} /*line udp_coro.go:76:1*/
+
+var listenUDPTable = abi.Table{Task: "ListenUDP", File: "udp.go", Line: 23, Span: 15, Waits: []abi.Wait{{Line: 4, Call: "callNet(co, address, func(ctx context.Context) (net.PacketC…"}}}
 
 func (f *listenUDPFrame) Result() coro.Result[*UDPConn] {
 	return coro.Result[*UDPConn]{Value: f.result, Err: f.result2}
 }
-
-func (f *listenUDPFrame) Release(co *abi.Co) {
-	*f = listenUDPFrame{}
-	abi.Put(co, f)
-}
-
-func (f *listenUDPFrame) Trace(t *abi.Trace) {
-	t.Task("ListenUDP", "udp.go", 23, 38)
-	switch f.state {
-	case 1:
-		t.At(27, "callNet(co, address, func(ctx context.Context) (net.PacketC…")
-	}
-}
+func (f *listenUDPFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *listenUDPFrame) Trace(t *abi.Trace) { listenUDPTable.Trace(t, int(f.state)) }
 
 // ReadFromTask returns a task that calls ReadFrom when it is started or awaited.
 func (c *UDPConn) ReadFromTask(p []byte) coro.TaskOf[UDPConnReadFromResult] {
@@ -137,73 +116,37 @@ type uDPConnReadFromFrame struct {
 	state   uint8
 }
 
-func (f *uDPConnReadFromFrame) Resume(co *abi.Co) abi.Status {
-	var c *UDPConn
-	var p []byte
-	switch f.state {
-	case 1:
-		goto state1
-	case 2:
-		goto state2
-	}
-	{
-		c, p = f.c, f.p
-	}
-loop:
-	{
+func /*line udp.go:65*/ (f *uDPConnReadFromFrame) Resume(co *abi.Co) abi.Status {
+	coroutine := (*coro.Co)(co)
+	c := f.c
+	if f.state != 1 { // the top of the loop
 //line udp.go:67
-		if c.mustYield((*coro.Co)(co).Scheduler(), &c.in, datagramAllowance) {
+		if c.mustYield(coroutine.Scheduler(), &c.in, datagramAllowance) {
 			f.state = 1
-//line udp.go:68
 			return abi.Yield
 		}
-		goto endIf
 	}
-
-state1: // after co.Yield()
-	{
-		c, p = f.c, f.p
-	}
-endIf:
-	{
 //line udp.go:70
-		if n, from, err := c.tryReadFrom(p); err != errAgain {
-			c.spend(&c.in, n)
-			f.result, f.result2, f.result3 = n, from, c.fail("read", err)
-			return abi.Done
-		}
-		f.result2, f.result3 = netip.AddrPort{}, nil
-		f.state = 2
+	if n, from, err := c.tryReadFrom(f.p); err != errAgain {
+		c.spend(&c.in, n)
+		f.result, f.result2, f.result3 = n, from, c.fail("read", err)
+		return abi.Done
+	}
+	f.result2, f.result3, f.state = netip.AddrPort{}, nil, 2
 //line udp.go:74
-		return co.Park(abi.Waker(c.enlist(&c.in, (*coro.Co)(co).Waker(), (*coro.Co)(co).Handle())))
-	}
+	return co.Park(abi.Waker(c.enlist(&c.in, coroutine.Waker(), coroutine.Handle())))
+} /*line udp_coro.go:138:1*/
 
-state2: // after co.Park(c.enlist(&c.in, co.Waker(), co.Handle()))
-	{
-		c, p = f.c, f.p
-		goto loop
-	}
-//line udp_coro.go:187
-}
+var uDPConnReadFromTable = abi.Table{Task: "UDPConn.ReadFrom", File: "udp.go", Line: 65, Span: 11, Waits: []abi.Wait{
+	{Line: 3, Call: "co.Yield()"},
+	{Line: 9, Call: "co.Park(c.enlist(&c.in, co.Waker(), co.Handle()))"},
+}}
 
 func (f *uDPConnReadFromFrame) Result() UDPConnReadFromResult {
 	return UDPConnReadFromResult{R0: f.result, R1: f.result2, R2: f.result3}
 }
-
-func (f *uDPConnReadFromFrame) Release(co *abi.Co) {
-	*f = uDPConnReadFromFrame{}
-	abi.Put(co, f)
-}
-
-func (f *uDPConnReadFromFrame) Trace(t *abi.Trace) {
-	t.Task("UDPConn.ReadFrom", "udp.go", 65, 76)
-	switch f.state {
-	case 1:
-		t.At(68, "co.Yield()")
-	case 2:
-		t.At(74, "co.Park(c.enlist(&c.in, co.Waker(), co.Handle()))")
-	}
-}
+func (f *uDPConnReadFromFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *uDPConnReadFromFrame) Trace(t *abi.Trace) { uDPConnReadFromTable.Trace(t, int(f.state)) }
 
 // WriteToTask returns a task that calls WriteTo when it is started or awaited.
 func (c *UDPConn) WriteToTask(p []byte, to netip.AddrPort) coro.TaskOf[coro.Result[int]] {
@@ -228,71 +171,34 @@ type uDPConnWriteToFrame struct {
 	state   uint8
 }
 
-func (f *uDPConnWriteToFrame) Resume(co *abi.Co) abi.Status {
-	var c *UDPConn
-	var p []byte
-	var to netip.AddrPort
-	switch f.state {
-	case 1:
-		goto state1
-	case 2:
-		goto state2
-	}
-	{
-		c, p, to = f.c, f.p, f.to
-	}
-loop:
-	{
+func /*line udp.go:90*/ (f *uDPConnWriteToFrame) Resume(co *abi.Co) abi.Status {
+	coroutine := (*coro.Co)(co)
+	c := f.c
+	if f.state != 1 { // the top of the loop
 //line udp.go:92
-		if c.mustYield((*coro.Co)(co).Scheduler(), &c.out, datagramAllowance) {
+		if c.mustYield(coroutine.Scheduler(), &c.out, datagramAllowance) {
 			f.state = 1
-//line udp.go:93
 			return abi.Yield
 		}
-		goto endIf
 	}
-
-state1: // after co.Yield()
-	{
-		c, p, to = f.c, f.p, f.to
-	}
-endIf:
-	{
 //line udp.go:95
-		if n, err := c.tryWriteTo(p, to); err != errAgain {
-			c.spend(&c.out, n)
-			f.result, f.result2 = n, opError("write", c.version.of("udp"), c.local, to, err)
-			return abi.Done
-		}
-		f.result2 = nil
-		f.state = 2
+	if n, err := c.tryWriteTo(f.p, f.to); err != errAgain {
+		c.spend(&c.out, n)
+		f.result, f.result2 = n, opError("write", c.version.of("udp"), c.local, f.to, err)
+		return abi.Done
+	}
+	f.result2, f.state = nil, 2
 //line udp.go:99
-		return co.Park(abi.Waker(c.enlist(&c.out, (*coro.Co)(co).Waker(), (*coro.Co)(co).Handle())))
-	}
+	return co.Park(abi.Waker(c.enlist(&c.out, coroutine.Waker(), coroutine.Handle())))
+} /*line udp_coro.go:193:1*/
 
-state2: // after co.Park(c.enlist(&c.out, co.Waker(), co.Handle()))
-	{
-		c, p, to = f.c, f.p, f.to
-		goto loop
-	}
-//line udp_coro.go:279
-}
+var uDPConnWriteToTable = abi.Table{Task: "UDPConn.WriteTo", File: "udp.go", Line: 90, Span: 11, Waits: []abi.Wait{
+	{Line: 3, Call: "co.Yield()"},
+	{Line: 9, Call: "co.Park(c.enlist(&c.out, co.Waker(), co.Handle()))"},
+}}
 
 func (f *uDPConnWriteToFrame) Result() coro.Result[int] {
 	return coro.Result[int]{Value: f.result, Err: f.result2}
 }
-
-func (f *uDPConnWriteToFrame) Release(co *abi.Co) {
-	*f = uDPConnWriteToFrame{}
-	abi.Put(co, f)
-}
-
-func (f *uDPConnWriteToFrame) Trace(t *abi.Trace) {
-	t.Task("UDPConn.WriteTo", "udp.go", 90, 101)
-	switch f.state {
-	case 1:
-		t.At(93, "co.Yield()")
-	case 2:
-		t.At(99, "co.Park(c.enlist(&c.out, co.Waker(), co.Handle()))")
-	}
-}
+func (f *uDPConnWriteToFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *uDPConnWriteToFrame) Trace(t *abi.Trace) { uDPConnWriteToTable.Trace(t, int(f.state)) }

@@ -7,8 +7,7 @@ import (
 	"github.com/corogen/corogen/runtime/coro"
 )
 
-// This fails to compile against a runtime that is too old for this file.
-const _ = abi.NeedsCorogenRuntimeV1
+const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
 // parkTask returns a task that calls park when it is started or awaited.
 func (w *waiters) parkTask() coro.Task {
@@ -26,35 +25,18 @@ type waitersParkFrame struct {
 	state uint8
 }
 
-func (f *waitersParkFrame) Resume(co *abi.Co) abi.Status {
-	switch f.state {
-	case 1:
-		goto state1
-	}
-	{
-		w := f.w
-		f.w = nil
-		f.state = 1
+func /*line waiters_test.go:10*/ (f *waitersParkFrame) Resume(co *abi.Co) abi.Status {
+	coroutine := (*coro.Co)(co)
+	if f.state == 0 {
 //line waiters_test.go:10
-		return co.Park(abi.Waker(w.add((*coro.Co)(co).Waker(), (*coro.Co)(co).Handle())))
+		status := co.Park(abi.Waker(f.w.add(coroutine.Waker(), coroutine.Handle())))
+		f.w, f.state = nil, 1
+		return status
 	}
+	return abi.Done
+} /*line waiters_coro_test.go:37:1*/
 
-state1: // after co.Park(w.add(co.Waker(), co.Handle()))
-	{
-		return abi.Done
-	}
-//line waiters_coro_test.go:47
-}
+var waitersParkTable = abi.Table{Task: "waiters.park", File: "waiters_test.go", Line: 10, Span: 0, Waits: []abi.Wait{{Line: 0, Call: "co.Park(w.add(co.Waker(), co.Handle()))"}}}
 
-func (f *waitersParkFrame) Release(co *abi.Co) {
-	*f = waitersParkFrame{}
-	abi.Put(co, f)
-}
-
-func (f *waitersParkFrame) Trace(t *abi.Trace) {
-	t.Task("waiters.park", "waiters_test.go", 10, 10)
-	switch f.state {
-	case 1:
-		t.At(10, "co.Park(w.add(co.Waker(), co.Handle()))")
-	}
-}
+func (f *waitersParkFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *waitersParkFrame) Trace(t *abi.Trace) { waitersParkTable.Trace(t, int(f.state)) }

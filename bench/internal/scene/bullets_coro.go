@@ -7,8 +7,7 @@ import (
 	"github.com/corogen/corogen/runtime/coro"
 )
 
-// This fails to compile against a runtime that is too old for this file.
-const _ = abi.NeedsCorogenRuntimeV1
+const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
 // flyTask returns a task that calls fly when it is started or awaited.
 func (f *field) flyTask(pos vec, velocity vec) coro.Task {
@@ -28,56 +27,22 @@ type fieldFlyFrame struct {
 	state    uint8
 }
 
-func (f2 *fieldFlyFrame) Resume(co *abi.Co) abi.Status {
-	var f *field
-	var pos vec
-	var velocity vec
-	switch f2.state {
-	case 1:
-		goto state1
-	case 2:
-		goto state2
-	}
-	{
-		f2.state = 1
-//line bullets.go:55
+func /*line bullets.go:54*/ (f *fieldFlyFrame) Resume(co *abi.Co) abi.Status {
+	if f.state == 0 {
+		f.state = 1
 		return co.Sleep(hangTime)
 	}
-
-state1: // after co.Sleep(hangTime)
-	{
-		f, pos, velocity = f2.f, f2.pos, f2.velocity
-	}
-loop:
-	{
 //line bullets.go:57
-		pos = pos.plus(velocity, float32((*coro.Co)(co).Delta()))
-		f.show(pos)
-		f2.pos = pos
-		f2.state = 2
-//line bullets.go:59
-		return abi.Yield
-	}
+	f.pos = f.pos.plus(f.velocity, float32(co.Delta()))
+	f.f.show(f.pos)
+	f.state = 2
+	return abi.Yield
+} /*line bullets_coro.go:40:1*/
 
-state2: // after co.Yield()
-	{
-		f, pos, velocity = f2.f, f2.pos, f2.velocity
-		goto loop
-	}
-//line bullets_coro.go:68
-}
+var fieldFlyTable = abi.Table{Task: "field.fly", File: "bullets.go", Line: 54, Span: 7, Waits: []abi.Wait{
+	{Line: 1, Call: "co.Sleep(hangTime)"},
+	{Line: 5, Call: "co.Yield()"},
+}}
 
-func (f *fieldFlyFrame) Release(co *abi.Co) {
-	*f = fieldFlyFrame{}
-	abi.Put(co, f)
-}
-
-func (f *fieldFlyFrame) Trace(t *abi.Trace) {
-	t.Task("field.fly", "bullets.go", 54, 61)
-	switch f.state {
-	case 1:
-		t.At(55, "co.Sleep(hangTime)")
-	case 2:
-		t.At(59, "co.Yield()")
-	}
-}
+func (f *fieldFlyFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *fieldFlyFrame) Trace(t *abi.Trace) { fieldFlyTable.Trace(t, int(f.state)) }

@@ -7,8 +7,7 @@ import (
 	"github.com/corogen/corogen/runtime/coro"
 )
 
-// This fails to compile against a runtime that is too old for this file.
-const _ = abi.NeedsCorogenRuntimeV1
+const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
 // twiceTask returns a task that calls twice when it is started or awaited.
 func twiceTask(v uint64, wait bool) coro.TaskOf[uint64] {
@@ -16,64 +15,34 @@ func twiceTask(v uint64, wait bool) coro.TaskOf[uint64] {
 		return coro.FuncOf(func(co *coro.Co) uint64 { return twice(co, v, wait) })
 	}
 	f, ticket := abi.NewTicketed[twiceFrame]()
-	f.v, f.wait = v, wait
+	f.vOrResult, f.wait = v, wait
 	return coro.TaskOf[uint64](abi.NewTask[uint64](f, ticket))
 }
 
 // twiceFrame is the state of one call of twice.
 type twiceFrame struct {
-	v     uint64 // in turn: v, result
-	wait  bool
-	state uint8
+	vOrResult uint64 // in turn: v, result
+	wait      bool
+	state     uint8
 }
 
-func (f *twiceFrame) Resume(co *abi.Co) abi.Status {
-	var v uint64
-	switch f.state {
-	case 1:
-		goto state1
-	}
-	{
-		v = f.v
-		wait := f.wait
-//line call.go:21
-		if wait {
+func /*line call.go:20*/ (f *twiceFrame) Resume(co *abi.Co) abi.Status {
+	if f.state == 0 {
+		if f.wait {
 			f.state = 1
-//line call.go:22
 			return abi.Yield
 		}
-		goto endIf
 	}
-
-state1: // after co.Yield()
-	{
-		v = f.v
-	}
-endIf:
-	{
 //line call.go:24
-		f.v = 2 * v
-		return abi.Done
-	}
-//line call_coro.go:59
-}
+	f.vOrResult = 2 * f.vOrResult
+	return abi.Done
+} /*line call_coro.go:39:1*/
 
-func (f *twiceFrame) Result() uint64 {
-	return f.v
-}
+var twiceTable = abi.Table{Task: "twice", File: "call.go", Line: 20, Span: 5, Waits: []abi.Wait{{Line: 2, Call: "co.Yield()"}}}
 
-func (f *twiceFrame) Release(co *abi.Co) {
-	*f = twiceFrame{}
-	abi.Put(co, f)
-}
-
-func (f *twiceFrame) Trace(t *abi.Trace) {
-	t.Task("twice", "call.go", 20, 25)
-	switch f.state {
-	case 1:
-		t.At(22, "co.Yield()")
-	}
-}
+func (f *twiceFrame) Result() uint64     { return f.vOrResult }
+func (f *twiceFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *twiceFrame) Trace(t *abi.Trace) { twiceTable.Trace(t, int(f.state)) }
 
 // callOftenTask returns a task that calls callOften when it is started or awaited.
 func callOftenTask(t *tally, from uint64) coro.Task {
@@ -94,79 +63,45 @@ type callOftenFrame struct {
 	state uint8
 }
 
-func (f *callOftenFrame) Resume(co *abi.Co) abi.Status {
-	var i uint64
-	var index int
-	switch f.state {
-	case 1:
-		goto state1
-	case 2:
-		goto state2
-	}
-	{
-		from := f.from
-//line call.go:32
-		i = from
-	}
-loop2:
-	{
-		index = 0
-	}
-loop:
-	{
-//line call.go:33
-		if index < CallsPerTick {
-			f.twice.v, f.twice.wait, f.twice.state = i, i == unreached, 0
-			f.from, f.index = i, index
-			f.state = 1
-			goto state1
+func /*line call.go:31*/ (f *callOftenFrame) Resume(co *abi.Co) abi.Status {
+	for {
+		switch f.state {
+		case 0:
+			fallthrough
+		case 2: // the top of the loop
+			f.index = 0
+			fallthrough
+		case 5: // the top of the loop
+			if f.index >= CallsPerTick {
+				f.state = 2
+				return abi.Yield
+			}
+//line call.go:34
+			f.twice.vOrResult, f.twice.wait, f.twice.state, f.state = f.from, f.from == unreached, 0, 1
+			fallthrough
+		case 1: // in twice(co, i, i == unreached)
+//line call.go:34
+			if status := f.twice.Resume(co); status != abi.Done {
+				return status
+			}
+			f.state = 0
+			v := f.twice.vOrResult
+//line call.go:35
+			f.t.sum += v
+			f.from++
+			f.index++
+			f.state = 5
 		}
-		f.from = i
-		f.state = 2
-//line call.go:32
-		return abi.Yield
 	}
+} /*line call_coro.go:96:1*/
 
-state1: // after twice(co, i, i == unreached)
-//line call.go:34
-	if status := f.twice.Resume(co); status != abi.Done {
-		return status
-	}
-	f.state = 0
-	{
-		i, index = f.from, f.index
-		t := f.t
-//line call.go:34
-		v := f.twice.v
-		t.sum += v
-		i++
-		index++
-		goto loop
-	}
+var callOftenTable = abi.Table{Task: "callOften", File: "call.go", Line: 31, Span: 8, Waits: []abi.Wait{
+	{Line: 3, Call: "twice(co, i, i == unreached)", Child: 1},
+	{Line: 1, Call: "co.Yield()"},
+}}
 
-state2: // after co.Yield()
-	{
-		i = f.from
-		goto loop2
-	}
-//line call_coro.go:153
-}
-
-func (f *callOftenFrame) Release(co *abi.Co) {
-	*f = callOftenFrame{}
-	abi.Put(co, f)
-}
-
-func (f *callOftenFrame) Trace(t *abi.Trace) {
-	t.Task("callOften", "call.go", 31, 39)
-	switch f.state {
-	case 1:
-		t.At(34, "twice(co, i, i == unreached)")
-		f.twice.Trace(t)
-	case 2:
-		t.At(32, "co.Yield()")
-	}
-}
+func (f *callOftenFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *callOftenFrame) Trace(t *abi.Trace) { callOftenTable.Trace(t, int(f.state), &f.twice) }
 
 // callOnceTask returns a task that calls callOnce when it is started or awaited.
 func callOnceTask(t *tally, from uint64) coro.Task {
@@ -186,54 +121,32 @@ type callOnceFrame struct {
 	state uint8
 }
 
-func (f *callOnceFrame) Resume(co *abi.Co) abi.Status {
-	var i uint64
-	switch f.state {
-	case 1:
-		goto state1
-	}
-	{
-		from := f.from
+func /*line call.go:42*/ (f *callOnceFrame) Resume(co *abi.Co) abi.Status {
+	for {
+		switch f.state {
+		case 0:
+			fallthrough
+		case 4: // the top of the loop
+//line call.go:44
+			f.twice.vOrResult, f.twice.wait, f.twice.state, f.state = f.from, f.from != unreached, 0, 1
+			fallthrough
+		case 1: // in twice(co, i, i != unreached)
+//line call.go:44
+			if status := f.twice.Resume(co); status != abi.Done {
+				return status
+			}
+			f.state = 0
+			v := f.twice.vOrResult
+//line call.go:45
+			f.t.sum += v
 //line call.go:43
-		i = from
+			f.from++
+			f.state = 4
+		}
 	}
-loop:
-	{
-//line call.go:44
-		f.twice.v, f.twice.wait, f.twice.state = i, i != unreached, 0
-		f.from = i
-		f.state = 1
-	}
+} /*line call_coro.go:147:1*/
 
-state1: // after twice(co, i, i != unreached)
-//line call.go:44
-	if status := f.twice.Resume(co); status != abi.Done {
-		return status
-	}
-	f.state = 0
-	{
-		i = f.from
-		t := f.t
-//line call.go:44
-		v := f.twice.v
-		t.sum += v
-//line call.go:43
-		i++
-		goto loop
-	}
-//line call_coro.go:225
-}
+var callOnceTable = abi.Table{Task: "callOnce", File: "call.go", Line: 42, Span: 5, Waits: []abi.Wait{{Line: 2, Call: "twice(co, i, i != unreached)", Child: 1}}}
 
-func (f *callOnceFrame) Release(co *abi.Co) {
-	*f = callOnceFrame{}
-	abi.Put(co, f)
-}
-
-func (f *callOnceFrame) Trace(t *abi.Trace) {
-	t.Task("callOnce", "call.go", 42, 47)
-	switch f.state {
-	case 1:
-		t.At(44, "twice(co, i, i != unreached)")
-		f.twice.Trace(t)
-	}
-}
+func (f *callOnceFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *callOnceFrame) Trace(t *abi.Trace) { callOnceTable.Trace(t, int(f.state), &f.twice) }

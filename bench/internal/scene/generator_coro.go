@@ -7,8 +7,7 @@ import (
 	"github.com/corogen/corogen/runtime/coro"
 )
 
-// This fails to compile against a runtime that is too old for this file.
-const _ = abi.NeedsCorogenRuntimeV1
+const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
 // fibonacciGen returns a generator of the values that fibonacci yields.
 func fibonacciGen() *coro.Generator[uint64] {
@@ -26,46 +25,18 @@ type fibonacciFrame struct {
 	state uint8
 }
 
-func (f *fibonacciFrame) Resume(y *abi.Gen[uint64]) (uint64, bool) {
-	var a uint64
-	var b uint64
-	switch f.state {
-	case 1:
-		goto state1
-	case 2:
-		return 0, false
-	}
-	{
+func /*line generator.go:9*/ (f *fibonacciFrame) Resume(y *abi.Gen[uint64]) (uint64, bool) {
+	if f.state == 0 {
+		f.a, f.b = uint64(0), uint64(1)
+	} else { // after y.Yield(a)
 //line generator.go:10
-		a, b = uint64(0), uint64(1)
+		f.a, f.b = f.b, f.a+f.b
 	}
-loop:
-	{
-		f.a, f.b = a, b
-		f.state = 1
-//line generator.go:11
-		return a, true
-	}
+	f.state = 1
+	return f.a, true
+} /*line generator_coro.go:37:1*/
 
-state1: // after y.Yield(a)
-	{
-		a, b = f.a, f.b
-//line generator.go:10
-		a, b = b, a+b
-		goto loop
-	}
-//line generator_coro.go:58
-}
+var fibonacciTable = abi.Table{Task: "fibonacci", File: "generator.go", Line: 9, Span: 4, Waits: []abi.Wait{{Line: 2, Call: "y.Yield(a)"}}}
 
-func (f *fibonacciFrame) Release(co *abi.Co) {
-	*f = fibonacciFrame{}
-	abi.Put(co, f)
-}
-
-func (f *fibonacciFrame) Trace(t *abi.Trace) {
-	t.Task("fibonacci", "generator.go", 9, 13)
-	switch f.state {
-	case 1:
-		t.At(11, "y.Yield(a)")
-	}
-}
+func (f *fibonacciFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *fibonacciFrame) Trace(t *abi.Trace) { fibonacciTable.Trace(t, int(f.state)) }

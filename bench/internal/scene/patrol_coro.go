@@ -7,8 +7,7 @@ import (
 	"github.com/corogen/corogen/runtime/coro"
 )
 
-// This fails to compile against a runtime that is too old for this file.
-const _ = abi.NeedsCorogenRuntimeV1
+const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
 // patrolTask returns a task that calls patrol when it is started or awaited.
 func (g *guard) patrolTask(route []vec) coro.Task {
@@ -29,87 +28,47 @@ type guardPatrolFrame struct {
 	state  uint8
 }
 
-func (f *guardPatrolFrame) Resume(co *abi.Co) abi.Status {
-	var g *guard
-	var route []vec
-	var index int
-	switch f.state {
-	case 1:
-		goto state1
-	case 2:
-		goto state2
-	case 3:
-		goto state3
-	}
-	{
-		g, route = f.g, f.route
-	}
-loop:
-	{
-		index = 0
-	}
-loop2:
-	{
-//line patrol.go:80
-		if index < len(route) {
-//line patrol.go:80
-			waypoint := route[index]
-			f.walkTo.g, f.walkTo.to = g, waypoint
-			f.index = index
-			f.state = 1
-			goto state1
-		}
-		goto loop
-	}
-
-state1: // after g.walkTo(co, waypoint)
+func /*line patrol.go:78*/ (f *guardPatrolFrame) Resume(co *abi.Co) abi.Status {
+	for {
+		switch f.state {
+		case 0: // the top of the loop
+			f.index = 0
+			fallthrough
+		case 6: // the top of the loop
+			if f.index >= len(f.route) {
+				f.state = 0
+				continue
+			}
+			waypoint := f.route[f.index]
+			f.walkTo.g, f.walkTo.to, f.state = f.g, waypoint, 1
+			fallthrough
+		case 1: // in g.walkTo(co, waypoint)
 //line patrol.go:81
-	if status := f.walkTo.Resume(co); status != abi.Done {
-		return status
-	}
-	f.state = 0
-	{
-		f.state = 2
-//line patrol.go:82
-		return co.Sleep(restTime)
-	}
-
-state2: // after co.Sleep(restTime)
-	{
-		g = f.g
+			if status := f.walkTo.Resume(co); status != abi.Done {
+				return status
+			}
+			f.state = 2
+			return co.Sleep(restTime)
+		case 2: // after co.Sleep(restTime)
 //line patrol.go:83
-		g.looks++
-		f.state = 3
-//line patrol.go:84
-		return co.Sleep(lookTime)
+			f.g.looks++
+			f.state = 3
+			return co.Sleep(lookTime)
+		case 3: // after co.Sleep(lookTime)
+			f.index++
+			f.state = 6
+		}
 	}
+} /*line patrol_coro.go:62:1*/
 
-state3: // after co.Sleep(lookTime)
-	{
-		g, route, index = f.g, f.route, f.index
-		index++
-		goto loop2
-	}
-//line patrol_coro.go:94
-}
+var guardPatrolTable = abi.Table{Task: "guard.patrol", File: "patrol.go", Line: 78, Span: 9, Waits: []abi.Wait{
+	{Line: 3, Call: "g.walkTo(co, waypoint)", Child: 1},
+	{Line: 4, Call: "co.Sleep(restTime)"},
+	{Line: 6, Call: "co.Sleep(lookTime)"},
+}}
 
-func (f *guardPatrolFrame) Release(co *abi.Co) {
-	*f = guardPatrolFrame{}
-	abi.Put(co, f)
-}
-
-func (f *guardPatrolFrame) Trace(t *abi.Trace) {
-	t.Task("guard.patrol", "patrol.go", 78, 87)
-	switch f.state {
-	case 1:
-		t.At(81, "g.walkTo(co, waypoint)")
-		f.walkTo.Trace(t)
-	case 2:
-		t.At(82, "co.Sleep(restTime)")
-	case 3:
-		t.At(84, "co.Sleep(lookTime)")
-	}
-}
+func (f *guardPatrolFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *guardPatrolFrame) Trace(t *abi.Trace) { guardPatrolTable.Trace(t, int(f.state), &f.walkTo) }
 
 // walkToTask returns a task that calls walkTo when it is started or awaited.
 func (g *guard) walkToTask(to vec) coro.Task {
@@ -127,30 +86,15 @@ type guardWalkToFrame struct {
 	to vec
 }
 
-func (f *guardWalkToFrame) Resume(co *abi.Co) abi.Status {
-	// After co.Yield() it goes on from the top, so it needs no state.
-	var g *guard
-	var to vec
-	{
-		g, to = f.g, f.to
+func /*line patrol.go:90*/ (f *guardWalkToFrame) Resume(co *abi.Co) abi.Status {
+	if !f.g.step(f.to, co.Delta()) {
+		return abi.Yield
 	}
-	{
-//line patrol.go:91
-		if !g.step(to, (*coro.Co)(co).Delta()) {
-			return abi.Yield
-		}
-		f.g = nil
-		return abi.Done
-	}
-//line patrol_coro.go:146
-}
+	f.g = nil
+	return abi.Done
+} /*line patrol_coro.go:95:1*/
 
-func (f *guardWalkToFrame) Release(co *abi.Co) {
-	*f = guardWalkToFrame{}
-	abi.Put(co, f)
-}
+var guardWalkToTable = abi.Table{Task: "guard.walkTo", File: "patrol.go", Line: 90, Span: 4, Waits: []abi.Wait{{Line: 2, Call: "co.Yield()"}}}
 
-func (f *guardWalkToFrame) Trace(t *abi.Trace) {
-	t.Task("guard.walkTo", "patrol.go", 90, 94)
-	t.At(92, "co.Yield()")
-}
+func (f *guardWalkToFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *guardWalkToFrame) Trace(t *abi.Trace) { guardWalkToTable.Trace(t, 1) }

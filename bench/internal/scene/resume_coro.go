@@ -7,8 +7,7 @@ import (
 	"github.com/corogen/corogen/runtime/coro"
 )
 
-// This fails to compile against a runtime that is too old for this file.
-const _ = abi.NeedsCorogenRuntimeV1
+const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
 // countTask returns a task that calls count when it is started or awaited.
 func countTask(t *tally, from uint64) coro.Task {
@@ -27,51 +26,22 @@ type countFrame struct {
 	state uint8
 }
 
-func (f *countFrame) Resume(co *abi.Co) abi.Status {
-	var t *tally
-	var i uint64
-	switch f.state {
-	case 1:
-		goto state1
-	}
-	{
-		t = f.t
-		from := f.from
+func /*line resume.go:25*/ (f *countFrame) Resume(co *abi.Co) abi.Status {
+	if f.state == 0 {
+	} else { // after co.Yield()
 //line resume.go:26
-		i = from
+		f.from++
 	}
-loop:
-	{
 //line resume.go:27
-		t.sum += i
-		f.from = i
-		f.state = 1
-//line resume.go:28
-		return abi.Yield
-	}
+	f.t.sum += f.from
+	f.state = 1
+	return abi.Yield
+} /*line resume_coro.go:39:1*/
 
-state1: // after co.Yield()
-	{
-		t, i = f.t, f.from
-//line resume.go:26
-		i++
-		goto loop
-	}
-//line resume_coro.go:61
-}
+var countTable = abi.Table{Task: "count", File: "resume.go", Line: 25, Span: 5, Waits: []abi.Wait{{Line: 3, Call: "co.Yield()"}}}
 
-func (f *countFrame) Release(co *abi.Co) {
-	*f = countFrame{}
-	abi.Put(co, f)
-}
-
-func (f *countFrame) Trace(t *abi.Trace) {
-	t.Task("count", "resume.go", 25, 30)
-	switch f.state {
-	case 1:
-		t.At(28, "co.Yield()")
-	}
-}
+func (f *countFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *countFrame) Trace(t *abi.Trace) { countTable.Trace(t, int(f.state)) }
 
 // descendTask returns a task that calls descend when it is started or awaited.
 func descendTask(t *tally, from uint64, depth int) coro.Task {
@@ -91,79 +61,47 @@ type descendFrame struct {
 	state uint8
 }
 
-func (f *descendFrame) Resume(co *abi.Co) abi.Status {
-	var t *tally
-	var from uint64
-	var i uint64
-	switch f.state {
-	case 1:
-		goto state1
-	case 2:
-		goto state2
-	}
-	{
-		t, from = f.t, f.from
-		depth := f.depth
+func /*line resume.go:108*/ (f *descendFrame) Resume(co *abi.Co) abi.Status {
+	for {
+		switch f.state {
+		case 0:
 //line resume.go:109
-		if depth > 0 {
+			if f.depth <= 0 {
+				f.state = 5
+				continue
+			}
 			//lint:ignore SA5007 it is the loop below that never returns.
+			f.state = 1
 			callee := abi.Get[descendFrame](co)
 //line resume.go:111
-			callee.t, callee.from, callee.depth = t, from, depth-1
-			f.state = 1
+			callee.t, callee.from, callee.depth = f.t, f.from, f.depth-1
 //line resume.go:111
 			if status := co.Call(callee); status != abi.Done {
 				return status
 			}
-			goto state1
-		}
-		goto endIf
-	}
-
-state1: // after descend(co, t, from, depth-1)
-	{
-		t, from = f.t, f.from
-		co.Returned().(*descendFrame).Release(co)
-	}
-endIf:
-	{
+			fallthrough
+		case 1: // after descend(co, t, from, depth-1)
+			co.Returned().(*descendFrame).Release(co)
+			fallthrough
+		case 5: // after the if
+		case 2: // after co.Yield()
 //line resume.go:113
-		i = from
-	}
-loop:
-	{
+			f.from++
+		}
 //line resume.go:114
-		t.sum += i
-		f.from = i
+		f.t.sum += f.from
 		f.state = 2
-//line resume.go:115
 		return abi.Yield
 	}
+} /*line resume_coro.go:96:1*/
 
-state2: // after co.Yield()
-	{
-		t, i = f.t, f.from
-//line resume.go:113
-		i++
-		goto loop
-	}
-//line resume_coro.go:151
-}
+var descendTable = abi.Table{Task: "descend", File: "resume.go", Line: 108, Span: 9, Waits: []abi.Wait{
+	{Line: 3, Call: "descend(co, t, from, depth-1)"},
+	{Line: 7, Call: "co.Yield()"},
+}}
 
-func (f *descendFrame) Release(co *abi.Co) {
-	*f = descendFrame{}
-	abi.Put(co, f)
-}
-
-func (f *descendFrame) Trace(t *abi.Trace) {
-	t.Task("descend", "resume.go", 108, 117)
-	switch f.state {
-	case 1:
-		t.At(111, "descend(co, t, from, depth-1)")
-	case 2:
-		t.At(115, "co.Yield()")
-	}
-}
+func (f *descendFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *descendFrame) Trace(t *abi.Trace) { descendTable.Trace(t, int(f.state)) }
 
 // napTask returns a task that calls nap when it is started or awaited.
 func napTask(t *tally, i uint64) coro.Task {
@@ -181,27 +119,13 @@ type napFrame struct {
 	i uint64
 }
 
-func (f *napFrame) Resume(co *abi.Co) abi.Status {
-	// After co.Sleep(napOf(i)) it goes on from the top, so it needs no state.
-	var t *tally
-	var i uint64
-	{
-		t, i = f.t, f.i
-	}
-	{
+func /*line resume.go:141*/ (f *napFrame) Resume(co *abi.Co) abi.Status {
 //line resume.go:143
-		t.sum += i
-		return co.Sleep(napOf(i))
-	}
-//line resume_coro.go:197
-}
+	f.t.sum += f.i
+	return co.Sleep(napOf(f.i))
+} /*line resume_coro.go:126:1*/
 
-func (f *napFrame) Release(co *abi.Co) {
-	*f = napFrame{}
-	abi.Put(co, f)
-}
+var napTable = abi.Table{Task: "nap", File: "resume.go", Line: 141, Span: 5, Waits: []abi.Wait{{Line: 3, Call: "co.Sleep(napOf(i))"}}}
 
-func (f *napFrame) Trace(t *abi.Trace) {
-	t.Task("nap", "resume.go", 141, 146)
-	t.At(144, "co.Sleep(napOf(i))")
-}
+func (f *napFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *napFrame) Trace(t *abi.Trace) { napTable.Trace(t, 1) }

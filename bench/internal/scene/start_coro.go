@@ -7,8 +7,7 @@ import (
 	"github.com/corogen/corogen/runtime/coro"
 )
 
-// This fails to compile against a runtime that is too old for this file.
-const _ = abi.NeedsCorogenRuntimeV1
+const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
 // errandTask returns a task that calls errand when it is started or awaited.
 func errandTask(t *tally, v uint64) coro.Task {
@@ -27,36 +26,17 @@ type errandFrame struct {
 	state uint8
 }
 
-func (f *errandFrame) Resume(co *abi.Co) abi.Status {
-	switch f.state {
-	case 1:
-		goto state1
-	}
-	{
+func /*line start.go:9*/ (f *errandFrame) Resume(co *abi.Co) abi.Status {
+	if f.state == 0 {
 		f.state = 1
-//line start.go:10
 		return abi.Yield
 	}
-
-state1: // after co.Yield()
-	{
-		t, v := f.t, f.v
 //line start.go:11
-		t.sum += v
-		return abi.Done
-	}
-//line start_coro.go:49
-}
+	f.t.sum += f.v
+	return abi.Done
+} /*line start_coro.go:37:1*/
 
-func (f *errandFrame) Release(co *abi.Co) {
-	*f = errandFrame{}
-	abi.Put(co, f)
-}
+var errandTable = abi.Table{Task: "errand", File: "start.go", Line: 9, Span: 3, Waits: []abi.Wait{{Line: 1, Call: "co.Yield()"}}}
 
-func (f *errandFrame) Trace(t *abi.Trace) {
-	t.Task("errand", "start.go", 9, 12)
-	switch f.state {
-	case 1:
-		t.At(10, "co.Yield()")
-	}
-}
+func (f *errandFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *errandFrame) Trace(t *abi.Trace) { errandTable.Trace(t, int(f.state)) }

@@ -7,8 +7,7 @@ import (
 	"github.com/corogen/corogen/runtime/coro"
 )
 
-// This fails to compile against a runtime that is too old for this file.
-const _ = abi.NeedsCorogenRuntimeV1
+const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
 // watchTask returns a task that calls watch when it is started or awaited.
 func (g *guard) watchTask(route []vec, t *intruder) coro.Task {
@@ -29,62 +28,31 @@ type guardWatchFrame struct {
 	state uint8
 }
 
-func (f *guardWatchFrame) Resume(co *abi.Co) abi.Status {
-	var g *guard
-	var route []vec
-	var seen func() bool
+func /*line watch.go:31*/ (f *guardWatchFrame) Resume(co *abi.Co) abi.Status {
 	switch f.state {
-	case 1:
-		goto state1
-	case 2:
-		goto state2
-	}
-	{
-		g, route = f.g, f.route
-		t := f.t
-		g2 := g
+	case 0:
+		g, t := f.g, f.t
 //line watch.go:32
-		seen = func() bool { return t.near(g2) }
-	}
-loop:
-	{
+		f.seen = func() bool { return t.near(g) }
+		fallthrough
+	case 2: // the top of the loop
+		f.t, f.state = nil, 1
 //line watch.go:34
-		callee := coro.RaceTask(g.patrolTask(route), coro.UntilTask(seen))
-		f.seen, f.t = seen, nil
-		f.state = 1
-//line watch.go:34
-		if status := abi.Await(co, callee); status != abi.Done {
+		if status := abi.Await(co, coro.RaceTask(f.g.patrolTask(f.route), coro.UntilTask(f.seen))); status != abi.Done {
 			return status
 		}
-	}
-
-state1: // after coro.Race(co, g.patrolTask(route), coro.UntilTask(seen))
-	{
+		fallthrough
+	default: // after coro.Race(co, g.patrolTask(route), coro.UntilTask(seen))
 		abi.Discard(co)
 		f.state = 2
-//line watch.go:35
 		return co.Sleep(alarmTime)
 	}
+} /*line watch_coro.go:50:1*/
 
-state2: // after co.Sleep(alarmTime)
-	{
-		g, route, seen = f.g, f.route, f.seen
-		goto loop
-	}
-//line watch_coro.go:75
-}
+var guardWatchTable = abi.Table{Task: "guard.watch", File: "watch.go", Line: 31, Span: 6, Waits: []abi.Wait{
+	{Line: 3, Call: "coro.Race(co, g.patrolTask(route), coro.UntilTask(seen))"},
+	{Line: 4, Call: "co.Sleep(alarmTime)"},
+}}
 
-func (f *guardWatchFrame) Release(co *abi.Co) {
-	*f = guardWatchFrame{}
-	abi.Put(co, f)
-}
-
-func (f *guardWatchFrame) Trace(t *abi.Trace) {
-	t.Task("guard.watch", "watch.go", 31, 37)
-	switch f.state {
-	case 1:
-		t.At(34, "coro.Race(co, g.patrolTask(route), coro.UntilTask(seen))")
-	case 2:
-		t.At(35, "co.Sleep(alarmTime)")
-	}
-}
+func (f *guardWatchFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *guardWatchFrame) Trace(t *abi.Trace) { guardWatchTable.Trace(t, int(f.state)) }

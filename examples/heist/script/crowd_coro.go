@@ -9,8 +9,7 @@ import (
 	"github.com/corogen/corogen/runtime/coro"
 )
 
-// This fails to compile against a runtime that is too old for this file.
-const _ = abi.NeedsCorogenRuntimeV1
+const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
 // zoomTask returns a task that calls zoom when it is started or awaited.
 func (g *Game) zoomTask() coro.Task {
@@ -31,81 +30,50 @@ type gameZoomFrame struct {
 	state uint8
 }
 
-func (f *gameZoomFrame) Resume(co *abi.Co) abi.Status {
-	var g *Game
-	var items [3]float64
-	var index int
-	switch f.state {
-	case 1:
-		goto state1
-	case 2:
-		goto state2
-	}
-	{
-		g = f.g
-	}
-loop:
-	{
+func /*line crowd.go:66*/ (f *gameZoomFrame) Resume(co *abi.Co) abi.Status {
+	for {
+		switch f.state {
+		case 0: // the top of the loop
 //line crowd.go:68
-		items = [...]float64{80, lotsWide*lotSize + 6, playView}
-		index = 0
-	}
-loop2:
-	{
-//line crowd.go:68
-		if index < len(items) {
-//line crowd.go:68
-			view := items[index]
+			f.items = [...]float64{80, lotsWide*lotSize + 6, playView}
+			f.index = 0
+			fallthrough
+		case 5: // the top of the loop
+			if f.index >= len(f.items) {
+				f.state = 0
+				continue
+			}
+			view := f.items[f.index]
+			f.state = 1
 			callee := abi.Get[stagePanFrame](co)
 //line crowd.go:69
-			callee.s, callee.to, callee.d = &g.Stage, g.World.frame(g.World.Thief.Pos, view), time.Second
-			f.items, f.index = items, index
-			f.state = 1
+			callee.s, callee.to, callee.d = &f.g.Stage, f.g.World.frame(f.g.World.Thief.Pos, view), time.Second
 //line crowd.go:69
 			if status := co.Call(callee); status != abi.Done {
 				return status
 			}
-			goto state1
-		}
-		goto loop
-	}
-
-state1: // after g.Stage.pan(co, g.World.frame(g.World.Thief.Pos, view), tim…
-	{
-		g = f.g
-		co.Returned().(*stagePanFrame).Release(co)
+			fallthrough
+		case 1: // after g.Stage.pan(co, g.World.frame(g.World.Thief.Pos, view), tim…
+			co.Returned().(*stagePanFrame).Release(co)
 //line crowd.go:70
-		g.Stage.directed = false
-		f.press.c, f.press.among = &g.controls, Zoom
-		f.state = 2
-	}
-
-state2: // after g.controls.press(co, Zoom)
+			f.g.Stage.directed = false
+			f.press.c, f.press.amongOrResult, f.state = &f.g.controls, Zoom, 2
+			fallthrough
+		case 2: // in g.controls.press(co, Zoom)
 //line crowd.go:71
-	if status := f.press.Resume(co); status != abi.Done {
-		return status
+			if status := f.press.Resume(co); status != abi.Done {
+				return status
+			}
+			f.index++
+			f.state = 5
+		}
 	}
-	f.state = 0
-	{
-		g, items, index = f.g, f.items, f.index
-		index++
-		goto loop2
-	}
-//line crowd_coro.go:95
-}
+} /*line crowd_coro.go:71:1*/
 
-func (f *gameZoomFrame) Release(co *abi.Co) {
-	*f = gameZoomFrame{}
-	abi.Put(co, f)
-}
+var gameZoomTable = abi.Table{Task: "Game.zoom", File: "crowd.go", Line: 66, Span: 8, Waits: []abi.Wait{
+	{Line: 3, Call: "g.Stage.pan(co, g.World.frame(g.World.Thief.Pos, view), tim…"},
+	{Line: 5, Call: "g.controls.press(co, Zoom)", Child: 1},
+}}
 
-func (f *gameZoomFrame) Trace(t *abi.Trace) {
-	t.Task("Game.zoom", "crowd.go", 66, 74)
-	switch f.state {
-	case 1:
-		t.At(69, "g.Stage.pan(co, g.World.frame(g.World.Thief.Pos, view), tim…")
-	case 2:
-		t.At(71, "g.controls.press(co, Zoom)")
-		f.press.Trace(t)
-	}
-}
+func (f *gameZoomFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *gameZoomFrame) Trace(t *abi.Trace) { gameZoomTable.Trace(t, int(f.state), &f.press) }

@@ -7,8 +7,7 @@ import (
 	"github.com/corogen/corogen/runtime/coro"
 )
 
-// This fails to compile against a runtime that is too old for this file.
-const _ = abi.NeedsCorogenRuntimeV1
+const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
 // keepTimeTask returns a task that calls keepTime when it is started or awaited.
 func (g *Game) keepTimeTask() coro.Task {
@@ -25,35 +24,21 @@ type gameKeepTimeFrame struct {
 	g *Game
 }
 
-func (f *gameKeepTimeFrame) Resume(co *abi.Co) abi.Status {
-	// After co.Yield() it goes on from the top, so it needs no state.
-	var g *Game
-	{
-		g = f.g
+func /*line game.go:70*/ (f *gameKeepTimeFrame) Resume(co *abi.Co) abi.Status {
+	g := f.g
+	world, thief := 0.0, 0.0
+	if !g.paused {
+		slow := g.World.Thief.spendFocus(co.Delta())
+		world, thief = 1-0.75*slow, 1-0.4*slow
 	}
-	{
-//line game.go:72
-		world, thief := 0.0, 0.0
-		if !g.paused {
-			slow := g.World.Thief.spendFocus((*coro.Co)(co).Delta())
-			world, thief = 1-0.75*slow, 1-0.4*slow
-		}
-		if world != g.worldGroup.Speed() {
-			g.worldGroup.SetSpeed(world)
-			g.thiefGroup.SetSpeed(thief)
-		}
-//line game.go:71
-		return abi.Yield
+	if world != g.worldGroup.Speed() {
+		g.worldGroup.SetSpeed(world)
+		g.thiefGroup.SetSpeed(thief)
 	}
-//line game_coro.go:49
-}
+	return abi.Yield
+} /*line game_coro.go:39:1*/
 
-func (f *gameKeepTimeFrame) Release(co *abi.Co) {
-	*f = gameKeepTimeFrame{}
-	abi.Put(co, f)
-}
+var gameKeepTimeTable = abi.Table{Task: "Game.keepTime", File: "game.go", Line: 70, Span: 12, Waits: []abi.Wait{{Line: 1, Call: "co.Yield()"}}}
 
-func (f *gameKeepTimeFrame) Trace(t *abi.Trace) {
-	t.Task("Game.keepTime", "game.go", 70, 82)
-	t.At(71, "co.Yield()")
-}
+func (f *gameKeepTimeFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *gameKeepTimeFrame) Trace(t *abi.Trace) { gameKeepTimeTable.Trace(t, 1) }

@@ -10,8 +10,7 @@ import (
 	"github.com/corogen/corogen/runtime/coro"
 )
 
-// This fails to compile against a runtime that is too old for this file.
-const _ = abi.NeedsCorogenRuntimeV1
+const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
 // workTask returns a task that calls work when it is started or awaited.
 func (g *Guard) workTask() coro.Task {
@@ -31,94 +30,64 @@ type guardWorkFrame struct {
 	state uint8
 }
 
-func (f *guardWorkFrame) Resume(co *abi.Co) abi.Status {
-	var g *Guard
-	var duty coro.Task
-	switch f.state {
-	case 1:
-		goto state1
-	case 2:
-		goto state2
-	}
-	{
-		g = f.g
-//line guard.go:59
-		duty = g.patrolTask()
-	}
-loop:
-	{
-//line guard.go:61
-		f.lead = Vec{}
-		callee := coro.RaceTask(duty, g.watchTask(), g.ears.WaitTask().Into(&f.lead))
-		f.duty = duty
-		f.state = 1
-//line guard.go:62
-		if status := abi.Await(co, callee); status != abi.Done {
-			return status
-		}
-	}
-
-state1: // after coro.Race(co, duty, g.watchTask(), g.ears.WaitTask().Into(&…
-	{
-		g, duty = f.g, f.duty
-//line guard.go:62
-		value := abi.Result[int](co)
-//line guard.go:62
-		switch value {
+func /*line guard.go:58*/ (f *guardWorkFrame) Resume(co *abi.Co) abi.Status {
+	g := f.g
+	for {
+		switch f.state {
 		case 0:
-			// the search came to nothing
-//line guard.go:64
-			duty = g.patrolTask()
-			goto loop
-//line guard.go:65
-		case 1:
-			callee := abi.Get[guardConfrontFrame](co)
-//line guard.go:66
-			callee.g = g
-			f.duty = coro.Task{}
-			f.state = 2
-//line guard.go:66
-			if status := co.Call(callee); status != abi.Done {
+//line guard.go:59
+			f.duty = g.patrolTask()
+			fallthrough
+		case 5: // the top of the loop
+			f.lead, f.state = Vec{}, 1
+//line guard.go:62
+			if status := abi.Await(co, coro.RaceTask(f.duty, g.watchTask(), g.ears.WaitTask().Into(&f.lead))); status != abi.Done {
 				return status
 			}
-			goto state2
-//line guard.go:68
-		case 2:
-			duty = g.investigateTask(f.lead)
-			goto loop
-		default:
-			goto loop
+			fallthrough
+		case 1: // after coro.Race(co, duty, g.watchTask(), g.ears.WaitTask().Into(&…
+			switch abi.Result[int](co) {
+			case 0: // the search came to nothing
+//line guard.go:64
+				f.duty = g.patrolTask()
+				f.state = 5
+				continue
+			case 1:
+				f.duty, f.state = coro.Task{}, 2
+				callee := abi.Get[guardConfrontFrame](co)
+				callee.g = g
+//line guard.go:66
+				if status := co.Call(callee); status != abi.Done {
+					return status
+				}
+			case 2:
+//line guard.go:69
+				f.duty = g.investigateTask(f.lead)
+				f.state = 5
+				continue
+			default:
+				f.state = 5
+				continue
+			}
+			fallthrough
+		case 2: // after g.confront(co)
+			returned := co.Returned().(*guardConfrontFrame)
+			f.lead = returned.lastSeen
+			returned.Release(co)
+//line guard.go:67
+			f.duty = g.investigateTask(f.lead)
+			f.state = 5
 		}
 	}
+} /*line guard_coro.go:82:1*/
 
-state2: // after g.confront(co)
-	{
-		g = f.g
-		returned := co.Returned().(*guardConfrontFrame)
-//line guard.go:66
-		f.lead = returned.lastSeen
-		returned.Release(co)
-//line guard.go:67
-		duty = g.investigateTask(f.lead)
-		goto loop
-	}
-//line guard_coro.go:106
-}
+var guardWorkTable = abi.Table{Task: "Guard.work", File: "guard.go", Line: 58, Span: 14, Waits: []abi.Wait{
+	{Line: 4, Call: "coro.Race(co, duty, g.watchTask(), g.ears.WaitTask().Into(&…"},
+	{Line: 8, Call: "g.confront(co)"},
+}}
 
-func (f *guardWorkFrame) Release(co *abi.Co) {
-	*f = guardWorkFrame{}
-	abi.Put(co, f)
-}
-
-func (f *guardWorkFrame) Trace(t *abi.Trace) {
-	t.Task("Guard.work", "guard.go", 58, 72)
-	switch f.state {
-	case 1:
-		t.At(62, "coro.Race(co, duty, g.watchTask(), g.ears.WaitTask().Into(&…")
-	case 2:
-		t.At(66, "g.confront(co)")
-	}
-}
+func (f *guardWorkFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *guardWorkFrame) Trace(t *abi.Trace) { guardWorkTable.Trace(t, int(f.state)) }
 
 // patrolTask returns a task that calls patrol when it is started or awaited.
 func (g *Guard) patrolTask() coro.Task {
@@ -137,108 +106,63 @@ type guardPatrolFrame struct {
 	state uint8
 }
 
-func (f *guardPatrolFrame) Resume(co *abi.Co) abi.Status {
-	var g *Guard
+func /*line guard.go:75*/ (f *guardPatrolFrame) Resume(co *abi.Co) abi.Status {
 	switch f.state {
-	case 1:
-		goto state1
-	case 2:
-		goto state2
-	case 3:
-		goto state3
-	case 4:
-		goto state4
-	}
-	{
-		g = f.g
+	case 0, 4:
+		if f.state == 0 {
 //line guard.go:76
-		g.Mood = Calm
-	}
-loop:
-	{
+			f.g.Mood = Calm
+		} else { // after co.Sleep(900 * ms)
+//line guard.go:77
+			f.g.next = (f.g.next + 1) % len(f.g.route)
+		}
+		f.state = 1
 		callee := abi.Get[guardGoToFrame](co)
 //line guard.go:78
-		callee.g, callee.place, callee.speed = g, g.route[g.next], patrolSpeed
-		f.state = 1
+		callee.g, callee.place, callee.speed = f.g, f.g.route[f.g.next], patrolSpeed
 //line guard.go:78
 		if status := co.Call(callee); status != abi.Done {
 			return status
 		}
-	}
-
-state1: // after g.goTo(co, g.route[g.next], patrolSpeed)
-	{
-		g = f.g
+		fallthrough
+	case 1: // after g.goTo(co, g.route[g.next], patrolSpeed)
 		co.Returned().(*guardGoToFrame).Release(co)
 //line guard.go:79
-		if len(g.route) == 1 {
-			// a sentry
-//line guard.go:80
-			f.face.g, f.face.angle, f.face.speed = g, math.Pi/2, turnSpeed
-			f.state = 2
-			goto state2
+		if len(f.g.route) != 1 {
+			break
 		}
-		goto endIf
-	}
-
-state2: // after g.face(co, math.Pi/2, turnSpeed)
+		// a sentry
+		f.face.g, f.face.angle, f.face.speed, f.state = f.g, math.Pi/2, turnSpeed, 2
+		fallthrough
+	case 2: // in g.face(co, math.Pi/2, turnSpeed)
 //line guard.go:80
-	if status := f.face.Resume(co); status != abi.Done {
-		return status
-	}
-	f.state = 0
-	{
-		g = f.g
-		callee := abi.Get[guardLookAroundFrame](co)
-//line guard.go:81
-		callee.g, callee.angle, callee.speed = g, 1.2, 1
+		if status := f.face.Resume(co); status != abi.Done {
+			return status
+		}
 		f.state = 3
+		callee := abi.Get[guardLookAroundFrame](co)
+		callee.g, callee.angle, callee.speed = f.g, 1.2, 1
 //line guard.go:81
 		if status := co.Call(callee); status != abi.Done {
 			return status
 		}
-	}
-
-state3: // after g.lookAround(co, 1.2, 1)
-	{
+		fallthrough
+	case 3: // after g.lookAround(co, 1.2, 1)
 		co.Returned().(*guardLookAroundFrame).Release(co)
 	}
-endIf:
-	{
-		f.state = 4
-//line guard.go:83
-		return co.Sleep(900 * ms)
-	}
+	f.state = 4
+	return co.Sleep(900 * ms)
+} /*line guard_coro.go:155:1*/
 
-state4: // after co.Sleep(900 * ms)
-	{
-		g = f.g
-//line guard.go:77
-		g.next = (g.next + 1) % len(g.route)
-		goto loop
-	}
-//line guard_coro.go:221
-}
+var guardPatrolTable = abi.Table{Task: "Guard.patrol", File: "guard.go", Line: 75, Span: 10, Waits: []abi.Wait{
+	{Line: 3, Call: "g.goTo(co, g.route[g.next], patrolSpeed)"},
+	{Line: 5, Call: "g.face(co, math.Pi/2, turnSpeed)", Child: 1},
+	{Line: 6, Call: "g.lookAround(co, 1.2, 1)"},
+	{Line: 8, Call: "co.Sleep(900 * ms)"},
+}}
 
-func (f *guardPatrolFrame) Release(co *abi.Co) {
-	*f = guardPatrolFrame{}
-	abi.Put(co, f)
-}
-
-func (f *guardPatrolFrame) Trace(t *abi.Trace) {
-	t.Task("Guard.patrol", "guard.go", 75, 85)
-	switch f.state {
-	case 1:
-		t.At(78, "g.goTo(co, g.route[g.next], patrolSpeed)")
-	case 2:
-		t.At(80, "g.face(co, math.Pi/2, turnSpeed)")
-		f.face.Trace(t)
-	case 3:
-		t.At(81, "g.lookAround(co, 1.2, 1)")
-	case 4:
-		t.At(83, "co.Sleep(900 * ms)")
-	}
-}
+func (f *guardPatrolFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *guardPatrolFrame) Trace(t *abi.Trace) { guardPatrolTable.Trace(t, int(f.state), &f.face) }
 
 // watchTask returns a task that calls watch when it is started or awaited.
 func (g *Guard) watchTask() coro.Task {
@@ -255,31 +179,17 @@ type guardWatchFrame struct {
 	g *Guard
 }
 
-func (f *guardWatchFrame) Resume(co *abi.Co) abi.Status {
-	// After co.Yield() it goes on from the top, so it needs no state.
-	var g *Guard
-	{
-		g = f.g
+func /*line guard.go:90*/ (f *guardWatchFrame) Resume(co *abi.Co) abi.Status {
+	if !f.g.seesThief() {
+		return abi.Yield
 	}
-	{
-//line guard.go:91
-		if !g.seesThief() {
-			return abi.Yield
-		}
-		return abi.Done
-	}
-//line guard_coro.go:272
-}
+	return abi.Done
+} /*line guard_coro.go:187:1*/
 
-func (f *guardWatchFrame) Release(co *abi.Co) {
-	*f = guardWatchFrame{}
-	abi.Put(co, f)
-}
+var guardWatchTable = abi.Table{Task: "Guard.watch", File: "guard.go", Line: 90, Span: 4, Waits: []abi.Wait{{Line: 2, Call: "co.Yield()"}}}
 
-func (f *guardWatchFrame) Trace(t *abi.Trace) {
-	t.Task("Guard.watch", "guard.go", 90, 94)
-	t.At(92, "co.Yield()")
-}
+func (f *guardWatchFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *guardWatchFrame) Trace(t *abi.Trace) { guardWatchTable.Trace(t, 1) }
 
 // investigateTask returns a task that calls investigate when it is started or awaited.
 func (g *Guard) investigateTask(lead Vec) coro.Task {
@@ -299,104 +209,66 @@ type guardInvestigateFrame struct {
 	state uint8
 }
 
-func (f *guardInvestigateFrame) Resume(co *abi.Co) abi.Status {
-	var g *Guard
-	var lead Vec
-	switch f.state {
-	case 1:
-		goto state1
-	case 2:
-		goto state2
-	case 3:
-		goto state3
-	case 4:
-		goto state4
-	}
-	{
-		g, lead = f.g, f.lead
+func /*line guard.go:97*/ (f *guardInvestigateFrame) Resume(co *abi.Co) abi.Status {
+	for {
+		switch f.state {
+		case 0:
+			g := f.g
 //line guard.go:98
-		if g.Mood == Calm {
+			if g.Mood != Calm {
+				f.state = 2
+				continue
+			}
 			// startled
 //line guard.go:99
 			g.Mood = Searching
-			f.face.g, f.face.angle, f.face.speed = g, lead.Sub(g.Pos).Angle(), turnSpeed
-			f.state = 1
-			goto state1
-		}
-		goto endIf
-	}
-
-state1: // after g.face(co, lead.Sub(g.Pos).Angle(), turnSpeed)
+			f.face.g, f.face.angle, f.face.speed, f.state = g, f.lead.Sub(g.Pos).Angle(), turnSpeed, 1
+			fallthrough
+		case 1: // in g.face(co, lead.Sub(g.Pos).Angle(), turnSpeed)
 //line guard.go:100
-	if status := f.face.Resume(co); status != abi.Done {
-		return status
-	}
-	f.state = 0
-	{
-		f.state = 2
-//line guard.go:101
-		return co.Sleep(300 * ms)
-	}
-
-state2: // after co.Sleep(300 * ms)
-	{
-		g, lead = f.g, f.lead
-	}
-endIf:
-	{
+			if status := f.face.Resume(co); status != abi.Done {
+				return status
+			}
+			f.state = 2
+			return co.Sleep(300 * ms)
+		case 2: // after the if
 //line guard.go:103
-		g.Mood = Searching
-		callee := abi.Get[guardGoToFrame](co)
+			f.g.Mood = Searching
+			f.state = 3
+			callee := abi.Get[guardGoToFrame](co)
+			callee.g, callee.place, callee.speed = f.g, f.lead, searchSpeed
 //line guard.go:104
-		callee.g, callee.place, callee.speed = g, lead, searchSpeed
-		f.state = 3
-//line guard.go:104
-		if status := co.Call(callee); status != abi.Done {
-			return status
+			if status := co.Call(callee); status != abi.Done {
+				return status
+			}
+			fallthrough
+		case 3: // after g.goTo(co, lead, searchSpeed)
+			co.Returned().(*guardGoToFrame).Release(co)
+			callee := abi.Get[guardLookAroundFrame](co)
+			callee.g, callee.angle, callee.speed = f.g, 1.3, 2.6
+			f.g, f.state = nil, 4
+//line guard.go:105
+			if status := co.Call(callee); status != abi.Done {
+				return status
+			}
+			fallthrough
+		case 4: // after g.lookAround(co, 1.3, 2.6)
+			co.Returned().(*guardLookAroundFrame).Release(co)
+			return abi.Done
 		}
 	}
+} /*line guard_coro.go:260:1*/
 
-state3: // after g.goTo(co, lead, searchSpeed)
-	{
-		g = f.g
-		co.Returned().(*guardGoToFrame).Release(co)
-		callee := abi.Get[guardLookAroundFrame](co)
-//line guard.go:105
-		callee.g, callee.angle, callee.speed = g, 1.3, 2.6
-		f.g = nil
-		f.state = 4
-//line guard.go:105
-		if status := co.Call(callee); status != abi.Done {
-			return status
-		}
-	}
+var guardInvestigateTable = abi.Table{Task: "Guard.investigate", File: "guard.go", Line: 97, Span: 9, Waits: []abi.Wait{
+	{Line: 3, Call: "g.face(co, lead.Sub(g.Pos).Angle(), turnSpeed)", Child: 1},
+	{Line: 4, Call: "co.Sleep(300 * ms)"},
+	{Line: 7, Call: "g.goTo(co, lead, searchSpeed)"},
+	{Line: 8, Call: "g.lookAround(co, 1.3, 2.6)"},
+}}
 
-state4: // after g.lookAround(co, 1.3, 2.6)
-	{
-		co.Returned().(*guardLookAroundFrame).Release(co)
-		return abi.Done
-	}
-//line guard_coro.go:380
-}
-
-func (f *guardInvestigateFrame) Release(co *abi.Co) {
-	*f = guardInvestigateFrame{}
-	abi.Put(co, f)
-}
-
+func (f *guardInvestigateFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *guardInvestigateFrame) Trace(t *abi.Trace) {
-	t.Task("Guard.investigate", "guard.go", 97, 106)
-	switch f.state {
-	case 1:
-		t.At(100, "g.face(co, lead.Sub(g.Pos).Angle(), turnSpeed)")
-		f.face.Trace(t)
-	case 2:
-		t.At(101, "co.Sleep(300 * ms)")
-	case 3:
-		t.At(104, "g.goTo(co, lead, searchSpeed)")
-	case 4:
-		t.At(105, "g.lookAround(co, 1.3, 2.6)")
-	}
+	guardInvestigateTable.Trace(t, int(f.state), &f.face)
 }
 
 // confrontTask returns a task that calls confront when it is started or awaited.
@@ -418,100 +290,62 @@ type guardConfrontFrame struct {
 	state    uint8
 }
 
-func (f *guardConfrontFrame) Resume(co *abi.Co) abi.Status {
+func /*line guard.go:111*/ (f *guardConfrontFrame) Resume(co *abi.Co) abi.Status {
 	switch f.state {
-	case 1:
-		goto state1
-	case 2:
-		goto state2
+	case 0:
+		f.lastSeen, f.deferred = Vec{}, true
+//line guard.go:113
+		f.g.Mood = Wary
+		fallthrough
+	case 1: // the top of the loop
+		g := f.g
+//line guard.go:114
+		if g.Suspicion < 1 {
+			if !g.seesThief() && g.Suspicion > 0 {
+				break
+			}
+			f.lastSeen = g.world.Thief.Pos
+			dt, to := co.Delta().Seconds(), f.lastSeen.Sub(g.Pos)
+			turn(&g.Facing, to.Angle(), turnSpeed*dt)
+			g.Suspicion += dt * (0.9 + 2.2*(1-min(to.Len()/g.Sight, 1)) + 2*g.world.Alarm)
+			f.state = 1
+			return abi.Yield
+		}
+		f.chase.g, f.chase.lastSeen, f.chase.state, f.state = g, f.lastSeen, 0, 2
+		fallthrough
+	case 2: // in g.chase(co, lastSeen)
+//line guard.go:124
+		if status := f.chase.Resume(co); status != abi.Done {
+			return status
+		}
+		f.state = 0
+		f.lastSeen = f.chase.lastSeen
 	case 3: // a deferred call has recovered
 		return abi.Done
 	}
-	{
-		f.lastSeen = Vec{}
-		f.deferred = true
-//line guard.go:113
-		f.g.Mood = Wary
-	}
-loop:
-	{
-//line guard.go:114
-		if f.g.Suspicion < 1 {
-			if !f.g.seesThief() && f.g.Suspicion > 0 {
-				goto finish
-			}
-			f.lastSeen = f.g.world.Thief.Pos
-			dt, to := (*coro.Co)(co).Delta().Seconds(), f.lastSeen.Sub(f.g.Pos)
-			turn(&f.g.Facing, to.Angle(), turnSpeed*dt)
-			f.g.Suspicion += dt * (0.9 + 2.2*(1-min(to.Len()/f.g.Sight, 1)) + 2*f.g.world.Alarm)
-			f.state = 1
-//line guard.go:122
-			return abi.Yield
-		}
-		goto endLoop
-	}
-
-state1: // after co.Yield()
-	{
-		goto loop
-	}
-endLoop:
-	{
-//line guard.go:124
-		f.chase.g, f.chase.lastSeen, f.chase.state = f.g, f.lastSeen, 0
-		f.state = 2
-	}
-
-state2: // after g.chase(co, lastSeen)
-//line guard.go:124
-	if status := f.chase.Resume(co); status != abi.Done {
-		return status
-	}
-	f.state = 0
-	{
-//line guard.go:124
-		f.lastSeen = f.chase.lastSeen
-	}
-finish:
-	{
 //line guard.go:125
-		f.Unwind(nil)
-		return abi.Done
-	}
-//line guard_coro.go:482
-}
+	f.Unwind(nil)
+	return abi.Done
+} /*line guard_coro.go:329:1*/
 
-func (f *guardConfrontFrame) Unwind(u *abi.Unwinding) {
+func /*line guard.go:111*/ (f *guardConfrontFrame) Unwind(u *abi.Unwinding) {
 	f.state = 3
 	if f.deferred {
 		f.deferred = false
 //line guard.go:112
 		defer func() { f.g.Suspicion = 0 }()
 	}
-//line guard.go:125
 	u.Raise()
-//line guard_coro.go:494
-}
+} /*line guard_coro.go:339:1*/
 
-func (f *guardConfrontFrame) Result() Vec {
-	return f.lastSeen
-}
+var guardConfrontTable = abi.Table{Task: "Guard.confront", File: "guard.go", Line: 111, Span: 14, Waits: []abi.Wait{
+	{Line: 11, Call: "co.Yield()"},
+	{Line: 13, Call: "g.chase(co, lastSeen)", Child: 1},
+}}
 
-func (f *guardConfrontFrame) Release(co *abi.Co) {
-	*f = guardConfrontFrame{}
-	abi.Put(co, f)
-}
-
-func (f *guardConfrontFrame) Trace(t *abi.Trace) {
-	t.Task("Guard.confront", "guard.go", 111, 125)
-	switch f.state {
-	case 1:
-		t.At(122, "co.Yield()")
-	case 2:
-		t.At(124, "g.chase(co, lastSeen)")
-		f.chase.Trace(t)
-	}
-}
+func (f *guardConfrontFrame) Result() Vec        { return f.lastSeen }
+func (f *guardConfrontFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *guardConfrontFrame) Trace(t *abi.Trace) { guardConfrontTable.Trace(t, int(f.state), &f.chase) }
 
 // chaseTask returns a task that calls chase when it is started or awaited.
 func (g *Guard) chaseTask(lastSeen Vec) coro.TaskOf[Vec] {
@@ -531,109 +365,58 @@ type guardChaseFrame struct {
 	state    uint8
 }
 
-func (f *guardChaseFrame) Resume(co *abi.Co) abi.Status {
-	var g *Guard
-	var lastSeen Vec
-	var thief *Thief
-	switch f.state {
-	case 1:
-		goto state1
-	case 2:
-		goto state2
-	case 3:
-		goto state3
-	}
-	{
-		g, lastSeen = f.g, f.lastSeen
-		var w *World
+func /*line guard.go:130*/ (f *guardChaseFrame) Resume(co *abi.Co) abi.Status {
+	g := f.g
+	for {
+		switch f.state {
+		case 0:
+			var w *World
 //line guard.go:131
-		w, thief = g.world, g.world.Thief
-		g.Mood = Chasing
-		if w.Alarm == 0 {
-			thief.Spotted++
-		}
-		// a shout
-//line guard.go:136
-		w.noise(lastSeen, 1.2*g.Sight)
-		f.thief = thief
-		f.state = 1
-//line guard.go:137
-		return co.Sleep(250 * ms)
-	}
-
-state1: // after co.Sleep(250 * ms)
-	{
-		g, lastSeen, thief = f.g, f.lastSeen, f.thief
-	}
-loop:
-	{
-//line guard.go:139
-		if g.seesThief() {
-			lastSeen = thief.Pos
-			g.step(lastSeen, chaseSpeed, (*coro.Co)(co).Delta())
-			if thief.isNear(g.Pos, 2*bodyRadius) {
-				thief.hurt()
+			w, f.thief = g.world, g.world.Thief
+			g.Mood = Chasing
+			if w.Alarm == 0 {
+				f.thief.Spotted++
 			}
-			f.lastSeen = lastSeen
-			f.state = 2
+			w.noise(f.lastSeen, 1.2*g.Sight) // a shout
+			f.state = 1
+			return co.Sleep(250 * ms)
+		case 1, 2: // the top of the loop
 //line guard.go:139
-			return abi.Yield
+			if g.seesThief() {
+				f.lastSeen = f.thief.Pos
+				g.step(f.lastSeen, chaseSpeed, co.Delta())
+				if f.thief.isNear(g.Pos, 2*bodyRadius) {
+					f.thief.hurt()
+				}
+				f.state = 2
+				return abi.Yield
+			}
+			f.state = 3
+//line guard.go:146
+			if status := abi.Await(co, coro.RaceTask(g.goToTask(f.lastSeen, chaseSpeed), g.watchTask())); status != abi.Done {
+				return status
+			}
+			fallthrough
+		case 3: // after coro.Race(co, g.goToTask(lastSeen, chaseSpeed), g.watchTask…
+//line guard.go:146
+			if abi.Result[int](co) == 0 {
+				f.g, f.thief = nil, nil
+				return abi.Done
+			}
+			f.state = 1
 		}
-		goto endLoop
 	}
+} /*line guard_coro.go:409:1*/
 
-state2: // after co.Yield()
-	{
-		g, lastSeen, thief = f.g, f.lastSeen, f.thief
-		goto loop
-	}
-endLoop:
-	{
-//line guard.go:146
-		callee := coro.RaceTask(g.goToTask(lastSeen, chaseSpeed), g.watchTask())
-		f.state = 3
-//line guard.go:146
-		if status := abi.Await(co, callee); status != abi.Done {
-			return status
-		}
-	}
+var guardChaseTable = abi.Table{Task: "Guard.chase", File: "guard.go", Line: 130, Span: 20, Waits: []abi.Wait{
+	{Line: 7, Call: "co.Sleep(250 * ms)"},
+	{Line: 9, Call: "co.Yield()"},
+	{Line: 16, Call: "coro.Race(co, g.goToTask(lastSeen, chaseSpeed), g.watchTask…"},
+}}
 
-state3: // after coro.Race(co, g.goToTask(lastSeen, chaseSpeed), g.watchTask…
-	{
-		g, lastSeen, thief = f.g, f.lastSeen, f.thief
-//line guard.go:146
-		value := abi.Result[int](co)
-//line guard.go:146
-		if value == 0 {
-			f.lastSeen = lastSeen
-			f.g, f.thief = nil, nil
-			return abi.Done
-		}
-		goto loop
-	}
-//line guard_coro.go:615
-}
-
-func (f *guardChaseFrame) Result() Vec {
-	return f.lastSeen
-}
-
-func (f *guardChaseFrame) Release(co *abi.Co) {
-	*f = guardChaseFrame{}
-	abi.Put(co, f)
-}
-
-func (f *guardChaseFrame) Trace(t *abi.Trace) {
-	t.Task("Guard.chase", "guard.go", 130, 150)
-	switch f.state {
-	case 1:
-		t.At(137, "co.Sleep(250 * ms)")
-	case 2:
-		t.At(139, "co.Yield()")
-	case 3:
-		t.At(146, "coro.Race(co, g.goToTask(lastSeen, chaseSpeed), g.watchTask…")
-	}
-}
+func (f *guardChaseFrame) Result() Vec        { return f.lastSeen }
+func (f *guardChaseFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *guardChaseFrame) Trace(t *abi.Trace) { guardChaseTable.Trace(t, int(f.state)) }
 
 // reelTask returns a task that calls reel when it is started or awaited.
 func (g *Guard) reelTask() coro.Task {
@@ -652,47 +435,27 @@ type guardReelFrame struct {
 	state uint8
 }
 
-func (f *guardReelFrame) Resume(co *abi.Co) abi.Status {
-	switch f.state {
-	case 1:
-		goto state1
-	}
-	{
-		g := f.g
+func /*line guard.go:159*/ (f *guardReelFrame) Resume(co *abi.Co) abi.Status {
+	if f.state == 0 {
 //line guard.go:160
-		g.Mood = Dazed
-		f.tween.p, f.tween.to, f.tween.d, f.tween.state = &g.Facing, g.Facing+4*math.Pi, 3*time.Second, 0
+		f.g.Mood = Dazed
+		f.tween.p, f.tween.to, f.tween.d, f.tween.state = &f.g.Facing, f.g.Facing+4*math.Pi, 3*time.Second, 0
 		f.state = 1
 	}
-
-state1: // after tween(co, &g.Facing, g.Facing+4*math.Pi, 3*time.Second)
 //line guard.go:161
 	if status := f.tween.Resume(co); status != abi.Done {
 		return status
 	}
 	f.state = 0
-	{
-		g := f.g
 //line guard.go:162
-		g.Mind = g.world.group.Start(g.workTask())
-		return abi.Done
-	}
-//line guard_coro.go:681
-}
+	f.g.Mind = f.g.world.group.Start(f.g.workTask())
+	return abi.Done
+} /*line guard_coro.go:453:1*/
 
-func (f *guardReelFrame) Release(co *abi.Co) {
-	*f = guardReelFrame{}
-	abi.Put(co, f)
-}
+var guardReelTable = abi.Table{Task: "Guard.reel", File: "guard.go", Line: 159, Span: 4, Waits: []abi.Wait{{Line: 2, Call: "tween(co, &g.Facing, g.Facing+4*math.Pi, 3*time.Second)", Child: 1}}}
 
-func (f *guardReelFrame) Trace(t *abi.Trace) {
-	t.Task("Guard.reel", "guard.go", 159, 163)
-	switch f.state {
-	case 1:
-		t.At(161, "tween(co, &g.Facing, g.Facing+4*math.Pi, 3*time.Second)")
-		f.tween.Trace(t)
-	}
-}
+func (f *guardReelFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *guardReelFrame) Trace(t *abi.Trace) { guardReelTable.Trace(t, int(f.state), &f.tween) }
 
 // goToTask returns a task that calls goTo when it is started or awaited.
 func (g *Guard) goToTask(place Vec, speed float64) coro.Task {
@@ -714,122 +477,85 @@ type guardGoToFrame struct {
 	state    uint8
 }
 
-func (f *guardGoToFrame) Resume(co *abi.Co) abi.Status {
-	var speed float64
-	switch f.state {
-	case 1:
-		goto state1
-	case 2:
-		goto state2
-	case 3:
-		goto state3
-	case 4: // a deferred call has recovered
-		return abi.Done
-	}
-	{
-		speed = f.speed
-		place := f.place
+func /*line guard.go:168*/ (f *guardGoToFrame) Resume(co *abi.Co) abi.Status {
+	for {
+		switch f.state {
+		case 0:
+			g := f.g
 //line guard.go:169
-		if f.g.world.Grid.walkable(f.g.Pos, place) {
-			f.walk.g, f.walk.place, f.walk.speed, f.walk.state = f.g, place, speed, 0
-			f.g = nil
-			f.state = 1
-			goto state1
-		}
-		f.deferred = true
-		callee := abi.Get[worldFindPathFrame](co)
+			if !g.world.Grid.walkable(g.Pos, f.place) {
+				f.deferred, f.state = true, 2
+				callee := abi.Get[worldFindPathFrame](co)
 //line guard.go:174
-		callee.w, callee.from, callee.to = f.g.world, f.g.Pos, place
-		f.state = 2
+				callee.w, callee.from, callee.to = g.world, g.Pos, f.place
 //line guard.go:174
-		if status := co.Call(callee); status != abi.Done {
-			return status
-		}
-		goto state2
-	}
-
-state1: // after g.walk(co, place, speed)
+				if status := co.Call(callee); status != abi.Done {
+					return status
+				}
+				continue
+			}
+			f.walk.g, f.walk.place, f.walk.speed, f.walk.state = g, f.place, f.speed, 0
+			f.g, f.state = nil, 1
+			fallthrough
+		case 1: // in g.walk(co, place, speed)
 //line guard.go:170
-	if status := f.walk.Resume(co); status != abi.Done {
-		return status
-	}
-	f.state = 0
-	{
-		goto finish
-	}
-
-state2: // after g.world.findPath(co, g.Pos, place)
-	{
-		speed = f.speed
-		returned := co.Returned().(*worldFindPathFrame)
+			if status := f.walk.Resume(co); status != abi.Done {
+				return status
+			}
+			f.state = 0
+		case 2: // after g.world.findPath(co, g.Pos, place)
+			returned := co.Returned().(*worldFindPathFrame)
+			value := returned.result
+			returned.Release(co)
 //line guard.go:174
-		value := returned.result
-		returned.Release(co)
+			f.g.Path = value
+			fallthrough
+		case 6: // the top of the loop
 //line guard.go:174
-		f.g.Path = value
-	}
-loop:
-	{
-//line guard.go:174
-		if len(f.g.Path) > 0 {
-			f.walk.g, f.walk.place, f.walk.speed, f.walk.state = f.g, f.g.Path[0], speed, 0
-			f.state = 3
-			goto state3
-		}
-		goto finish
-	}
-
-state3: // after g.walk(co, g.Path[0], speed)
+			if len(f.g.Path) <= 0 {
+				break
+			}
 //line guard.go:175
-	if status := f.walk.Resume(co); status != abi.Done {
-		return status
-	}
-	f.state = 0
-	{
-		speed = f.speed
+			f.walk.g, f.walk.place, f.walk.speed, f.walk.state = f.g, f.g.Path[0], f.speed, 0
+			f.state = 3
+			fallthrough
+		case 3: // in g.walk(co, g.Path[0], speed)
+//line guard.go:175
+			if status := f.walk.Resume(co); status != abi.Done {
+				return status
+			}
+			f.state = 0
 //line guard.go:174
-		f.g.Path = f.g.Path[1:]
-		goto loop
-	}
-finish:
-	{
+			f.g.Path = f.g.Path[1:]
+			f.state = 6
+			continue
+		case 4: // a deferred call has recovered
+			return abi.Done
+		}
 //line guard.go:177
 		f.Unwind(nil)
 		return abi.Done
 	}
-//line guard_coro.go:801
-}
+} /*line guard_coro.go:539:1*/
 
-func (f *guardGoToFrame) Unwind(u *abi.Unwinding) {
+func /*line guard.go:168*/ (f *guardGoToFrame) Unwind(u *abi.Unwinding) {
 	f.state = 4
 	if f.deferred {
 		f.deferred = false
-//line guard.go:173
+
 		defer func() { f.g.Path = nil }()
 	}
-//line guard.go:177
 	u.Raise()
-//line guard_coro.go:813
-}
+} /*line guard_coro.go:549:1*/
 
-func (f *guardGoToFrame) Release(co *abi.Co) {
-	*f = guardGoToFrame{}
-	abi.Put(co, f)
-}
+var guardGoToTable = abi.Table{Task: "Guard.goTo", File: "guard.go", Line: 168, Span: 9, Waits: []abi.Wait{
+	{Line: 2, Call: "g.walk(co, place, speed)", Child: 1},
+	{Line: 6, Call: "g.world.findPath(co, g.Pos, place)"},
+	{Line: 7, Call: "g.walk(co, g.Path[0], speed)", Child: 1},
+}}
 
-func (f *guardGoToFrame) Trace(t *abi.Trace) {
-	t.Task("Guard.goTo", "guard.go", 168, 177)
-	switch f.state {
-	case 1:
-		t.At(170, "g.walk(co, place, speed)")
-		f.walk.Trace(t)
-	case 2:
-		t.At(174, "g.world.findPath(co, g.Pos, place)")
-	case 3:
-		t.At(175, "g.walk(co, g.Path[0], speed)")
-		f.walk.Trace(t)
-	}
-}
+func (f *guardGoToFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *guardGoToFrame) Trace(t *abi.Trace) { guardGoToTable.Trace(t, int(f.state), &f.walk) }
 
 // walkTask returns a task that calls walk when it is started or awaited.
 func (g *Guard) walkTask(place Vec, speed float64) coro.Task {
@@ -850,56 +576,28 @@ type guardWalkFrame struct {
 	state   uint8
 }
 
-func (f *guardWalkFrame) Resume(co *abi.Co) abi.Status {
-	var g *Guard
-	var place Vec
-	var speed float64
-	var heading float64
-	switch f.state {
-	case 1:
-		goto state1
-	}
-	{
-		g, place, speed = f.g, f.place, f.speed
+func /*line guard.go:180*/ (f *guardWalkFrame) Resume(co *abi.Co) abi.Status {
+	g := f.g
+	if f.state == 0 {
 //line guard.go:181
-		heading = place.Sub(g.Pos).Angle()
+		f.heading = f.place.Sub(g.Pos).Angle()
 	}
-loop:
-	{
 //line guard.go:181
-		if g.Pos.Dist(place) > 1e-6 {
-			dt := (*coro.Co)(co).Delta().Seconds()
-			turn(&g.Facing, heading, turnSpeed*speed/patrolSpeed*dt)
-			g.Pos = g.Pos.Add(place.Sub(g.Pos).Limit(speed * dt))
-			f.heading = heading
-			f.state = 1
-//line guard.go:181
-			return abi.Yield
-		}
-		f.g = nil
-		return abi.Done
+	if g.Pos.Dist(f.place) > 1e-6 {
+		dt := co.Delta().Seconds()
+		turn(&g.Facing, f.heading, turnSpeed*f.speed/patrolSpeed*dt)
+		g.Pos = g.Pos.Add(f.place.Sub(g.Pos).Limit(f.speed * dt))
+		f.state = 1
+		return abi.Yield
 	}
+	f.g = nil
+	return abi.Done
+} /*line guard_coro.go:595:1*/
 
-state1: // after co.Yield()
-	{
-		g, place, speed, heading = f.g, f.place, f.speed, f.heading
-		goto loop
-	}
-//line guard_coro.go:889
-}
+var guardWalkTable = abi.Table{Task: "Guard.walk", File: "guard.go", Line: 180, Span: 6, Waits: []abi.Wait{{Line: 1, Call: "co.Yield()"}}}
 
-func (f *guardWalkFrame) Release(co *abi.Co) {
-	*f = guardWalkFrame{}
-	abi.Put(co, f)
-}
-
-func (f *guardWalkFrame) Trace(t *abi.Trace) {
-	t.Task("Guard.walk", "guard.go", 180, 186)
-	switch f.state {
-	case 1:
-		t.At(181, "co.Yield()")
-	}
-}
+func (f *guardWalkFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *guardWalkFrame) Trace(t *abi.Trace) { guardWalkTable.Trace(t, int(f.state)) }
 
 // lookAroundTask returns a task that calls lookAround when it is started or awaited.
 func (g *Guard) lookAroundTask(angle float64, speed float64) coro.Task {
@@ -923,76 +621,39 @@ type guardLookAroundFrame struct {
 	state uint8
 }
 
-func (f *guardLookAroundFrame) Resume(co *abi.Co) abi.Status {
-	var g *Guard
-	var angle float64
-	var speed float64
-	var ahead float64
-	var items [2]float64
-	var index int
-	switch f.state {
-	case 1:
-		goto state1
-	case 2:
-		goto state2
-	}
-	{
-		g, angle, speed = f.g, f.angle, f.speed
+func /*line guard.go:189*/ (f *guardLookAroundFrame) Resume(co *abi.Co) abi.Status {
+	if f.state != 1 {
+		if f.state == 0 {
 //line guard.go:190
-		ahead = g.Facing
-		items = [...]float64{-1, 1}
-		index = 0
-	}
-loop:
-	{
-//line guard.go:191
-		if index < len(items) {
-//line guard.go:191
-			side := items[index]
-			f.face.g, f.face.angle, f.face.speed = g, ahead+side*angle, speed
-			f.ahead, f.items, f.index = ahead, items, index
-			f.state = 1
-			goto state1
+			f.ahead = f.g.Facing
+			f.items = [...]float64{-1, 1}
+			f.index = 0
+		} else { // after co.Sleep(500 * ms)
+			f.index++
 		}
-		return abi.Done
+		if f.index >= len(f.items) {
+			return abi.Done
+		}
+		side := f.items[f.index]
+//line guard.go:192
+		f.face.g, f.face.angle, f.face.speed, f.state = f.g, f.ahead+side*f.angle, f.speed, 1
 	}
-
-state1: // after g.face(co, ahead+side*angle, speed)
 //line guard.go:192
 	if status := f.face.Resume(co); status != abi.Done {
 		return status
 	}
-	f.state = 0
-	{
-		f.state = 2
-//line guard.go:193
-		return co.Sleep(500 * ms)
-	}
+	f.state = 2
+	return co.Sleep(500 * ms)
+} /*line guard_coro.go:647:1*/
 
-state2: // after co.Sleep(500 * ms)
-	{
-		g, angle, speed, ahead = f.g, f.angle, f.speed, f.ahead
-		items, index = f.items, f.index
-		index++
-		goto loop
-	}
-//line guard_coro.go:980
-}
+var guardLookAroundTable = abi.Table{Task: "Guard.lookAround", File: "guard.go", Line: 189, Span: 6, Waits: []abi.Wait{
+	{Line: 3, Call: "g.face(co, ahead+side*angle, speed)", Child: 1},
+	{Line: 4, Call: "co.Sleep(500 * ms)"},
+}}
 
-func (f *guardLookAroundFrame) Release(co *abi.Co) {
-	*f = guardLookAroundFrame{}
-	abi.Put(co, f)
-}
-
+func (f *guardLookAroundFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *guardLookAroundFrame) Trace(t *abi.Trace) {
-	t.Task("Guard.lookAround", "guard.go", 189, 195)
-	switch f.state {
-	case 1:
-		t.At(192, "g.face(co, ahead+side*angle, speed)")
-		f.face.Trace(t)
-	case 2:
-		t.At(193, "co.Sleep(500 * ms)")
-	}
+	guardLookAroundTable.Trace(t, int(f.state), &f.face)
 }
 
 // faceTask returns a task that calls face when it is started or awaited.
@@ -1012,31 +673,15 @@ type guardFaceFrame struct {
 	speed float64
 }
 
-func (f *guardFaceFrame) Resume(co *abi.Co) abi.Status {
-	// After co.Yield() it goes on from the top, so it needs no state.
-	var g *Guard
-	var angle float64
-	var speed float64
-	{
-		g, angle, speed = f.g, f.angle, f.speed
+func /*line guard.go:198*/ (f *guardFaceFrame) Resume(co *abi.Co) abi.Status {
+	if !turn(&f.g.Facing, f.angle, f.speed*co.Delta().Seconds()) {
+		return abi.Yield
 	}
-	{
-//line guard.go:199
-		if !turn(&g.Facing, angle, speed*(*coro.Co)(co).Delta().Seconds()) {
-			return abi.Yield
-		}
-		f.g = nil
-		return abi.Done
-	}
-//line guard_coro.go:1032
-}
+	f.g = nil
+	return abi.Done
+} /*line guard_coro.go:682:1*/
 
-func (f *guardFaceFrame) Release(co *abi.Co) {
-	*f = guardFaceFrame{}
-	abi.Put(co, f)
-}
+var guardFaceTable = abi.Table{Task: "Guard.face", File: "guard.go", Line: 198, Span: 4, Waits: []abi.Wait{{Line: 2, Call: "co.Yield()"}}}
 
-func (f *guardFaceFrame) Trace(t *abi.Trace) {
-	t.Task("Guard.face", "guard.go", 198, 202)
-	t.At(200, "co.Yield()")
-}
+func (f *guardFaceFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *guardFaceFrame) Trace(t *abi.Trace) { guardFaceTable.Trace(t, 1) }

@@ -9,8 +9,7 @@ import (
 	"github.com/corogen/corogen/runtime/coro"
 )
 
-// This fails to compile against a runtime that is too old for this file.
-const _ = abi.NeedsCorogenRuntimeV1
+const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
 // heistTask returns a task that calls heist when it is started or awaited.
 func (g *Game) heistTask(withOpening bool) coro.Task {
@@ -33,122 +32,79 @@ type gameHeistFrame struct {
 	state       uint8
 }
 
-func (f *gameHeistFrame) Resume(co *abi.Co) abi.Status {
-	var g *Game
-	var w *World
-	switch f.state {
-	case 1:
-		goto state1
-	case 2:
-		goto state2
-	case 3:
-		goto state3
-	case 4:
-		goto state4
-	}
-	{
-		g = f.g
-		withOpening := f.withOpening
+func /*line heist.go:29*/ (f *gameHeistFrame) Resume(co *abi.Co) abi.Status {
+	for {
+		switch f.state {
+		case 0:
 //line heist.go:30
-		w = g.World
-		if withOpening {
-			callee := coro.RaceTask(g.openingTask(), g.controls.pressTask(Confirm))
-			f.w = w
+			f.w = f.g.World
+			if !f.withOpening {
+				f.state = 7
+				continue
+			}
 			f.state = 1
 //line heist.go:32
-			if status := abi.Await(co, callee); status != abi.Done {
+			if status := abi.Await(co, coro.RaceTask(f.g.openingTask(), f.g.controls.pressTask(Confirm))); status != abi.Done {
 				return status
 			}
-			goto state1
-		}
-		goto endIf
-	}
-
-state1: // after coro.Race(co, g.openingTask(), g.controls.pressTask(Confirm…
-	{
-		g, w = f.g, f.w
-		abi.Discard(co)
-	}
-endIf:
-	{
+			fallthrough
+		case 1: // after coro.Race(co, g.openingTask(), g.controls.pressTask(Confirm…
+			abi.Discard(co)
+			fallthrough
+		case 7: // after the if
 //line heist.go:34
-		g.thiefGroup.Start(w.Thief.obeyTask())
-		start := (*coro.Co)(co).Now()
+			f.g.thiefGroup.Start(f.w.Thief.obeyTask())
+			f.start = co.Now()
+			f.state = 2
+			if status := abi.Await(co, coro.RaceTask(f.g.jobTask(), coro.UntilTask(f.w.Thief.isCaught))); status != abi.Done {
+				return status
+			}
+			fallthrough
+		case 2: // after coro.Race(co, g.jobTask(), coro.UntilTask(w.Thief.isCaught))
+			g := f.g
+			value := abi.Result[int](co)
 //line heist.go:37
-		callee := coro.RaceTask(g.jobTask(), coro.UntilTask(w.Thief.isCaught))
-		f.w, f.start = w, start
-		f.state = 2
-//line heist.go:37
-		if status := abi.Await(co, callee); status != abi.Done {
-			return status
+			escaped := value == 0
+
+			g.thiefGroup.Cancel()
+			g.Stage.talking.Cancel()
+			g.aim("")
+			g.Stage.Report = f.w.report(escaped, co.Now()-f.start)
+			f.tween.p, f.tween.to, f.tween.d, f.tween.state = &g.Stage.Report.Shown, 1, 500*ms, 0
+			f.w, f.state = nil, 3
+			fallthrough
+		case 3: // in tween(co, &g.Stage.Report.Shown, 1, 500*ms)
+//line heist.go:43
+			if status := f.tween.Resume(co); status != abi.Done {
+				return status
+			}
+			f.state = 0
+//line heist.go:44
+			f.press.c, f.press.amongOrResult, f.state = &f.g.controls, Confirm, 4
+			fallthrough
+		case 4: // in g.controls.press(co, Confirm)
+//line heist.go:44
+			if status := f.press.Resume(co); status != abi.Done {
+				return status
+			}
+			f.state = 0
+//line heist.go:45
+			f.g.startHeist(false)
+			return abi.Done
 		}
 	}
+} /*line heist_coro.go:96:1*/
 
-state2: // after coro.Race(co, g.jobTask(), coro.UntilTask(w.Thief.isCaught))
-	{
-		g, w = f.g, f.w
-		start := f.start
-//line heist.go:37
-		value := abi.Result[int](co)
-//line heist.go:37
-		escaped := value == 0
-//line heist.go:39
-		g.thiefGroup.Cancel()
-		g.Stage.talking.Cancel()
-		g.aim("")
-		g.Stage.Report = w.report(escaped, (*coro.Co)(co).Now()-start)
-		f.tween.p, f.tween.to, f.tween.d, f.tween.state = &g.Stage.Report.Shown, 1, 500*ms, 0
-		f.w = nil
-		f.state = 3
-	}
+var gameHeistTable = abi.Table{Task: "Game.heist", File: "heist.go", Line: 29, Span: 17, Waits: []abi.Wait{
+	{Line: 3, Call: "coro.Race(co, g.openingTask(), g.controls.pressTask(Confirm…"},
+	{Line: 8, Call: "coro.Race(co, g.jobTask(), coro.UntilTask(w.Thief.isCaught))"},
+	{Line: 14, Call: "tween(co, &g.Stage.Report.Shown, 1, 500*ms)", Child: 1},
+	{Line: 15, Call: "g.controls.press(co, Confirm)", Child: 2},
+}}
 
-state3: // after tween(co, &g.Stage.Report.Shown, 1, 500*ms)
-//line heist.go:43
-	if status := f.tween.Resume(co); status != abi.Done {
-		return status
-	}
-	f.state = 0
-	{
-		g = f.g
-//line heist.go:44
-		f.press.c, f.press.among = &g.controls, Confirm
-		f.state = 4
-	}
-
-state4: // after g.controls.press(co, Confirm)
-//line heist.go:44
-	if status := f.press.Resume(co); status != abi.Done {
-		return status
-	}
-	f.state = 0
-	{
-		g = f.g
-//line heist.go:45
-		g.startHeist(false)
-		return abi.Done
-	}
-//line heist_coro.go:131
-}
-
-func (f *gameHeistFrame) Release(co *abi.Co) {
-	*f = gameHeistFrame{}
-	abi.Put(co, f)
-}
-
+func (f *gameHeistFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *gameHeistFrame) Trace(t *abi.Trace) {
-	t.Task("Game.heist", "heist.go", 29, 46)
-	switch f.state {
-	case 1:
-		t.At(32, "coro.Race(co, g.openingTask(), g.controls.pressTask(Confirm…")
-	case 2:
-		t.At(37, "coro.Race(co, g.jobTask(), coro.UntilTask(w.Thief.isCaught))")
-	case 3:
-		t.At(43, "tween(co, &g.Stage.Report.Shown, 1, 500*ms)")
-		f.tween.Trace(t)
-	case 4:
-		t.At(44, "g.controls.press(co, Confirm)")
-		f.press.Trace(t)
-	}
+	gameHeistTable.Trace(t, int(f.state), &f.tween, &f.press)
 }
 
 // jobTask returns a task that calls job when it is started or awaited.
@@ -172,202 +128,123 @@ type gameJobFrame struct {
 	state    uint8
 }
 
-func (f *gameJobFrame) Resume(co *abi.Co) abi.Status {
-	var g *Game
-	var w *World
-	var office *Item
-	var belt *Item
-	switch f.state {
-	case 1:
-		goto state1
-	case 2:
-		goto state2
-	case 3:
-		goto state3
-	case 4:
-		goto state4
-	case 5:
-		goto state5
-	case 6:
-		goto state6
-	case 7:
-		goto state7
-	}
-	{
-		g = f.g
+func /*line heist.go:51*/ (f *gameJobFrame) Resume(co *abi.Co) abi.Status {
+	coroutine := (*coro.Co)(co)
+	for {
+		switch f.state {
+		case 0:
 //line heist.go:52
-		w = g.World
-		office, belt = w.Keys[0], w.Keys[1]
-//line heist.go:55
-		g.aim("Steal both keycards", &office.Pos, &belt.Pos)
-		g.radio("Stay out of the light. Hide in the ferns, and throw a coin to lure a guard away.")
-		callee := coro.RaceTask(coro.UntilTask(office.isTaken), coro.UntilTask(belt.isTaken))
-		f.w, f.office, f.belt = w, office, belt
-		f.state = 1
-//line heist.go:57
-		if status := abi.Await(co, callee); status != abi.Done {
-			return status
-		}
-	}
+			f.w = f.g.World
+			f.office, f.belt = f.w.Keys[0], f.w.Keys[1]
 
-state1: // after coro.Race(co, coro.UntilTask(office.isTaken), coro.UntilTas…
-	{
-		g, w, office, belt = f.g, f.w, f.office, f.belt
+			f.g.aim("Steal both keycards", &f.office.Pos, &f.belt.Pos)
+			f.g.radio("Stay out of the light. Hide in the ferns, and throw a coin to lure a guard away.")
+			f.state = 1
 //line heist.go:57
-		value := abi.Result[int](co)
+			if status := abi.Await(co, coro.RaceTask(coro.UntilTask(f.office.isTaken), coro.UntilTask(f.belt.isTaken))); status != abi.Done {
+				return status
+			}
+			fallthrough
+		case 1: // after coro.Race(co, coro.UntilTask(office.isTaken), coro.UntilTas…
+			g := f.g
 //line heist.go:57
-		if value == 0 {
-			g.aim("Pick the captain's pocket", &belt.Pos)
+			if abi.Result[int](co) != 0 {
+//line heist.go:62
+				g.aim("Take the keycard from the office", &f.office.Pos)
+				g.radio("He never felt a thing. The other is in the office, north-west.")
+				f.state = 3
+				continue
+			}
+//line heist.go:58
+			g.aim("Pick the captain's pocket", &f.belt.Pos)
 			g.radio("That's one. Now the captain: get close while his back is turned.")
-			goto poll
-		}
-		g.aim("Take the keycard from the office", &office.Pos)
-		g.radio("He never felt a thing. The other is in the office, north-west.")
-		goto poll2
-	}
-poll:
-	{
+			fallthrough
+		case 2: // test the condition
 //line heist.go:60
-		if !belt.isTaken() {
-			f.office = nil
-			f.state = 2
-//line heist.go:60
-			return abi.Poll
-		}
-		goto endIf
-	}
-
-state2: // after co.Until(belt.isTaken)
-	{
-		g, w, belt = f.g, f.w, f.belt
-		goto poll
-	}
-poll2:
-	{
+			if !f.belt.isTaken() {
+				f.office, f.state = nil, 2
+				return abi.Poll
+			}
+			f.state = 10
+		case 3: // test the condition
 //line heist.go:64
-		if !office.isTaken() {
-			f.belt = nil
-			f.state = 3
-//line heist.go:64
-			return abi.Poll
-		}
-		goto endIf
-	}
-
-state3: // after co.Until(office.isTaken)
-	{
-		g, w, office = f.g, f.w, f.office
-		goto poll2
-	}
-endIf:
-	{
+			if !f.office.isTaken() {
+				f.belt, f.state = nil, 3
+				return abi.Poll
+			}
+			fallthrough
+		case 10: // after the if
 //line heist.go:67
-		g.aim("Open the vault", &w.Vault.Pos)
-		g.radio("Both cards. The vault is north-east, and its sentry cannot resist a coin.")
-	}
-poll3:
-	{
+			f.g.aim("Open the vault", &f.w.Vault.Pos)
+			f.g.radio("Both cards. The vault is north-east, and its sentry cannot resist a coin.")
+			fallthrough
+		case 4: // test the condition
 //line heist.go:69
-		if !w.Thief.isNear(w.Vault.Pos, 2.2) {
-			f.office, f.belt = nil, nil
-			f.state = 4
-//line heist.go:69
-			return abi.Poll
-		}
+			if !f.w.Thief.isNear(f.w.Vault.Pos, 2.2) {
+				f.office, f.belt, f.state = nil, nil, 4
+				return abi.Poll
+			}
 //line heist.go:70
-		f.tween.p, f.tween.to, f.tween.d, f.tween.state = &w.Vault.Open, 1, 700*ms, 0
-		f.office, f.belt = nil, nil
-		f.state = 5
-		goto state5
-	}
-
-state4: // after co.Until(func() bool { return w.Thief.isNear(w.Vault.Pos, 2…
-	{
-		w = f.w
-		goto poll3
-	}
-
-state5: // after tween(co, &w.Vault.Open, 1, 700*ms)
+			f.tween.p, f.tween.to, f.tween.d, f.tween.state = &f.w.Vault.Open, 1, 700*ms, 0
+			f.office, f.belt, f.state = nil, nil, 5
+			fallthrough
+		case 5: // in tween(co, &w.Vault.Open, 1, 700*ms)
 //line heist.go:70
-	if status := f.tween.Resume(co); status != abi.Done {
-		return status
-	}
-	f.state = 0
-	{
-		g, w = f.g, f.w
+			if status := f.tween.Resume(co); status != abi.Done {
+				return status
+			}
+			f.state = 0
+			w := f.w
 //line heist.go:71
-		w.Grid = w.Grid.withDoorsOpen()
-//line heist.go:73
-		g.aim("Lift the Midnight Star", &w.Diamond.Pos)
-		g.radio("Stand by the case while I cut the glass.")
-		f.cutGlass.w, f.cutGlass.state = w, 0
-		f.state = 6
-	}
+			w.Grid = w.Grid.withDoorsOpen()
 
-state6: // after w.cutGlass(co)
+			f.g.aim("Lift the Midnight Star", &w.Diamond.Pos)
+			f.g.radio("Stand by the case while I cut the glass.")
+			f.cutGlass.w, f.cutGlass.state, f.state = w, 0, 6
+			fallthrough
+		case 6: // in w.cutGlass(co)
 //line heist.go:75
-	if status := f.cutGlass.Resume(co); status != abi.Done {
-		return status
-	}
-	f.state = 0
-	{
-		g, w = f.g, f.w
+			if status := f.cutGlass.Resume(co); status != abi.Done {
+				return status
+			}
+			f.state = 0
+			w := f.w
 //line heist.go:76
-		w.take(w.Diamond)
-//line heist.go:78
-		(*coro.Co)(co).Spawn(w.alarmTask())
-		(*coro.Co)(co).Spawn(g.Stage.announceTask("ALARM", "Hold Space to slow time", 900*ms))
-		g.aim("Get back to the van", &w.Exit)
-		g.radio("Turrets! Nobody told me about turrets. Run!")
-	}
-poll4:
-	{
+			w.take(w.Diamond)
+
+			coroutine.Spawn(w.alarmTask())
+			coroutine.Spawn(f.g.Stage.announceTask("ALARM", "Hold Space to slow time", 900*ms))
+			f.g.aim("Get back to the van", &w.Exit)
+			f.g.radio("Turrets! Nobody told me about turrets. Run!")
+			fallthrough
+		case 7: // test the condition
+			w := f.w
 //line heist.go:82
-		if !w.Thief.isNear(w.Exit, 1.2) {
-			f.g = nil
-			f.state = 7
-//line heist.go:82
-			return abi.Poll
-		}
+			if !w.Thief.isNear(w.Exit, 1.2) {
+				f.g, f.state = nil, 7
+				return abi.Poll
+			}
 //line heist.go:83
-		w.Thief.Escaped = true
-		w.group.Start(tweenTask(&w.Getaway, 1, 2*time.Second))
-		return abi.Done
+			w.Thief.Escaped = true
+			w.group.Start(tweenTask(&w.Getaway, 1, 2*time.Second))
+			return abi.Done
+		}
 	}
+} /*line heist_coro.go:233:1*/
 
-state7: // after co.Until(func() bool { return w.Thief.isNear(w.Exit, 1.2) })
-	{
-		w = f.w
-		goto poll4
-	}
-//line heist_coro.go:344
-}
+var gameJobTable = abi.Table{Task: "Game.job", File: "heist.go", Line: 51, Span: 34, Waits: []abi.Wait{
+	{Line: 6, Call: "coro.Race(co, coro.UntilTask(office.isTaken), coro.UntilTas…"},
+	{Line: 9, Call: "co.Until(belt.isTaken)"},
+	{Line: 13, Call: "co.Until(office.isTaken)"},
+	{Line: 18, Call: "co.Until(func() bool { return w.Thief.isNear(w.Vault.Pos, 2…"},
+	{Line: 19, Call: "tween(co, &w.Vault.Open, 1, 700*ms)", Child: 1},
+	{Line: 24, Call: "w.cutGlass(co)", Child: 2},
+	{Line: 31, Call: "co.Until(func() bool { return w.Thief.isNear(w.Exit, 1.2) })"},
+}}
 
-func (f *gameJobFrame) Release(co *abi.Co) {
-	*f = gameJobFrame{}
-	abi.Put(co, f)
-}
-
+func (f *gameJobFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *gameJobFrame) Trace(t *abi.Trace) {
-	t.Task("Game.job", "heist.go", 51, 85)
-	switch f.state {
-	case 1:
-		t.At(57, "coro.Race(co, coro.UntilTask(office.isTaken), coro.UntilTas…")
-	case 2:
-		t.At(60, "co.Until(belt.isTaken)")
-	case 3:
-		t.At(64, "co.Until(office.isTaken)")
-	case 4:
-		t.At(69, "co.Until(func() bool { return w.Thief.isNear(w.Vault.Pos, 2…")
-	case 5:
-		t.At(70, "tween(co, &w.Vault.Open, 1, 700*ms)")
-		f.tween.Trace(t)
-	case 6:
-		t.At(75, "w.cutGlass(co)")
-		f.cutGlass.Trace(t)
-	case 7:
-		t.At(82, "co.Until(func() bool { return w.Thief.isNear(w.Exit, 1.2) })")
-	}
+	gameJobTable.Trace(t, int(f.state), &f.tween, &f.cutGlass)
 }
 
 // cutGlassTask returns a task that calls cutGlass when it is started or awaited.
@@ -387,81 +264,50 @@ type worldCutGlassFrame struct {
 	state uint8
 }
 
-func (f *worldCutGlassFrame) Resume(co *abi.Co) abi.Status {
-	var w *World
-	var near func() bool
-	switch f.state {
-	case 1:
-		goto state1
-	case 2:
-		goto state2
-	}
-	{
-		w = f.w
-		w2 := w
+func /*line heist.go:94*/ (f *worldCutGlassFrame) Resume(co *abi.Co) abi.Status {
+	w := f.w
+	for {
+		switch f.state {
+		case 0:
 //line heist.go:95
-		near = func() bool { return w2.Thief.isNear(w2.Diamond.Pos, 1.2) }
-	}
-loop:
-	{
+			f.near = func() bool { return w.Thief.isNear(w.Diamond.Pos, 1.2) }
+			fallthrough
+		case 5: // the top of the loop
 //line heist.go:96
-		if w.Vault.Cut < 1 {
+			if !(w.Vault.Cut < 1) {
+				f.w, f.near = nil, nil
+				return abi.Done
+			}
+//line heist.go:97
 			w.Vault.Cut = 0
-			goto poll
-		}
-		f.w, f.near = nil, nil
-		return abi.Done
-	}
-poll:
-	{
+			fallthrough
+		case 1: // test the condition
 //line heist.go:98
-		if !near() {
-			f.near = near
-			f.state = 1
-//line heist.go:98
-			return abi.Poll
-		}
-		near2 := near
+			if !f.near() {
+				f.state = 1
+				return abi.Poll
+			}
+			near := f.near
+			f.state = 2
 //line heist.go:99
-		callee := coro.RaceTask(tweenTask(&w.Vault.Cut, 1, 1500*ms), coro.UntilTask(func() bool { return !near2() }))
-		f.near = near
-		f.state = 2
-//line heist.go:99
-		if status := abi.Await(co, callee); status != abi.Done {
-			return status
+			if status := abi.Await(co, coro.RaceTask(tweenTask(&w.Vault.Cut, 1, 1500*ms), coro.UntilTask(func() bool { return !near() }))); status != abi.Done {
+				return status
+			}
+			fallthrough
+		case 2: // after coro.Race(co, tweenTask(&w.Vault.Cut, 1, 1500*ms), coro.Unt…
+			abi.Discard(co)
+			f.state = 5
 		}
-		goto state2
 	}
+} /*line heist_coro.go:302:1*/
 
-state1: // after co.Until(near)
-	{
-		w, near = f.w, f.near
-		goto poll
-	}
+var worldCutGlassTable = abi.Table{Task: "World.cutGlass", File: "heist.go", Line: 94, Span: 7, Waits: []abi.Wait{
+	{Line: 4, Call: "co.Until(near)"},
+	{Line: 5, Call: "coro.Race(co, tweenTask(&w.Vault.Cut, 1, 1500*ms), coro.Unt…"},
+}}
 
-state2: // after coro.Race(co, tweenTask(&w.Vault.Cut, 1, 1500*ms), coro.Unt…
-	{
-		w, near = f.w, f.near
-		abi.Discard(co)
-		goto loop
-	}
-//line heist_coro.go:449
-}
-
-func (f *worldCutGlassFrame) Release(co *abi.Co) {
-	*f = worldCutGlassFrame{}
-	abi.Put(co, f)
-}
-
-func (f *worldCutGlassFrame) Trace(t *abi.Trace) {
-	t.Task("World.cutGlass", "heist.go", 94, 101)
-	switch f.state {
-	case 1:
-		t.At(98, "co.Until(near)")
-	case 2:
-		t.At(99, "coro.Race(co, tweenTask(&w.Vault.Cut, 1, 1500*ms), coro.Unt…")
-	}
-}
+func (f *worldCutGlassFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *worldCutGlassFrame) Trace(t *abi.Trace) { worldCutGlassTable.Trace(t, int(f.state)) }
 
 // alarmTask returns a task that calls alarm when it is started or awaited.
 func (w *World) alarmTask() coro.Task {
@@ -480,60 +326,40 @@ type worldAlarmFrame struct {
 	state    uint8
 }
 
-func (f *worldAlarmFrame) Resume(co *abi.Co) abi.Status {
+func /*line heist.go:106*/ (f *worldAlarmFrame) Resume(co *abi.Co) abi.Status {
+	coroutine := (*coro.Co)(co)
+	w := f.w
 	switch f.state {
-	case 1:
-		goto state1
+	case 0:
+//line heist.go:107
+		w.Shake = 1
+		w.Thief.Focus = 1
+		f.deferred = true
+		coroutine.Spawn(tweenTask(&w.Alarm, 1, 400*ms))
+		for _, t := range w.Turrets {
+			coroutine.Spawn(t.defendTask())
+		}
+	case 1: // after co.Sleep(4 * time.Second)
+//line heist.go:116
+		w.noise(w.Thief.Pos, 8)
 	case 2: // a deferred call has recovered
 		return abi.Done
 	}
-	{
-//line heist.go:107
-		f.w.Shake = 1
-		f.w.Thief.Focus = 1
-		f.deferred = true
-		(*coro.Co)(co).Spawn(tweenTask(&f.w.Alarm, 1, 400*ms))
-		for _, t := range f.w.Turrets {
-			(*coro.Co)(co).Spawn(t.defendTask())
-		}
-	}
-loop:
-	{
-		f.state = 1
-//line heist.go:115
-		return co.Sleep(4 * time.Second)
-	}
+	f.state = 1
+	return co.Sleep(4 * time.Second)
+} /*line heist_coro.go:350:1*/
 
-state1: // after co.Sleep(4 * time.Second)
-	{
-//line heist.go:116
-		f.w.noise(f.w.Thief.Pos, 8)
-		goto loop
-	}
-//line heist_coro.go:514
-}
-
-func (f *worldAlarmFrame) Unwind(u *abi.Unwinding) {
+func /*line heist.go:106*/ (f *worldAlarmFrame) Unwind(u *abi.Unwinding) {
 	f.state = 2
 	if f.deferred {
 		f.deferred = false
 //line heist.go:109
 		defer func() { f.w.group.Start(tweenTask(&f.w.Alarm, 0, time.Second)) }()
 	}
-//line heist.go:118
 	u.Raise()
-//line heist_coro.go:526
-}
+} /*line heist_coro.go:360:1*/
 
-func (f *worldAlarmFrame) Release(co *abi.Co) {
-	*f = worldAlarmFrame{}
-	abi.Put(co, f)
-}
+var worldAlarmTable = abi.Table{Task: "World.alarm", File: "heist.go", Line: 106, Span: 12, Waits: []abi.Wait{{Line: 9, Call: "co.Sleep(4 * time.Second)"}}}
 
-func (f *worldAlarmFrame) Trace(t *abi.Trace) {
-	t.Task("World.alarm", "heist.go", 106, 118)
-	switch f.state {
-	case 1:
-		t.At(115, "co.Sleep(4 * time.Second)")
-	}
-}
+func (f *worldAlarmFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *worldAlarmFrame) Trace(t *abi.Trace) { worldAlarmTable.Trace(t, int(f.state)) }

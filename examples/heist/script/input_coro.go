@@ -7,8 +7,7 @@ import (
 	"github.com/corogen/corogen/runtime/coro"
 )
 
-// This fails to compile against a runtime that is too old for this file.
-const _ = abi.NeedsCorogenRuntimeV1
+const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
 // pressTask returns a task that calls press when it is started or awaited.
 func (c *controls) pressTask(among Buttons) coro.TaskOf[Buttons] {
@@ -16,50 +15,29 @@ func (c *controls) pressTask(among Buttons) coro.TaskOf[Buttons] {
 		return coro.FuncOf(func(co *coro.Co) Buttons { return c.press(co, among) })
 	}
 	f, ticket := abi.NewTicketed[controlsPressFrame]()
-	f.c, f.among = c, among
+	f.c, f.amongOrResult = c, among
 	return coro.TaskOf[Buttons](abi.NewTask[Buttons](f, ticket))
 }
 
 // controlsPressFrame is the state of one call of controls.press.
 type controlsPressFrame struct {
-	c     *controls
-	among Buttons // in turn: among, result
+	c             *controls
+	amongOrResult Buttons // in turn: among, result
 }
 
-func (f *controlsPressFrame) Resume(co *abi.Co) abi.Status {
-	// After co.Yield() it goes on from the top, so it needs no state.
-	var c *controls
-	var among Buttons
-	{
-		c, among = f.c, f.among
+func /*line input.go:61*/ (f *controlsPressFrame) Resume(co *abi.Co) abi.Status {
+	if !f.c.hasPressed(f.amongOrResult) {
+		return abi.Yield
 	}
-	{
-//line input.go:62
-		if !c.hasPressed(among) {
-			return abi.Yield
-		}
-	}
-	{
-//line input.go:65
-		pressed := c.pressed & among
-		c.pressed &^= among
-		f.among = pressed
-		f.c = nil
-		return abi.Done
-	}
-//line input_coro.go:51
-}
+	pressed := f.c.pressed & f.amongOrResult
+	f.c.pressed &^= f.amongOrResult
+	f.amongOrResult = pressed
+	f.c = nil
+	return abi.Done
+} /*line input_coro.go:37:1*/
 
-func (f *controlsPressFrame) Result() Buttons {
-	return f.among
-}
+var controlsPressTable = abi.Table{Task: "controls.press", File: "input.go", Line: 61, Span: 7, Waits: []abi.Wait{{Line: 2, Call: "co.Yield()"}}}
 
-func (f *controlsPressFrame) Release(co *abi.Co) {
-	*f = controlsPressFrame{}
-	abi.Put(co, f)
-}
-
-func (f *controlsPressFrame) Trace(t *abi.Trace) {
-	t.Task("controls.press", "input.go", 61, 68)
-	t.At(63, "co.Yield()")
-}
+func (f *controlsPressFrame) Result() Buttons    { return f.amongOrResult }
+func (f *controlsPressFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *controlsPressFrame) Trace(t *abi.Trace) { controlsPressTable.Trace(t, 1) }

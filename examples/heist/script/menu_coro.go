@@ -7,8 +7,7 @@ import (
 	"github.com/corogen/corogen/runtime/coro"
 )
 
-// This fails to compile against a runtime that is too old for this file.
-const _ = abi.NeedsCorogenRuntimeV1
+const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
 // serveMenuTask returns a task that calls serveMenu when it is started or awaited.
 func (g *Game) serveMenuTask() coro.Task {
@@ -28,96 +27,62 @@ type gameServeMenuFrame struct {
 	state uint8
 }
 
-func (f *gameServeMenuFrame) Resume(co *abi.Co) abi.Status {
-	var g *Game
-	var slide coro.Handle
-	switch f.state {
-	case 1:
-		goto state1
-	case 2:
-		goto state2
-	}
-	{
-		g = f.g
-//line menu.go:24
-		slide = coro.Handle{}
-	}
-loop:
-	{
+func /*line menu.go:23*/ (f *gameServeMenuFrame) Resume(co *abi.Co) abi.Status {
+	coroutine := (*coro.Co)(co)
+	for {
+		switch f.state {
+		case 0:
+			f.slide = coro.Handle{}
+			fallthrough
+		case 5: // the top of the loop
 //line menu.go:26
-		f.press.c, f.press.among = &g.controls, Pause
-		f.slide = slide
-		f.state = 1
-	}
-
-state1: // after g.controls.press(co, Pause)
+			f.press.c, f.press.amongOrResult, f.state = &f.g.controls, Pause, 1
+			fallthrough
+		case 1: // in g.controls.press(co, Pause)
 //line menu.go:26
-	if status := f.press.Resume(co); status != abi.Done {
-		return status
-	}
-	f.state = 0
-	{
-		g, slide = f.g, f.slide
+			if status := f.press.Resume(co); status != abi.Done {
+				return status
+			}
+			f.state = 0
 //line menu.go:27
-		g.paused = true
-		slide.Cancel()
-		slide = (*coro.Co)(co).Spawn(tweenTask(&g.Menu.Shown, 1, 200*ms))
-		callee := abi.Get[gameChooseFrame](co)
-		callee.g = g
-		f.slide = slide
-		f.state = 2
+			f.g.paused = true
+			f.slide.Cancel()
+			f.slide = coroutine.Spawn(tweenTask(&f.g.Menu.Shown, 1, 200*ms))
+			f.state = 2
+			callee := abi.Get[gameChooseFrame](co)
+			callee.g = f.g
 //line menu.go:31
-		if status := co.Call(callee); status != abi.Done {
-			return status
+			if status := co.Call(callee); status != abi.Done {
+				return status
+			}
+			fallthrough
+		case 2: // after g.choose(co)
+			returned := co.Returned().(*gameChooseFrame)
+			value := returned.result
+			returned.Release(co)
+			switch value {
+			case heistItem:
+//line menu.go:33
+				f.g.startHeist(false)
+			case crowdItem:
+				f.g.startCrowd()
+			}
+
+			f.g.paused = false
+			f.slide.Cancel()
+			f.slide = coroutine.Spawn(tweenTask(&f.g.Menu.Shown, 0, 150*ms))
+			f.state = 5
 		}
 	}
+} /*line menu_coro.go:77:1*/
 
-state2: // after g.choose(co)
-	{
-		g, slide = f.g, f.slide
-		returned := co.Returned().(*gameChooseFrame)
-//line menu.go:31
-		value := returned.result
-		returned.Release(co)
-//line menu.go:31
-		switch value {
-		case heistItem:
-			g.startHeist(false)
-			goto endSwitch
-//line menu.go:34
-		case crowdItem:
-			g.startCrowd()
-			goto endSwitch
-		default:
-			goto endSwitch
-		}
-	}
-endSwitch:
-	{
-//line menu.go:38
-		g.paused = false
-		slide.Cancel()
-		slide = (*coro.Co)(co).Spawn(tweenTask(&g.Menu.Shown, 0, 150*ms))
-		goto loop
-	}
-//line menu_coro.go:104
-}
+var gameServeMenuTable = abi.Table{Task: "Game.serveMenu", File: "menu.go", Line: 23, Span: 19, Waits: []abi.Wait{
+	{Line: 3, Call: "g.controls.press(co, Pause)", Child: 1},
+	{Line: 8, Call: "g.choose(co)"},
+}}
 
-func (f *gameServeMenuFrame) Release(co *abi.Co) {
-	*f = gameServeMenuFrame{}
-	abi.Put(co, f)
-}
-
-func (f *gameServeMenuFrame) Trace(t *abi.Trace) {
-	t.Task("Game.serveMenu", "menu.go", 23, 42)
-	switch f.state {
-	case 1:
-		t.At(26, "g.controls.press(co, Pause)")
-		f.press.Trace(t)
-	case 2:
-		t.At(31, "g.choose(co)")
-	}
-}
+func (f *gameServeMenuFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *gameServeMenuFrame) Trace(t *abi.Trace) { gameServeMenuTable.Trace(t, int(f.state), &f.press) }
 
 // chooseTask returns a task that calls choose when it is started or awaited.
 func (g *Game) chooseTask() coro.TaskOf[int] {
@@ -140,105 +105,64 @@ type gameChooseFrame struct {
 	state    uint8
 }
 
-func (f *gameChooseFrame) Resume(co *abi.Co) abi.Status {
-	var g *Game
-	var item int
-	switch f.state {
-	case 1:
-		goto state1
-	case 2: // a deferred call has recovered
-		return abi.Done
-	}
-	{
-		g = f.g
-		f.result = 0
-//line menu.go:48
-		f.glide = coro.Handle{}
-		f.deferred = true
-		item = resumeItem
-		g.Menu.Cursor = resumeItem
-	}
-loop:
-	{
+func /*line menu.go:47*/ (f *gameChooseFrame) Resume(co *abi.Co) abi.Status {
+	for {
+	states:
+		switch f.state {
+		case 0:
+			f.result, f.glide, f.deferred, f.item = 0, coro.Handle{}, true, resumeItem
+//line menu.go:51
+			f.g.Menu.Cursor = resumeItem
+			fallthrough
+		case 4: // the top of the loop
 //line menu.go:53
-		f.press.c, f.press.among = &g.controls, Up|Down|Confirm|Pause
-		f.item = item
-		f.state = 1
-	}
-
-state1: // after g.controls.press(co, Up|Down|Confirm|Pause)
+			f.press.c, f.press.amongOrResult, f.state = &f.g.controls, Up|Down|Confirm|Pause, 1
+			fallthrough
+		case 1: // in g.controls.press(co, Up|Down|Confirm|Pause)
 //line menu.go:53
-	if status := f.press.Resume(co); status != abi.Done {
-		return status
-	}
-	f.state = 0
-	{
-		g, item = f.g, f.item
-//line menu.go:53
-		value := f.press.among
-//line menu.go:53
-		switch value {
-		case Up:
-			item = max(item-1, 0)
-			goto endSwitch
-//line menu.go:56
-		case Down:
-			item = min(item+1, len(MenuItems)-1)
-			goto endSwitch
-//line menu.go:58
-		case Confirm:
-			f.result = item
-			goto finish
-//line menu.go:60
-		case Pause:
-			f.result = resumeItem
-			goto finish
-		default:
-			goto endSwitch
-		}
-	}
-endSwitch:
-	{
+			if status := f.press.Resume(co); status != abi.Done {
+				return status
+			}
+			f.state = 0
+			switch f.press.amongOrResult {
+			case Up:
+//line menu.go:55
+				f.item = max(f.item-1, 0)
+			case Down:
+				f.item = min(f.item+1, len(MenuItems)-1)
+			case Confirm:
+				f.result = f.item
+				break states
+			case Pause:
+				f.result = resumeItem
+				break states
+			}
 //line menu.go:63
-		f.glide.Cancel()
-		f.glide = (*coro.Co)(co).Spawn(tweenTask(&g.Menu.Cursor, float64(item), 100*ms))
-		goto loop
-	}
-finish:
-	{
+			f.glide.Cancel()
+			f.glide = (*coro.Co)(co).Spawn(tweenTask(&f.g.Menu.Cursor, float64(f.item), 100*ms))
+			f.state = 4
+			continue
+		case 2: // a deferred call has recovered
+			return abi.Done
+		}
 //line menu.go:66
 		f.Unwind(nil)
 		return abi.Done
 	}
-//line menu_coro.go:214
-}
+} /*line menu_coro.go:152:1*/
 
-func (f *gameChooseFrame) Unwind(u *abi.Unwinding) {
+func /*line menu.go:47*/ (f *gameChooseFrame) Unwind(u *abi.Unwinding) {
 	f.state = 2
 	if f.deferred {
 		f.deferred = false
 //line menu.go:49
 		defer func() { f.glide.Cancel() }()
 	}
-//line menu.go:66
 	u.Raise()
-//line menu_coro.go:226
-}
+} /*line menu_coro.go:162:1*/
 
-func (f *gameChooseFrame) Result() int {
-	return f.result
-}
+var gameChooseTable = abi.Table{Task: "Game.choose", File: "menu.go", Line: 47, Span: 19, Waits: []abi.Wait{{Line: 6, Call: "g.controls.press(co, Up|Down|Confirm|Pause)", Child: 1}}}
 
-func (f *gameChooseFrame) Release(co *abi.Co) {
-	*f = gameChooseFrame{}
-	abi.Put(co, f)
-}
-
-func (f *gameChooseFrame) Trace(t *abi.Trace) {
-	t.Task("Game.choose", "menu.go", 47, 66)
-	switch f.state {
-	case 1:
-		t.At(53, "g.controls.press(co, Up|Down|Confirm|Pause)")
-		f.press.Trace(t)
-	}
-}
+func (f *gameChooseFrame) Result() int        { return f.result }
+func (f *gameChooseFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *gameChooseFrame) Trace(t *abi.Trace) { gameChooseTable.Trace(t, int(f.state), &f.press) }

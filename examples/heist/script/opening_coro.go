@@ -9,8 +9,7 @@ import (
 	"github.com/corogen/corogen/runtime/coro"
 )
 
-// This fails to compile against a runtime that is too old for this file.
-const _ = abi.NeedsCorogenRuntimeV1
+const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
 // openingTask returns a task that calls opening when it is started or awaited.
 func (g *Game) openingTask() coro.Task {
@@ -32,185 +31,117 @@ type gameOpeningFrame struct {
 	state    uint8
 }
 
-func (f *gameOpeningFrame) Resume(co *abi.Co) abi.Status {
+func /*line opening.go:13*/ (f *gameOpeningFrame) Resume(co *abi.Co) abi.Status {
 	switch f.state {
-	case 1:
-		goto state1
-	case 2:
-		goto state2
-	case 3:
-		goto state3
-	case 4:
-		goto state4
-	case 5:
-		goto state5
-	case 6:
-		goto state6
-	case 7:
-		goto state7
-	case 8:
-		goto state8
-	case 9: // a deferred call has recovered
-		return abi.Done
-	}
-	{
-		g := f.g
-		var w *World
+	case 0:
 //line opening.go:14
-		w, f.s = g.World, &g.Stage
+		f.w, f.s = f.g.World, &f.g.Stage
 		f.start = f.s.Camera
 		f.deferred = true
-//line opening.go:18
-		f.s.Camera, f.s.Letterbox = Camera{w.Grid.Size().Scale(0.5), 62}, 1
-		callee := coro.AllTask(f.s.panTask(Camera{f.s.Camera.Centre, 52}, 2800*ms), f.s.announceTask("HEIST", "The Meridian Museum, 2:47 in the morning", 2*time.Second))
-		f.w, f.g = w, nil
-		f.state = 1
+
+		f.s.Camera, f.s.Letterbox = Camera{f.w.Grid.Size().Scale(0.5), 62}, 1
+		f.g, f.state = nil, 1
 //line opening.go:19
-		if status := abi.Await(co, callee); status != abi.Done {
+		if status := abi.Await(co, coro.AllTask(f.s.panTask(Camera{f.s.Camera.Centre, 52}, 2800*ms), f.s.announceTask("HEIST", "The Meridian Museum, 2:47 in the morning", 2*time.Second))); status != abi.Done {
 			return status
 		}
-	}
-
-state1: // after coro.All(co, s.panTask(Camera{s.Camera.Centre, 52}, 2800*ms…
-	{
-		w := f.w
+		fallthrough
+	case 1: // after coro.All(co, s.panTask(Camera{s.Camera.Centre, 52}, 2800*ms…
 		abi.Discard(co)
-//line opening.go:22
-		callee := coro.AllTask(f.s.panTask(Camera{w.Diamond.Pos.Add(Vec{0, 0.8}), 15}, 1600*ms), f.s.sayTask(Owl, "There she is. The Midnight Star, behind a door with two locks."))
 		f.state = 2
 //line opening.go:22
-		if status := abi.Await(co, callee); status != abi.Done {
+		if status := abi.Await(co, coro.AllTask(f.s.panTask(Camera{f.w.Diamond.Pos.Add(Vec{0, 0.8}), 15}, 1600*ms), f.s.sayTask(Owl, "There she is. The Midnight Star, behind a door with two locks."))); status != abi.Done {
 			return status
 		}
-	}
-
-state2: // after coro.All(co, s.panTask(Camera{w.Diamond.Pos.Add(Vec{0, 0.8}…
-	{
-		w := f.w
+		fallthrough
+	case 2: // after coro.All(co, s.panTask(Camera{w.Diamond.Pos.Add(Vec{0, 0.8}…
 		abi.Discard(co)
-//line opening.go:25
-		callee := coro.AllTask(f.s.panTask(Camera{w.Keys[0].Pos.Add(Vec{2, 0.8}), 16}, 1600*ms), f.s.sayTask(Owl, "One keycard lies in the curator's office."))
 		f.state = 3
 //line opening.go:25
-		if status := abi.Await(co, callee); status != abi.Done {
+		if status := abi.Await(co, coro.AllTask(f.s.panTask(Camera{f.w.Keys[0].Pos.Add(Vec{2, 0.8}), 16}, 1600*ms), f.s.sayTask(Owl, "One keycard lies in the curator's office."))); status != abi.Done {
 			return status
 		}
-	}
-
-state3: // after coro.All(co, s.panTask(Camera{w.Keys[0].Pos.Add(Vec{2, 0.8}…
-	{
-		w := f.w
+		fallthrough
+	case 3: // after coro.All(co, s.panTask(Camera{w.Keys[0].Pos.Add(Vec{2, 0.8}…
 		abi.Discard(co)
+		f.state = 4
 		callee := abi.Get[stagePanFrame](co)
 //line opening.go:28
-		callee.s, callee.to, callee.d = f.s, Camera{w.captain().Pos, 18}, 1200*ms
-		f.state = 4
+		callee.s, callee.to, callee.d = f.s, Camera{f.w.captain().Pos, 18}, 1200*ms
 //line opening.go:28
 		if status := co.Call(callee); status != abi.Done {
 			return status
 		}
-	}
-
-state4: // after s.pan(co, Camera{w.captain().Pos, 18}, 1200*ms)
-	{
-		w := f.w
+		fallthrough
+	case 4: // after s.pan(co, Camera{w.captain().Pos, 18}, 1200*ms)
 		co.Returned().(*stagePanFrame).Release(co)
-//line opening.go:29
-		callee := coro.RaceTask(f.s.trackTask(&w.captain().Pos), f.s.sayTask(Owl, "The captain wears the other. Come at him from behind."))
 		f.state = 5
 //line opening.go:29
-		if status := abi.Await(co, callee); status != abi.Done {
+		if status := abi.Await(co, coro.RaceTask(f.s.trackTask(&f.w.captain().Pos), f.s.sayTask(Owl, "The captain wears the other. Come at him from behind."))); status != abi.Done {
 			return status
 		}
-	}
-
-state5: // after coro.Race(co, s.trackTask(&w.captain().Pos), s.sayTask(Owl,…
-	{
-		w := f.w
+		fallthrough
+	case 5: // after coro.Race(co, s.trackTask(&w.captain().Pos), s.sayTask(Owl,…
 		abi.Discard(co)
 //line opening.go:32
-		callee := coro.AllTask(f.s.panTask(Camera{w.Thief.Pos, 14}, 1400*ms), f.s.sayTask(Magpie, "And when I lift the stone?"))
-		f.w = nil
-		f.state = 6
+		callee := coro.AllTask(f.s.panTask(Camera{f.w.Thief.Pos, 14}, 1400*ms), f.s.sayTask(Magpie, "And when I lift the stone?"))
+		f.w, f.state = nil, 6
 //line opening.go:32
 		if status := abi.Await(co, callee); status != abi.Done {
 			return status
 		}
-	}
-
-state6: // after coro.All(co, s.panTask(Camera{w.Thief.Pos, 14}, 1400*ms), s…
-	{
+		fallthrough
+	case 6: // after coro.All(co, s.panTask(Camera{w.Thief.Pos, 14}, 1400*ms), s…
 		abi.Discard(co)
-		callee := abi.Get[stageSayFrame](co)
-//line opening.go:35
-		callee.s, callee.who, callee.line = f.s, Owl, "Then you run."
 		f.state = 7
+		callee := abi.Get[stageSayFrame](co)
+		callee.s, callee.who, callee.line = f.s, Owl, "Then you run."
 //line opening.go:35
 		if status := co.Call(callee); status != abi.Done {
 			return status
 		}
-	}
-
-state7: // after s.say(co, Owl, "Then you run.")
-	{
+		fallthrough
+	case 7: // after s.say(co, Owl, "Then you run.")
 		co.Returned().(*stageSayFrame).Release(co)
-//line opening.go:36
-		callee := coro.AllTask(f.s.panTask(f.start, 700*ms), tweenTask(&f.s.Letterbox, 0, 700*ms))
 		f.state = 8
 //line opening.go:36
-		if status := abi.Await(co, callee); status != abi.Done {
+		if status := abi.Await(co, coro.AllTask(f.s.panTask(f.start, 700*ms), tweenTask(&f.s.Letterbox, 0, 700*ms))); status != abi.Done {
 			return status
 		}
-	}
-
-state8: // after coro.All(co, s.panTask(start, 700*ms), tweenTask(&s.Letterb…
-	{
+		fallthrough
+	case 8: // after coro.All(co, s.panTask(start, 700*ms), tweenTask(&s.Letterb…
 		abi.Discard(co)
 //line opening.go:37
 		f.Unwind(nil)
 		return abi.Done
+	default: // a deferred call has recovered
+		return abi.Done
 	}
-//line opening_coro.go:174
-}
+} /*line opening_coro.go:120:1*/
 
-func (f *gameOpeningFrame) Unwind(u *abi.Unwinding) {
+func /*line opening.go:13*/ (f *gameOpeningFrame) Unwind(u *abi.Unwinding) {
 	f.state = 9
 	if f.deferred {
 		f.deferred = false
 //line opening.go:16
 		defer func() { f.s.Camera, f.s.Letterbox, f.s.directed = f.start, 0, false }()
 	}
-//line opening.go:37
 	u.Raise()
-//line opening_coro.go:186
-}
+} /*line opening_coro.go:130:1*/
 
-func (f *gameOpeningFrame) Release(co *abi.Co) {
-	*f = gameOpeningFrame{}
-	abi.Put(co, f)
-}
+var gameOpeningTable = abi.Table{Task: "Game.opening", File: "opening.go", Line: 13, Span: 24, Waits: []abi.Wait{
+	{Line: 6, Call: "coro.All(co, s.panTask(Camera{s.Camera.Centre, 52}, 2800*ms…"},
+	{Line: 9, Call: "coro.All(co, s.panTask(Camera{w.Diamond.Pos.Add(Vec{0, 0.8}…"},
+	{Line: 12, Call: "coro.All(co, s.panTask(Camera{w.Keys[0].Pos.Add(Vec{2, 0.8}…"},
+	{Line: 15, Call: "s.pan(co, Camera{w.captain().Pos, 18}, 1200*ms)"},
+	{Line: 16, Call: "coro.Race(co, s.trackTask(&w.captain().Pos), s.sayTask(Owl,…"},
+	{Line: 19, Call: "coro.All(co, s.panTask(Camera{w.Thief.Pos, 14}, 1400*ms), s…"},
+	{Line: 22, Call: "s.say(co, Owl, \"Then you run.\")"},
+	{Line: 23, Call: "coro.All(co, s.panTask(start, 700*ms), tweenTask(&s.Letterb…"},
+}}
 
-func (f *gameOpeningFrame) Trace(t *abi.Trace) {
-	t.Task("Game.opening", "opening.go", 13, 37)
-	switch f.state {
-	case 1:
-		t.At(19, "coro.All(co, s.panTask(Camera{s.Camera.Centre, 52}, 2800*ms…")
-	case 2:
-		t.At(22, "coro.All(co, s.panTask(Camera{w.Diamond.Pos.Add(Vec{0, 0.8}…")
-	case 3:
-		t.At(25, "coro.All(co, s.panTask(Camera{w.Keys[0].Pos.Add(Vec{2, 0.8}…")
-	case 4:
-		t.At(28, "s.pan(co, Camera{w.captain().Pos, 18}, 1200*ms)")
-	case 5:
-		t.At(29, "coro.Race(co, s.trackTask(&w.captain().Pos), s.sayTask(Owl,…")
-	case 6:
-		t.At(32, "coro.All(co, s.panTask(Camera{w.Thief.Pos, 14}, 1400*ms), s…")
-	case 7:
-		t.At(35, "s.say(co, Owl, \"Then you run.\")")
-	case 8:
-		t.At(36, "coro.All(co, s.panTask(start, 700*ms), tweenTask(&s.Letterb…")
-	}
-}
+func (f *gameOpeningFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *gameOpeningFrame) Trace(t *abi.Trace) { gameOpeningTable.Trace(t, int(f.state)) }
 
 // trackTask returns a task that calls track when it is started or awaited.
 func (s *Stage) trackTask(place *Vec) coro.Task {
@@ -228,28 +159,13 @@ type stageTrackFrame struct {
 	place *Vec
 }
 
-func (f *stageTrackFrame) Resume(co *abi.Co) abi.Status {
-	// After co.Yield() it goes on from the top, so it needs no state.
-	var s *Stage
-	var place *Vec
-	{
-		s, place = f.s, f.place
-	}
-	{
+func /*line opening.go:42*/ (f *stageTrackFrame) Resume(co *abi.Co) abi.Status {
 //line opening.go:44
-		s.Camera.Centre = s.Camera.Centre.Lerp(*place, 3*(*coro.Co)(co).Delta().Seconds())
-//line opening.go:43
-		return abi.Yield
-	}
-//line opening_coro.go:245
-}
+	f.s.Camera.Centre = f.s.Camera.Centre.Lerp(*f.place, 3*co.Delta().Seconds())
+	return abi.Yield
+} /*line opening_coro.go:166:1*/
 
-func (f *stageTrackFrame) Release(co *abi.Co) {
-	*f = stageTrackFrame{}
-	abi.Put(co, f)
-}
+var stageTrackTable = abi.Table{Task: "Stage.track", File: "opening.go", Line: 42, Span: 4, Waits: []abi.Wait{{Line: 1, Call: "co.Yield()"}}}
 
-func (f *stageTrackFrame) Trace(t *abi.Trace) {
-	t.Task("Stage.track", "opening.go", 42, 46)
-	t.At(43, "co.Yield()")
-}
+func (f *stageTrackFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *stageTrackFrame) Trace(t *abi.Trace) { stageTrackTable.Trace(t, 1) }

@@ -9,8 +9,7 @@ import (
 	"github.com/corogen/corogen/runtime/coro"
 )
 
-// This fails to compile against a runtime that is too old for this file.
-const _ = abi.NeedsCorogenRuntimeV1
+const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
 // findPathTask returns a task that calls findPath when it is started or awaited.
 func (w *World) findPathTask(from Vec, to Vec) coro.TaskOf[[]Vec] {
@@ -34,96 +33,67 @@ type worldFindPathFrame struct {
 	state    uint8
 }
 
-func (f *worldFindPathFrame) Resume(co *abi.Co) abi.Status {
+func /*line path.go:21*/ (f *worldFindPathFrame) Resume(co *abi.Co) abi.Status {
+	w := f.w
 	switch f.state {
-	case 1:
-		goto state1
-	case 2:
-		goto state2
-	case 3: // a deferred call has recovered
-		return abi.Done
-	}
-	{
-		w, from, to := f.w, f.from, f.to
+	case 0:
 		f.result = nil
 //line path.go:22
 		grid := w.Grid
-		search := func(ctx context.Context) ([]Vec, error) { return grid.search(ctx, from, to) }
+		from, to := f.from, f.to
+//line path.go:23
+		f.search = func(ctx context.Context) ([]Vec, error) { return grid.search(ctx, from, to) }
 		if w.inlinePaths {
-			path, _ := search(context.Background())
+			path, _ := f.search(context.Background())
 			f.result = path
-			goto finish
+			break
 		}
-//line path.go:28
-		callee := w.searches.AcquireTask()
-		f.search = search
 		f.state = 1
 //line path.go:28
-		if status := abi.Await(co, callee); status != abi.Done {
+		if status := abi.Await(co, w.searches.AcquireTask()); status != abi.Done {
 			return status
 		}
-	}
-
-state1: // after w.searches.Acquire(co)
-	{
-		w, search := f.w, f.search
+		fallthrough
+	case 1: // after w.searches.Acquire(co)
 		abi.Discard(co)
 //line path.go:29
 		f.receiver = w.searches
 		f.deferred = true
 //line path.go:30
-		callee := coro.OffloadTask(search, nil)
-		f.w, f.search = nil, nil
-		f.state = 2
+		callee := coro.OffloadTask(f.search, nil)
+		f.w, f.search, f.state = nil, nil, 2
 //line path.go:30
 		if status := abi.Await(co, callee); status != abi.Done {
 			return status
 		}
-	}
-
-state2: // after coro.Offload(co, search, nil)
-	{
+		fallthrough
+	case 2: // after coro.Offload(co, search, nil)
 		returned := abi.Result[coro.Result[[]Vec]](co)
-//line path.go:30
 		path, _ := returned.Value, returned.Err
 		f.result = path
-	}
-finish:
-	{
-//line path.go:32
-		f.Unwind(nil)
+	case 3: // a deferred call has recovered
 		return abi.Done
 	}
-//line path_coro.go:98
-}
+//line path.go:32
+	f.Unwind(nil)
+	return abi.Done
+} /*line path_coro.go:80:1*/
 
-func (f *worldFindPathFrame) Unwind(u *abi.Unwinding) {
+func /*line path.go:21*/ (f *worldFindPathFrame) Unwind(u *abi.Unwinding) {
 	f.state = 3
 	if f.deferred {
 		f.deferred = false
 //line path.go:29
 		defer f.receiver.Release()
 	}
-//line path.go:32
 	u.Raise()
-//line path_coro.go:110
-}
+} /*line path_coro.go:90:1*/
 
-func (f *worldFindPathFrame) Result() []Vec {
-	return f.result
-}
+var worldFindPathTable = abi.Table{Task: "World.findPath", File: "path.go", Line: 21, Span: 11, Waits: []abi.Wait{
+	{Line: 7, Call: "w.searches.Acquire(co)"},
+	{Line: 9, Call: "coro.Offload(co, search, nil)"},
+}}
 
-func (f *worldFindPathFrame) Release(co *abi.Co) {
-	*f = worldFindPathFrame{}
-	abi.Put(co, f)
-}
-
-func (f *worldFindPathFrame) Trace(t *abi.Trace) {
-	t.Task("World.findPath", "path.go", 21, 32)
-	switch f.state {
-	case 1:
-		t.At(28, "w.searches.Acquire(co)")
-	case 2:
-		t.At(30, "coro.Offload(co, search, nil)")
-	}
-}
+func (f *worldFindPathFrame) Result() []Vec      { return f.result }
+func (f *worldFindPathFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *worldFindPathFrame) Trace(t *abi.Trace) { worldFindPathTable.Trace(t, int(f.state)) }

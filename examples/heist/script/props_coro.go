@@ -10,8 +10,7 @@ import (
 	"github.com/corogen/corogen/runtime/coro"
 )
 
-// This fails to compile against a runtime that is too old for this file.
-const _ = abi.NeedsCorogenRuntimeV1
+const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
 // lieTask returns a task that calls lie when it is started or awaited.
 func (w *World) lieTask(it *Item) coro.Task {
@@ -29,35 +28,19 @@ type worldLieFrame struct {
 	it *Item
 }
 
-func (f *worldLieFrame) Resume(co *abi.Co) abi.Status {
-	// After co.Until(func() bool { return w.Thief.isNear(it.Pos, 0.75) … it goes on from the top, so it needs no state.
-	var w *World
-	var it *Item
-	{
-		w, it = f.w, f.it
+func /*line props.go:29*/ (f *worldLieFrame) Resume(co *abi.Co) abi.Status {
+	if !f.w.Thief.isNear(f.it.Pos, 0.75) {
+		return abi.Poll
 	}
-	{
-//line props.go:30
-		if !w.Thief.isNear(it.Pos, 0.75) {
-//line props.go:30
-			return abi.Poll
-		}
 //line props.go:31
-		w.take(it)
-		return abi.Done
-	}
-//line props_coro.go:50
-}
+	f.w.take(f.it)
+	return abi.Done
+} /*line props_coro.go:38:1*/
 
-func (f *worldLieFrame) Release(co *abi.Co) {
-	*f = worldLieFrame{}
-	abi.Put(co, f)
-}
+var worldLieTable = abi.Table{Task: "World.lie", File: "props.go", Line: 29, Span: 3, Waits: []abi.Wait{{Line: 1, Call: "co.Until(func() bool { return w.Thief.isNear(it.Pos, 0.75) …"}}}
 
-func (f *worldLieFrame) Trace(t *abi.Trace) {
-	t.Task("World.lie", "props.go", 29, 32)
-	t.At(30, "co.Until(func() bool { return w.Thief.isNear(it.Pos, 0.75) …")
-}
+func (f *worldLieFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *worldLieFrame) Trace(t *abi.Trace) { worldLieTable.Trace(t, 1) }
 
 // hangTask returns a task that calls hang when it is started or awaited.
 func (w *World) hangTask(it *Item, g *Guard) coro.Task {
@@ -76,38 +59,21 @@ type worldHangFrame struct {
 	g  *Guard
 }
 
-func (f *worldHangFrame) Resume(co *abi.Co) abi.Status {
-	// After co.Yield() it goes on from the top, so it needs no state.
-	var w *World
-	var it *Item
-	var g *Guard
-	{
-		w, it, g = f.w, f.it, f.g
-	}
-	{
+func /*line props.go:37*/ (f *worldHangFrame) Resume(co *abi.Co) abi.Status {
+	g := f.g
 //line props.go:38
-		if !w.Thief.isNear(it.Pos, 0.8) || g.Mood == Wary || g.Mood == Chasing {
-			it.Pos = g.Pos.Sub(Polar(g.Facing, 0.45))
-			return abi.Yield
-		}
+	if !f.w.Thief.isNear(f.it.Pos, 0.8) || g.Mood == Wary || g.Mood == Chasing {
+		f.it.Pos = g.Pos.Sub(Polar(g.Facing, 0.45))
+		return abi.Yield
 	}
-	{
-//line props.go:42
-		w.take(it)
-		return abi.Done
-	}
-//line props_coro.go:100
-}
+	f.w.take(f.it)
+	return abi.Done
+} /*line props_coro.go:71:1*/
 
-func (f *worldHangFrame) Release(co *abi.Co) {
-	*f = worldHangFrame{}
-	abi.Put(co, f)
-}
+var worldHangTable = abi.Table{Task: "World.hang", File: "props.go", Line: 37, Span: 6, Waits: []abi.Wait{{Line: 3, Call: "co.Yield()"}}}
 
-func (f *worldHangFrame) Trace(t *abi.Trace) {
-	t.Task("World.hang", "props.go", 37, 43)
-	t.At(40, "co.Yield()")
-}
+func (f *worldHangFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *worldHangFrame) Trace(t *abi.Trace) { worldHangTable.Trace(t, 1) }
 
 // blinkTask returns a task that calls blink when it is started or awaited.
 func (w *World) blinkTask(l *Laser, delay time.Duration) coro.Task {
@@ -130,126 +96,60 @@ type worldBlinkFrame struct {
 	state    uint8
 }
 
-func (f *worldBlinkFrame) Resume(co *abi.Co) abi.Status {
-	var w *World
-	var l *Laser
-	var touched func() bool
-	var deadline abi.Deadline
+func /*line props.go:53*/ (f *worldBlinkFrame) Resume(co *abi.Co) abi.Status {
 	switch f.state {
-	case 1:
-		goto state1
-	case 2:
-		goto state2
-	case 3:
-		goto state3
-	case 4:
-		goto state4
-	case 5:
-		goto state5
-	}
-	{
-		w, l = f.w, f.l
-		delay := f.delay
-		w2, l2 := w, l
+	case 0:
+		w, l := f.w, f.l
 //line props.go:54
-		touched = func() bool {
-			at := w2.Thief.Pos.Sub(l2.Top)
-			return math.Abs(at.X) < hitRadius && 0 < at.Y && at.Y < l2.Length
+		f.touched = func() bool {
+			at := w.Thief.Pos.Sub(l.Top)
+			return math.Abs(at.X) < hitRadius && 0 < at.Y && at.Y < l.Length
 		}
-		f.touched = touched
 		f.state = 1
-//line props.go:58
-		return co.Sleep(delay)
-	}
-
-state1: // after co.Sleep(delay)
-	{
-		l = f.l
-	}
-loop:
-	{
+		return co.Sleep(f.delay)
+	case 1, 5: // the top of the loop
 //line props.go:60
-		f.tween.p, f.tween.to, f.tween.d, f.tween.state = &l.Power, 0.5, 500*ms, 0
+		f.tween.p, f.tween.to, f.tween.d, f.tween.state = &f.l.Power, 0.5, 500*ms, 0
 		f.state = 2
-	}
-
-state2: // after tween(co, &l.Power, 0.5, 500*ms)
+		fallthrough
+	case 2: // in tween(co, &l.Power, 0.5, 500*ms)
 //line props.go:60
-	if status := f.tween.Resume(co); status != abi.Done {
-		return status
-	}
-	f.state = 0
-	{
-		w, l, touched = f.w, f.l, f.touched
-//line props.go:61
-		l.Power = 1
-		deadline = co.Deadline(1200 * ms)
-	}
-poll:
-	{
-//line props.go:62
-		if !touched() {
-			if !co.Expired(deadline) {
-				f.deadline = deadline
-				f.state = 3
-//line props.go:62
-				return abi.Poll
-			}
-			goto endIf
+		if status := f.tween.Resume(co); status != abi.Done {
+			return status
 		}
-//line props.go:63
-		w.Thief.hurt()
-		w.noise(w.Thief.Pos, 10)
-		f.state = 4
-//line props.go:65
-		return co.Sleep(300 * ms)
-	}
-
-state3: // after co.UntilTimeout(touched, 1200*ms)
-	{
-		w, l, touched, deadline = f.w, f.l, f.touched, f.deadline
-		goto poll
-	}
-
-state4: // after co.Sleep(300 * ms)
-	{
-		l = f.l
-	}
-endIf:
-	{
+		f.state = 0
+//line props.go:61
+		f.l.Power = 1
+		f.deadline = co.Deadline(1200 * ms)
+		fallthrough
+	case 3: // test the condition
+//line props.go:62
+		if f.touched() {
+			f.w.Thief.hurt()
+			f.w.noise(f.w.Thief.Pos, 10)
+			f.state = 4
+			return co.Sleep(300 * ms)
+		}
+		if !co.Expired(f.deadline) {
+			f.state = 3
+			return abi.Poll
+		}
+		fallthrough
+	default: // after the if
 //line props.go:67
-		l.Power = 0
+		f.l.Power = 0
 		f.state = 5
-//line props.go:68
 		return co.Sleep(1100 * ms)
 	}
+} /*line props_coro.go:144:1*/
 
-state5: // after co.Sleep(1100 * ms)
-	{
-		l = f.l
-		goto loop
-	}
-//line props_coro.go:233
-}
+var worldBlinkTable = abi.Table{Task: "World.blink", File: "props.go", Line: 53, Span: 17, Waits: []abi.Wait{
+	{Line: 5, Call: "co.Sleep(delay)"},
+	{Line: 7, Call: "tween(co, &l.Power, 0.5, 500*ms)", Child: 1},
+	{Line: 9, Call: "co.UntilTimeout(touched, 1200*ms)"},
+	{Line: 12, Call: "co.Sleep(300 * ms)"},
+	{Line: 15, Call: "co.Sleep(1100 * ms)"},
+}}
 
-func (f *worldBlinkFrame) Release(co *abi.Co) {
-	*f = worldBlinkFrame{}
-	abi.Put(co, f)
-}
-
-func (f *worldBlinkFrame) Trace(t *abi.Trace) {
-	t.Task("World.blink", "props.go", 53, 70)
-	switch f.state {
-	case 1:
-		t.At(58, "co.Sleep(delay)")
-	case 2:
-		t.At(60, "tween(co, &l.Power, 0.5, 500*ms)")
-		f.tween.Trace(t)
-	case 3:
-		t.At(62, "co.UntilTimeout(touched, 1200*ms)")
-	case 4:
-		t.At(65, "co.Sleep(300 * ms)")
-	case 5:
-		t.At(68, "co.Sleep(1100 * ms)")
-	}
-}
+func (f *worldBlinkFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *worldBlinkFrame) Trace(t *abi.Trace) { worldBlinkTable.Trace(t, int(f.state), &f.tween) }

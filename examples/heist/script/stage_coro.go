@@ -10,8 +10,7 @@ import (
 	"github.com/corogen/corogen/runtime/coro"
 )
 
-// This fails to compile against a runtime that is too old for this file.
-const _ = abi.NeedsCorogenRuntimeV1
+const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
 // filmTask returns a task that calls film when it is started or awaited.
 func (g *Game) filmTask() coro.Task {
@@ -28,32 +27,18 @@ type gameFilmFrame struct {
 	g *Game
 }
 
-func (f *gameFilmFrame) Resume(co *abi.Co) abi.Status {
-	// After co.Yield() it goes on from the top, so it needs no state.
-	var g *Game
-	{
-		g = f.g
+func /*line stage.go:55*/ (f *gameFilmFrame) Resume(co *abi.Co) abi.Status {
+	g := f.g
+	if c := &g.Stage.Camera; !g.Stage.directed {
+		c.Centre = c.Centre.Lerp(g.World.frame(g.World.Thief.Pos, c.View).Centre, 1-math.Exp(-6*co.Delta().Seconds()))
 	}
-	{
-//line stage.go:57
-		if c := &g.Stage.Camera; !g.Stage.directed {
-			c.Centre = c.Centre.Lerp(g.World.frame(g.World.Thief.Pos, c.View).Centre, 1-math.Exp(-6*(*coro.Co)(co).Delta().Seconds()))
-		}
-//line stage.go:56
-		return abi.Yield
-	}
-//line stage_coro.go:46
-}
+	return abi.Yield
+} /*line stage_coro.go:36:1*/
 
-func (f *gameFilmFrame) Release(co *abi.Co) {
-	*f = gameFilmFrame{}
-	abi.Put(co, f)
-}
+var gameFilmTable = abi.Table{Task: "Game.film", File: "stage.go", Line: 55, Span: 6, Waits: []abi.Wait{{Line: 1, Call: "co.Yield()"}}}
 
-func (f *gameFilmFrame) Trace(t *abi.Trace) {
-	t.Task("Game.film", "stage.go", 55, 61)
-	t.At(56, "co.Yield()")
-}
+func (f *gameFilmFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *gameFilmFrame) Trace(t *abi.Trace) { gameFilmTable.Trace(t, 1) }
 
 // panTask returns a task that calls pan when it is started or awaited.
 func (s *Stage) panTask(to Camera, d time.Duration) coro.Task {
@@ -74,48 +59,29 @@ type stagePanFrame struct {
 	state uint8
 }
 
-func (f *stagePanFrame) Resume(co *abi.Co) abi.Status {
-	switch f.state {
-	case 1:
-		goto state1
-	}
-	{
-		s, to, d := f.s, f.to, f.d
+func /*line stage.go:74*/ (f *stagePanFrame) Resume(co *abi.Co) abi.Status {
+	if f.state == 0 {
 //line stage.go:75
-		s.directed = true
-		from := s.Camera
-		f.over.d, f.over.step, f.over.state = d, func(t float64) {
+		f.s.directed = true
+		from := f.s.Camera
+		s, to := f.s, f.to
+//line stage.go:77
+		f.over.d, f.over.step, f.over.state = f.d, func(t float64) {
 			s.Camera = Camera{from.Centre.Lerp(to.Centre, ease(t)), from.View + (to.View-from.View)*ease(t)}
 		}, 0
-		f.s = nil
-		f.state = 1
+		f.s, f.state = nil, 1
 	}
-
-state1: // after over(co, d, func(t float64) { s.Camera = Camera{from.Centre…
 //line stage.go:77
 	if status := f.over.Resume(co); status != abi.Done {
 		return status
 	}
-	f.state = 0
-	{
-		return abi.Done
-	}
-//line stage_coro.go:104
-}
+	return abi.Done
+} /*line stage_coro.go:79:1*/
 
-func (f *stagePanFrame) Release(co *abi.Co) {
-	*f = stagePanFrame{}
-	abi.Put(co, f)
-}
+var stagePanTable = abi.Table{Task: "Stage.pan", File: "stage.go", Line: 74, Span: 6, Waits: []abi.Wait{{Line: 3, Call: "over(co, d, func(t float64) { s.Camera = Camera{from.Centre…", Child: 1}}}
 
-func (f *stagePanFrame) Trace(t *abi.Trace) {
-	t.Task("Stage.pan", "stage.go", 74, 80)
-	switch f.state {
-	case 1:
-		t.At(77, "over(co, d, func(t float64) { s.Camera = Camera{from.Centre…")
-		f.over.Trace(t)
-	}
-}
+func (f *stagePanFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *stagePanFrame) Trace(t *abi.Trace) { stagePanTable.Trace(t, int(f.state), &f.over) }
 
 // sayTask returns a task that calls say when it is started or awaited.
 func (s *Stage) sayTask(who Speaker, line string) coro.Task {
@@ -137,109 +103,60 @@ type stageSayFrame struct {
 	state    uint8
 }
 
-func (f *stageSayFrame) Resume(co *abi.Co) abi.Status {
-	var line string
-	var offset int
+func /*line stage.go:85*/ (f *stageSayFrame) Resume(co *abi.Co) abi.Status {
+	line := f.line
 	switch f.state {
-	case 1:
-		goto state1
-	case 2:
-		goto state2
-	case 3:
-		goto state3
-	case 4: // a deferred call has recovered
-		return abi.Done
-	}
-	{
-		line = f.line
-		who := f.who
+	case 0:
 //line stage.go:86
-		f.s.Speaker = who
-		f.deferred = true
-		offset = 0
-	}
-loop:
-	{
-//line stage.go:88
-		if offset < len(line) {
-			char, width := abi.DecodeRune(line[offset:])
-			offset += width
-//line stage.go:88
-			i, letter := offset-width, char
-			f.s.Speech = line[:i] + string(letter)
-			if letter == '.' || letter == '?' || letter == '!' {
-				f.offset, f.who = offset, ""
-				f.state = 1
-//line stage.go:91
-				return co.Sleep(200 * ms)
-			}
-			goto endIf
-		}
-		goto endLoop
-	}
-
-state1: // after co.Sleep(200 * ms)
-	{
-		offset = f.offset
-	}
-endIf:
-	{
-		f.offset, f.who = offset, ""
-		f.state = 2
-//line stage.go:93
-		return abi.Yield
-	}
-
-state2: // after co.Yield()
-	{
-		line, offset = f.line, f.offset
-		goto loop
-	}
-endLoop:
-	{
-		f.who, f.line = "", ""
-		f.state = 3
+		f.s.Speaker = f.who
+		f.deferred, f.offset = true, 0
+		fallthrough
+	case 2: // the top of the loop
+		if f.offset >= len(line) {
+			f.who, f.line, f.state = "", "", 3
 //line stage.go:95
-		return co.Sleep(800*ms + time.Duration(len(line))*15*ms)
-	}
-
-state3: // after co.Sleep(800*ms + time.Duration(len(line))*15*ms)
-	{
+			return co.Sleep(800*ms + time.Duration(len(line))*15*ms)
+		}
+		char, width := abi.DecodeRune(line[f.offset:])
+		f.offset += width
+		i, letter := f.offset-width, char
+//line stage.go:89
+		f.s.Speech = line[:i] + string(letter)
+		if letter == '.' || letter == '?' || letter == '!' {
+			f.who, f.state = "", 1
+			return co.Sleep(200 * ms)
+		}
+		fallthrough
+	case 1: // after the if
+		f.who, f.state = "", 2
+		return abi.Yield
+	case 3: // after co.Sleep(800*ms + time.Duration(len(line))*15*ms)
 //line stage.go:96
 		f.Unwind(nil)
 		return abi.Done
+	default: // a deferred call has recovered
+		return abi.Done
 	}
-//line stage_coro.go:213
-}
+} /*line stage_coro.go:140:1*/
 
-func (f *stageSayFrame) Unwind(u *abi.Unwinding) {
+func /*line stage.go:85*/ (f *stageSayFrame) Unwind(u *abi.Unwinding) {
 	f.state = 4
 	if f.deferred {
 		f.deferred = false
 //line stage.go:87
 		defer func() { f.s.Speaker, f.s.Speech = "", "" }()
 	}
-//line stage.go:96
 	u.Raise()
-//line stage_coro.go:225
-}
+} /*line stage_coro.go:150:1*/
 
-func (f *stageSayFrame) Release(co *abi.Co) {
-	*f = stageSayFrame{}
-	abi.Put(co, f)
-}
+var stageSayTable = abi.Table{Task: "Stage.say", File: "stage.go", Line: 85, Span: 11, Waits: []abi.Wait{
+	{Line: 6, Call: "co.Sleep(200 * ms)"},
+	{Line: 8, Call: "co.Yield()"},
+	{Line: 10, Call: "co.Sleep(800*ms + time.Duration(len(line))*15*ms)"},
+}}
 
-func (f *stageSayFrame) Trace(t *abi.Trace) {
-	t.Task("Stage.say", "stage.go", 85, 96)
-	switch f.state {
-	case 1:
-		t.At(91, "co.Sleep(200 * ms)")
-	case 2:
-		t.At(93, "co.Yield()")
-	case 3:
-		t.At(95, "co.Sleep(800*ms + time.Duration(len(line))*15*ms)")
-	}
-}
+func (f *stageSayFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *stageSayFrame) Trace(t *abi.Trace) { stageSayTable.Trace(t, int(f.state)) }
 
 // announceTask returns a task that calls announce when it is started or awaited.
 func (s *Stage) announceTask(title string, subtitle string, d time.Duration) coro.Task {
@@ -262,88 +179,56 @@ type stageAnnounceFrame struct {
 	state    uint8
 }
 
-func (f *stageAnnounceFrame) Resume(co *abi.Co) abi.Status {
+func /*line stage.go:107*/ (f *stageAnnounceFrame) Resume(co *abi.Co) abi.Status {
 	switch f.state {
-	case 1:
-		goto state1
-	case 2:
-		goto state2
-	case 3:
-		goto state3
-	case 4: // a deferred call has recovered
-		return abi.Done
-	}
-	{
-		title, subtitle := f.title, f.subtitle
+	case 0:
 //line stage.go:108
-		f.s.Banner = Banner{Title: title, Subtitle: subtitle}
+		f.s.Banner = Banner{Title: f.title, Subtitle: f.subtitle}
 		f.deferred = true
 		f.tween.p, f.tween.to, f.tween.d, f.tween.state = &f.s.Banner.Shown, 1, 300*ms, 0
-		f.title, f.subtitle = "", ""
-		f.state = 1
-	}
-
-state1: // after tween(co, &s.Banner.Shown, 1, 300*ms)
+		f.title, f.subtitle, f.state = "", "", 1
+		fallthrough
+	case 1: // in tween(co, &s.Banner.Shown, 1, 300*ms)
 //line stage.go:110
-	if status := f.tween.Resume(co); status != abi.Done {
-		return status
-	}
-	f.state = 0
-	{
-		d := f.d
+		if status := f.tween.Resume(co); status != abi.Done {
+			return status
+		}
 		f.state = 2
-//line stage.go:111
-		return co.Sleep(d)
-	}
-
-state2: // after co.Sleep(d)
-	{
+		return co.Sleep(f.d)
+	case 2: // after co.Sleep(d)
 //line stage.go:112
 		f.tween.p, f.tween.to, f.tween.d, f.tween.state = &f.s.Banner.Shown, 0, 400*ms, 0
 		f.state = 3
-	}
-
-state3: // after tween(co, &s.Banner.Shown, 0, 400*ms)
+		fallthrough
+	case 3: // in tween(co, &s.Banner.Shown, 0, 400*ms)
 //line stage.go:112
-	if status := f.tween.Resume(co); status != abi.Done {
-		return status
-	}
-	f.state = 0
-	{
+		if status := f.tween.Resume(co); status != abi.Done {
+			return status
+		}
+		f.state = 0
 //line stage.go:113
 		f.Unwind(nil)
 		return abi.Done
+	default: // a deferred call has recovered
+		return abi.Done
 	}
-//line stage_coro.go:318
-}
+} /*line stage_coro.go:215:1*/
 
-func (f *stageAnnounceFrame) Unwind(u *abi.Unwinding) {
+func /*line stage.go:107*/ (f *stageAnnounceFrame) Unwind(u *abi.Unwinding) {
 	f.state = 4
 	if f.deferred {
 		f.deferred = false
 //line stage.go:109
 		defer func() { f.s.Banner = Banner{} }()
 	}
-//line stage.go:113
 	u.Raise()
-//line stage_coro.go:330
-}
+} /*line stage_coro.go:225:1*/
 
-func (f *stageAnnounceFrame) Release(co *abi.Co) {
-	*f = stageAnnounceFrame{}
-	abi.Put(co, f)
-}
+var stageAnnounceTable = abi.Table{Task: "Stage.announce", File: "stage.go", Line: 107, Span: 6, Waits: []abi.Wait{
+	{Line: 3, Call: "tween(co, &s.Banner.Shown, 1, 300*ms)", Child: 1},
+	{Line: 4, Call: "co.Sleep(d)"},
+	{Line: 5, Call: "tween(co, &s.Banner.Shown, 0, 400*ms)", Child: 1},
+}}
 
-func (f *stageAnnounceFrame) Trace(t *abi.Trace) {
-	t.Task("Stage.announce", "stage.go", 107, 113)
-	switch f.state {
-	case 1:
-		t.At(110, "tween(co, &s.Banner.Shown, 1, 300*ms)")
-		f.tween.Trace(t)
-	case 2:
-		t.At(111, "co.Sleep(d)")
-	case 3:
-		t.At(112, "tween(co, &s.Banner.Shown, 0, 400*ms)")
-		f.tween.Trace(t)
-	}
-}
+func (f *stageAnnounceFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *stageAnnounceFrame) Trace(t *abi.Trace) { stageAnnounceTable.Trace(t, int(f.state), &f.tween) }

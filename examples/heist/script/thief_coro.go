@@ -9,8 +9,7 @@ import (
 	"github.com/corogen/corogen/runtime/coro"
 )
 
-// This fails to compile against a runtime that is too old for this file.
-const _ = abi.NeedsCorogenRuntimeV1
+const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
 // obeyTask returns a task that calls obey when it is started or awaited.
 func (t *Thief) obeyTask() coro.Task {
@@ -29,36 +28,28 @@ type thiefObeyFrame struct {
 	state    uint8
 }
 
-func (f *thiefObeyFrame) Resume(co *abi.Co) abi.Status {
+func /*line thief.go:54*/ (f *thiefObeyFrame) Resume(co *abi.Co) abi.Status {
+	t := f.t
 	switch f.state {
-	case 1:
-		goto state1
-	case 2: // a deferred call has recovered
-		return abi.Done
-	}
-	{
+	case 0:
 //line thief.go:55
-		f.t.active = true
-		f.deferred = true
-		callee := coro.AllTask(f.t.moveTask(), f.t.clatterTask(), f.t.throwCoinsTask())
-		f.state = 1
-//line thief.go:57
-		if status := abi.Await(co, callee); status != abi.Done {
+		t.active = true
+		f.deferred, f.state = true, 1
+		if status := abi.Await(co, coro.AllTask(t.moveTask(), t.clatterTask(), t.throwCoinsTask())); status != abi.Done {
 			return status
 		}
-	}
-
-state1: // after coro.All(co, t.moveTask(), t.clatterTask(), t.throwCoinsTas…
-	{
+		fallthrough
+	case 1: // after coro.All(co, t.moveTask(), t.clatterTask(), t.throwCoinsTas…
 		abi.Discard(co)
 //line thief.go:58
 		f.Unwind(nil)
 		return abi.Done
+	default: // a deferred call has recovered
+		return abi.Done
 	}
-//line thief_coro.go:59
-}
+} /*line thief_coro.go:50:1*/
 
-func (f *thiefObeyFrame) Unwind(u *abi.Unwinding) {
+func /*line thief.go:54*/ (f *thiefObeyFrame) Unwind(u *abi.Unwinding) {
 	f.state = 2
 	if f.deferred {
 		f.deferred = false
@@ -66,21 +57,12 @@ func (f *thiefObeyFrame) Unwind(u *abi.Unwinding) {
 		defer func() { f.t.active, f.t.Velocity = false, Vec{} }()
 	}
 	u.Raise()
-//line thief_coro.go:70
-}
+} /*line thief_coro.go:60:1*/
 
-func (f *thiefObeyFrame) Release(co *abi.Co) {
-	*f = thiefObeyFrame{}
-	abi.Put(co, f)
-}
+var thiefObeyTable = abi.Table{Task: "Thief.obey", File: "thief.go", Line: 54, Span: 4, Waits: []abi.Wait{{Line: 3, Call: "coro.All(co, t.moveTask(), t.clatterTask(), t.throwCoinsTas…"}}}
 
-func (f *thiefObeyFrame) Trace(t *abi.Trace) {
-	t.Task("Thief.obey", "thief.go", 54, 58)
-	switch f.state {
-	case 1:
-		t.At(57, "coro.All(co, t.moveTask(), t.clatterTask(), t.throwCoinsTas…")
-	}
-}
+func (f *thiefObeyFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *thiefObeyFrame) Trace(t *abi.Trace) { thiefObeyTable.Trace(t, int(f.state)) }
 
 // moveTask returns a task that calls move when it is started or awaited.
 func (t *Thief) moveTask() coro.Task {
@@ -97,39 +79,25 @@ type thiefMoveFrame struct {
 	t *Thief
 }
 
-func (f *thiefMoveFrame) Resume(co *abi.Co) abi.Status {
-	// After co.Yield() it goes on from the top, so it needs no state.
-	var t *Thief
-	{
-		t = f.t
+func /*line thief.go:61*/ (f *thiefMoveFrame) Resume(co *abi.Co) abi.Status {
+	t := f.t
+	dt, speed := co.Delta().Seconds(), sneakSpeed
+	if t.controls.holds(Sprint) {
+		speed = sprintSpeed
 	}
-	{
-//line thief.go:63
-		dt, speed := (*coro.Co)(co).Delta().Seconds(), sneakSpeed
-		if t.controls.holds(Sprint) {
-			speed = sprintSpeed
-		}
-		wish := Vec{t.controls.axis(Left, Right), t.controls.axis(Up, Down)}.Limit(1).Scale(speed)
-		t.Velocity = t.Velocity.Add(wish.Sub(t.Velocity).Limit(50 * dt))
-		t.Pos = t.world.Grid.slide(t.Pos, t.Velocity.Scale(dt))
-		if wish != (Vec{}) {
-			turn(&t.Facing, wish.Angle(), 16*dt)
-		}
-//line thief.go:62
-		return abi.Yield
+	wish := Vec{t.controls.axis(Left, Right), t.controls.axis(Up, Down)}.Limit(1).Scale(speed)
+	t.Velocity = t.Velocity.Add(wish.Sub(t.Velocity).Limit(50 * dt))
+	t.Pos = t.world.Grid.slide(t.Pos, t.Velocity.Scale(dt))
+	if wish != (Vec{}) {
+		turn(&t.Facing, wish.Angle(), 16*dt)
 	}
-//line thief_coro.go:122
-}
+	return abi.Yield
+} /*line thief_coro.go:95:1*/
 
-func (f *thiefMoveFrame) Release(co *abi.Co) {
-	*f = thiefMoveFrame{}
-	abi.Put(co, f)
-}
+var thiefMoveTable = abi.Table{Task: "Thief.move", File: "thief.go", Line: 61, Span: 13, Waits: []abi.Wait{{Line: 1, Call: "co.Yield()"}}}
 
-func (f *thiefMoveFrame) Trace(t *abi.Trace) {
-	t.Task("Thief.move", "thief.go", 61, 74)
-	t.At(62, "co.Yield()")
-}
+func (f *thiefMoveFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *thiefMoveFrame) Trace(t *abi.Trace) { thiefMoveTable.Trace(t, 1) }
 
 // clatterTask returns a task that calls clatter when it is started or awaited.
 func (t *Thief) clatterTask() coro.Task {
@@ -147,60 +115,25 @@ type thiefClatterFrame struct {
 	state uint8
 }
 
-func (f *thiefClatterFrame) Resume(co *abi.Co) abi.Status {
-	var t *Thief
-	switch f.state {
-	case 1:
-		goto state1
-	case 2:
-		goto state2
-	}
-	{
-		t = f.t
-	}
-poll:
-	{
+func /*line thief.go:79*/ (f *thiefClatterFrame) Resume(co *abi.Co) abi.Status {
 //line thief.go:81
-		if !(t.Velocity.Len() > sneakSpeed+1) {
-			f.state = 1
-//line thief.go:81
-			return abi.Poll
-		}
+	if !(f.t.Velocity.Len() > sneakSpeed+1) {
+		f.state = 1
+		return abi.Poll
+	}
 //line thief.go:82
-		t.world.noise(t.Pos, 4)
-		f.state = 2
-//line thief.go:83
-		return co.Sleep(350 * ms)
-	}
+	f.t.world.noise(f.t.Pos, 4)
+	f.state = 2
+	return co.Sleep(350 * ms)
+} /*line thief_coro.go:128:1*/
 
-state1: // after co.Until(func() bool { return t.Velocity.Len() > sneakSpeed…
-	{
-		t = f.t
-		goto poll
-	}
+var thiefClatterTable = abi.Table{Task: "Thief.clatter", File: "thief.go", Line: 79, Span: 6, Waits: []abi.Wait{
+	{Line: 2, Call: "co.Until(func() bool { return t.Velocity.Len() > sneakSpeed…"},
+	{Line: 4, Call: "co.Sleep(350 * ms)"},
+}}
 
-state2: // after co.Sleep(350 * ms)
-	{
-		t = f.t
-		goto poll
-	}
-//line thief_coro.go:188
-}
-
-func (f *thiefClatterFrame) Release(co *abi.Co) {
-	*f = thiefClatterFrame{}
-	abi.Put(co, f)
-}
-
-func (f *thiefClatterFrame) Trace(t *abi.Trace) {
-	t.Task("Thief.clatter", "thief.go", 79, 85)
-	switch f.state {
-	case 1:
-		t.At(81, "co.Until(func() bool { return t.Velocity.Len() > sneakSpeed…")
-	case 2:
-		t.At(83, "co.Sleep(350 * ms)")
-	}
-}
+func (f *thiefClatterFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *thiefClatterFrame) Trace(t *abi.Trace) { thiefClatterTable.Trace(t, int(f.state)) }
 
 // throwCoinsTask returns a task that calls throwCoins when it is started or awaited.
 func (t *Thief) throwCoinsTask() coro.Task {
@@ -219,52 +152,32 @@ type thiefThrowCoinsFrame struct {
 	state uint8
 }
 
-func (f *thiefThrowCoinsFrame) Resume(co *abi.Co) abi.Status {
-	var t *Thief
-	switch f.state {
-	case 1:
-		goto state1
-	}
-	{
-		t = f.t
-	}
-loop:
-	{
+func /*line thief.go:88*/ (f *thiefThrowCoinsFrame) Resume(co *abi.Co) abi.Status {
+	for {
+		if f.state == 0 { // the top of the loop
 //line thief.go:90
-		f.press.c, f.press.among = t.controls, Throw
-		f.state = 1
-	}
-
-state1: // after t.controls.press(co, Throw)
+			f.press.c, f.press.amongOrResult, f.state = f.t.controls, Throw, 1
+		}
 //line thief.go:90
-	if status := f.press.Resume(co); status != abi.Done {
-		return status
-	}
-	f.state = 0
-	{
-		t = f.t
+		if status := f.press.Resume(co); status != abi.Done {
+			return status
+		}
+		f.state = 0
+		t := f.t
 //line thief.go:91
 		if t.Coins > 0 {
 			t.Coins--
 			t.world.group.Start(t.coinTask(t.controls.Aim))
 		}
-		goto loop
+		f.state = 0
 	}
-//line thief_coro.go:254
-}
+} /*line thief_coro.go:174:1*/
 
-func (f *thiefThrowCoinsFrame) Release(co *abi.Co) {
-	*f = thiefThrowCoinsFrame{}
-	abi.Put(co, f)
-}
+var thiefThrowCoinsTable = abi.Table{Task: "Thief.throwCoins", File: "thief.go", Line: 88, Span: 8, Waits: []abi.Wait{{Line: 2, Call: "t.controls.press(co, Throw)", Child: 1}}}
 
+func (f *thiefThrowCoinsFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *thiefThrowCoinsFrame) Trace(t *abi.Trace) {
-	t.Task("Thief.throwCoins", "thief.go", 88, 96)
-	switch f.state {
-	case 1:
-		t.At(90, "t.controls.press(co, Throw)")
-		f.press.Trace(t)
-	}
+	thiefThrowCoinsTable.Trace(t, int(f.state), &f.press)
 }
 
 // coinTask returns a task that calls coin when it is started or awaited.
@@ -287,69 +200,47 @@ type thiefCoinFrame struct {
 	state    uint8
 }
 
-func (f *thiefCoinFrame) Resume(co *abi.Co) abi.Status {
+func /*line thief.go:101*/ (f *thiefCoinFrame) Resume(co *abi.Co) abi.Status {
+	t := f.t
 	switch f.state {
-	case 1:
-		goto state1
-	case 2:
-		goto state2
-	}
-	{
-		t, aim := f.t, f.aim
+	case 0:
 //line thief.go:102
-		w := t.world
-		reach, loudness, refill := float64(throwRange), 5.5, 7*time.Second
-		if w.Crowd {
-			reach, loudness, refill = aim.Dist(t.Pos), 14, 0
+		f.w = t.world
+		var reach float64
+		reach, f.loudness, f.refill = float64(throwRange), 5.5, 7*time.Second
+//line thief.go:104
+		if f.w.Crowd {
+			reach, f.loudness, f.refill = f.aim.Dist(t.Pos), 14, 0
 		}
-		flight := aim.Sub(t.Pos).Limit(reach)
-		if !w.Crowd {
-			flight = flight.Limit(max(flight.Len()*w.Grid.Ray(t.Pos, flight)-bodyRadius, 0))
+		flight := f.aim.Sub(t.Pos).Limit(reach)
+		if !f.w.Crowd {
+			flight = flight.Limit(max(flight.Len()*f.w.Grid.Ray(t.Pos, flight)-bodyRadius, 0))
 		}
-		landing := t.Pos.Add(flight)
-		callee := w.show(Effect{Kind: Toss, Pos: t.Pos, To: landing}, 450*ms).WaitTask()
-		f.w, f.loudness, f.refill, f.aim = w, loudness, refill, landing
+		f.aim = t.Pos.Add(flight)
 		f.state = 1
 //line thief.go:112
-		if status := abi.Await(co, callee); status != abi.Done {
+		if status := abi.Await(co, f.w.show(Effect{Kind: Toss, Pos: t.Pos, To: f.aim}, 450*ms).WaitTask()); status != abi.Done {
 			return status
 		}
-	}
-
-state1: // after w.show(Effect{Kind: Toss, Pos: t.Pos, To: landing}, 450*ms)…
-	{
-		w, loudness, refill, landing := f.w, f.loudness, f.refill, f.aim
+		fallthrough
+	case 1: // after w.show(Effect{Kind: Toss, Pos: t.Pos, To: landing}, 450*ms)…
 		abi.Discard(co)
 //line thief.go:113
-		w.show(Effect{Kind: Sparkle, Pos: landing, Size: loudness / 8}, 400*ms)
-		w.noise(w.Grid.nearestFloor(landing), loudness)
-		f.w = nil
-		f.state = 2
-//line thief.go:115
-		return co.Sleep(refill)
-	}
-
-state2: // after co.Sleep(refill)
-	{
-		t := f.t
+		f.w.show(Effect{Kind: Sparkle, Pos: f.aim, Size: f.loudness / 8}, 400*ms)
+		f.w.noise(f.w.Grid.nearestFloor(f.aim), f.loudness)
+		f.w, f.state = nil, 2
+		return co.Sleep(f.refill)
+	default: // after co.Sleep(refill)
 //line thief.go:116
 		t.Coins++
 		return abi.Done
 	}
-//line thief_coro.go:340
-}
+} /*line thief_coro.go:238:1*/
 
-func (f *thiefCoinFrame) Release(co *abi.Co) {
-	*f = thiefCoinFrame{}
-	abi.Put(co, f)
-}
+var thiefCoinTable = abi.Table{Task: "Thief.coin", File: "thief.go", Line: 101, Span: 16, Waits: []abi.Wait{
+	{Line: 11, Call: "w.show(Effect{Kind: Toss, Pos: t.Pos, To: landing}, 450*ms)…"},
+	{Line: 14, Call: "co.Sleep(refill)"},
+}}
 
-func (f *thiefCoinFrame) Trace(t *abi.Trace) {
-	t.Task("Thief.coin", "thief.go", 101, 117)
-	switch f.state {
-	case 1:
-		t.At(112, "w.show(Effect{Kind: Toss, Pos: t.Pos, To: landing}, 450*ms)…")
-	case 2:
-		t.At(115, "co.Sleep(refill)")
-	}
-}
+func (f *thiefCoinFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *thiefCoinFrame) Trace(t *abi.Trace) { thiefCoinTable.Trace(t, int(f.state)) }

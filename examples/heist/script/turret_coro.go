@@ -10,8 +10,7 @@ import (
 	"github.com/corogen/corogen/runtime/coro"
 )
 
-// This fails to compile against a runtime that is too old for this file.
-const _ = abi.NeedsCorogenRuntimeV1
+const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
 // defendTask returns a task that calls defend when it is started or awaited.
 func (t *Turret) defendTask() coro.Task {
@@ -32,136 +31,86 @@ type turretDefendFrame struct {
 	state    uint8
 }
 
-func (f *turretDefendFrame) Resume(co *abi.Co) abi.Status {
-	var i int
-	switch f.state {
-	case 1:
-		goto state1
-	case 2:
-		goto state2
-	case 3:
-		goto state3
-	case 4:
-		goto state4
-	case 5:
-		goto state5
-	case 6: // a deferred call has recovered
-		return abi.Done
-	}
-	{
-		f.deferred = true
+func /*line turret.go:46*/ (f *turretDefendFrame) Resume(co *abi.Co) abi.Status {
+	for {
+		switch f.state {
+		case 0:
+			f.deferred = true
 //line turret.go:48
-		f.tween.p, f.tween.to, f.tween.d, f.tween.state = &f.t.Raised, 1, 800*ms, 0
-		f.state = 1
-	}
-
-state1: // after tween(co, &t.Raised, 1, 800*ms)
+			f.tween.p, f.tween.to, f.tween.d, f.tween.state = &f.t.Raised, 1, 800*ms, 0
+			f.state = 1
+			fallthrough
+		case 1: // in tween(co, &t.Raised, 1, 800*ms)
 //line turret.go:48
-	if status := f.tween.Resume(co); status != abi.Done {
-		return status
-	}
-	f.state = 0
-	{
+			if status := f.tween.Resume(co); status != abi.Done {
+				return status
+			}
+			f.state = 0
 //line turret.go:49
-		i = f.t.first
-	}
-poll:
-	{
+			f.i = f.t.first
+			fallthrough
+		case 2: // test the condition
 //line turret.go:50
-		if !f.t.seesThief() {
-			f.i = i
+			if !f.t.seesThief() {
+				f.state = 2
+				return abi.Poll
+			}
+//line turret.go:51
+			f.tween.p, f.tween.to, f.tween.d, f.tween.state = &f.t.Charge, 1, 450*ms, 0
+			f.state = 3
+			fallthrough
+		case 3: // in tween(co, &t.Charge, 1, 450*ms)
+//line turret.go:51
+			if status := f.tween.Resume(co); status != abi.Done {
+				return status
+			}
+			f.state = 4
+//line turret.go:52
+			if status := abi.Await(co, patterns[f.i%len(patterns)](f.t)); status != abi.Done {
+				return status
+			}
+			fallthrough
+		case 4: // after coro.Await(co, patterns[i%len(patterns)](t))
+			abi.Discard(co)
+//line turret.go:53
+			f.tween.p, f.tween.to, f.tween.d, f.tween.state = &f.t.Charge, 0, time.Second, 0
+			f.state = 5
+			fallthrough
+		case 5: // in tween(co, &t.Charge, 0, time.Second)
+//line turret.go:53
+			if status := f.tween.Resume(co); status != abi.Done {
+				return status
+			}
+			f.state = 0
+//line turret.go:49
+			f.i++
 			f.state = 2
-//line turret.go:50
-			return abi.Poll
-		}
-//line turret.go:51
-		f.tween.p, f.tween.to, f.tween.d, f.tween.state = &f.t.Charge, 1, 450*ms, 0
-		f.i = i
-		f.state = 3
-		goto state3
-	}
-
-state2: // after co.Until(t.seesThief)
-	{
-		i = f.i
-		goto poll
-	}
-
-state3: // after tween(co, &t.Charge, 1, 450*ms)
-//line turret.go:51
-	if status := f.tween.Resume(co); status != abi.Done {
-		return status
-	}
-	f.state = 0
-	{
-		i = f.i
-//line turret.go:52
-		callee := patterns[i%len(patterns)](f.t)
-		f.state = 4
-//line turret.go:52
-		if status := abi.Await(co, callee); status != abi.Done {
-			return status
+		case 6: // a deferred call has recovered
+			return abi.Done
 		}
 	}
+} /*line turret_coro.go:92:1*/
 
-state4: // after coro.Await(co, patterns[i%len(patterns)](t))
-	{
-		abi.Discard(co)
-//line turret.go:53
-		f.tween.p, f.tween.to, f.tween.d, f.tween.state = &f.t.Charge, 0, time.Second, 0
-		f.state = 5
-	}
-
-state5: // after tween(co, &t.Charge, 0, time.Second)
-//line turret.go:53
-	if status := f.tween.Resume(co); status != abi.Done {
-		return status
-	}
-	f.state = 0
-	{
-		i = f.i
-//line turret.go:49
-		i++
-		goto poll
-	}
-//line turret_coro.go:128
-}
-
-func (f *turretDefendFrame) Unwind(u *abi.Unwinding) {
+func /*line turret.go:46*/ (f *turretDefendFrame) Unwind(u *abi.Unwinding) {
 	f.state = 6
 	if f.deferred {
 		f.deferred = false
 //line turret.go:47
 		defer func() { f.t.Charge = 0 }()
 	}
-//line turret.go:55
 	u.Raise()
-//line turret_coro.go:140
-}
+} /*line turret_coro.go:102:1*/
 
-func (f *turretDefendFrame) Release(co *abi.Co) {
-	*f = turretDefendFrame{}
-	abi.Put(co, f)
-}
+var turretDefendTable = abi.Table{Task: "Turret.defend", File: "turret.go", Line: 46, Span: 9, Waits: []abi.Wait{
+	{Line: 2, Call: "tween(co, &t.Raised, 1, 800*ms)", Child: 1},
+	{Line: 4, Call: "co.Until(t.seesThief)"},
+	{Line: 5, Call: "tween(co, &t.Charge, 1, 450*ms)", Child: 1},
+	{Line: 6, Call: "coro.Await(co, patterns[i%len(patterns)](t))"},
+	{Line: 7, Call: "tween(co, &t.Charge, 0, time.Second)", Child: 1},
+}}
 
-func (f *turretDefendFrame) Trace(t *abi.Trace) {
-	t.Task("Turret.defend", "turret.go", 46, 55)
-	switch f.state {
-	case 1:
-		t.At(48, "tween(co, &t.Raised, 1, 800*ms)")
-		f.tween.Trace(t)
-	case 2:
-		t.At(50, "co.Until(t.seesThief)")
-	case 3:
-		t.At(51, "tween(co, &t.Charge, 1, 450*ms)")
-		f.tween.Trace(t)
-	case 4:
-		t.At(52, "coro.Await(co, patterns[i%len(patterns)](t))")
-	case 5:
-		t.At(53, "tween(co, &t.Charge, 0, time.Second)")
-		f.tween.Trace(t)
-	}
-}
+func (f *turretDefendFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *turretDefendFrame) Trace(t *abi.Trace) { turretDefendTable.Trace(t, int(f.state), &f.tween) }
 
 // spiralTask returns a task that calls spiral when it is started or awaited.
 func (t *Turret) spiralTask() coro.Task {
@@ -180,54 +129,29 @@ type turretSpiralFrame struct {
 	state uint8
 }
 
-func (f *turretSpiralFrame) Resume(co *abi.Co) abi.Status {
-	var t *Turret
-	var index int
-	switch f.state {
-	case 1:
-		goto state1
+func /*line turret.go:58*/ (f *turretSpiralFrame) Resume(co *abi.Co) abi.Status {
+	t := f.t
+	if f.state == 0 {
+		f.index = 0
+	} else { // after co.Sleep(130 * ms)
+		f.index++
 	}
-	{
-		t = f.t
-		index = 0
-	}
-loop:
-	{
-//line turret.go:59
-		if index < 18 {
-			t.Angle += 0.27
-			for angle := range ringGen(t.Angle, 3).All() {
-				t.world.fire(Pellet, t.Pos, Polar(angle, 3.4))
-			}
-			f.index = index
-			f.state = 1
-//line turret.go:64
-			return co.Sleep(130 * ms)
+	if f.index < 18 {
+//line turret.go:60
+		t.Angle += 0.27
+		for angle := range ringGen(t.Angle, 3).All() {
+			t.world.fire(Pellet, t.Pos, Polar(angle, 3.4))
 		}
-		return abi.Done
+		f.state = 1
+		return co.Sleep(130 * ms)
 	}
+	return abi.Done
+} /*line turret_coro.go:149:1*/
 
-state1: // after co.Sleep(130 * ms)
-	{
-		t, index = f.t, f.index
-		index++
-		goto loop
-	}
-//line turret_coro.go:217
-}
+var turretSpiralTable = abi.Table{Task: "Turret.spiral", File: "turret.go", Line: 58, Span: 8, Waits: []abi.Wait{{Line: 6, Call: "co.Sleep(130 * ms)"}}}
 
-func (f *turretSpiralFrame) Release(co *abi.Co) {
-	*f = turretSpiralFrame{}
-	abi.Put(co, f)
-}
-
-func (f *turretSpiralFrame) Trace(t *abi.Trace) {
-	t.Task("Turret.spiral", "turret.go", 58, 66)
-	switch f.state {
-	case 1:
-		t.At(64, "co.Sleep(130 * ms)")
-	}
-}
+func (f *turretSpiralFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *turretSpiralFrame) Trace(t *abi.Trace) { turretSpiralTable.Trace(t, int(f.state)) }
 
 // ringsTask returns a task that calls rings when it is started or awaited.
 func (t *Turret) ringsTask() coro.Task {
@@ -246,57 +170,30 @@ type turretRingsFrame struct {
 	state uint8
 }
 
-func (f *turretRingsFrame) Resume(co *abi.Co) abi.Status {
+func /*line turret.go:69*/ (f *turretRingsFrame) Resume(co *abi.Co) abi.Status {
 	const bullets = 16
-	var t *Turret
-	var index int
-	switch f.state {
-	case 1:
-		goto state1
+	t := f.t
+	if f.state == 0 {
+		f.index = 0
+	} else { // after co.Sleep(750 * ms)
+		f.index++
 	}
-	{
-		t = f.t
-		index = 0
-	}
-loop:
-	{
-//line turret.go:71
-		if index < 3 {
-			// each ring covers the gaps of the last
+	if f.index < 3 {
 //line turret.go:72
-			t.Angle += math.Pi / bullets
-			for angle := range ringGen(t.Angle, bullets).All() {
-				t.world.fire(Pellet, t.Pos, Polar(angle, 3))
-			}
-			f.index = index
-			f.state = 1
-//line turret.go:76
-			return co.Sleep(750 * ms)
+		t.Angle += math.Pi / bullets // each ring covers the gaps of the last
+		for angle := range ringGen(t.Angle, bullets).All() {
+			t.world.fire(Pellet, t.Pos, Polar(angle, 3))
 		}
-		return abi.Done
+		f.state = 1
+		return co.Sleep(750 * ms)
 	}
+	return abi.Done
+} /*line turret_coro.go:191:1*/
 
-state1: // after co.Sleep(750 * ms)
-	{
-		t, index = f.t, f.index
-		index++
-		goto loop
-	}
-//line turret_coro.go:286
-}
+var turretRingsTable = abi.Table{Task: "Turret.rings", File: "turret.go", Line: 69, Span: 9, Waits: []abi.Wait{{Line: 7, Call: "co.Sleep(750 * ms)"}}}
 
-func (f *turretRingsFrame) Release(co *abi.Co) {
-	*f = turretRingsFrame{}
-	abi.Put(co, f)
-}
-
-func (f *turretRingsFrame) Trace(t *abi.Trace) {
-	t.Task("Turret.rings", "turret.go", 69, 78)
-	switch f.state {
-	case 1:
-		t.At(76, "co.Sleep(750 * ms)")
-	}
-}
+func (f *turretRingsFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *turretRingsFrame) Trace(t *abi.Trace) { turretRingsTable.Trace(t, int(f.state)) }
 
 // volleysTask returns a task that calls volleys when it is started or awaited.
 func (t *Turret) volleysTask() coro.Task {
@@ -318,78 +215,42 @@ type turretVolleysFrame struct {
 	state uint8
 }
 
-func (f *turretVolleysFrame) Resume(co *abi.Co) abi.Status {
-	var t *Turret
-	var items [3]int
-	var index int
-	switch f.state {
-	case 1:
-		goto state1
-	case 2:
-		goto state2
-	}
-	{
-		t = f.t
+func /*line turret.go:81*/ (f *turretVolleysFrame) Resume(co *abi.Co) abi.Status {
+	if f.state != 1 {
+		if f.state == 0 {
 //line turret.go:82
-		items = [...]int{3, 4, 5}
-		index = 0
-	}
-loop:
-	{
-//line turret.go:82
-		if index < len(items) {
-//line turret.go:82
-			darts := items[index]
-			f.aim.t = t
-			f.items, f.index, f.darts = items, index, darts
-			f.state = 1
-			goto state1
+			f.items = [...]int{3, 4, 5}
+			f.index = 0
+		} else { // after co.Sleep(450 * ms)
+			f.index++
 		}
-		return abi.Done
+		if f.index >= len(f.items) {
+			return abi.Done
+		}
+		f.darts = f.items[f.index]
+		f.aim.t, f.state = f.t, 1
 	}
-
-state1: // after t.aim(co)
 //line turret.go:83
 	if status := f.aim.Resume(co); status != abi.Done {
 		return status
 	}
 	f.state = 0
-	{
-		t = f.t
-		darts := f.darts
+	t, darts := f.t, f.darts
 //line turret.go:84
-		for angle := range fanGen(t.Angle, darts, 0.3).All() {
-			t.world.fire(Dart, t.Pos, Polar(angle, 5.5))
-		}
-		f.state = 2
-//line turret.go:87
-		return co.Sleep(450 * ms)
+	for angle := range fanGen(t.Angle, darts, 0.3).All() {
+		t.world.fire(Dart, t.Pos, Polar(angle, 5.5))
 	}
+	f.state = 2
+	return co.Sleep(450 * ms)
+} /*line turret_coro.go:245:1*/
 
-state2: // after co.Sleep(450 * ms)
-	{
-		t, items, index = f.t, f.items, f.index
-		index++
-		goto loop
-	}
-//line turret_coro.go:376
-}
+var turretVolleysTable = abi.Table{Task: "Turret.volleys", File: "turret.go", Line: 81, Span: 8, Waits: []abi.Wait{
+	{Line: 2, Call: "t.aim(co)", Child: 1},
+	{Line: 6, Call: "co.Sleep(450 * ms)"},
+}}
 
-func (f *turretVolleysFrame) Release(co *abi.Co) {
-	*f = turretVolleysFrame{}
-	abi.Put(co, f)
-}
-
-func (f *turretVolleysFrame) Trace(t *abi.Trace) {
-	t.Task("Turret.volleys", "turret.go", 81, 89)
-	switch f.state {
-	case 1:
-		t.At(83, "t.aim(co)")
-		f.aim.Trace(t)
-	case 2:
-		t.At(87, "co.Sleep(450 * ms)")
-	}
-}
+func (f *turretVolleysFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *turretVolleysFrame) Trace(t *abi.Trace) { turretVolleysTable.Trace(t, int(f.state), &f.aim) }
 
 // mortarTask returns a task that calls mortar when it is started or awaited.
 func (t *Turret) mortarTask() coro.Task {
@@ -409,70 +270,36 @@ type turretMortarFrame struct {
 	state uint8
 }
 
-func (f *turretMortarFrame) Resume(co *abi.Co) abi.Status {
-	var t *Turret
-	var index int
-	switch f.state {
-	case 1:
-		goto state1
-	case 2:
-		goto state2
-	}
-	{
-		t = f.t
-		index = 0
-	}
-loop:
-	{
-//line turret.go:93
-		if index < 2 {
-			f.aim.t = t
-			f.index = index
-			f.state = 1
-			goto state1
+func /*line turret.go:92*/ (f *turretMortarFrame) Resume(co *abi.Co) abi.Status {
+	if f.state != 1 {
+		if f.state == 0 {
+			f.index = 0
+		} else { // after co.Sleep(800 * ms)
+			f.index++
 		}
-		return abi.Done
+		if f.index >= 2 {
+			return abi.Done
+		}
+		f.aim.t, f.state = f.t, 1
 	}
-
-state1: // after t.aim(co)
 //line turret.go:94
 	if status := f.aim.Resume(co); status != abi.Done {
 		return status
 	}
 	f.state = 0
-	{
-		t = f.t
 //line turret.go:95
-		t.world.fire(Shell, t.Pos, Polar(t.Angle, 6))
-		f.state = 2
-//line turret.go:96
-		return co.Sleep(800 * ms)
-	}
+	f.t.world.fire(Shell, f.t.Pos, Polar(f.t.Angle, 6))
+	f.state = 2
+	return co.Sleep(800 * ms)
+} /*line turret_coro.go:294:1*/
 
-state2: // after co.Sleep(800 * ms)
-	{
-		t, index = f.t, f.index
-		index++
-		goto loop
-	}
-//line turret_coro.go:459
-}
+var turretMortarTable = abi.Table{Task: "Turret.mortar", File: "turret.go", Line: 92, Span: 6, Waits: []abi.Wait{
+	{Line: 2, Call: "t.aim(co)", Child: 1},
+	{Line: 4, Call: "co.Sleep(800 * ms)"},
+}}
 
-func (f *turretMortarFrame) Release(co *abi.Co) {
-	*f = turretMortarFrame{}
-	abi.Put(co, f)
-}
-
-func (f *turretMortarFrame) Trace(t *abi.Trace) {
-	t.Task("Turret.mortar", "turret.go", 92, 98)
-	switch f.state {
-	case 1:
-		t.At(94, "t.aim(co)")
-		f.aim.Trace(t)
-	case 2:
-		t.At(96, "co.Sleep(800 * ms)")
-	}
-}
+func (f *turretMortarFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *turretMortarFrame) Trace(t *abi.Trace) { turretMortarTable.Trace(t, int(f.state), &f.aim) }
 
 // aimTask returns a task that calls aim when it is started or awaited.
 func (t *Turret) aimTask() coro.Task {
@@ -489,32 +316,18 @@ type turretAimFrame struct {
 	t *Turret
 }
 
-func (f *turretAimFrame) Resume(co *abi.Co) abi.Status {
-	// After co.Yield() it goes on from the top, so it needs no state.
-	var t *Turret
-	{
-		t = f.t
+func /*line turret.go:101*/ (f *turretAimFrame) Resume(co *abi.Co) abi.Status {
+	if !turn(&f.t.Angle, f.t.world.Thief.Pos.Sub(f.t.Pos).Angle(), 9*co.Delta().Seconds()) {
+		return abi.Yield
 	}
-	{
-//line turret.go:102
-		if !turn(&t.Angle, t.world.Thief.Pos.Sub(t.Pos).Angle(), 9*(*coro.Co)(co).Delta().Seconds()) {
-			return abi.Yield
-		}
-		f.t = nil
-		return abi.Done
-	}
-//line turret_coro.go:507
-}
+	f.t = nil
+	return abi.Done
+} /*line turret_coro.go:325:1*/
 
-func (f *turretAimFrame) Release(co *abi.Co) {
-	*f = turretAimFrame{}
-	abi.Put(co, f)
-}
+var turretAimTable = abi.Table{Task: "Turret.aim", File: "turret.go", Line: 101, Span: 4, Waits: []abi.Wait{{Line: 2, Call: "co.Yield()"}}}
 
-func (f *turretAimFrame) Trace(t *abi.Trace) {
-	t.Task("Turret.aim", "turret.go", 101, 105)
-	t.At(103, "co.Yield()")
-}
+func (f *turretAimFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *turretAimFrame) Trace(t *abi.Trace) { turretAimTable.Trace(t, 1) }
 
 // fanGen returns a generator of the values that fan yields.
 func fanGen(middle float64, n int, gap float64) *coro.Generator[float64] {
@@ -535,56 +348,28 @@ type fanFrame struct {
 	state  uint8
 }
 
-func (f *fanFrame) Resume(y *abi.Gen[float64]) (float64, bool) {
-	var middle float64
-	var n int
-	var gap float64
-	var i int
+func /*line turret.go:115*/ (f *fanFrame) Resume(y *abi.Gen[float64]) (float64, bool) {
 	switch f.state {
-	case 1:
-		goto state1
-	case 2:
+	case 0:
+		f.i = 0
+	case 1: // after y.Yield(middle + (float64(i)-float64(n-1)/2)*gap)
+		f.i++
+	case 2: // ended
 		return 0, false
 	}
-	{
-		middle, n, gap = f.middle, f.n, f.gap
-		i = 0
-	}
-loop:
-	{
-//line turret.go:116
-		if i < n {
-			var value float64 = middle + (float64(i)-float64(n-1)/2)*gap
-			f.i = i
-			f.state = 1
+	if f.i < f.n {
+		f.state = 1
 //line turret.go:117
-			return value, true
-		}
-		f.state = 2
-		return 0, false
+		return f.middle + (float64(f.i)-float64(f.n-1)/2)*f.gap, true
 	}
+	f.state = 2
+	return 0, false
+} /*line turret_coro.go:367:1*/
 
-state1: // after y.Yield(middle + (float64(i)-float64(n-1)/2)*gap)
-	{
-		middle, n, gap, i = f.middle, f.n, f.gap, f.i
-		i++
-		goto loop
-	}
-//line turret_coro.go:574
-}
+var fanTable = abi.Table{Task: "fan", File: "turret.go", Line: 115, Span: 4, Waits: []abi.Wait{{Line: 2, Call: "y.Yield(middle + (float64(i)-float64(n-1)/2)*gap)"}}}
 
-func (f *fanFrame) Release(co *abi.Co) {
-	*f = fanFrame{}
-	abi.Put(co, f)
-}
-
-func (f *fanFrame) Trace(t *abi.Trace) {
-	t.Task("fan", "turret.go", 115, 119)
-	switch f.state {
-	case 1:
-		t.At(117, "y.Yield(middle + (float64(i)-float64(n-1)/2)*gap)")
-	}
-}
+func (f *fanFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *fanFrame) Trace(t *abi.Trace) { fanTable.Trace(t, int(f.state)) }
 
 // ringGen returns a generator of the values that ring yields.
 func ringGen(middle float64, n int) *coro.Generator[float64] {
@@ -603,41 +388,22 @@ type ringFrame struct {
 	state  uint8
 }
 
-func (f *ringFrame) Resume(y *abi.Gen[float64]) (float64, bool) {
-	switch f.state {
-	case 1:
-		goto state1
-	}
-	{
-		middle, n := f.middle, f.n
+func /*line turret.go:124*/ (f *ringFrame) Resume(y *abi.Gen[float64]) (float64, bool) {
+	if f.state == 0 {
+		f.state = 1
 		callee := abi.New[fanFrame]()
 //line turret.go:125
-		callee.middle, callee.n, callee.gap = middle, n, 2*math.Pi/float64(n)
-		f.state = 1
-//line turret.go:125
+		callee.middle, callee.n, callee.gap = f.middle, f.n, 2*math.Pi/float64(f.n)
 		return y.Call(callee)
 	}
+	y.Returned().(*fanFrame).Release(nil)
+	return y.Return()
+} /*line turret_coro.go:401:1*/
 
-state1: // after fan(y, middle, n, 2*math.Pi/float64(n))
-	{
-		y.Returned().(*fanFrame).Release(nil)
-		return y.Return()
-	}
-//line turret_coro.go:627
-}
+var ringTable = abi.Table{Task: "ring", File: "turret.go", Line: 124, Span: 2, Waits: []abi.Wait{{Line: 1, Call: "fan(y, middle, n, 2*math.Pi/float64(n))"}}}
 
-func (f *ringFrame) Release(co *abi.Co) {
-	*f = ringFrame{}
-	abi.Put(co, f)
-}
-
-func (f *ringFrame) Trace(t *abi.Trace) {
-	t.Task("ring", "turret.go", 124, 126)
-	switch f.state {
-	case 1:
-		t.At(125, "fan(y, middle, n, 2*math.Pi/float64(n))")
-	}
-}
+func (f *ringFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *ringFrame) Trace(t *abi.Trace) { ringTable.Trace(t, int(f.state)) }
 
 // flyTask returns a task that calls fly when it is started or awaited.
 func (w *World) flyTask(b *Bullet) coro.Task {
@@ -655,38 +421,24 @@ type worldFlyFrame struct {
 	b *Bullet
 }
 
-func (f *worldFlyFrame) Resume(co *abi.Co) abi.Status {
-	// After co.Yield() it goes on from the top, so it needs no state.
-	var w *World
-	var b *Bullet
-	{
-		w, b = f.w, f.b
-	}
-	{
+func /*line turret.go:141*/ (f *worldFlyFrame) Resume(co *abi.Co) abi.Status {
+	w, b := f.w, f.b
 //line turret.go:142
-		if !w.Grid.solid(cellAt(b.Pos)) {
-			if w.Thief.isNear(b.Pos, hitRadius+0.08) && !w.Thief.Safe() {
-				w.Thief.hurt()
-				return abi.Done
-			}
-			b.Pos = b.Pos.Add(b.Velocity.Scale((*coro.Co)(co).Delta().Seconds()))
-//line turret.go:142
-			return abi.Yield
+	if !w.Grid.solid(cellAt(b.Pos)) {
+		if w.Thief.isNear(b.Pos, hitRadius+0.08) && !w.Thief.Safe() {
+			w.Thief.hurt()
+			return abi.Done
 		}
-		return abi.Done
+		b.Pos = b.Pos.Add(b.Velocity.Scale(co.Delta().Seconds()))
+		return abi.Yield
 	}
-//line turret_coro.go:679
-}
+	return abi.Done
+} /*line turret_coro.go:436:1*/
 
-func (f *worldFlyFrame) Release(co *abi.Co) {
-	*f = worldFlyFrame{}
-	abi.Put(co, f)
-}
+var worldFlyTable = abi.Table{Task: "World.fly", File: "turret.go", Line: 141, Span: 8, Waits: []abi.Wait{{Line: 1, Call: "co.Yield()"}}}
 
-func (f *worldFlyFrame) Trace(t *abi.Trace) {
-	t.Task("World.fly", "turret.go", 141, 149)
-	t.At(142, "co.Yield()")
-}
+func (f *worldFlyFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *worldFlyFrame) Trace(t *abi.Trace) { worldFlyTable.Trace(t, 1) }
 
 // lobTask returns a task that calls lob when it is started or awaited.
 func (w *World) lobTask(b *Bullet) coro.Task {
@@ -706,51 +458,32 @@ type worldLobFrame struct {
 	state  uint8
 }
 
-func (f *worldLobFrame) Resume(co *abi.Co) abi.Status {
-	switch f.state {
-	case 1:
-		goto state1
-	}
-	{
-		w, b := f.w, f.b
+func /*line turret.go:154*/ (f *worldLobFrame) Resume(co *abi.Co) abi.Status {
+	w, b := f.w, f.b
+	if f.state == 0 {
 //line turret.go:155
-		launch := b.Velocity
-		brake := overTask(1300*ms, func(t float64) { b.Velocity = launch.Scale(1 - t) })
-		callee := coro.RaceTask(w.flyTask(b), brake)
-		f.launch = launch
+		f.launch = b.Velocity
+		launch2 := f.launch
+//line turret.go:156
+		brake := overTask(1300*ms, func(t float64) { b.Velocity = launch2.Scale(1 - t) })
 		f.state = 1
 //line turret.go:157
-		if status := abi.Await(co, callee); status != abi.Done {
+		if status := abi.Await(co, coro.RaceTask(w.flyTask(b), brake)); status != abi.Done {
 			return status
 		}
 	}
-
-state1: // after coro.Race(co, w.flyTask(b), brake)
-	{
-		w, b, launch := f.w, f.b, f.launch
+	launch := f.launch
 //line turret.go:157
-		value := abi.Result[int](co)
-//line turret.go:157
-		if value == 0 {
-			return abi.Done
-		}
-		for angle := range ringGen(launch.Angle(), 12).All() {
-			w.fire(Pellet, b.Pos, Polar(angle, 3.2))
-		}
+	if abi.Result[int](co) == 0 {
 		return abi.Done
 	}
-//line turret_coro.go:743
-}
-
-func (f *worldLobFrame) Release(co *abi.Co) {
-	*f = worldLobFrame{}
-	abi.Put(co, f)
-}
-
-func (f *worldLobFrame) Trace(t *abi.Trace) {
-	t.Task("World.lob", "turret.go", 154, 163)
-	switch f.state {
-	case 1:
-		t.At(157, "coro.Race(co, w.flyTask(b), brake)")
+	for angle := range ringGen(launch.Angle(), 12).All() {
+		w.fire(Pellet, b.Pos, Polar(angle, 3.2))
 	}
-}
+	return abi.Done
+} /*line turret_coro.go:484:1*/
+
+var worldLobTable = abi.Table{Task: "World.lob", File: "turret.go", Line: 154, Span: 9, Waits: []abi.Wait{{Line: 3, Call: "coro.Race(co, w.flyTask(b), brake)"}}}
+
+func (f *worldLobFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *worldLobFrame) Trace(t *abi.Trace) { worldLobTable.Trace(t, int(f.state)) }

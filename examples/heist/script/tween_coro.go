@@ -9,8 +9,7 @@ import (
 	"github.com/corogen/corogen/runtime/coro"
 )
 
-// This fails to compile against a runtime that is too old for this file.
-const _ = abi.NeedsCorogenRuntimeV1
+const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
 // overTask returns a task that calls over when it is started or awaited.
 func overTask(d time.Duration, step func(float64)) coro.Task {
@@ -30,59 +29,27 @@ type overFrame struct {
 	state uint8
 }
 
-func (f *overFrame) Resume(co *abi.Co) abi.Status {
-	var d time.Duration
-	var step func(float64)
-	var start time.Duration
-	switch f.state {
-	case 1:
-		goto state1
-	}
-	{
-		d, step = f.d, f.step
+func /*line tween.go:14*/ (f *overFrame) Resume(co *abi.Co) abi.Status {
+	if f.state == 0 {
 //line tween.go:15
-		start = (*coro.Co)(co).Now()
+		f.start = co.Now()
 	}
-loop:
-	{
 //line tween.go:15
-		if (*coro.Co)(co).Now()-start < d {
-			step(float64((*coro.Co)(co).Now()-start) / float64(d))
-			f.start = start
-			f.state = 1
-//line tween.go:15
-			return abi.Yield
-		}
-		goto endLoop
+	if co.Now()-f.start < f.d {
+		f.step(float64(co.Now()-f.start) / float64(f.d))
+		f.state = 1
+		return abi.Yield
 	}
-
-state1: // after co.Yield()
-	{
-		d, step, start = f.d, f.step, f.start
-		goto loop
-	}
-endLoop:
-	{
 //line tween.go:18
-		step(1)
-		f.step = nil
-		return abi.Done
-	}
-//line tween_coro.go:72
-}
+	f.step(1)
+	f.step = nil
+	return abi.Done
+} /*line tween_coro.go:47:1*/
 
-func (f *overFrame) Release(co *abi.Co) {
-	*f = overFrame{}
-	abi.Put(co, f)
-}
+var overTable = abi.Table{Task: "over", File: "tween.go", Line: 14, Span: 5, Waits: []abi.Wait{{Line: 1, Call: "co.Yield()"}}}
 
-func (f *overFrame) Trace(t *abi.Trace) {
-	t.Task("over", "tween.go", 14, 19)
-	switch f.state {
-	case 1:
-		t.At(15, "co.Yield()")
-	}
-}
+func (f *overFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *overFrame) Trace(t *abi.Trace) { overTable.Trace(t, int(f.state)) }
 
 // tweenTask returns a task that calls tween when it is started or awaited.
 func tweenTask(p *float64, to float64, d time.Duration) coro.Task {
@@ -103,42 +70,23 @@ type tweenFrame struct {
 	state uint8
 }
 
-func (f *tweenFrame) Resume(co *abi.Co) abi.Status {
-	switch f.state {
-	case 1:
-		goto state1
-	}
-	{
-		p, to, d := f.p, f.to, f.d
+func /*line tween.go:24*/ (f *tweenFrame) Resume(co *abi.Co) abi.Status {
+	if f.state == 0 {
 //line tween.go:25
-		from := *p
-		f.over.d, f.over.step, f.over.state = d, func(t float64) { *p = from*(1-ease(t)) + to*ease(t) }, 0
-		f.p = nil
-		f.state = 1
+		from := *f.p
+		p, to := f.p, f.to
+//line tween.go:26
+		f.over.d, f.over.step, f.over.state = f.d, func(t float64) { *p = from*(1-ease(t)) + to*ease(t) }, 0
+		f.p, f.state = nil, 1
 	}
-
-state1: // after over(co, d, func(t float64) { *p = from*(1-ease(t)) + to*ea…
 //line tween.go:26
 	if status := f.over.Resume(co); status != abi.Done {
 		return status
 	}
-	f.state = 0
-	{
-		return abi.Done
-	}
-//line tween_coro.go:130
-}
+	return abi.Done
+} /*line tween_coro.go:87:1*/
 
-func (f *tweenFrame) Release(co *abi.Co) {
-	*f = tweenFrame{}
-	abi.Put(co, f)
-}
+var tweenTable = abi.Table{Task: "tween", File: "tween.go", Line: 24, Span: 3, Waits: []abi.Wait{{Line: 2, Call: "over(co, d, func(t float64) { *p = from*(1-ease(t)) + to*ea…", Child: 1}}}
 
-func (f *tweenFrame) Trace(t *abi.Trace) {
-	t.Task("tween", "tween.go", 24, 27)
-	switch f.state {
-	case 1:
-		t.At(26, "over(co, d, func(t float64) { *p = from*(1-ease(t)) + to*ea…")
-		f.over.Trace(t)
-	}
-}
+func (f *tweenFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *tweenFrame) Trace(t *abi.Trace) { tweenTable.Trace(t, int(f.state), &f.over) }

@@ -7,8 +7,7 @@ import (
 	"github.com/corogen/corogen/runtime/coro"
 )
 
-// This fails to compile against a runtime that is too old for this file.
-const _ = abi.NeedsCorogenRuntimeV1
+const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
 // ageTask returns a task that calls age when it is started or awaited.
 func (w *World) ageTask() coro.Task {
@@ -25,28 +24,14 @@ type worldAgeFrame struct {
 	w *World
 }
 
-func (f *worldAgeFrame) Resume(co *abi.Co) abi.Status {
-	// After co.Yield() it goes on from the top, so it needs no state.
-	var w *World
-	{
-		w = f.w
-	}
-	{
+func /*line world.go:50*/ (f *worldAgeFrame) Resume(co *abi.Co) abi.Status {
 //line world.go:52
-		w.Clock += (*coro.Co)(co).Delta()
-		w.Shake = max(w.Shake-2*(*coro.Co)(co).Delta().Seconds(), 0)
-//line world.go:51
-		return abi.Yield
-	}
-//line world_coro.go:42
-}
+	f.w.Clock += co.Delta()
+	f.w.Shake = max(f.w.Shake-2*co.Delta().Seconds(), 0)
+	return abi.Yield
+} /*line world_coro.go:32:1*/
 
-func (f *worldAgeFrame) Release(co *abi.Co) {
-	*f = worldAgeFrame{}
-	abi.Put(co, f)
-}
+var worldAgeTable = abi.Table{Task: "World.age", File: "world.go", Line: 50, Span: 5, Waits: []abi.Wait{{Line: 1, Call: "co.Yield()"}}}
 
-func (f *worldAgeFrame) Trace(t *abi.Trace) {
-	t.Task("World.age", "world.go", 50, 55)
-	t.At(51, "co.Yield()")
-}
+func (f *worldAgeFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *worldAgeFrame) Trace(t *abi.Trace) { worldAgeTable.Trace(t, 1) }

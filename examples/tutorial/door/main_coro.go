@@ -10,8 +10,7 @@ import (
 	"github.com/corogen/corogen/runtime/coro"
 )
 
-// This fails to compile against a runtime that is too old for this file.
-const _ = abi.NeedsCorogenRuntimeV1
+const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
 // CycleTask returns a task that calls Cycle when it is started or awaited.
 func (d *Door) CycleTask(hold time.Duration) coro.Task {
@@ -31,79 +30,46 @@ type doorCycleFrame struct {
 	state uint8
 }
 
-func (f *doorCycleFrame) Resume(co *abi.Co) abi.Status {
+func /*line main.go:15*/ (f *doorCycleFrame) Resume(co *abi.Co) abi.Status {
 	switch f.state {
-	case 1:
-		goto state1
-	case 2:
-		goto state2
-	case 3:
-		goto state3
-	}
-	{
-		d := f.d
+	case 0:
 		// calling another task awaits it
+		f.slide.d, f.slide.to, f.slide.state, f.state = f.d, 1, 0, 1
+		fallthrough
+	case 1: // in d.Slide(co, 1)
 //line main.go:16
-		f.slide.d, f.slide.to, f.slide.state = d, 1, 0
-		f.state = 1
-	}
-
-state1: // after d.Slide(co, 1)
-//line main.go:16
-	if status := f.slide.Resume(co); status != abi.Done {
-		return status
-	}
-	f.state = 0
-	{
-		hold := f.hold
+		if status := f.slide.Resume(co); status != abi.Done {
+			return status
+		}
+		f.state = 0
 //line main.go:17
-		fmt.Println((*coro.Co)(co).Now(), "open")
+		fmt.Println(co.Now(), "open")
 		f.state = 2
-//line main.go:18
-		return co.Sleep(hold)
-	}
-
-state2: // after co.Sleep(hold)
-	{
-		d := f.d
+		return co.Sleep(f.hold)
+	case 2: // after co.Sleep(hold)
+		f.slide.d, f.slide.to, f.slide.state = f.d, 0, 0
+		f.d, f.state = nil, 3
+		fallthrough
+	default: // in d.Slide(co, 0)
 //line main.go:19
-		f.slide.d, f.slide.to, f.slide.state = d, 0, 0
-		f.d = nil
-		f.state = 3
-	}
-
-state3: // after d.Slide(co, 0)
-//line main.go:19
-	if status := f.slide.Resume(co); status != abi.Done {
-		return status
-	}
-	f.state = 0
-	{
+		if status := f.slide.Resume(co); status != abi.Done {
+			return status
+		}
+		f.state = 0
 //line main.go:20
-		fmt.Println((*coro.Co)(co).Now(), "shut")
+		fmt.Println(co.Now(), "shut")
 		return abi.Done
 	}
-//line main_coro.go:87
-}
+} /*line main_coro.go:63:1*/
 
-func (f *doorCycleFrame) Release(co *abi.Co) {
-	*f = doorCycleFrame{}
-	abi.Put(co, f)
-}
+var doorCycleTable = abi.Table{Task: "Door.Cycle", File: "main.go", Line: 15, Span: 6, Waits: []abi.Wait{
+	{Line: 1, Call: "d.Slide(co, 1)", Child: 1},
+	{Line: 3, Call: "co.Sleep(hold)"},
+	{Line: 4, Call: "d.Slide(co, 0)", Child: 1},
+}}
 
-func (f *doorCycleFrame) Trace(t *abi.Trace) {
-	t.Task("Door.Cycle", "main.go", 15, 21)
-	switch f.state {
-	case 1:
-		t.At(16, "d.Slide(co, 1)")
-		f.slide.Trace(t)
-	case 2:
-		t.At(18, "co.Sleep(hold)")
-	case 3:
-		t.At(19, "d.Slide(co, 0)")
-		f.slide.Trace(t)
-	}
-}
+func (f *doorCycleFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *doorCycleFrame) Trace(t *abi.Trace) { doorCycleTable.Trace(t, int(f.state), &f.slide) }
 
 // SlideTask returns a task that calls Slide when it is started or awaited.
 func (d *Door) SlideTask(to float64) coro.Task {
@@ -122,49 +88,23 @@ type doorSlideFrame struct {
 	state uint8
 }
 
-func (f *doorSlideFrame) Resume(co *abi.Co) abi.Status {
-	var d *Door
-	var to float64
-	switch f.state {
-	case 1:
-		goto state1
-	}
-	{
-		d, to = f.d, f.to
-	}
-loop:
-	{
-//line main.go:25
-		if d.Open != to {
-			// until the next tick
-			f.state = 1
-//line main.go:26
-			return abi.Yield
-		}
-		f.d = nil
-		return abi.Done
-	}
-
-state1: // after co.Yield()
-	{
-		d, to = f.d, f.to
+func /*line main.go:24*/ (f *doorSlideFrame) Resume(co *abi.Co) abi.Status {
+	if f.state == 1 { // after co.Yield()
 //line main.go:27
-		step := 2 * (*coro.Co)(co).Delta().Seconds()
-		d.Open += min(max(to-d.Open, -step), step)
-		goto loop
+		step := 2 * co.Delta().Seconds()
+		f.d.Open += min(max(f.to-f.d.Open, -step), step)
 	}
-//line main_coro.go:157
-}
-
-func (f *doorSlideFrame) Release(co *abi.Co) {
-	*f = doorSlideFrame{}
-	abi.Put(co, f)
-}
-
-func (f *doorSlideFrame) Trace(t *abi.Trace) {
-	t.Task("Door.Slide", "main.go", 24, 30)
-	switch f.state {
-	case 1:
-		t.At(26, "co.Yield()")
+//line main.go:25
+	if f.d.Open != f.to {
+		// until the next tick
+		f.state = 1
+		return abi.Yield
 	}
-}
+	f.d = nil
+	return abi.Done
+} /*line main_coro.go:105:1*/
+
+var doorSlideTable = abi.Table{Task: "Door.Slide", File: "main.go", Line: 24, Span: 6, Waits: []abi.Wait{{Line: 2, Call: "co.Yield()"}}}
+
+func (f *doorSlideFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *doorSlideFrame) Trace(t *abi.Trace) { doorSlideTable.Trace(t, int(f.state)) }

@@ -10,8 +10,7 @@ import (
 	"github.com/corogen/corogen/runtime/coro"
 )
 
-// This fails to compile against a runtime that is too old for this file.
-const _ = abi.NeedsCorogenRuntimeV1
+const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
 // WorkTask returns a task that calls Work when it is started or awaited.
 func (s *Sentry) WorkTask() coro.Task {
@@ -30,71 +29,34 @@ type sentryWorkFrame struct {
 	state uint8
 }
 
-func (f *sentryWorkFrame) Resume(co *abi.Co) abi.Status {
-	var s *Sentry
+func /*line main.go:18*/ (f *sentryWorkFrame) Resume(co *abi.Co) abi.Status {
 	switch f.state {
-	case 1:
-		goto state1
-	case 2:
-		goto state2
-	}
-	{
-		s = f.s
-	}
-loop:
-	{
-//line main.go:20
-		f.noise = ""
-		callee := coro.RaceTask(s.NapTask(), s.Ears.WaitTask().Into(&f.noise))
-		f.state = 1
+	case 0, 2: // the top of the loop
+		f.noise, f.state = "", 1
 //line main.go:21
-		if status := abi.Await(co, callee); status != abi.Done {
+		if status := abi.Await(co, coro.RaceTask(f.s.NapTask(), f.s.Ears.WaitTask().Into(&f.noise))); status != abi.Done {
 			return status
 		}
-	}
-
-state1: // after coro.Race(co, s.NapTask(), s.Ears.WaitTask().Into(&noise))
-	{
+		fallthrough
+	case 1: // after coro.Race(co, s.NapTask(), s.Ears.WaitTask().Into(&noise))
 //line main.go:21
-		value := abi.Result[int](co)
-//line main.go:21
-		if value == 0 {
-			fmt.Println((*coro.Co)(co).Now(), "slept well")
-			goto endIf
+		if abi.Result[int](co) == 0 {
+			fmt.Println(co.Now(), "slept well")
+		} else {
+			fmt.Println(co.Now(), "heard", f.noise)
 		}
-//line main.go:24
-		fmt.Println((*coro.Co)(co).Now(), "heard", f.noise)
 	}
-endIf:
-	{
-		f.noise = ""
-		f.state = 2
-//line main.go:26
-		return co.Sleep(time.Second)
-	}
+	f.noise, f.state = "", 2
+	return co.Sleep(time.Second)
+} /*line main_coro.go:51:1*/
 
-state2: // after co.Sleep(time.Second)
-	{
-		s = f.s
-		goto loop
-	}
-//line main_coro.go:82
-}
+var sentryWorkTable = abi.Table{Task: "Sentry.Work", File: "main.go", Line: 18, Span: 10, Waits: []abi.Wait{
+	{Line: 3, Call: "coro.Race(co, s.NapTask(), s.Ears.WaitTask().Into(&noise))"},
+	{Line: 8, Call: "co.Sleep(time.Second)"},
+}}
 
-func (f *sentryWorkFrame) Release(co *abi.Co) {
-	*f = sentryWorkFrame{}
-	abi.Put(co, f)
-}
-
-func (f *sentryWorkFrame) Trace(t *abi.Trace) {
-	t.Task("Sentry.Work", "main.go", 18, 28)
-	switch f.state {
-	case 1:
-		t.At(21, "coro.Race(co, s.NapTask(), s.Ears.WaitTask().Into(&noise))")
-	case 2:
-		t.At(26, "co.Sleep(time.Second)")
-	}
-}
+func (f *sentryWorkFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *sentryWorkFrame) Trace(t *abi.Trace) { sentryWorkTable.Trace(t, int(f.state)) }
 
 // NapTask returns a task that calls Nap when it is started or awaited.
 func (s *Sentry) NapTask() coro.Task {
@@ -113,33 +75,24 @@ type sentryNapFrame struct {
 	state    uint8
 }
 
-func (f *sentryNapFrame) Resume(co *abi.Co) abi.Status {
+func /*line main.go:31*/ (f *sentryNapFrame) Resume(co *abi.Co) abi.Status {
 	switch f.state {
-	case 1:
-		goto state1
-	case 2: // a deferred call has recovered
-		return abi.Done
-	}
-	{
+	case 0:
 //line main.go:32
 		f.s.Asleep = true
 		// also if the nap is cut short
-		f.deferred = true
-		f.state = 1
-//line main.go:34
+		f.deferred, f.state = true, 1
 		return co.Sleep(5 * time.Second)
-	}
-
-state1: // after co.Sleep(5 * time.Second)
-	{
+	case 1: // after co.Sleep(5 * time.Second)
 //line main.go:35
 		f.Unwind(nil)
 		return abi.Done
+	default: // a deferred call has recovered
+		return abi.Done
 	}
-//line main_coro.go:140
-}
+} /*line main_coro.go:93:1*/
 
-func (f *sentryNapFrame) Unwind(u *abi.Unwinding) {
+func /*line main.go:31*/ (f *sentryNapFrame) Unwind(u *abi.Unwinding) {
 	f.state = 2
 	if f.deferred {
 		f.deferred = false
@@ -147,18 +100,9 @@ func (f *sentryNapFrame) Unwind(u *abi.Unwinding) {
 		defer func() { f.s.Asleep = false }()
 	}
 	u.Raise()
-//line main_coro.go:151
-}
+} /*line main_coro.go:103:1*/
 
-func (f *sentryNapFrame) Release(co *abi.Co) {
-	*f = sentryNapFrame{}
-	abi.Put(co, f)
-}
+var sentryNapTable = abi.Table{Task: "Sentry.Nap", File: "main.go", Line: 31, Span: 4, Waits: []abi.Wait{{Line: 3, Call: "co.Sleep(5 * time.Second)"}}}
 
-func (f *sentryNapFrame) Trace(t *abi.Trace) {
-	t.Task("Sentry.Nap", "main.go", 31, 35)
-	switch f.state {
-	case 1:
-		t.At(34, "co.Sleep(5 * time.Second)")
-	}
-}
+func (f *sentryNapFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *sentryNapFrame) Trace(t *abi.Trace) { sentryNapTable.Trace(t, int(f.state)) }

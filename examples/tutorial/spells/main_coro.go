@@ -10,8 +10,7 @@ import (
 	"github.com/corogen/corogen/runtime/coro"
 )
 
-// This fails to compile against a runtime that is too old for this file.
-const _ = abi.NeedsCorogenRuntimeV1
+const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
 // chantTask returns a task that calls chant when it is started or awaited.
 func chantTask(spell string) coro.Task {
@@ -30,51 +29,25 @@ type chantFrame struct {
 	state uint8
 }
 
-func (f *chantFrame) Resume(co *abi.Co) abi.Status {
-	var index int
-	switch f.state {
-	case 1:
-		goto state1
-	}
-	{
-		index = 0
-	}
-loop:
-	{
-//line main.go:14
-		if index < 10 {
-			f.index = index
-			f.state = 1
-//line main.go:15
-			return co.Sleep(time.Second)
-		}
-		return abi.Done
-	}
-
-state1: // after co.Sleep(time.Second)
-	{
-		index = f.index
-		spell := f.spell
+func /*line main.go:13*/ (f *chantFrame) Resume(co *abi.Co) abi.Status {
+	if f.state == 0 {
+		f.index = 0
+	} else { // after co.Sleep(time.Second)
 //line main.go:16
-		fmt.Println((*coro.Co)(co).Scheduler().Now(), spell)
-		index++
-		goto loop
+		fmt.Println((*coro.Co)(co).Scheduler().Now(), f.spell)
+		f.index++
 	}
-//line main_coro.go:64
-}
-
-func (f *chantFrame) Release(co *abi.Co) {
-	*f = chantFrame{}
-	abi.Put(co, f)
-}
-
-func (f *chantFrame) Trace(t *abi.Trace) {
-	t.Task("chant", "main.go", 13, 18)
-	switch f.state {
-	case 1:
-		t.At(15, "co.Sleep(time.Second)")
+	if f.index < 10 {
+		f.state = 1
+		return co.Sleep(time.Second)
 	}
-}
+	return abi.Done
+} /*line main_coro.go:45:1*/
+
+var chantTable = abi.Table{Task: "chant", File: "main.go", Line: 13, Span: 5, Waits: []abi.Wait{{Line: 2, Call: "co.Sleep(time.Second)"}}}
+
+func (f *chantFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *chantFrame) Trace(t *abi.Trace) { chantTable.Trace(t, int(f.state)) }
 
 // duelTask returns a task that calls duel when it is started or awaited.
 func duelTask(wizard *coro.Group) coro.Task {
@@ -92,55 +65,31 @@ type duelFrame struct {
 	state  uint8
 }
 
-func (f *duelFrame) Resume(co *abi.Co) abi.Status {
+func /*line main.go:21*/ (f *duelFrame) Resume(co *abi.Co) abi.Status {
+	wizard := f.wizard
 	switch f.state {
-	case 1:
-		goto state1
-	case 2:
-		goto state2
-	}
-	{
-		wizard := f.wizard
+	case 0:
 //line main.go:22
 		wizard.Start(chantTask("fire"))
 		f.state = 1
-//line main.go:23
 		return co.Sleep(2500 * time.Millisecond)
-	}
-
-state1: // after co.Sleep(2500 * time.Millisecond)
-	{
-		wizard := f.wizard
-		// cancels all that he was doing
+	case 1: // after co.Sleep(2500 * time.Millisecond)
 //line main.go:25
-		wizard.Replace(chantTask("ice"))
+		wizard.Replace(chantTask("ice")) // cancels all that he was doing
 		wizard.SetSpeed(0.5)
 		f.state = 2
-//line main.go:27
 		return co.Sleep(5 * time.Second)
-	}
-
-state2: // after co.Sleep(5 * time.Second)
-	{
-		wizard := f.wizard
+	default: // after co.Sleep(5 * time.Second)
 //line main.go:29
 		wizard.Cancel()
 		return abi.Done
 	}
-//line main_coro.go:131
-}
+} /*line main_coro.go:87:1*/
 
-func (f *duelFrame) Release(co *abi.Co) {
-	*f = duelFrame{}
-	abi.Put(co, f)
-}
+var duelTable = abi.Table{Task: "duel", File: "main.go", Line: 21, Span: 9, Waits: []abi.Wait{
+	{Line: 2, Call: "co.Sleep(2500 * time.Millisecond)"},
+	{Line: 6, Call: "co.Sleep(5 * time.Second)"},
+}}
 
-func (f *duelFrame) Trace(t *abi.Trace) {
-	t.Task("duel", "main.go", 21, 30)
-	switch f.state {
-	case 1:
-		t.At(23, "co.Sleep(2500 * time.Millisecond)")
-	case 2:
-		t.At(27, "co.Sleep(5 * time.Second)")
-	}
-}
+func (f *duelFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *duelFrame) Trace(t *abi.Trace) { duelTable.Trace(t, int(f.state)) }

@@ -33,7 +33,7 @@ func (w *writer) closure(c *ir.Closure) dst.Expr {
 	var copies, values []dst.Expr
 	for _, v := range ir.Vars(c.Literal) {
 		home := w.home(v)
-		if w.copies[v] != nil || !v.Final && home.Cell == "" || !home.Resident && !home.Reassigned {
+		if w.copies[v] != nil || !v.Final && home.Cell == "" || !home.Resident && !home.Reassigned || slices.Contains(w.shorthands, v) {
 			continue
 		}
 		values = append(values, w.storage(v, ir.Read))

@@ -106,7 +106,7 @@ func resultField(shape task.Shape, i int) string {
 func (f *file) pack(results []dst.Expr) dst.Expr {
 	packed := &dst.CompositeLit{Type: f.packedType()}
 	for i, result := range results {
-		packed.Elts = append(packed.Elts, &dst.KeyValueExpr{Key: dst.NewIdent(resultField(f.task.Shape, i)), Value: result})
+		packed.Elts = append(packed.Elts, keyed(resultField(f.task.Shape, i), result))
 	}
 	return packed
 }
@@ -266,6 +266,6 @@ func (f *file) plainCopy() {
 	for result := range sig.Results().Variables() {
 		decl.Type.Results.List = append(decl.Type.Results.List, declared(result, f.typ(result.Type())))
 	}
-	f.ends[decl.Body] = true
+	f.lines[decl] = f.line(t.Decl.Pos())
 	f.declare(fmt.Sprintf("%s is %s, which never suspends, as an ordinary function.", name, t.Name), decl)
 }

@@ -30,8 +30,8 @@ func (w *writer) unwind() *method {
 	if l.DeferList != nil {
 		run = callMethod(w.variable(l.DeferList, ir.Read), "Run", w.ident(u))
 	}
-	w.add(w.at(l.End, evaluate(run)))
-	return &method{layout: l, name: "Unwind", receiver: w.self, param: u, signature: w.takes("Unwinding"), body: block(w.out...)}
+	w.add(evaluate(run))
+	return &method{layout: l, name: "Unwind", pos: l.Pos, receiver: w.self, param: u, signature: w.takes("Unwinding"), body: block(w.out...)}
 }
 
 // push returns the statement that puts deferral on the frame's list.

@@ -1,4 +1,31 @@
 // Package emit writes the generated file for the tasks of one source file.
+//
+// # What a task becomes
+//
+// For Guard.Patrol there is
+//
+//   - PatrolTask, the constructor, which copies the arguments into a frame (constructor.go);
+//   - guardPatrolFrame, the struct that package frame has laid out (frame.go);
+//   - its Resume, which runs to the next suspension (resume.go), and its Unwind if the
+//     task has deferred calls (defer.go);
+//   - a table of its waits, for traces (trace.go), and one-line methods for the scheduler.
+//
+// A task that runs on a fiber has only the constructor.
+//
+// # How
+//
+// Each declaration is built as a dst tree. The compiler's own operations become nodes directly.
+// The user's statements are cloned from their file, comments and all, and their holes are
+// filled (source.go). Names are chosen when a declaration is complete (naming.go), and line
+// directives when the file has been printed (line.go).
+//
+// # Invariants
+//
+//   - Emit decides nothing and cannot fail. Homes and verdicts come from package frame, and
+//     control flow from package structure.
+//   - The user's text is never parsed as anything else: a comment stays a comment, and is
+//     never a directive.
+//   - The output depends only on the source, and gofmt leaves it as it is.
 package emit
 
 import (
@@ -28,7 +55,6 @@ type file struct {
 	decls   []dst.Decl
 	symbols map[*dst.Ident]symbol
 	lines   map[dst.Node]int // in the source
-	ends    map[*dst.BlockStmt]bool
 
 	imports map[string]imported // by path
 	// localTypes are the names that no import may have, as they cannot be changed.
@@ -41,7 +67,7 @@ type imported struct{ name, own string }
 func (p *Package) File(source *typed.File, tasks []*ir.Task, begin func(*ir.Task)) []byte {
 	f := &file{
 		Package: p, source: source, decorated: decorate(p.Fset, source.Syntax),
-		symbols: map[*dst.Ident]symbol{}, lines: map[dst.Node]int{}, ends: map[*dst.BlockStmt]bool{},
+		symbols: map[*dst.Ident]symbol{}, lines: map[dst.Node]int{},
 		imports: map[string]imported{}, localTypes: map[string]bool{},
 	}
 	for _, t := range tasks {
@@ -50,7 +76,7 @@ func (p *Package) File(source *typed.File, tasks []*ir.Task, begin func(*ir.Task
 		}
 	}
 	version := &dst.ValueSpec{Names: []*dst.Ident{dst.NewIdent("_")}, Values: exprs(f.abi(task.ABIVersion))}
-	f.declare("This fails to compile against a runtime that is too old for this file.", &dst.GenDecl{Tok: token.CONST, Specs: []dst.Spec{version}})
+	f.declare("", remark(&dst.GenDecl{Tok: token.CONST, Specs: []dst.Spec{version}}, "fails to compile against a runtime that is too old"))
 	for _, t := range tasks {
 		begin(t)
 		f.add(t)

@@ -84,7 +84,9 @@ func (w *writer) unary(e *ir.Unary) dst.Expr {
 	case e.Op == token.AND && v != nil && w.isCell(v):
 		return w.storage(v, ir.Read)
 	case e.Op == token.NOT:
-		return not(w.expr(e.X))
+		source, isSource := e.X.(*ir.Source)
+		_, counts := e.X.(*ir.Binary) // the compiler orders only integers
+		return not(w.expr(e.X), counts || isSource && source.Ordered)
 	case e.Op == token.MUL:
 		return star(w.expr(e.X))
 	}
@@ -92,8 +94,13 @@ func (w *writer) unary(e *ir.Unary) dst.Expr {
 }
 
 func (w *writer) sourceCo(e ir.Co) dst.Expr {
-	if e.Bound {
+	switch {
+	case e.Bound:
 		return call(w.typ(e.Type), callMethod(w.ident(w.co), "Bind"))
+	case e.Clock:
+		return w.ident(w.co)
+	case w.converted != nil:
+		return w.ident(w.converted)
 	}
 	return call(w.typ(e.Type), w.ident(w.co))
 }

@@ -2,8 +2,8 @@ package emit
 
 import (
 	"fmt"
+	"go/token"
 	"go/types"
-	"path/filepath"
 	"strings"
 
 	"github.com/dave/dst"
@@ -60,7 +60,8 @@ func describeField(field *frame.Field) string {
 type method struct {
 	layout          *frame.Layout
 	name            string
-	receiver, param *ir.Var // param may be nil
+	pos             token.Pos // where its code begins in the source, if it holds any
+	receiver, param *ir.Var   // param may be nil
 	// signature spells the type of param, and the results. A method's code may need them twice.
 	signature func() (param dst.Expr, results []dst.Expr)
 	body      *dst.BlockStmt
@@ -76,12 +77,16 @@ func (f *file) declareMethod(m *method) {
 	if m.param != nil {
 		params = fields(field(f.ident(m.param), paramType))
 	}
-	f.declare("", &dst.FuncDecl{
+	decl := &dst.FuncDecl{
 		Recv: fields(field(f.ident(m.receiver), f.receiverType(m.layout))),
 		Name: dst.NewIdent(m.name),
 		Type: funcType(params, results...),
 		Body: m.body,
-	})
+	}
+	if m.pos.IsValid() {
+		f.lines[decl] = f.line(m.pos)
+	}
+	f.declare("", decl)
 }
 
 // takes returns the signature of a method that takes a pointer to a type of package abi.
@@ -91,15 +96,18 @@ func (f *file) takes(name string) func() (dst.Expr, []dst.Expr) {
 
 // bookkeeping writes the methods of l that hold no code from the source.
 func (f *file) bookkeeping(l *frame.Layout) {
+	f.table(l)
+	first := len(f.decls)
 	if len(l.Results) > 0 && (l.Index == 0 || l.Constructed) {
 		f.result(l)
 	}
 	self, co := local("f"), local("co")
-	f.declareMethod(&method{layout: l, name: "Release", receiver: self, param: co, signature: f.takes("Co"), body: block(
-		assign(star(f.ident(self)), &dst.CompositeLit{Type: f.frameType(l.Func, f.task.OwnTypeArgs())}),
-		evaluate(call(f.abi("Put"), f.ident(co), f.ident(self))),
-	)})
+	release := oneLine(evaluate(call(f.abi("Release"), f.ident(co), f.ident(self))))
+	f.declareMethod(&method{layout: l, name: "Release", receiver: self, param: co, signature: f.takes("Co"), body: release})
 	f.trace(l)
+	for i := first + 1; i < len(f.decls); i++ { // they are a line each, and stand together
+		f.decls[i-1].Decorations().After, f.decls[i].Decorations().Before = dst.NewLine, dst.NewLine
+	}
 }
 
 func (f *file) result(l *frame.Layout) {
@@ -113,26 +121,5 @@ func (f *file) result(l *frame.Layout) {
 		value, t = f.pack(results), f.packedType()
 	}
 	signature := func() (dst.Expr, []dst.Expr) { return nil, exprs(t) }
-	f.declareMethod(&method{layout: l, name: "Result", receiver: self, signature: signature, body: block(returns(value))})
-}
-
-func (f *file) trace(l *frame.Layout) {
-	self, t := local("f"), local("t")
-	body := []dst.Stmt{evaluate(callMethod(f.ident(t), "Task", quote(l.Name), quote(filepath.Base(f.source.Path)), number(f.line(l.Pos)), number(f.line(l.End))))}
-	var cases []dst.Stmt
-	for _, s := range l.States[1:] {
-		at := []dst.Stmt{evaluate(callMethod(f.ident(t), "At", number(f.line(s.Suspend.Pos)), quote(s.Suspend.Text)))}
-		if l.Stateless {
-			body = append(body, at...)
-			continue
-		}
-		if s.Child != nil {
-			at = append(at, evaluate(callMethod(selector(f.ident(self), s.Child.Name), "Trace", f.ident(t))))
-		}
-		cases = append(cases, &dst.CaseClause{List: exprs(number(s.Number)), Body: onOwnLines(at)})
-	}
-	if cases != nil {
-		body = append(body, &dst.SwitchStmt{Tag: selector(f.ident(self), "state"), Body: block(cases...)})
-	}
-	f.declareMethod(&method{layout: l, name: "Trace", receiver: self, param: t, signature: f.takes("Trace"), body: block(body...)})
+	f.declareMethod(&method{layout: l, name: "Result", receiver: self, signature: signature, body: oneLine(returns(value))})
 }

@@ -11,11 +11,11 @@ import (
 func (w *writer) instruction(in ir.Instr) {
 	switch in := in.(type) {
 	case *ir.Comment:
-		w.add(comment(disarmed(in.Text)))
+		w.comment(in)
 	case *ir.Verbatim:
 		w.verbatim(in)
 	case *ir.Assign:
-		w.assign(assignment{in.Pos, in.Targets, in.Type, w.exprs(in.Values)})
+		w.assignInstr(in)
 	case *ir.Store:
 		w.add(w.at(in.Pos, assignAll(w.exprs(in.Left), token.ASSIGN, w.exprs(in.Values))))
 	case *ir.Advance:
@@ -32,11 +32,22 @@ func (w *writer) instruction(in ir.Instr) {
 	}
 }
 
+func (w *writer) assignInstr(in *ir.Assign) {
+	if w.layout.DeadZeroings[in] {
+		return
+	}
+	a := assignment{pos: in.Pos, targets: in.Targets, typ: in.Type, values: w.exprs(in.Values)}
+	if ir.IsTrivial(in) {
+		a.pos, a.constant = token.NoPos, len(ir.Vars(in)) == 0
+	}
+	w.assign(a)
+}
+
 func (w *writer) verbatim(in *ir.Verbatim) {
 	pos := in.Source.Syntax.Pos()
 	stmt := w.at(pos, w.copy(in.Source).(dst.Stmt))
 	if in.Label != "" {
-		stmt = w.at(pos, &dst.LabeledStmt{Label: dst.NewIdent(in.Label), Stmt: onOwnLines([]dst.Stmt{stmt})[0]})
+		stmt = &dst.LabeledStmt{Label: dst.NewIdent(in.Label), Stmt: onOwnLines([]dst.Stmt{stmt})[0]}
 	}
 	w.add(stmt)
 }
@@ -52,14 +63,13 @@ func (w *writer) advance(in *ir.Advance) {
 
 // leave writes a jump out of a verbatim statement, for the source's at pos.
 func (w *writer) leave(exit *ir.Leave, pos token.Pos) {
-	first := len(w.out)
-	if exit.Results != nil {
-		var results []dst.Expr
-		for _, v := range exit.Results {
-			results = append(results, w.variable(v, ir.Write|ir.Leaving))
-		}
-		w.add(assignAll(results, token.ASSIGN, w.exprs(exit.Values)))
+	var results []dst.Expr
+	for _, v := range exit.Results {
+		results = append(results, w.variable(v, ir.Write|ir.Leaving))
 	}
-	w.jump(exit.Target)
-	w.at(pos, w.out[first])
+	results, values := w.withoutSelfAssignments(results, w.exprs(exit.Values))
+	if results != nil {
+		w.add(w.atUnlessTrivial(pos, exit, assignAll(results, token.ASSIGN, values)))
+	}
+	w.statements(w.flow.Exits[exit])
 }

@@ -1,5 +1,17 @@
 package emit
 
+// Line directives make Go's stack traces and profiles point into the source. Each holds an
+// absolute line, and so changes when a line is added above, so there are as few as can be:
+// none for code that only moves values, and none where the lines follow on by themselves.
+//
+// A function that holds source code lies wholly in the source's file. Its directive stands
+// after the keyword, because the two tools that care look in different places:
+//
+//	func /*line guard.go:35*/ (f *guardPatrolFrame) Resume(co *abi.Co) abi.Status {
+//
+// The compiler takes the function's first line from the next token, and pprof lists source from
+// there. Coverage takes its file from the keyword, and must not count a frame as the user's code.
+
 import (
 	"bytes"
 	"fmt"
@@ -8,8 +20,11 @@ import (
 	"go/parser"
 	"go/token"
 	"path/filepath"
+	"slices"
 
 	"github.com/dave/dst"
+
+	"github.com/corogen/corogen/lower/internal/ir"
 )
 
 // line returns the physical line of pos, whatever line directives the source has.
@@ -23,39 +38,69 @@ func (f *file) at(pos token.Pos, stmt dst.Stmt) dst.Stmt {
 	return stmt
 }
 
-// withLineDirectives returns text, which is tree as printed, with a directive above each
-// line whose place in the source does not follow from the one before.
-func (f *file) withLineDirectives(tree *dst.File, text []byte) []byte {
-	wanted := f.wantedLines(tree, text)
-	source, output := filepath.Base(f.source.Path), filepath.Base(f.source.Output)
-	var out []byte
-	read, written, sourceLine := 0, 0, 0 // sourceLine is that of the next line, or 0 while lines are the output's own
-	for line := range bytes.Lines(text) {
-		read++
-		if want, ok := wanted[read]; ok && want != sourceLine {
-			if written++; want == 0 {
-				out = fmt.Appendf(out, "//line %s:%d\n", output, written+1)
-			} else {
-				out = fmt.Appendf(out, "//line %s:%d\n", source, want)
-			}
-			sourceLine = want
-		}
-		out, written = append(out, line...), written+1
-		if sourceLine > 0 {
-			sourceLine++
-		}
+// atUnlessTrivial is at for a statement whose only code from the source is code.
+func (f *file) atUnlessTrivial(pos token.Pos, code ir.Node, stmt dst.Stmt) dst.Stmt {
+	if ir.IsTrivial(code) {
+		return stmt
 	}
-	formatted, err := format.Source(out) // a directive may change how the comments around it line up
+	return f.at(pos, stmt)
+}
+
+// A placement tells, by line of the printed text, what that line is.
+type placement struct {
+	statements map[int]int  // the source's line for the statement that begins it
+	functions  map[int]int  // the same for a function that begins there
+	ends       map[int]bool // such a function ends there
+}
+
+// withLineDirectives returns text, which is tree as printed, with its directives.
+func (f *file) withLineDirectives(tree *dst.File, text []byte) []byte {
+	place := f.place(tree, text)
+	source, output := filepath.Base(f.source.Path), filepath.Base(f.source.Output)
+	var lines [][]byte
+	next := 0 // the source's line that the next line would have
+	for i, line := range slices.Collect(bytes.Lines(text)) {
+		want, isStatement := place.statements[i+1]
+		switch first, isFunction := place.functions[i+1]; {
+		case isFunction:
+			line, next = fmt.Appendf(nil, "func /*line %s:%d*/%s", source, first, line[len("func"):]), first
+		case !isStatement || want == next:
+		case want == next+1 && endsStatement(lines[len(lines)-1]):
+			lines, next = append(lines, []byte("\n")), want
+		default:
+			lines, next = append(lines, fmt.Appendf(nil, "//line %s:%d\n", source, want)), want
+		}
+		if place.ends[i+1] {
+			// With a column, coverage can tell the lines that follow from the source's of the same number.
+			line = fmt.Appendf(nil, "%s /*line %s:%d:1*/\n", bytes.TrimSpace(line), output, len(lines)+1)
+		}
+		lines, next = append(lines, line), next+1
+	}
+	formatted, err := format.Source(slices.Concat(lines...)) // a directive may change how the comments around it line up
 	must(err)
 	return formatted
 }
 
-// wantedLines maps lines of text to the source's, or to 0 where the output's own begin again.
-// Only the printer knows where it breaks lines, so this finds tree's statements in its text.
-func (f *file) wantedLines(tree *dst.File, text []byte) map[int]int {
+// endsStatement reports whether a blank line looks natural after line.
+func endsStatement(line []byte) bool {
+	line = bytes.TrimSpace(line)
+	return len(line) > 0 && !bytes.Contains(line, []byte("//")) && !bytes.ContainsAny(line[len(line)-1:], "{:/")
+}
+
+// place finds tree's statements in its text, since only the printer knows where it breaks lines.
+func (f *file) place(tree *dst.File, text []byte) placement {
 	fset := token.NewFileSet()
 	printed, err := parser.ParseFile(fset, "", text, parser.SkipObjectResolution)
 	must(err)
+	place := placement{map[int]int{}, map[int]int{}, map[int]bool{}}
+	lineOf := func(pos token.Pos) int { return fset.PositionFor(pos, false).Line }
+	for i, decl := range tree.Decls {
+		if first := f.lines[decl]; first > 0 {
+			place.functions[lineOf(printed.Decls[i].Pos())] = first
+			place.ends[lineOf(printed.Decls[i].End())] = true
+		}
+	}
+
 	var stmts []ast.Stmt
 	for n := range ast.Preorder(printed) {
 		_, empty := n.(*ast.EmptyStmt)
@@ -63,20 +108,15 @@ func (f *file) wantedLines(tree *dst.File, text []byte) map[int]int {
 			stmts = append(stmts, stmt)
 		}
 	}
-	wanted := map[int]int{}
 	for _, n := range preorder(tree) {
-		_, empty := n.(*dst.EmptyStmt)
-		if _, ok := n.(dst.Stmt); !ok || empty {
+		if stmt, ok := n.(dst.Stmt); !ok || isComment(stmt) {
 			continue
 		}
 		at := fset.PositionFor(stmts[0].Pos(), false)
-		if line := f.lines[n]; line > 0 && len(bytes.TrimSpace(text[at.Offset-at.Column+1:at.Offset])) == 0 {
-			wanted[at.Line] = line
-		}
-		if body, ok := n.(*dst.BlockStmt); ok && f.ends[body] {
-			wanted[fset.PositionFor(stmts[0].End(), false).Line] = 0
+		if indent := text[at.Offset-at.Column+1 : at.Offset]; f.lines[n] > 0 && len(bytes.TrimSpace(indent)) == 0 {
+			place.statements[at.Line] = f.lines[n]
 		}
 		stmts = stmts[1:]
 	}
-	return wanted
+	return place
 }

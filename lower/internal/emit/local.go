@@ -51,11 +51,13 @@ func (f *file) declareLocals(methods []*method) dst.Decl {
 		if results != nil {
 			last = returns(run)
 		}
+		m.pos = token.NoPos
 		m.body = block(assignAll(picked, token.DEFINE, exprs(call(f.instance(f.generated(function), f.task.OwnTypeArgs())))), last)
 	}
 	decl := &dst.FuncDecl{Name: f.generated(function), Type: funcType(fields(), kinds...)}
 	decl.Type.TypeParams, decl.Type.Results = f.typeParams(f.task.TypeParams), fields(onOwnLines(decl.Type.Results.List)...)
 	decl.Body = block(f.withPreamble(locals.Shared, []dst.Stmt{returns(literals...)})...)
+	f.lines[decl] = f.line(f.task.Decl.Pos())
 	return decl
 }
 

@@ -51,6 +51,7 @@ func NewPackage(p *typed.Package, tasks []*ir.Task, plan *frame.Plan) *Package {
 	for _, file := range files {
 		for _, t := range file.Tasks {
 			pkg.frames[t] = pkg.private.Claim(frameBase(t))
+			pkg.derive(tableBase(pkg.frames[t]))
 		}
 	}
 	return pkg
@@ -86,3 +87,7 @@ func (p *Package) constructorName(literal *ir.Func) string {
 }
 
 func (p *Package) sharedName(t *ir.Task) string { return p.derive(p.frames[t.Task] + "_code") }
+
+func (p *Package) tableName(fn *ir.Func) string { return p.derive(tableBase(p.FrameName(fn))) }
+
+func tableBase(frame string) string { return strings.TrimSuffix(frame, "Frame") + "Table" }

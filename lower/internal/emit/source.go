@@ -3,8 +3,6 @@ package emit
 import (
 	"go/ast"
 	"go/token"
-	"regexp"
-	"strings"
 
 	"github.com/dave/dst"
 	"github.com/dave/dst/decorator"
@@ -46,9 +44,11 @@ func (w *writer) copy(s *ir.Source) dst.Node {
 		}
 		disarmComments(n)
 		stmt, isStmt := n.(dst.Stmt)
-		if isStmt && c.Index() >= 0 && w.ownsLine(origin[n], s.Syntax, origin[c.Parent()]) {
-			stmt.Decorations().Before = max(stmt.Decorations().Before, dst.NewLine)
+		if isStmt && c.Index() >= 0 {
 			w.at(origin[n].Pos(), stmt)
+			if w.ownsLine(origin[n], s.Syntax, origin[c.Parent()]) {
+				stmt.Decorations().Before = max(stmt.Decorations().Before, dst.NewLine)
+			}
 		}
 		fill, isHole := fills[origin[n]]
 		if address, ok := origin[n].(*ast.UnaryExpr); ok && !isHole && address.Op == token.AND {
@@ -86,7 +86,7 @@ func (w *writer) fillStatement(fill ir.Node, pos token.Pos, inList bool) []dst.S
 	case len(stmts) > 1 && !inList:
 		return []dst.Stmt{block(stmts...)}
 	}
-	return onOwnLines(stmts)
+	return stmts
 }
 
 // replace puts nodes in the place of the cursor's, whose comments and line breaks they take over.
@@ -95,6 +95,9 @@ func replace[N dst.Node](c *dstutil.Cursor, nodes []N) {
 	first.Before, last.After = max(first.Before, old.Before), max(last.After, old.After)
 	first.Start.Prepend(old.Start...)
 	last.End.Append(old.End...)
+	if len(old.End) > 0 {
+		last.After = old.After // the comment has broken the line already
+	}
 	for _, n := range nodes[:len(nodes)-1] {
 		c.InsertBefore(n)
 	}
@@ -119,23 +122,4 @@ func preorder(root dst.Node) (nodes []dst.Node) {
 		return true
 	})
 	return nodes
-}
-
-func disarmComments(n dst.Node) {
-	_, _, points := dstutil.Decorations(n)
-	for _, point := range points {
-		for i, text := range point.Decs {
-			point.Decs[i] = disarmed(text)
-		}
-	}
-}
-
-var directive = regexp.MustCompile(`^//(line|go:|coro:|export)|^/\*line`)
-
-// disarmed returns a comment that no tool takes for a directive, wherever it is put.
-func disarmed(comment string) string {
-	if directive.MatchString(comment) {
-		comment = comment[:2] + " " + comment[2:]
-	}
-	return strings.ReplaceAll(comment, "\n//go:", "\n// go:") // go generate looks inside comments too
 }

@@ -42,21 +42,25 @@ func callMethod(x dst.Expr, name string, args ...dst.Expr) *dst.CallExpr {
 	return call(selector(x, name), args...)
 }
 
-// not negates x as a person would.
-func not(x dst.Expr) dst.Expr {
+// not negates x as a person would. An ordering has an opposite only if x is ordered, because of NaN.
+func not(x dst.Expr, ordered bool) dst.Expr {
 	switch inner := unparen(x).(type) {
 	case *dst.UnaryExpr:
 		if inner.Op == token.NOT {
 			return unparen(inner.X)
 		}
 	case *dst.BinaryExpr:
-		// The orderings have no opposites, because of NaN.
-		if opposite, ok := map[token.Token]token.Token{token.EQL: token.NEQ, token.NEQ: token.EQL}[inner.Op]; ok {
+		opposite, compares := opposites[inner.Op]
+		if compares && (ordered || inner.Op == token.EQL || inner.Op == token.NEQ) {
 			inner.Op = opposite
 			return inner
 		}
 	}
 	return &dst.UnaryExpr{Op: token.NOT, X: x}
+}
+
+var opposites = map[token.Token]token.Token{
+	token.EQL: token.NEQ, token.NEQ: token.EQL, token.LSS: token.GEQ, token.GEQ: token.LSS, token.GTR: token.LEQ, token.LEQ: token.GTR,
 }
 
 func unparen(x dst.Expr) dst.Expr {
@@ -91,9 +95,11 @@ func assignAll(left []dst.Expr, tok token.Token, right []dst.Expr) dst.Stmt {
 	return &dst.AssignStmt{Lhs: left, Tok: tok, Rhs: right}
 }
 
+// perLine is the most values that one generated assignment takes, where it has the choice.
+const perLine = 4
+
 // assignments assigns values that do not depend on one another, a few to a line.
 func assignments(left []dst.Expr, tok token.Token, right []dst.Expr) (stmts []dst.Stmt) {
-	const perLine = 4
 	for i := 0; i < len(left); i += perLine {
 		end := min(i+perLine, len(left))
 		stmts = append(stmts, assignAll(left[i:end], tok, right[i:end]))
@@ -133,11 +139,8 @@ func onOwnLines[N dst.Node](nodes []N) []N {
 	return nodes
 }
 
-// comment is a statement that prints as text alone.
-func comment(text string) dst.Stmt {
-	stmt := &dst.EmptyStmt{Implicit: true}
-	stmt.Decs.Start.Append(text)
-	return stmt
+func keyed(key string, value dst.Expr) dst.Expr {
+	return &dst.KeyValueExpr{Key: dst.NewIdent(key), Value: value}
 }
 
 // remark puts text at the end of n's line.

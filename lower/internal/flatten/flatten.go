@@ -128,6 +128,7 @@ func (u *unit) newBuilder(source *check.Func) *builder {
 
 func (b *builder) build() {
 	b.fn.Infallible = b.fn.Yields != nil && b.infallible()
+	b.fn.CallsOut = b.fn.Yields != nil && b.callsOut()
 	b.start(&ir.Block{})
 	b.parameters()
 	b.declareResults()

@@ -1,7 +1,8 @@
 package flatten
 
-// A generator marks itself as ended before each step, in case the step panics.
-// One that only counts and adds needs no such mark:
+// A generator marks itself as ended before each step, in case the step panics, and as
+// running if the step calls code that could ask it for a value. One that only counts and
+// adds needs no mark:
 //
 //	for i := range n { y.Yield(2 * i) }
 
@@ -9,6 +10,9 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/types/typeutil"
 
 	"github.com/corogen/corogen/lower/internal/intrinsic"
 	"github.com/corogen/corogen/lower/internal/typing"
@@ -31,6 +35,25 @@ func (b *builder) infallible() bool {
 	}
 	ast.Inspect(b.source.Body, visit)
 	return ok
+}
+
+// callsOut reports whether the body may call a function other than Yield and those that only compute.
+func (b *builder) callsOut() bool {
+	for n := range ast.Preorder(b.source.Body) {
+		switch n := n.(type) {
+		case *ast.RangeStmt:
+			if typing.MayBe[*types.Signature](b.info.TypeOf(n.X)) {
+				return true
+			}
+		case *ast.CallExpr:
+			callee := typeutil.StaticCallee(b.info, n)
+			computes := callee != nil && callee.Pkg() != nil && slices.Contains([]string{"math", "math/bits", "unicode/utf8"}, callee.Pkg().Path())
+			if !computes && !b.isYield(n) && !b.isStatic(n.Fun) && b.builtin(n) == "" {
+				return true
+			}
+		}
+	}
+	return !b.Facts.HasOneMeaning()
 }
 
 func (b *builder) isYield(call *ast.CallExpr) bool {

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/corogen/corogen/lower/internal/check"
+	"github.com/corogen/corogen/lower/internal/intrinsic"
 	"github.com/corogen/corogen/lower/internal/ir"
 	"github.com/corogen/corogen/lower/internal/typing"
 )
@@ -55,7 +56,7 @@ func (b *builder) codes(exprs []ast.Expr) (list []ir.Expr) {
 func (b *builder) withHoles(root ast.Node) *ir.Source {
 	source := &ir.Source{Syntax: root}
 	if e, ok := root.(ast.Expr); ok {
-		source.Constant = b.isStatic(e)
+		source.Constant, source.Ordered = b.isStatic(e), b.isOrdered(e)
 	}
 	ast.Inspect(root, func(n ast.Node) bool {
 		if n == nil || n == root {
@@ -138,7 +139,7 @@ func (b *builder) identifier(id *ast.Ident) (ir.Expr, bool) {
 		// Only its type can matter to a constant or a type.
 		return &ir.Unary{Op: token.MUL, X: ir.Apply(ir.Type{Type: types.NewPointer(b.Facts.TypeOf(v))}, ir.Universe("nil"))}, true
 	case b.isContext(v):
-		return b.context(v, b.holdsContext(id)), true
+		return b.contextAt(id, v), true
 	case b.vars[v] != nil:
 		return ir.Ref{Var: b.vars[v], Access: b.access(id)}, true
 	}
@@ -166,6 +167,28 @@ func (b *builder) access(id *ast.Ident) ir.Access {
 }
 
 func (b *builder) isContext(v *types.Var) bool { return slices.Contains(b.source.Contexts, v) }
+
+// isOrdered reports whether e compares integers or strings in every build.
+func (b *builder) isOrdered(e ast.Expr) bool {
+	comparison, ok := ast.Unparen(e).(*ast.BinaryExpr)
+	if !ok || !b.Facts.HasOneMeaning() {
+		return false
+	}
+	basic, ok := b.info.TypeOf(comparison.X).Underlying().(*types.Basic)
+	return ok && basic.Info()&(types.IsInteger|types.IsString) != 0
+}
+
+// contextAt returns the code for id, which mentions the running Co or Yielder.
+func (b *builder) contextAt(id *ast.Ident, v *types.Var) ir.Expr {
+	code := b.context(v, b.holdsContext(id))
+	_, parent := b.Parent(id)
+	sel, selects := parent.(*ast.SelectorExpr)
+	if co, ok := code.(ir.Co); ok && selects && !co.Bound {
+		co.Clock = intrinsic.Of(b.info.Uses[sel.Sel]).ReadsClock()
+		return co
+	}
+	return code
+}
 
 // holdsContext reports whether this mention of co may be used after the statement.
 func (b *builder) holdsContext(id *ast.Ident) bool {

@@ -230,7 +230,7 @@ type loop struct{ head, next, done *ir.Block }
 
 // beginLoop starts the block that each iteration begins with.
 func (b *builder) beginLoop(stmt ast.Stmt) loop {
-	l := loop{&ir.Block{Label: "loop"}, &ir.Block{Label: "next"}, &ir.Block{Label: "endLoop", AfterLoop: true}}
+	l := loop{&ir.Block{Label: "loop"}, &ir.Block{Label: "next"}, &ir.Block{Label: "endLoop"}}
 	b.breaks[stmt], b.continues[stmt] = l.done, l.next
 	b.enter(l.head)
 	return l

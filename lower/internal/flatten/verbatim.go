@@ -65,19 +65,30 @@ func (b *builder) rewrite(stmt ast.Stmt) (ir.Node, bool) {
 		return b.pushDefer(stmt), true
 	case *ast.BranchStmt:
 		if !w.staysIn(stmt) {
-			return w.exit(b.jumpTarget(stmt), w.atExit[stmt]), true
+			return w.exit(stmt, b.jumpTarget(stmt), w.atExit[stmt]), true
 		}
 	case *ast.ReturnStmt:
 		vars, values := b.returned(stmt)
-		exit := w.exit(b.leave(b.exit, token.NoPos), slices.Concat(w.atExit[stmt], vars))
+		exit := w.exit(stmt, b.leave(b.exit, token.NoPos), slices.Concat(w.atExit[stmt], vars))
 		exit.Results, exit.Values = vars, values
 		return exit, true
 	}
 	return nil, false
 }
 
-func (w *verbatimStatement) exit(target *ir.Block, kills []*ir.Var) *ir.Leave {
+func (w *verbatimStatement) exit(jump ast.Stmt, target *ir.Block, kills []*ir.Var) *ir.Leave {
 	exit := &ir.Leave{Target: target, Kills: kills}
+	for outer := range w.Ancestors(jump) {
+		switch outer.(type) {
+		case *ast.ForStmt, *ast.RangeStmt:
+			exit.InLoop = true
+		case *ast.SwitchStmt, *ast.TypeSwitchStmt, *ast.SelectStmt:
+			exit.InSwitch = true
+		}
+		if outer == w.root {
+			break
+		}
+	}
 	w.instr.Exits = append(w.instr.Exits, exit)
 	return exit
 }

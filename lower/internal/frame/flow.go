@@ -37,6 +37,8 @@ type step struct {
 	leaving             []int // written only on the way to an exit
 	holds, releases     []int
 	exits               []exit
+	// readsFirst reports that it has read all its operands before it writes.
+	readsFirst bool
 }
 
 type exit struct {
@@ -84,6 +86,9 @@ func (a *analysis) describe(in ir.Instr) step {
 		return step{uses: []int{in.Var.ID}, writes: []int{in.Var.ID}}
 	case *ir.Verbatim:
 		s.kills = direct(in.Kills)
+	case *ir.Assign:
+		// A new cell is made before its value is evaluated.
+		s.readsFirst = !slices.ContainsFunc(in.Targets, func(t ir.Target) bool { return t.New && a.isCell(t.Var) })
 	}
 	a.describeCode(&s, in)
 	for _, target := range ir.TargetsOf(in) {

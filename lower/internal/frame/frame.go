@@ -1,9 +1,41 @@
-// Package frame decides where each variable of a task lives, and lays out the
-// struct that holds those which must outlast a suspension.
+// Package frame decides where each variable of a task lives, lays out the struct that holds
+// those which must outlast a suspension, and gives the last verdicts on which tasks need a fiber.
 //
-// Resume works in Go locals. A state loads only what it reads before it suspends
-// again, and a suspension stores only what changed. A variable is resident, used in
-// the frame itself, where others reach it there or where copying would cost more.
+// # What a frame holds
+//
+// A variable needs a field only if it is live across a suspension: if some path from there
+// reads it before writing it. In Guard.Patrol,
+//
+//	for _, wp := range route {
+//		g.WalkTo(co, wp)
+//		co.Sleep(1500 * time.Millisecond)
+//
+// g, route and the position in it are read again after the wait, and wp is not. So the frame is
+//
+//	struct { g *Guard; route []Vec2; index int; ...; state uint8 }
+//
+// and wp is a Go local. Variables of one type that are never needed together share a field (slot.go).
+//
+// # Homes
+//
+// A variable with a field is normally resident: Resume uses it in place, as f.index. One
+// that an inner loop changes has a local too, so that it can stay in a register. A state then
+// loads it, and a suspension stores it (home.go).
+//
+// Frames are recycled, so a variable whose address may outlive the task is a cell: it is
+// on the heap, and its local or field holds its address.
+//
+// # Callees
+//
+// A small callee's frame is a field of its caller's, and any other comes from a pool (struct.go).
+//
+// # Invariants
+//
+//   - At a suspension the frame holds every variable that is live there, that a pending
+//     deferred call needs or that the callee has borrowed, and no other pointer.
+//   - Sizes are amd64's, and steer only choices that are right either way. So every host makes the same ones.
+//   - A task that has a Layout can be written: verdict.go has looked for all that could prevent it.
+//   - A Plan does not change once NewPlan has returned.
 package frame
 
 import (
@@ -16,16 +48,18 @@ import (
 // A Layout is the frame of one Func, and what Resume must do to keep it.
 type Layout struct {
 	*ir.Func
-	Fields []*Field // in memory order; the state, if there is one, is last
-	Homes  []Home   // by Var.ID
-	// Roots tells, by Block.Index, the blocks that start a labelled section of
-	// Resume. Any other is written in place of the one jump to it.
-	Roots []bool
+	Fields   []*Field   // in memory order; the state, if there is one, is last
+	Homes    []Home     // by Var.ID
+	Sections []*Section // in source order
+	// Shorthands are parameters that Resume copies to locals first, for all of its sections.
+	Shorthands []*ir.Var
+	// DeadZeroings need not be written: nothing reads the zero before the resident is assigned again.
+	DeadZeroings map[*ir.Assign]bool
 
 	States []*State // the start, then one for each Suspend
 	// FinalState follows the deferred calls, or the end of a Leaf.
 	FinalState int
-	// Stateless: it has no state field, since every state continues at the same place.
+	// Stateless reports that it has no state field, since every state continues at the same place.
 	Stateless bool
 	// Defers are those of the Func that can be reached.
 	Defers []ir.Defer
@@ -38,24 +72,19 @@ type Layout struct {
 	Inert bool
 
 	stateOf map[*ir.Suspend]*State
+	roots   []bool // by Block.Index
 }
-
-// StateOf returns the state in which s leaves the frame.
-func (l *Layout) StateOf(s *ir.Suspend) *State { return l.stateOf[s] }
-
-// Takes reports whether a caller must store the parameter v in the frame.
-func (l *Layout) Takes(v *ir.Var) bool { return l.States[0].kept.Has(v.ID) }
 
 // A Home is where a variable lives.
 type Home struct {
 	Field *Field // nil if it never outlasts a run of Resume
 	// Cell says why it is on the heap, if it is. Locals and fields then hold its address.
 	Cell string
-	// Resident: it has no local, and is used in its Field.
+	// Resident reports that it has no local, and is used in its Field.
 	Resident bool
-	// Hoisted: its local is declared at the top of Resume, since several sections share it.
+	// Hoisted reports that its local is declared at the top of Resume, since several sections share it.
 	Hoisted bool
-	// Reassigned: its local may get another value, so a closure must copy it.
+	// Reassigned reports that its local may get another value, so a closure must copy it.
 	Reassigned bool
 }
 
@@ -72,7 +101,7 @@ type Field struct {
 	Name string
 	Kind report.FieldKind
 	Type types.Type // nil for a child
-	// Boxed: Type is an interface, since the holders' types are local to the task.
+	// Boxed reports that Type is an interface, since the holders' types are local to the task.
 	Boxed   bool
 	Holders []*ir.Var
 
@@ -94,21 +123,36 @@ type State struct {
 	// Child the field in which that is embedded, if it is.
 	Callee *Layout
 	Child  *Field
+	// TestsResult reports that the callee's result needs no variable: the state does nothing but branch on it.
+	TestsResult bool
 
 	kept set // the variables that the frame holds in it
 }
 
-// analyse decides all that does not depend on fn's callees.
+// analyse decides all that does not depend on fn's callees. A resident needs its field for longer
+// than a variable with a local does, which may keep it from sharing. Then size wins over brevity.
 func analyse(fn *ir.Func) *analysis {
-	a := &analysis{Layout: &Layout{Func: fn, Homes: make([]Home, len(fn.Vars)), stateOf: map[*ir.Suspend]*State{}}}
+	brief := analyseWith(fn, true)
+	if !brief.mightShareMore() {
+		return brief
+	}
+	if compact := analyseWith(fn, false); compact.size() < brief.size() {
+		return compact
+	}
+	return brief
+}
+
+func analyseWith(fn *ir.Func, inPlace bool) *analysis {
+	a := &analysis{Layout: &Layout{Func: fn, Homes: make([]Home, len(fn.Vars)), stateOf: map[*ir.Suspend]*State{}}, inPlace: inPlace}
 	a.numberStates()
-	a.findRoots()
+	a.findSections()
 	a.findCells()
 	a.describeSteps()
 	a.findLiveness()
 	a.findResidents()
 	a.findTransfers()
 	a.assignSlots()
+	a.findDeadZeroings()
 	a.findClears()
 	a.findScopes()
 	return a
@@ -118,6 +162,7 @@ func analyse(fn *ir.Func) *analysis {
 type analysis struct {
 	*Layout
 
+	inPlace bool // variables are resident wherever they can be
 	linkage linkage
 	depth   int // of the frames embedded in it
 

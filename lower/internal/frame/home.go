@@ -19,6 +19,10 @@ func (a *analysis) nameable(v *ir.Var) bool {
 	return a.Task.View.ReachOf(v.Type) == typing.Anywhere
 }
 
+func (a *analysis) isSmall(v *ir.Var) bool {
+	return typing.AMD64.Sizeof(typing.Concrete(v.Type, nil)) <= maxCopied
+}
+
 // findCells moves to the heap the variables whose address must stay the same for
 // longer than a local or a field can promise.
 func (a *analysis) findCells() {
@@ -79,14 +83,21 @@ func (a *analysis) findResidents() {
 	for _, s := range a.States {
 		kept.UnionWith(&s.kept)
 	}
+	var inLoops set
+	for n := range a.resumeCode() {
+		if hasLoop(n) {
+			insertAll(&inLoops, ids(ir.Vars(n)))
+		}
+	}
 	for _, v := range a.Vars {
 		home := &a.Homes[v.ID]
 		switch {
 		case a.pinned.Has(v.ID), a.everHeld.Has(v.ID), slices.Contains(a.Results, v):
 			home.Resident = true
 		case home.Cell == "" && kept.Has(v.ID) && a.nameable(v):
-			size := typing.AMD64.Sizeof(typing.Concrete(v.Type, nil))
-			home.Resident = a.borrowed.Has(v.ID) || size > maxCopied
+			home.Resident = a.borrowed.Has(v.ID) || !a.isSmall(v) || a.inPlace && (v.Final && v.Role == ir.Declared || !inLoops.Has(v.ID))
+		case kept.Has(v.ID) && a.nameable(v):
+			home.Resident = a.inPlace && !inLoops.Has(v.ID)
 		}
 	}
 }

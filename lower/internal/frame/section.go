@@ -1,75 +1,86 @@
 package frame
 
-// Go forbids a goto into a block or over a declaration, so Resume is a row of
-// labelled sections, each in braces. A section is a tree of blocks: a root, and
-// those that only one jump leads to.
+// Resume can start at any state, so no Go scope can span a place where it may start or where
+// paths meet. The code between such places is a section: a tree of blocks, of a root and
+// those that only one jump leads to. A section is a scope, and package structure orders them.
 
 import (
-	"iter"
-
 	"github.com/corogen/corogen/lower/internal/ir"
 )
 
-func (a *analysis) findRoots() {
-	a.Roots = make([]bool, len(a.Blocks))
+// A Section is a tree of blocks.
+type Section struct {
+	Root   *ir.Block
+	State  *State      // that starts at Root; nil for a join
+	Blocks []*ir.Block // Root first, and each before those that it leads to
+	// Shorthands are residents that it copies to locals first, since it reads them often and they stay the same.
+	Shorthands []*ir.Var
+}
+
+// IsRoot reports whether b begins a section. Any other block is written in the place of
+// the jump to it: there is only one, or else the block only returns.
+func (l *Layout) IsRoot(b *ir.Block) bool { return l.roots[b.Index] }
+
+func (a *analysis) findSections() {
+	a.roots = make([]bool, len(a.Blocks))
 	entered := make([]bool, len(a.Blocks))
-	root := func(b *ir.Block) { a.Roots[b.Index] = !b.OnlyReturns() }
+	root := func(b *ir.Block) { a.roots[b.Index] = !b.OnlyReturns() }
 	for _, b := range a.Blocks {
 		for _, in := range b.Instrs {
 			for _, exit := range ir.ExitsOf(in) {
-				root(exit.Target)
+				root(exit.Target) // the statement's own variables could hide the target's
 			}
 		}
 		for _, target := range b.End.Successors() {
-			if entered[(*target).Index] {
+			if entered[(*target).Index] || *target == a.Recovered {
 				root(*target)
 			}
 			entered[(*target).Index] = true
 		}
-		if b.AfterLoop || b == a.Recovered {
-			root(b)
-		}
 	}
+	if a.Recovered != nil {
+		root(a.Recovered)
+	}
+	stateAt := map[*ir.Block]*State{}
 	for _, s := range a.States {
-		a.Roots[s.Block.Index] = true
+		a.roots[s.Block.Index], stateAt[s.Block] = true, s
+	}
+	for _, b := range a.Blocks {
+		if !a.IsRoot(b) {
+			continue
+		}
+		section := &Section{Root: b, State: stateAt[b], Blocks: []*ir.Block{b}}
+		for i := 0; i < len(section.Blocks); i++ {
+			section.Blocks = append(section.Blocks, a.branches(section.Blocks[i])...)
+		}
+		a.Sections = append(a.Sections, section)
 	}
 }
 
-// branches yields the blocks that are written inside b.
-func (a *analysis) branches(b *ir.Block) iter.Seq[*ir.Block] {
-	return func(yield func(*ir.Block) bool) {
-		for _, target := range b.End.Successors() {
-			if !a.Roots[(*target).Index] && !yield(*target) {
-				return
-			}
+// branches returns the blocks that are written inside b.
+func (a *analysis) branches(b *ir.Block) (blocks []*ir.Block) {
+	for _, target := range b.End.Successors() {
+		if !a.IsRoot(*target) {
+			blocks = append(blocks, *target)
 		}
 	}
+	return blocks
 }
 
 // spread returns the variables that more than one section mentions.
 func (a *analysis) spread() *set {
 	var spread set
-	section := make([]*ir.Block, len(a.Vars))
-	var visit func(b, root *ir.Block)
-	visit = func(b, root *ir.Block) {
-		mention := func(v *ir.Var) {
-			if section[v.ID] != nil && section[v.ID] != root {
-				spread.Insert(v.ID)
+	mentionedIn := make([]*Section, len(a.Vars))
+	for _, section := range a.Sections {
+		for _, b := range section.Blocks {
+			for n := range b.Nodes() {
+				for v := range ir.Mentions(n) {
+					if mentionedIn[v.ID] != nil && mentionedIn[v.ID] != section {
+						spread.Insert(v.ID)
+					}
+					mentionedIn[v.ID] = section
+				}
 			}
-			section[v.ID] = root
-		}
-		for n := range b.Nodes() {
-			for v := range ir.Mentions(n) {
-				mention(v)
-			}
-		}
-		for branch := range a.branches(b) {
-			visit(branch, root)
-		}
-	}
-	for _, b := range a.Blocks {
-		if a.Roots[b.Index] {
-			visit(b, b)
 		}
 	}
 	return &spread
@@ -101,39 +112,34 @@ func (a *analysis) findScopes() {
 		for _, v := range loads {
 			declare(v)
 		}
-		for _, in := range b.Instrs {
+		for n := range b.Nodes() {
+			in, _ := n.(ir.Instr)
 			for _, target := range ir.TargetsOf(in) {
 				if target.New {
 					declare(target.Var)
 				}
 			}
-			for v := range ir.Mentions(in) {
+			for v := range ir.Mentions(n) {
 				mention(v)
 			}
-		}
-		for v := range ir.Mentions(b.End) {
-			mention(v)
 		}
 		if s, ok := b.End.(*ir.Suspend); ok {
 			for _, v := range a.stateOf[s].Saves {
 				mention(v)
 			}
 		}
-		for branch := range a.branches(b) {
+		for _, branch := range a.branches(b) {
 			visit(branch, nil)
 		}
 		for _, v := range declared {
 			inScope[v.ID] = false
 		}
 	}
-
-	loads := map[*ir.Block][]*ir.Var{}
-	for _, s := range a.States {
-		loads[s.Block] = s.Loads
-	}
-	for _, b := range a.Blocks {
-		if a.Roots[b.Index] {
-			visit(b, loads[b])
+	for _, section := range a.Sections {
+		if section.State != nil {
+			visit(section.Root, section.State.Loads)
+		} else {
+			visit(section.Root, nil)
 		}
 	}
 }

@@ -55,19 +55,23 @@ func (a *analysis) occupancies() []occupancy {
 		}
 		a.walkBack(b, &live, a.liveIn, throughSuspensions, func(i int) {
 			s := steps[i]
-			write := func(written []int, after *set) {
+			write := func(written []int, after *set, alongside []int) {
 				if len(written) == 0 {
 					return
 				}
 				needed.Union(after, &held)
-				insertAll(&needed, residents(s.uses, s.writes, s.leaving))
+				insertAll(&needed, alongside)
 				for _, e := range s.exits {
 					needed.UnionWith(&a.liveIn[e.target.Index])
 				}
 				moment(written, &needed)
 			}
-			write(residents(s.writes), &live)
-			write(residents(s.leaving), &none)
+			if s.readsFirst {
+				write(residents(s.writes), &live, nil)
+			} else {
+				write(residents(s.writes), &live, residents(s.uses, s.writes, s.leaving))
+			}
+			write(residents(s.leaving), &none, nil) // nothing of the statement runs after that
 		})
 	}
 	return all
@@ -82,9 +86,10 @@ type slot struct {
 
 var anyType = types.Universe.Lookup("any").Type()
 
-// assignSlots gives each variable that needs a field the first one that is free for it.
+// assignSlots gives each variable that needs a field one that is free for it: that of a
+// variable from which or to which its value moves if it can, and otherwise the first.
 func (a *analysis) assignSlots() {
-	occupancies := a.occupancies()
+	occupancies, moves := a.occupancies(), a.moves()
 	var byType typeutil.Map
 	for _, v := range a.Vars {
 		own := &occupancies[v.ID]
@@ -98,7 +103,13 @@ func (a *analysis) assignSlots() {
 		// Types that are identical in this build may not be in another.
 		aliases := fmt.Sprint(field.Boxed, a.Task.View.Distinction(field.Type))
 		slots, _ := byType.At(field.Type).([]*slot)
-		i := slices.IndexFunc(slots, func(s *slot) bool { return !v.Pinned && s.aliases == aliases && !s.overlaps(own) })
+		free := func(s *slot) bool { return !v.Pinned && s.aliases == aliases && !s.overlaps(own) }
+		i := slices.IndexFunc(slots, func(s *slot) bool {
+			return slices.ContainsFunc(moves[v], func(other *ir.Var) bool { return a.Homes[other.ID].Field == s.Field }) && free(s)
+		})
+		if i < 0 {
+			i = slices.IndexFunc(slots, free)
+		}
 		if i < 0 {
 			i, slots = len(slots), append(slots, &slot{Field: field, aliases: aliases})
 			a.Fields = append(a.Fields, field)
@@ -112,6 +123,61 @@ func (a *analysis) assignSlots() {
 		shared.Holders = append(shared.Holders, v)
 		a.Homes[v.ID].Field = shared.Field
 	}
+}
+
+// moves returns, for each variable, the others that it is assigned from or to.
+func (a *analysis) moves() map[*ir.Var][]*ir.Var {
+	moves := map[*ir.Var][]*ir.Var{}
+	note := func(to *ir.Var, value ir.Expr) {
+		if from := ir.VarOf(value); to != nil && from != nil && !from.Native {
+			moves[to], moves[from] = append(moves[to], from), append(moves[from], to)
+		}
+	}
+	for n := range a.resumeCode() {
+		if assign, ok := n.(*ir.Assign); ok && len(assign.Values) == len(assign.Targets) {
+			for i, target := range assign.Targets {
+				note(target.Var, assign.Values[i])
+			}
+		}
+		in, _ := n.(ir.Instr)
+		for _, exit := range ir.ExitsOf(in) {
+			for i, value := range exit.Values {
+				note(exit.Results[i], value)
+			}
+		}
+	}
+	return moves
+}
+
+// findDeadZeroings finds the residents that are zeroed only to be assigned before any read.
+func (a *analysis) findDeadZeroings() {
+	a.DeadZeroings = map[*ir.Assign]bool{}
+	var live set
+	for _, b := range a.Blocks {
+		a.walkBack(b, &live, a.liveIn, throughSuspensions, func(i int) {
+			if i == len(b.Instrs) {
+				return
+			}
+			if zeroing, ok := b.Instrs[i].(*ir.Assign); ok && zeroing.Values == nil && len(zeroing.Targets) == 1 {
+				v := zeroing.Targets[0].Var
+				a.DeadZeroings[zeroing] = a.Homes[v.ID].Resident && !a.isCell(v) && !live.Has(v.ID) && !a.everHeld.Has(v.ID)
+			}
+		})
+	}
+}
+
+// mightShareMore reports whether two fields have one type.
+func (a *analysis) mightShareMore() bool {
+	var seen typeutil.Map
+	return slices.ContainsFunc(a.Fields, func(f *Field) bool { return seen.Set(f.Type, true) != nil })
+}
+
+// size adds up the fields that variables have.
+func (a *analysis) size() (size int64) {
+	for _, f := range a.Fields {
+		size += typing.AMD64.Sizeof(f.concrete(nil))
+	}
+	return size
 }
 
 func (a *analysis) kindOf(v *ir.Var) report.FieldKind {
@@ -128,55 +194,4 @@ func (a *analysis) kindOf(v *ir.Var) report.FieldKind {
 		return report.ParameterField
 	}
 	return report.VariableField
-}
-
-// findClears finds where a field that may hold a pointer ceases to be needed.
-func (a *analysis) findClears() {
-	numbers := map[*Field]int{}
-	for i, field := range a.Fields {
-		if a.Task.View.HasPointers(field.Type) && !field.Holders[0].Pinned {
-			numbers[field] = i
-		}
-	}
-	pointerField := make([]int, len(a.Vars)) // or -1
-	for id, home := range a.Homes {
-		pointerField[id] = -1
-		if number, ok := numbers[home.Field]; ok {
-			pointerField[id] = number
-		}
-	}
-	fill := func(filled *set, ids []int, onlyResidents bool) {
-		for _, id := range ids {
-			if pointerField[id] >= 0 && (!onlyResidents || a.Homes[id].Resident) {
-				filled.Insert(pointerField[id])
-			}
-		}
-	}
-	filled := forwardProblem{make([]set, len(a.Blocks)), func(filled *set, s *step) {
-		fill(filled, s.writes, true)
-		fill(filled, s.leaving, true)
-	}, isNot[*ir.Suspend]}
-	for _, s := range a.States {
-		fill(&filled.in[s.Block.Index], s.kept.AppendTo(nil), false)
-	}
-	a.solve(filled)
-
-	stale := func(b *ir.Block, needed *set) (fields []*Field) {
-		stale := a.atEnd(filled, b)
-		stale.DifferenceWith(needed)
-		for _, i := range stale.AppendTo(nil) {
-			fields = append(fields, a.Fields[i])
-		}
-		return fields
-	}
-	for _, b := range a.Blocks {
-		switch end := b.End.(type) {
-		case *ir.Suspend:
-			a.stateOf[end].Clears = stale(b, &filled.in[end.Resume.Index])
-		case *ir.Return:
-			var results set
-			fill(&results, ids(a.Results), false)
-			a.ReturnClears = stale(b, &results)
-		}
-	}
 }

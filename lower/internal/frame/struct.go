@@ -45,6 +45,10 @@ func (l linker) link(a *analysis) {
 	l.linkCallees(a)
 	a.arrange()
 	a.Inert = a.isInert()
+	a.findShorthands()
+	for _, s := range a.States[1:] {
+		s.TestsResult = a.testsResult(s)
+	}
 	a.linkage = linked
 }
 
@@ -124,7 +128,7 @@ func (a *analysis) arrange() {
 		if f.Child != nil {
 			f.Name = scope.Claim(names.Unexported(f.Child.Name[strings.LastIndex(f.Child.Name, ".")+1:]))
 		} else {
-			f.Name = scope.Claim(f.namesake().Name)
+			f.Name = scope.Claim(a.nameOf(f))
 		}
 		switch t := f.concrete(nil); {
 		case typing.AMD64.Sizeof(t) == 0:
@@ -138,7 +142,7 @@ func (a *analysis) arrange() {
 	slices.SortStableFunc(a.Fields, func(f, g *Field) int { return cmp.Compare(rank[g], rank[f]) })
 
 	state := types.Typ[types.Uint8]
-	if len(a.States) > math.MaxUint8 {
+	if a.HasWideState() {
 		state = types.Typ[types.Uint16]
 	}
 	// Frames of no size would all have one address.
@@ -174,6 +178,44 @@ func (a *analysis) resumesAtStart() bool {
 	}
 	start := onlyJumpsTo(a.States[0].Block)
 	return start != nil && len(a.States[1].Block.Instrs) == 0 && start == onlyJumpsTo(a.States[1].Block)
+}
+
+// HasWideState reports whether the state takes two bytes. Besides the States it must hold
+// FinalState and, for a generator that can tell when it is running, the number after that.
+func (l *Layout) HasWideState() bool {
+	if l.Leaf && l.CallsOut {
+		return l.FinalState+1 > math.MaxUint8
+	}
+	return l.FinalState > math.MaxUint8
+}
+
+// nameOf names a field after what it holds. Callers read a result from outside the task, so
+// its name shows too, unless the task only ever returns the variable that shares its field.
+func (a *analysis) nameOf(f *Field) string {
+	first := f.namesake()
+	for _, v := range f.Holders {
+		if v != first && v.Name != first.Name && slices.Contains(a.Results, v) && !a.onlyReturns(first, v) {
+			return first.Name + "Or" + names.Exported(v.Name)
+		}
+	}
+	return first.Name
+}
+
+// onlyReturns reports whether every value that result gets is that of v.
+func (a *analysis) onlyReturns(v, result *ir.Var) bool {
+	isOther := func(values []ir.Expr, i int) bool { return i >= 0 && (i >= len(values) || ir.VarOf(values[i]) != v) }
+	for n := range a.resumeCode() {
+		in, _ := n.(ir.Instr)
+		var values []ir.Expr
+		if assign, ok := in.(*ir.Assign); ok {
+			values = assign.Values
+		}
+		if isOther(values, slices.IndexFunc(ir.TargetsOf(in), func(t ir.Target) bool { return t.Var == result })) ||
+			slices.ContainsFunc(ir.ExitsOf(in), func(e *ir.Leave) bool { return isOther(e.Values, slices.Index(e.Results, result)) }) {
+			return false
+		}
+	}
+	return true
 }
 
 // namesake returns the holder that the field is named after: the source's, if there is one.

@@ -1,7 +1,7 @@
 // Package intrinsic is the compiler's one list of the operations of package coro.
 //
 // Most of coro needs no knowledge: ev.Wait(co) is a call of a task like any other, and
-// co.Now() is a plain call. An operation is here if a stage treats it in its own way. In
+// co.Spawn(t) is a plain call. An operation is here if a stage treats it in its own way. In
 //
 //	co.Sleep(1500 * time.Millisecond)
 //	if co.UntilTimeout(g.SeesPlayer, time.Second/2) {
@@ -45,6 +45,8 @@ const (
 	UntilTask
 	Into
 	GeneratorAll
+	Now
+	Delta
 )
 
 type traits uint8
@@ -54,6 +56,7 @@ const (
 	polls
 	runsTasks
 	makesTask
+	readsClock
 )
 
 var table = [...]struct {
@@ -77,6 +80,8 @@ var table = [...]struct {
 	UntilTask:    {"", "UntilTask", 0},
 	Into:         {"TaskOf", "Into", 0},
 	GeneratorAll: {"Generator", "All", 0},
+	Now:          {"Co", "Now", readsClock},
+	Delta:        {"Co", "Delta", readsClock},
 }
 
 // Of returns the operation that obj is.
@@ -122,3 +127,6 @@ func (op Op) RunsTasks() bool { return table[op].traits&runsTasks != 0 }
 
 // MakesTask reports whether op makes a task of the function that is its argument.
 func (op Op) MakesTask() bool { return table[op].traits&makesTask != 0 }
+
+// ReadsClock reports whether op is a method that abi.Co has too, under the same name.
+func (op Op) ReadsClock() bool { return table[op].traits&readsClock != 0 }

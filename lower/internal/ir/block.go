@@ -9,12 +9,10 @@ import (
 
 // A Block is a run of instructions that is entered only at its top.
 type Block struct {
-	Index int    // in Func.Blocks
-	Label string // what it was in the source, such as "loop"
-	// AfterLoop reports that it reads best below the whole of the loop that it follows.
-	AfterLoop bool
-	Instrs    []Instr
-	End       Terminator
+	Index  int    // in Func.Blocks
+	Label  string // what it was in the source, such as "loop"
+	Instrs []Instr
+	End    Terminator
 }
 
 // A Terminator ends a Block.

@@ -24,6 +24,8 @@ type Source struct {
 	Holes  []Hole // in source order
 	// Constant reports an expression that is a constant in every build.
 	Constant bool
+	// Ordered reports a comparison of integers or strings, which unlike one of floats has an opposite.
+	Ordered bool
 }
 
 // A Hole is a part of a Source that is written in another way. An expression is filled
@@ -62,10 +64,10 @@ type (
 	// Generated is a function or method that generated code declares under this very name.
 	Generated string
 	// Co is the running Co or Yielder, as the source's type. If it is Bound, it goes on
-	// meaning this coroutine when another one runs.
+	// meaning this coroutine when another one runs. If only its Clock is read, the runtime's own type will do.
 	Co struct {
-		Type  types.Type
-		Bound bool
+		Type         types.Type
+		Bound, Clock bool
 	}
 	// Constructor is the instantiated constructor of a literal given to Func or FuncOf.
 	Constructor struct{ Func *Func }

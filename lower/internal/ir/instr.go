@@ -97,6 +97,8 @@ type (
 		Values  []Expr
 		Target  *Block
 		Kills   []*Var // surely assigned as a whole by now, Results included
+		// InLoop and InSwitch tell what the Verbatim has around it. A select counts as a switch.
+		InLoop, InSwitch bool
 	}
 
 	// Constants is a group of constants with its implicit repetitions written out.

@@ -115,6 +115,8 @@ type Func struct {
 	Constructed bool
 	// Infallible reports a generator that can neither panic nor run other code.
 	Infallible bool
+	// CallsOut reports a generator that may run other code, which could ask it for a value.
+	CallsOut bool
 
 	Vars    []*Var // indexed by ID
 	Params  []*Var // receiver, parameters, then captured variables; not the Co

@@ -37,7 +37,7 @@ const (
 
 // ABIVersion is the constant of package abi that generated code names, and that
 // a runtime declares for as long as it can run such code.
-const ABIVersion = "NeedsCorogenRuntimeV1"
+const ABIVersion = "NeedsCorogenRuntimeV2"
 
 // PlainPrefix begins the name of the copy of a task that never suspends. The runtime
 // knows it, and reports the copy under the task's name.

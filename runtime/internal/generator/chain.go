@@ -53,9 +53,14 @@ func (c *chain[T]) pop(unwinding bool) {
 	}
 }
 
+// Reentered panics, for a generator that is asked for a value while it runs.
+func Reentered() {
+	panic("coro: Next called inside the same generator; call it from the consumer only")
+}
+
 func (c *chain[T]) Resume(*Gen[T]) (v T, ok bool) {
 	if c.running {
-		panic("coro: Next called inside the same generator; call it from the consumer only")
+		Reentered()
 	}
 	for !ok && c.top.frame != nil {
 		v, ok = c.run()

@@ -1,0 +1,34 @@
+package ir
+
+import "go/token"
+
+// IsTrivial reports whether n only moves values between variables: it calls nothing, cannot
+// panic and takes no time to speak of. Traces and profiles need not know where such code stands.
+func IsTrivial(n Node) bool {
+	for n := range Walk(n) {
+		switch n := n.(type) {
+		case *Source:
+			if !n.Constant {
+				return false
+			}
+		case *Call:
+			_, conversion := n.Fun.(Type)
+			if !conversion && n.Fun != Universe("len") {
+				return false
+			}
+		case *Select:
+			return false // it may follow a nil pointer
+		case *Unary:
+			if n.Op != token.NOT && n.Op != token.AND {
+				return false
+			}
+		case Co:
+			if n.Bound {
+				return false
+			}
+		case *Verbatim, *Eval, *Store, *PushDefer, *Closure, *RunDefers, *Unreachable, *Invoke, *Park:
+			return false
+		}
+	}
+	return true
+}
