@@ -112,11 +112,10 @@ func customerTask(m *market, depth int) coro.TaskOf[error] {
 
 // customerFrame is the state of one call of customer.
 type customerFrame struct {
-	m      *market
-	depth  int
-	result error
-	always *[]func( // the variable is on the heap
-	)
+	m        *market
+	depth    int
+	result   error
+	always   *[]func() // the variable is on the heap
 	o        order
 	deferred bool
 	state    uint8
@@ -154,7 +153,7 @@ func /*line conservation_test.go:121*/ (f *customerFrame) Resume(co *abi.Co) abi
 	default: // a deferred call has recovered
 		return abi.Done
 	}
-} /*line conservation_coro_test.go:157:1*/
+} /*line conservation_coro_test.go:156:1*/
 
 func /*line conservation_test.go:121*/ (f *customerFrame) Unwind(u *abi.Unwinding) {
 	f.state = 3
@@ -168,7 +167,7 @@ func /*line conservation_test.go:121*/ (f *customerFrame) Unwind(u *abi.Unwindin
 		}()
 	}
 	u.Raise()
-} /*line conservation_coro_test.go:171:1*/
+} /*line conservation_coro_test.go:170:1*/
 
 var customerTable = abi.Table{Task: "customer", File: "conservation_test.go", Line: 121, Span: 15, Waits: []abi.Wait{
 	{Line: 8, Call: "co.WaitTicks(m.rng.IntN(3))"},

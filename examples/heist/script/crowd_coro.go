@@ -64,11 +64,12 @@ func /*line crowd.go:66*/ (f *gameZoomFrame) Resume(co *abi.Co) abi.Status {
 			if status := f.press.Resume(co); status != abi.Done {
 				return status
 			}
+			f.state = 0
 			f.index++
 			f.state = 5
 		}
 	}
-} /*line crowd_coro.go:71:1*/
+} /*line crowd_coro.go:72:1*/
 
 var gameZoomTable = abi.Table{Task: "Game.zoom", File: "crowd.go", Line: 66, Span: 8, Waits: []abi.Wait{
 	{Line: 3, Call: "g.Stage.pan(co, g.World.frame(g.World.Thief.Pos, view), tim…"},

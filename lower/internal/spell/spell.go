@@ -119,7 +119,8 @@ func (s Speller) Parameter(t *types.Signature, i int) dst.Expr {
 }
 
 func (s Speller) signature(t *types.Signature) *dst.FuncType {
-	function := &dst.FuncType{Func: true, Params: &dst.FieldList{}, Results: &dst.FieldList{}}
+	function := &dst.FuncType{Func: true, Params: &dst.FieldList{Opening: true, Closing: true}}
+	function.Results = &dst.FieldList{Opening: t.Results().Len() > 1, Closing: t.Results().Len() > 1}
 	for i := range t.Params().Len() {
 		function.Params.List = append(function.Params.List, &dst.Field{Type: s.Parameter(t, i)})
 	}

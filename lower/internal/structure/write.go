@@ -178,7 +178,7 @@ func (w *writer) part(p *part, next *part) (stmts []Stmt, runsOff bool) {
 	enter := &Enter{Section: p.section}
 	if !p.loops {
 		stmts, runsOff = w.block(p.section.Root, next)
-		enter.ResetsState = p.section.State != nil && p.section.State.Child != nil && (w.body.LocalState || !w.leavesStateAtOnce(stmts))
+		enter.ResetsState = p.section.State != nil && p.section.State.Child != nil && w.mayPanicInState(p.section.Root, stmts)
 		return slices.Insert(stmts, 0, Stmt(enter)), runsOff
 	}
 	loop := &construct{label: &Label{Name: cmp.Or(p.section.Root.Label, "loop")}, exit: token.BREAK, head: p}
@@ -187,26 +187,6 @@ func (w *writer) part(p *part, next *part) (stmts []Stmt, runsOff bool) {
 	}
 	w.within(loop, func() { stmts, _ = w.block(p.section.Root, p) })
 	return []Stmt{Loop{loop.label, slices.Insert(stmts, 0, Stmt(enter))}}, loop.left
-}
-
-// leavesStateAtOnce reports whether stmts set the state or return before anything could panic.
-func (w *writer) leavesStateAtOnce(stmts []Stmt) bool {
-	for _, stmt := range stmts {
-		switch stmt := stmt.(type) {
-		case Run:
-			if slices.ContainsFunc(stmt.Block.Instrs, func(in ir.Instr) bool { return !ir.IsTrivial(in) }) {
-				return false
-			}
-		case End:
-			suspend, ok := stmt.Block.End.(*ir.Suspend)
-			return ir.IsTrivial(stmt.Block.End) || ok && w.layout.EntersFirst(suspend)
-		case SetState:
-			return true
-		default:
-			return false
-		}
-	}
-	return false
 }
 
 // block writes b, and the blocks that only it leads to.
