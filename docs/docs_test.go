@@ -41,11 +41,13 @@ var (
 	code     = regexp.MustCompile("(?s)```.*?```|`[^`]*`")
 )
 
+var inlineDirective = regexp.MustCompile(`/\*line [^*]*\*/`)
+
 // essence drops what a page may leave out: spacing, blank lines and line directives.
 func essence(code string) string {
 	var kept strings.Builder
 	kept.WriteString("\n")
-	for line := range strings.Lines(code) {
+	for line := range strings.Lines(inlineDirective.ReplaceAllString(code, "")) {
 		if fields := strings.Fields(line); len(fields) > 0 && fields[0] != "//line" {
 			kept.WriteString(strings.Join(fields, " ") + "\n")
 		}
