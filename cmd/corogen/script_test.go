@@ -59,14 +59,15 @@ func TestScripts(t *testing.T) {
 			return false, fmt.Errorf("unknown condition %q", name)
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"module":     scriptModule,
-			"status":     scriptStatus,
-			"replace":    scriptReplace,
-			"snapshot":   scriptSnapshot,
-			"unchanged":  scriptUnchanged,
-			"eventually": scriptEventually,
-			"sizeof":     scriptSizeof,
-			"export":     scriptExport,
+			"module":       scriptModule,
+			"status":       scriptStatus,
+			"replace":      scriptReplace,
+			"shift-copies": scriptShiftCopies,
+			"snapshot":     scriptSnapshot,
+			"unchanged":    scriptUnchanged,
+			"eventually":   scriptEventually,
+			"sizeof":       scriptSizeof,
+			"export":       scriptExport,
 		},
 	})
 }
@@ -105,6 +106,16 @@ func scriptStatus(ts *testscript.TestScript, _ bool, args []string) {
 	err := ts.Exec(args[1], args[2:]...)
 	if exit, ok := errors.AsType[*exec.ExitError](err); !ok || strconv.Itoa(exit.ExitCode()) != args[0] {
 		ts.Fatalf("got %v, want exit status %s", err, args[0])
+	}
+}
+
+// shift-copies FILE N writes N copies of a Go file, each a line further down than the last and with its number for COPY.
+func scriptShiftCopies(ts *testscript.TestScript, _ bool, args []string) {
+	count, err := strconv.Atoi(args[1])
+	ts.Check(err)
+	for n := 1; n <= count; n++ {
+		text := strings.Repeat("\n", n) + strings.ReplaceAll(ts.ReadFile(args[0]), "COPY", strconv.Itoa(n))
+		ts.Check(os.WriteFile(ts.MkAbs(fmt.Sprintf("copy%d_%s", n, args[0])), []byte(text), 0o666))
 	}
 }
 

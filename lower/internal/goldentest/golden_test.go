@@ -91,13 +91,13 @@ func checkGolden(t *testing.T, name string, got scratch.Tree) {
 }
 
 func TestEveryGoldenHasItsCase(t *testing.T) {
-	for golden, testdata := range map[string]string{"golden": "testdata/programs", "golden/refusals": "testdata/refusals"} {
+	for golden, testdata := range map[string]string{"golden": "testdata/programs", "golden/refusals": "testdata/refusals", "golden/ir": "testdata/programs"} {
 		entries, err := os.ReadDir(filepath.Join(scratch.Root(), golden))
 		if err != nil {
 			t.Fatal(err)
 		}
 		for _, entry := range entries {
-			if _, err := os.Stat(filepath.Join(scratch.Root(), testdata, entry.Name())); err != nil && entry.Name() != "refusals" {
+			if _, err := os.Stat(filepath.Join(scratch.Root(), testdata, entry.Name())); err != nil && entry.Name() != "refusals" && entry.Name() != "ir" {
 				t.Errorf("%s/%s is left over: %v", golden, entry.Name(), err)
 			}
 		}
