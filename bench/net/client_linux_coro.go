@@ -227,9 +227,8 @@ func /*line client_linux.go:70*/ (f *loadMeasureFrame) Resume(co *abi.Co) abi.St
 	l, d := f.l, f.d
 	switch f.state {
 	case 0:
-		// brings the clock up to date
 		f.state = 1
-		return co.Sleep(time.Millisecond)
+		return co.Sleep(time.Millisecond) // brings the clock up to date
 	case 1: // after co.Sleep(time.Millisecond)
 //line client_linux.go:72
 		drivers := make([]coro.TaskOf[error], len(l.conns))
@@ -252,7 +251,7 @@ func /*line client_linux.go:70*/ (f *loadMeasureFrame) Resume(co *abi.Co) abi.St
 		f.result, f.beforeErrOrResult = speed{trips / elapsed.Seconds(), trips / (busy - f.d).Seconds()}, errors.Join(f.beforeErrOrResult, driveErr, err)
 		return abi.Done
 	}
-} /*line client_linux_coro.go:255:1*/
+} /*line client_linux_coro.go:254:1*/
 
 var loadMeasureTable = abi.Table{Task: "load.measure", File: "client_linux.go", Line: 70, Span: 12, Waits: []abi.Wait{
 	{Line: 1, Call: "co.Sleep(time.Millisecond)"},

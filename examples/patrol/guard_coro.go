@@ -44,8 +44,7 @@ func /*line guard.go:35*/ (f *guardPatrolFrame) Resume(co *abi.Co) abi.Status {
 				continue
 			}
 			wp := f.route[f.index]
-			// calling another task awaits it
-			f.walkTo.g, f.walkTo.target, f.walkTo.state, f.state = f.g, wp, 0, 1
+			f.walkTo.g, f.walkTo.target, f.walkTo.state, f.state = f.g, wp, 0, 1 // calling another task awaits it
 			fallthrough
 		case 1: // in g.WalkTo(co, wp)
 //line guard.go:38
@@ -83,7 +82,7 @@ func /*line guard.go:35*/ (f *guardPatrolFrame) Resume(co *abi.Co) abi.Status {
 			f.state = 7
 		}
 	}
-} /*line guard_coro.go:86:1*/
+} /*line guard_coro.go:85:1*/
 
 var guardPatrolTable = abi.Table{Task: "Guard.Patrol", File: "guard.go", Line: 35, Span: 11, Waits: []abi.Wait{
 	{Line: 3, Call: "g.WalkTo(co, wp)", Child: 1},
@@ -128,7 +127,7 @@ func /*line guard.go:51*/ (f *guardWalkToFrame) Resume(co *abi.Co) abi.Status {
 	f.g.Pose = Waiting
 	f.g = nil
 	return abi.Done
-} /*line guard_coro.go:131:1*/
+} /*line guard_coro.go:130:1*/
 
 var guardWalkToTable = abi.Table{Task: "Guard.WalkTo", File: "guard.go", Line: 51, Span: 6, Waits: []abi.Wait{{Line: 3, Call: "co.Yield()"}}}
 
@@ -165,7 +164,7 @@ func /*line guard.go:62*/ (f *guardAlertFrame) Resume(co *abi.Co) abi.Status {
 	}
 	f.g = nil
 	return abi.Done
-} /*line guard_coro.go:168:1*/
+} /*line guard_coro.go:167:1*/
 
 var guardAlertTable = abi.Table{Task: "Guard.Alert", File: "guard.go", Line: 62, Span: 6, Waits: []abi.Wait{{Line: 4, Call: "co.Yield()"}}}
 

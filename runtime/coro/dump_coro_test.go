@@ -32,8 +32,7 @@ func /*line dump_test.go:15*/ (f *sentryFrame) Resume(co *abi.Co) abi.Status {
 		f.state = 1
 		return co.Sleep(time.Second)
 	case 1: // after co.Sleep(time.Second)
-		// sentry
-		f.lookOut.state, f.state = 0, 2
+		f.lookOut.state, f.state = 0, 2 // sentry
 		fallthrough
 	default: // in lookOut(co)
 //line dump_test.go:17
@@ -42,7 +41,7 @@ func /*line dump_test.go:15*/ (f *sentryFrame) Resume(co *abi.Co) abi.Status {
 		}
 		return abi.Done
 	}
-} /*line dump_coro_test.go:45:1*/
+} /*line dump_coro_test.go:44:1*/
 
 var sentryTable = abi.Table{Task: "sentry", File: "dump_test.go", Line: 15, Span: 3, Waits: []abi.Wait{
 	{Line: 1, Call: "co.Sleep(time.Second)"},
@@ -73,7 +72,7 @@ func /*line dump_test.go:21*/ (f *lookOutFrame) Resume(co *abi.Co) abi.Status {
 		return co.Park(abi.Waker((*coro.Co)(co).Waker())) // lookOut
 	}
 	return abi.Done
-} /*line dump_coro_test.go:76:1*/
+} /*line dump_coro_test.go:75:1*/
 
 var lookOutTable = abi.Table{Task: "lookOut", File: "dump_test.go", Line: 21, Span: 2, Waits: []abi.Wait{{Line: 1, Call: "co.Park(co.Waker())"}}}
 
@@ -106,7 +105,7 @@ func /*line dump_test.go:109*/ (f *spinFrame) Resume(co *abi.Co) abi.Status {
 		abi.Discard(co)
 		f.state = 0
 	}
-} /*line dump_coro_test.go:109:1*/
+} /*line dump_coro_test.go:108:1*/
 
 var spinTable = abi.Table{Task: "spin", File: "dump_test.go", Line: 109, Span: 4, Waits: []abi.Wait{{Line: 2, Call: "coro.Race(co, coro.SleepTask(0), coro.SleepTask(0))"}}}
 

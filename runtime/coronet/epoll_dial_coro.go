@@ -122,12 +122,10 @@ func /*line epoll_dial.go:42*/ (f *connConnectFrame) Resume(co *abi.Co) abi.Stat
 		f.err = c.startConnecting(coroutine.Scheduler())
 //line epoll_dial.go:43
 		if f.err != nil {
-			// or a loop that retries would keep others from freeing descriptors
 			f.c, f.state = nil, 1
-			return abi.Yield
+			return abi.Yield // or a loop that retries would keep others from freeing descriptors
 		}
 		f.deferred, f.err, f.state = true, nil, 2
-//line epoll_dial.go:48
 		return co.Park(abi.Waker(c.enlist(&c.out, coroutine.Waker(), coroutine.Handle())))
 	case 1: // after co.Yield()
 		f.result = f.err
@@ -140,7 +138,7 @@ func /*line epoll_dial.go:42*/ (f *connConnectFrame) Resume(co *abi.Co) abi.Stat
 //line epoll_dial.go:50
 	f.Unwind(nil)
 	return abi.Done
-} /*line epoll_dial_coro.go:143:1*/
+} /*line epoll_dial_coro.go:141:1*/
 
 func /*line epoll_dial.go:42*/ (f *connConnectFrame) Unwind(u *abi.Unwinding) {
 	f.state = 3
@@ -150,7 +148,7 @@ func /*line epoll_dial.go:42*/ (f *connConnectFrame) Unwind(u *abi.Unwinding) {
 		defer f.c.closeUnlessConnected()
 	}
 	u.Raise()
-} /*line epoll_dial_coro.go:153:1*/
+} /*line epoll_dial_coro.go:151:1*/
 
 var connConnectTable = abi.Table{Task: "Conn.connect", File: "epoll_dial.go", Line: 42, Span: 8, Waits: []abi.Wait{
 	{Line: 2, Call: "co.Yield()"},

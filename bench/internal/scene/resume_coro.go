@@ -70,7 +70,7 @@ func /*line resume.go:108*/ (f *descendFrame) Resume(co *abi.Co) abi.Status {
 				f.state = 5
 				continue
 			}
-			//lint:ignore SA5007 it is the loop below that never returns.
+			// lint:ignore SA5007 it is the loop below that never returns.
 			f.state = 1
 			callee := abi.Get[descendFrame](co)
 //line resume.go:111

@@ -33,8 +33,7 @@ type doorCycleFrame struct {
 func /*line main.go:15*/ (f *doorCycleFrame) Resume(co *abi.Co) abi.Status {
 	switch f.state {
 	case 0:
-		// calling another task awaits it
-		f.slide.d, f.slide.to, f.slide.state, f.state = f.d, 1, 0, 1
+		f.slide.d, f.slide.to, f.slide.state, f.state = f.d, 1, 0, 1 // calling another task awaits it
 		fallthrough
 	case 1: // in d.Slide(co, 1)
 //line main.go:16
@@ -60,7 +59,7 @@ func /*line main.go:15*/ (f *doorCycleFrame) Resume(co *abi.Co) abi.Status {
 		fmt.Println(co.Now(), "shut")
 		return abi.Done
 	}
-} /*line main_coro.go:63:1*/
+} /*line main_coro.go:62:1*/
 
 var doorCycleTable = abi.Table{Task: "Door.Cycle", File: "main.go", Line: 15, Span: 6, Waits: []abi.Wait{
 	{Line: 1, Call: "d.Slide(co, 1)", Child: 1},
@@ -96,13 +95,12 @@ func /*line main.go:24*/ (f *doorSlideFrame) Resume(co *abi.Co) abi.Status {
 	}
 //line main.go:25
 	if f.d.Open != f.to {
-		// until the next tick
 		f.state = 1
-		return abi.Yield
+		return abi.Yield // until the next tick
 	}
 	f.d = nil
 	return abi.Done
-} /*line main_coro.go:105:1*/
+} /*line main_coro.go:103:1*/
 
 var doorSlideTable = abi.Table{Task: "Door.Slide", File: "main.go", Line: 24, Span: 6, Waits: []abi.Wait{{Line: 2, Call: "co.Yield()"}}}
 

@@ -40,7 +40,7 @@ func (w *writer) placeRemarks(stmts []dst.Stmt) []dst.Stmt {
 			continue
 		}
 		for _, stmt := range stmts[i+1 : min(i+1+maxAhead, len(stmts))] {
-			if w.lines[stmt] == line && !hasLineBreaks(stmt) {
+			if w.origins[stmt] == line && !hasLineBreaks(stmt) {
 				stmt.Decorations().End.Append(remark.Decorations().Start...)
 				placed[remark] = true
 				break
@@ -77,7 +77,7 @@ func disarmComments(n dst.Node) {
 	}
 }
 
-var directive = regexp.MustCompile(`^//(line|go:|coro:|export)|^/\*line`)
+var directive = regexp.MustCompile(`^//(line|go:|coro:|lint:|export)|^/\*line`)
 
 // disarmed returns a comment that no tool takes for a directive, wherever it is put.
 func disarmed(comment string) string {

@@ -54,7 +54,8 @@ type file struct {
 	task    *ir.Task // being written
 	decls   []dst.Decl
 	symbols map[*dst.Ident]symbol
-	lines   map[dst.Node]int // in the source
+	lines   map[dst.Node]int // in the source, for directives
+	origins map[dst.Stmt]int // the same for comments, and so for trivial statements too
 
 	imports map[string]imported // by path
 	// localTypes are the names that no import may have, as they cannot be changed.
@@ -67,7 +68,7 @@ type imported struct{ name, own string }
 func (p *Package) File(source *typed.File, tasks []*ir.Task, begin func(*ir.Task)) []byte {
 	f := &file{
 		Package: p, source: source, decorated: decorate(p.Fset, source.Syntax),
-		symbols: map[*dst.Ident]symbol{}, lines: map[dst.Node]int{},
+		symbols: map[*dst.Ident]symbol{}, lines: map[dst.Node]int{}, origins: map[dst.Stmt]int{},
 		imports: map[string]imported{}, localTypes: map[string]bool{},
 	}
 	for _, t := range tasks {

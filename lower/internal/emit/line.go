@@ -35,13 +35,21 @@ func (f *file) at(pos token.Pos, stmt dst.Stmt) dst.Stmt {
 	if pos.IsValid() {
 		f.lines[stmt] = f.line(pos)
 	}
+	return f.from(pos, stmt)
+}
+
+// from notes that stmt stands for the source at pos, which is where its comment belongs.
+func (f *file) from(pos token.Pos, stmt dst.Stmt) dst.Stmt {
+	if pos.IsValid() {
+		f.origins[stmt] = f.line(pos)
+	}
 	return stmt
 }
 
 // atUnlessTrivial is at for a statement whose only code from the source is code.
 func (f *file) atUnlessTrivial(pos token.Pos, code ir.Node, stmt dst.Stmt) dst.Stmt {
 	if ir.IsTrivial(code) {
-		return stmt
+		return f.from(pos, stmt)
 	}
 	return f.at(pos, stmt)
 }

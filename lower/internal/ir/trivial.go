@@ -1,6 +1,11 @@
 package ir
 
-import "go/token"
+import (
+	"go/token"
+	"go/types"
+
+	"github.com/corogen/corogen/lower/internal/typing"
+)
 
 // IsTrivial reports whether n only moves values between variables: it calls nothing, cannot
 // panic and takes no time to speak of. Traces and profiles need not know where such code stands.
@@ -18,6 +23,10 @@ func IsTrivial(n Node) bool {
 			}
 		case *Select:
 			return false // it may follow a nil pointer
+		case *Index:
+			if v := VarOf(n.X); v == nil || typing.MayBe[*types.Pointer](v.Type) {
+				return false // the bounds have been tested, but a pointer to an array may be nil
+			}
 		case *Unary:
 			if n.Op != token.NOT && n.Op != token.AND {
 				return false
