@@ -18,7 +18,9 @@ type command struct {
 	about     string
 	examples  string
 	flags     []string
-	run       func(*invocation, context.Context) error
+	// runsProgram says that the command also takes the flags of go build, and leaves its arguments to a program.
+	runsProgram bool
+	run         func(*invocation, context.Context) error
 }
 
 var generateCommand = &command{
@@ -54,6 +56,21 @@ interrupted. It reports errors and carries on.`,
 		examples: `corogen watch ./...    keep the module fresh, new directories included`,
 		flags:    []string{"strict", "tags"},
 		run:      (*invocation).watch,
+	},
+	{
+		name:      "run",
+		arguments: "[-strict] [build flags] [package] [arguments]",
+		summary:   "run a game, and reload it on save",
+		about: `Run generates, builds and runs a main package, and does so again whenever its
+source changes. A game that calls corostate.Offer and Reloaded goes on from where
+it was, and any other restarts. While the source has an error, the old game runs.
+It takes the flags of go build, such as -race and -ldflags, but for -o, -n, -json,
+-work, -overlay and -compiler.`,
+		examples: `corogen run .
+corogen run -race ./cmd/game -level 3    the game gets -level 3`,
+		flags:       []string{"strict", "tags"},
+		runsProgram: true,
+		run:         (*invocation).runGame,
 	},
 	{
 		name:      "frames",
@@ -116,6 +133,9 @@ func (c *command) flagSet(inv *invocation) *flag.FlagSet {
 	for _, name := range c.flags {
 		f := all.Lookup(name)
 		flags.Var(f.Value, name, f.Usage)
+	}
+	if c.runsProgram {
+		inv.addBuildFlags(flags)
 	}
 	return flags
 }

@@ -25,6 +25,8 @@ type invocation struct {
 	config lower.Config
 	json   bool
 	format string
+
+	buildFlags []string // for go build, in corogen run
 }
 
 // lower lowers the packages and prints the diagnostics. If there is an error among

@@ -5,6 +5,7 @@
 //	corogen [-strict] [-tags T] [packages]
 //	corogen check [-strict] [-tags T] [packages]
 //	corogen watch [-strict] [-tags T] [packages]
+//	corogen run [-strict] [build flags] [package] [arguments]
 //	corogen frames [-json] [-arch A] [-tags T] [packages]
 //	corogen graph [-format mermaid|dot] [-tags T] TASK [package]
 //	corogen version
@@ -16,8 +17,9 @@
 // would bring the generated files up to date. The commands differ in what they do with
 // that result. Plain corogen applies the changes (internal/commit), check prints them as
 // a diff, frames and graph print the reports (internal/view), and watch applies the
-// changes after each save (internal/watch). A result with an error has no changes, so a
-// run that fails leaves the generated files as they were.
+// changes after each save (internal/watch). Run is watch that then builds the game and
+// replaces the one that is running (internal/reload). A result with an error has no
+// changes, so a command that fails leaves the generated files as they were.
 package main
 
 import (
@@ -48,7 +50,7 @@ type usageError string
 func (e usageError) Error() string { return string(e) }
 
 func main() {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	// The first signal lets files be written whole. A second one kills.
 	context.AfterFunc(ctx, stop)
 	os.Exit(run(ctx, os.Args[1:], os.Stdout, os.Stderr))
@@ -67,6 +69,9 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	inv := &invocation{stdout: stdout, stderr: stderr}
 	flags := cmd.flagSet(inv)
 	err := inv.parse(flags, args)
+	if err == nil && !cmd.runsProgram {
+		err = checkPatterns(inv.args)
+	}
 	if err == nil {
 		err = cmd.run(inv, ctx)
 	}
@@ -94,7 +99,11 @@ func (inv *invocation) parse(flags *flag.FlagSet, args []string) error {
 		return usageError(err.Error())
 	}
 	inv.args = flags.Args()
-	for _, arg := range inv.args {
+	return nil
+}
+
+func checkPatterns(args []string) error {
+	for _, arg := range args {
 		if strings.HasPrefix(arg, "-") {
 			return usageError(fmt.Sprintf("%s is not a package; flags come after the command and before its arguments", arg))
 		}

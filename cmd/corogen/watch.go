@@ -29,6 +29,7 @@ type watcher struct {
 	*invocation
 	started  bool
 	problems string // as last printed
+	failed   bool   // the last run wrote nothing because of them
 }
 
 // regenerate fails only if there has never been a directory to watch.
@@ -53,7 +54,7 @@ func (w *watcher) regenerate(ctx context.Context) (watch.Outcome, error) {
 
 	outcome := watch.Outcome{Dirs: result.Dirs, Wrote: make(map[string][]byte)}
 	isNews := !w.started || problems != w.problems
-	w.started, w.problems = true, problems
+	w.started, w.problems, w.failed = true, problems, err != nil || result.Failed()
 	if isNews {
 		fmt.Fprint(w.stderr, problems)
 	}
@@ -68,7 +69,7 @@ func (w *watcher) regenerate(ctx context.Context) (watch.Outcome, error) {
 			}
 		}
 	case !isNews:
-	case err != nil || result.Failed():
+	case w.failed:
 		w.log("nothing written")
 	default:
 		w.log("up to date")

@@ -17,6 +17,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -30,6 +31,8 @@ const settle = 50 * time.Millisecond
 // An Outcome is what one run of a job depends on, and what it did.
 type Outcome struct {
 	Dirs []string // absolute
+	// Files are those in Dirs that matter although they are no Go source.
+	Files []string
 	// Wrote has the content of each file that the job wrote, and nil for each that it removed.
 	Wrote map[string][]byte
 }
@@ -59,7 +62,7 @@ func Run(ctx context.Context, job func() (Outcome, error)) error {
 		case <-ctx.Done():
 			return nil
 		case event := <-dirs.watcher.Events:
-			if dirs.noteMove(event) || matters(event) && !last.explains(event.Name) {
+			if dirs.noteMove(event) || last.matters(event) && !last.explains(event.Name) {
 				due.Reset(settle)
 			}
 		case err := <-dirs.watcher.Errors:
@@ -88,11 +91,13 @@ func Run(ctx context.Context, job func() (Outcome, error)) error {
 }
 
 // matters reports whether event could change what the go command reads.
-func matters(event fsnotify.Event) bool {
+func (o Outcome) matters(event fsnotify.Event) bool {
 	name := filepath.Base(event.Name)
 	switch {
 	case event.Op == fsnotify.Chmod:
 		return false
+	case slices.Contains(o.Files, event.Name):
+		return true
 	case strings.HasPrefix(name, "."), strings.HasPrefix(name, "_"):
 		return false
 	case filepath.Ext(name) == ".go", name == "go.mod", name == "go.sum", name == "go.work":
