@@ -1,0 +1,36 @@
+package abi
+
+import (
+	"github.com/corogen/corogen/internal/resume"
+	"github.com/corogen/corogen/runtime/internal/catalog"
+)
+
+// The output of a package that has //coro:state describes itself with these. The fields of the
+// structs and the methods of Catalog are frozen.
+type (
+	// A Catalog takes the names of a file's frames, closures, types, functions and errors.
+	Catalog = catalog.Builder
+
+	// A FrameInfo tells what a frame or a closure holds, in the terms of its source.
+	FrameInfo = resume.Frame
+
+	// A Variable is one that a FrameInfo's struct holds.
+	Variable = resume.Variable
+
+	// A Place is a wait, a defer statement, or the beginning of a task or a literal.
+	Place = resume.Place
+)
+
+// Register opts the named package in. here is a struct with one unexported field, which tells
+// reflection's path for the package. fill runs when the program first saves or loads.
+// The result lets a variable's initializer make the call, before any init function runs.
+func Register(name string, here any, fill func(*Catalog)) bool {
+	catalog.Register(name, here, fill)
+	return true
+}
+
+// GenericClosure returns fn, a method value of captures, and lets a save recognise it.
+func GenericClosure(captures, fn any) any {
+	catalog.NoteGeneric(captures, fn)
+	return fn
+}
