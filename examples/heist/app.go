@@ -15,11 +15,11 @@ type app struct {
 	scheduler *coro.Scheduler
 	game      *script.Game
 	view      *view.View
-	width     float64 // of the screen, in pixels
 
 	overlay     view.Overlay
 	showOverlay bool
 	picked      bool // the player chose the overlay's guard
+	mouse       mouse
 
 	replay   script.Recording // what is left of it
 	recorded *script.Recording
@@ -44,17 +44,17 @@ func (a *app) Update() error {
 }
 
 func (a *app) Draw(screen *ebiten.Image) {
-	if !a.showOverlay || a.overlay.Guard == nil || a.game.Stage.Letterbox > 0 {
-		a.view.Draw(screen, nil)
-		return
+	frame := view.Frame{Game: a.game}
+	if a.showOverlay {
+		a.overlay.Stats = a.scheduler.Stats()
+		a.overlay.Mind, _ = a.overlay.Guard.Mind.Info()
+		frame.Overlay = &a.overlay
 	}
-	a.overlay.Stats = a.scheduler.Stats()
-	a.overlay.Mind, _ = a.overlay.Guard.Mind.Info()
-	a.view.Draw(screen, &a.overlay)
+	a.view.Draw(screen, frame)
 }
 
 // Layout uses every pixel of the largest picture that fits the window.
 func (a *app) Layout(width, height int) (int, int) {
-	a.width = max(min(float64(width), float64(height)*script.Aspect)*ebiten.Monitor().DeviceScaleFactor(), 16)
-	return int(a.width), int(a.width / script.Aspect)
+	pixels := max(min(float64(width), float64(height)*script.Aspect)*ebiten.Monitor().DeviceScaleFactor(), 16)
+	return int(pixels), int(pixels / script.Aspect)
 }

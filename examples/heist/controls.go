@@ -1,13 +1,13 @@
 package main
 
 import (
+	"image"
 	"slices"
 
 	"github.com/hajimehoshi/ebiten/v2"
 	"github.com/hajimehoshi/ebiten/v2/inpututil"
 
 	"github.com/corogen/corogen/examples/heist/script"
-	"github.com/corogen/corogen/examples/heist/view"
 )
 
 var bindings = map[script.Buttons][]ebiten.Key{
@@ -23,6 +23,13 @@ var bindings = map[script.Buttons][]ebiten.Key{
 	script.Zoom:    {ebiten.KeyZ},
 }
 
+// A mouse is what the controls remember of the last frame's.
+type mouse struct {
+	at image.Point
+	// onMenu is set from a click in the menu until its release, so that choosing Resume throws no coin.
+	onMenu bool
+}
+
 // readInput returns what the player is doing to the game.
 func (a *app) readInput() (in script.Input) {
 	for button, keys := range bindings {
@@ -30,10 +37,19 @@ func (a *app) readInput() (in script.Input) {
 			in.Held |= button
 		}
 	}
-	if ebiten.IsMouseButtonPressed(ebiten.MouseButtonLeft) {
+	at, down := image.Pt(ebiten.CursorPosition()), ebiten.IsMouseButtonPressed(ebiten.MouseButtonLeft)
+	moved, clicked := at != a.mouse.at, inpututil.IsMouseButtonJustPressed(ebiten.MouseButtonLeft)
+	a.mouse = mouse{at: at, onMenu: down && (a.mouse.onMenu || a.game.Paused())}
+	item, overItem := a.view.MenuItem(at)
+	switch thief := a.game.World.Thief; {
+	case a.game.Paused() && overItem && clicked:
+		in.Held |= script.PointAt(item) | script.Confirm
+	case a.game.Paused() && overItem && moved: // a mouse at rest leaves the cursor to the keys
+		in.Held |= script.PointAt(item)
+	case down && !a.mouse.onMenu:
 		in.Held |= script.Throw
-		in.Aim = a.cursor()
-	} else if thief := a.game.World.Thief; in.Held&script.Throw != 0 {
+		in.Aim = a.view.Place(at)
+	case in.Held&script.Throw != 0:
 		in.Aim = thief.Pos.Add(script.Polar(thief.Facing, 8))
 	}
 	return in
@@ -46,18 +62,17 @@ func (a *app) steerOverlay() {
 	}
 	w := a.game.World
 	selected := slices.Index(w.Guards, a.overlay.Guard)
-	switch {
-	case inpututil.IsKeyJustPressed(ebiten.KeyG):
-		a.overlay.Guard, a.picked, a.showOverlay = w.Guards[(selected+1)%len(w.Guards)], true, true
-	case inpututil.IsMouseButtonJustPressed(ebiten.MouseButtonRight):
-		a.overlay.Guard, a.picked, a.showOverlay = w.NearestGuard(a.cursor()), true, true
-	case selected < 0, !a.picked && a.overlay.Guard.Pos.Dist(w.Thief.Pos) > 9: // of an old world, or left behind
+	if selected < 0 || !a.picked && a.overlay.Guard.Pos.Dist(w.Thief.Pos) > 9 { // of an old world, or left behind
 		a.overlay.Guard, a.picked = w.NearestGuard(w.Thief.Pos), false
 	}
-}
-
-// cursor returns the place in the world that the mouse is over.
-func (a *app) cursor() script.Vec {
-	x, y := ebiten.CursorPosition()
-	return a.view.Place(script.Vec{X: float64(x), Y: float64(y)}.Scale(view.Width / a.width))
+	switch {
+	case inpututil.IsKeyJustPressed(ebiten.KeyG):
+		inTurn := slices.Concat(w.Guards[selected+1:], w.Guards[:selected+1])
+		if next := slices.IndexFunc(inTurn, a.view.Sees); next >= 0 {
+			a.overlay.Guard, a.picked = inTurn[next], true
+		}
+		a.showOverlay = true
+	case inpututil.IsMouseButtonJustPressed(ebiten.MouseButtonRight):
+		a.overlay.Guard, a.picked, a.showOverlay = w.NearestGuard(a.view.Place(a.mouse.at)), true, true
+	}
 }

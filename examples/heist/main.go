@@ -38,7 +38,7 @@ func run() (err error) {
 	defer s.Close()
 	game := script.NewGame(s, script.Options{Crowd: *crowd, InlinePaths: *record != "" || *replay != ""})
 
-	a := &app{scheduler: s, game: game, width: view.Width, showOverlay: true}
+	a := &app{scheduler: s, game: game}
 	if a.view, err = view.New(game); err != nil {
 		return err
 	}

@@ -20,7 +20,7 @@ const (
 func (g *Game) startCrowd() {
 	random := rand.New(rand.NewPCG(1, 2))
 	w := g.reset(plaza(random))
-	w.Crowd = true
+	w.Crowd, w.inlinePaths = true, g.options.InlinePaths
 	w.Thief.Pos = cell{lotsWide / 2 * lotSize, lotsHigh / 2 * lotSize}.centre()
 	for i := range crowdSize {
 		route := lotRoute(i%(lotsWide*lotsHigh), random)
@@ -60,15 +60,21 @@ func lotRoute(lot int, random *rand.Rand) []Vec {
 	return slices.Concat(route[first:], route[:first])
 }
 
-// zoom steps through the views of the crowd.
+// zoom steps through the views of the crowd. A press cuts the last move short.
 //
 //coro:task
 func (g *Game) zoom(co *coro.Co) {
 	for {
 		for _, view := range [...]float64{80, lotsWide*lotSize + 6, playView} {
-			g.Stage.pan(co, g.World.frame(g.World.Thief.Pos, view), time.Second)
-			g.Stage.directed = false
+			move := co.Spawn(g.zoomToTask(view))
 			g.controls.press(co, Zoom)
+			move.Cancel()
 		}
 	}
+}
+
+//coro:task
+func (g *Game) zoomTo(co *coro.Co, view float64) {
+	g.Stage.pan(co, g.World.frame(g.World.Thief.Pos, view), time.Second)
+	g.Stage.directed = false
 }

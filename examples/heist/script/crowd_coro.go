@@ -26,6 +26,7 @@ type gameZoomFrame struct {
 	g     *Game
 	items [3]float64
 	index int
+	move  coro.Handle
 	press controlsPressFrame
 	state uint8
 }
@@ -38,43 +39,71 @@ func /*line crowd.go:66*/ (f *gameZoomFrame) Resume(co *abi.Co) abi.Status {
 			f.items = [...]float64{80, lotsWide*lotSize + 6, playView}
 			f.index = 0
 			fallthrough
-		case 5: // the top of the loop
+		case 4: // the top of the loop
 			if f.index >= len(f.items) {
 				f.state = 0
 				continue
 			}
 			view := f.items[f.index]
-			f.state = 1
-			callee := abi.Get[stagePanFrame](co)
 //line crowd.go:69
-			callee.s, callee.to, callee.d = &f.g.Stage, f.g.World.frame(f.g.World.Thief.Pos, view), time.Second
-//line crowd.go:69
-			if status := co.Call(callee); status != abi.Done {
-				return status
-			}
+			f.move = (*coro.Co)(co).Spawn(f.g.zoomToTask(view))
+			f.press.c, f.press.amongOrResult, f.state = &f.g.controls, Zoom, 1
 			fallthrough
-		case 1: // after g.Stage.pan(co, g.World.frame(g.World.Thief.Pos, view), tim…
-			co.Returned().(*stagePanFrame).Release(co)
+		case 1: // in g.controls.press(co, Zoom)
 //line crowd.go:70
-			f.g.Stage.directed = false
-			f.press.c, f.press.amongOrResult, f.state = &f.g.controls, Zoom, 2
-			fallthrough
-		case 2: // in g.controls.press(co, Zoom)
-//line crowd.go:71
 			if status := f.press.Resume(co); status != abi.Done {
 				return status
 			}
 			f.state = 0
+//line crowd.go:71
+			f.move.Cancel()
 			f.index++
-			f.state = 5
+			f.state = 4
 		}
 	}
-} /*line crowd_coro.go:72:1*/
+} /*line crowd_coro.go:64:1*/
 
-var gameZoomTable = abi.Table{Task: "Game.zoom", File: "crowd.go", Line: 66, Span: 8, Waits: []abi.Wait{
-	{Line: 3, Call: "g.Stage.pan(co, g.World.frame(g.World.Thief.Pos, view), tim…"},
-	{Line: 5, Call: "g.controls.press(co, Zoom)", Child: 1},
-}}
+var gameZoomTable = abi.Table{Task: "Game.zoom", File: "crowd.go", Line: 66, Span: 8, Waits: []abi.Wait{{Line: 4, Call: "g.controls.press(co, Zoom)", Child: 1}}}
 
 func (f *gameZoomFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *gameZoomFrame) Trace(t *abi.Trace) { gameZoomTable.Trace(t, int(f.state), &f.press) }
+
+// zoomToTask returns a task that calls zoomTo when it is started or awaited.
+func (g *Game) zoomToTask(view float64) coro.Task {
+	if abi.Fibers {
+		return coro.Fiber(func(co *coro.Co) { g.zoomTo(co, view) })
+	}
+	f, ticket := abi.NewTicketed[gameZoomToFrame]()
+	f.g, f.view = g, view
+	return coro.Task(abi.NewTask[struct{}](f, ticket))
+}
+
+// gameZoomToFrame is the state of one call of Game.zoomTo.
+type gameZoomToFrame struct {
+	g     *Game
+	view  float64
+	state uint8
+}
+
+func /*line crowd.go:77*/ (f *gameZoomToFrame) Resume(co *abi.Co) abi.Status {
+	g := f.g
+	if f.state == 0 {
+		f.state = 1
+		callee := abi.Get[stagePanFrame](co)
+//line crowd.go:78
+		callee.s, callee.to, callee.d = &g.Stage, g.World.frame(g.World.Thief.Pos, f.view), time.Second
+//line crowd.go:78
+		if status := co.Call(callee); status != abi.Done {
+			return status
+		}
+	}
+	co.Returned().(*stagePanFrame).Release(co)
+//line crowd.go:79
+	g.Stage.directed = false
+	return abi.Done
+} /*line crowd_coro.go:104:1*/
+
+var gameZoomToTable = abi.Table{Task: "Game.zoomTo", File: "crowd.go", Line: 77, Span: 3, Waits: []abi.Wait{{Line: 1, Call: "g.Stage.pan(co, g.World.frame(g.World.Thief.Pos, view), tim…"}}}
+
+func (f *gameZoomToFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *gameZoomToFrame) Trace(t *abi.Trace) { gameZoomToTable.Trace(t, int(f.state)) }

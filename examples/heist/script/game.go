@@ -13,8 +13,8 @@ const Step = time.Second / 60
 type Options struct {
 	// Crowd starts in the crowd mode.
 	Crowd bool
-	// InlinePaths searches for paths within the tick. Nothing then depends on how
-	// fast other goroutines are, and the same input always gives the same game.
+	// InlinePaths has the crowd search for paths within the tick, as the museum's guards
+	// do. Nothing then depends on other goroutines, and the same input gives the same game.
 	InlinePaths bool
 }
 
@@ -53,11 +53,17 @@ func (g *Game) Update(in Input) {
 	g.World.sweep()
 }
 
+// Scheduler returns the scheduler that the game ticks.
+func (g *Game) Scheduler() *coro.Scheduler { return g.scheduler }
+
+// Paused reports whether the menu has the controls.
+func (g *Game) Paused() bool { return g.paused }
+
 // reset ends all that the old world was doing, and makes an empty new one.
 func (g *Game) reset(grid *Grid) *World {
 	g.thiefGroup.Cancel()
 	g.worldGroup.Cancel()
-	g.World = newWorld(grid, g.worldGroup, g.options.InlinePaths)
+	g.World = newWorld(grid, g.worldGroup, true)
 	g.World.Thief.controls = &g.controls
 	g.Stage = Stage{Fade: 1}
 	g.scheduler.Start(tweenTask(&g.Stage.Fade, 0, 600*ms))

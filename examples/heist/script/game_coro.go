@@ -24,7 +24,7 @@ type gameKeepTimeFrame struct {
 	g *Game
 }
 
-func /*line game.go:70*/ (f *gameKeepTimeFrame) Resume(co *abi.Co) abi.Status {
+func /*line game.go:76*/ (f *gameKeepTimeFrame) Resume(co *abi.Co) abi.Status {
 	g := f.g
 	world, thief := 0.0, 0.0
 	if !g.paused {
@@ -38,7 +38,7 @@ func /*line game.go:70*/ (f *gameKeepTimeFrame) Resume(co *abi.Co) abi.Status {
 	return abi.Yield
 } /*line game_coro.go:39:1*/
 
-var gameKeepTimeTable = abi.Table{Task: "Game.keepTime", File: "game.go", Line: 70, Span: 12, Waits: []abi.Wait{{Line: 1, Call: "co.Yield()"}}}
+var gameKeepTimeTable = abi.Table{Task: "Game.keepTime", File: "game.go", Line: 76, Span: 12, Waits: []abi.Wait{{Line: 1, Call: "co.Yield()"}}}
 
 func (f *gameKeepTimeFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *gameKeepTimeFrame) Trace(t *abi.Trace) { gameKeepTimeTable.Trace(t, 1) }

@@ -87,6 +87,30 @@ func TestPauseFreezesTheWorldAndNotTheMenu(t *testing.T) {
 	}
 }
 
+func TestTheMouseChoosesFromTheMenu(t *testing.T) {
+	g := newHeist(t)
+	first := g.World
+	g.tap(Pause, PointAt(crowdItem))
+	g.hold(0, time.Second)
+	if g.Menu.Cursor != crowdItem {
+		t.Errorf("the cursor is at %v, and the mouse at %v", g.Menu.Cursor, crowdItem)
+	}
+	g.tap(PointAt(heistItem) | Confirm)
+	if g.Paused() || g.World == first || g.World.Crowd {
+		t.Errorf("a click did not start the heist again: paused %v, crowd %v", g.Paused(), g.World.Crowd)
+	}
+}
+
+func TestZoomTakesAPressWhileItMoves(t *testing.T) {
+	g := newTestGame(t, Options{Crowd: true, InlinePaths: true})
+	g.hold(0, 5*Step)
+	g.tap(Zoom, Zoom)
+	g.hold(0, time.Second+Step)
+	if view := g.Stage.Camera.View; math.Abs(view-playView) > 1e-9 || g.Stage.directed {
+		t.Errorf("the view is %v wide, want %v; it follows the thief: %v", view, playView, !g.Stage.directed)
+	}
+}
+
 func TestSlowMotionSlowsTheWorldMoreThanTheThiefAndRunsOut(t *testing.T) {
 	g := newHeist(t)
 	w := g.World

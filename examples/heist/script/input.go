@@ -24,9 +24,15 @@ const (
 	Confirm
 	Pause
 	Zoom
+	firstItem // and one more for each further line of the menu
 )
 
-var buttonNames = []string{"up", "down", "left", "right", "sprint", "focus", "throw", "confirm", "pause", "zoom"}
+const anyItem = (1<<len(MenuItems) - 1) * firstItem
+
+// PointAt returns the button that stands for the mouse over one of MenuItems.
+func PointAt(item int) Buttons { return firstItem << item }
+
+var buttonNames = []string{"up", "down", "left", "right", "sprint", "focus", "throw", "confirm", "pause", "zoom", "item1", "item2", "item3"}
 
 // Input is all that the player does in one tick.
 type Input struct {

@@ -25,7 +25,7 @@ type controlsPressFrame struct {
 	amongOrResult Buttons // in turn: among, result
 }
 
-func /*line input.go:61*/ (f *controlsPressFrame) Resume(co *abi.Co) abi.Status {
+func /*line input.go:67*/ (f *controlsPressFrame) Resume(co *abi.Co) abi.Status {
 	if !f.c.hasPressed(f.amongOrResult) {
 		return abi.Yield
 	}
@@ -36,7 +36,7 @@ func /*line input.go:61*/ (f *controlsPressFrame) Resume(co *abi.Co) abi.Status 
 	return abi.Done
 } /*line input_coro.go:37:1*/
 
-var controlsPressTable = abi.Table{Task: "controls.press", File: "input.go", Line: 61, Span: 7, Waits: []abi.Wait{{Line: 2, Call: "co.Yield()"}}}
+var controlsPressTable = abi.Table{Task: "controls.press", File: "input.go", Line: 67, Span: 7, Waits: []abi.Wait{{Line: 2, Call: "co.Yield()"}}}
 
 func (f *controlsPressFrame) Result() Buttons    { return f.amongOrResult }
 func (f *controlsPressFrame) Release(co *abi.Co) { abi.Release(co, f) }

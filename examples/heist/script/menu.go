@@ -50,7 +50,13 @@ func (g *Game) choose(co *coro.Co) int {
 	item := resumeItem
 	g.Menu.Cursor = resumeItem
 	for {
-		switch g.controls.press(co, Up|Down|Confirm|Pause) {
+		pressed := g.controls.press(co, Up|Down|Confirm|Pause|anyItem)
+		for i := range MenuItems {
+			if g.controls.holds(PointAt(i)) {
+				item = i
+			}
+		}
+		switch pressed &^ anyItem {
 		case Up:
 			item = max(item-1, 0)
 		case Down:

@@ -106,50 +106,62 @@ type gameChooseFrame struct {
 }
 
 func /*line menu.go:47*/ (f *gameChooseFrame) Resume(co *abi.Co) abi.Status {
+	var item int
 	for {
 	states:
 		switch f.state {
 		case 0:
-			f.result, f.glide, f.deferred, f.item = 0, coro.Handle{}, true, resumeItem
+			f.result, f.glide, f.deferred = 0, coro.Handle{}, true
+			item = resumeItem
 //line menu.go:51
 			f.g.Menu.Cursor = resumeItem
 			fallthrough
 		case 4: // the top of the loop
 //line menu.go:53
-			f.press.c, f.press.amongOrResult, f.state = &f.g.controls, Up|Down|Confirm|Pause, 1
+			f.press.c, f.press.amongOrResult = &f.g.controls, Up|Down|Confirm|Pause|anyItem
+			f.item, f.state = item, 1
 			fallthrough
-		case 1: // in g.controls.press(co, Up|Down|Confirm|Pause)
+		case 1: // in g.controls.press(co, Up|Down|Confirm|Pause|anyItem)
 //line menu.go:53
 			if status := f.press.Resume(co); status != abi.Done {
 				return status
 			}
 			f.state = 0
-			switch f.press.amongOrResult {
+			g := f.g
+			item = f.item
+			pressed := f.press.amongOrResult
+//line menu.go:54
+			for i := range MenuItems {
+				if g.controls.holds(PointAt(i)) {
+					item = i
+				}
+			}
+			switch pressed &^ anyItem {
 			case Up:
-//line menu.go:55
-				f.item = max(f.item-1, 0)
+				item = max(item-1, 0)
 			case Down:
-				f.item = min(f.item+1, len(MenuItems)-1)
+				item = min(item+1, len(MenuItems)-1)
 			case Confirm:
-				f.result = f.item
+				f.result = item
 				break states
+//line menu.go:66
 			case Pause:
 				f.result = resumeItem
 				break states
 			}
-//line menu.go:63
+//line menu.go:69
 			f.glide.Cancel()
-			f.glide = (*coro.Co)(co).Spawn(tweenTask(&f.g.Menu.Cursor, float64(f.item), 100*ms))
+			f.glide = (*coro.Co)(co).Spawn(tweenTask(&g.Menu.Cursor, float64(item), 100*ms))
 			f.state = 4
 			continue
 		case 2: // a deferred call has recovered
 			return abi.Done
 		}
-//line menu.go:66
+//line menu.go:72
 		f.Unwind(nil)
 		return abi.Done
 	}
-} /*line menu_coro.go:152:1*/
+} /*line menu_coro.go:164:1*/
 
 func /*line menu.go:47*/ (f *gameChooseFrame) Unwind(u *abi.Unwinding) {
 	f.state = 2
@@ -159,9 +171,9 @@ func /*line menu.go:47*/ (f *gameChooseFrame) Unwind(u *abi.Unwinding) {
 		defer func() { f.glide.Cancel() }()
 	}
 	u.Raise()
-} /*line menu_coro.go:162:1*/
+} /*line menu_coro.go:174:1*/
 
-var gameChooseTable = abi.Table{Task: "Game.choose", File: "menu.go", Line: 47, Span: 19, Waits: []abi.Wait{{Line: 6, Call: "g.controls.press(co, Up|Down|Confirm|Pause)", Child: 1}}}
+var gameChooseTable = abi.Table{Task: "Game.choose", File: "menu.go", Line: 47, Span: 25, Waits: []abi.Wait{{Line: 6, Call: "g.controls.press(co, Up|Down|Confirm|Pause|anyItem)", Child: 1}}}
 
 func (f *gameChooseFrame) Result() int        { return f.result }
 func (f *gameChooseFrame) Release(co *abi.Co) { abi.Release(co, f) }

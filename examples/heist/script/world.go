@@ -65,14 +65,22 @@ func (w *World) NearestGuard(place Vec) *Guard {
 	return slices.MinFunc(w.Guards, func(a, b *Guard) int { return cmp.Compare(a.Pos.Dist(place), b.Pos.Dist(place)) })
 }
 
-// noise is heard by the guards within reach. A wall halves that.
+// noise is heard by the guards to whom it carries.
 func (w *World) noise(at Vec, reach float64) {
 	w.show(Effect{Kind: Ripple, Pos: at, Size: reach}, 600*ms)
 	for _, g := range w.Guards {
-		if d := g.Pos.Dist(at); d < reach/2 || d < reach && (w.Crowd || w.Grid.inSight(g.Pos, at)) {
+		if d := g.Pos.Dist(at); d < reach && d < w.Carries(at, g.Pos.Sub(at).Angle(), reach) {
 			g.ears.Emit(at)
 		}
 	}
+}
+
+// Carries returns how far a noise is heard in one direction. Behind a wall it has half its reach.
+func (w *World) Carries(at Vec, angle, reach float64) float64 {
+	if w.Crowd {
+		return reach
+	}
+	return reach * max(w.Grid.Ray(at, Polar(angle, reach)), 0.5)
 }
 
 // An Effect is a passing sight.

@@ -176,7 +176,7 @@ func (v *View) drawEffects() {
 		spread := e.Size * (1 - left*left*left)
 		switch e.Kind {
 		case script.Ripple:
-			v.ring(e.Pos, spread, v.stage.Camera.View/500, white.fade(0.35*left))
+			v.drawRipple(e, spread, white.fade(0.35*left))
 		case script.Smoke:
 			for puff := range 9 {
 				angle := 2.4*float64(puff) + e.Age
@@ -192,5 +192,19 @@ func (v *View) drawEffects() {
 			v.blot(ground, 0.25, black.fade(0.6))
 			v.disc(ground.Sub(xy(0, 4*e.Age*left)), v.stage.Camera.View/250, gold)
 		}
+	}
+}
+
+// drawRipple goes just as far as the noise is heard.
+func (v *View) drawRipple(e *script.Effect, spread float64, k colour) {
+	const pieces = 96
+	var last vec
+	for i := range pieces + 1 {
+		angle := 2 * math.Pi * float64(i) / pieces
+		at := e.Pos.Add(script.Polar(angle, min(spread, v.world.Carries(e.Pos, angle, e.Size))))
+		if i > 0 {
+			v.line(last, at, v.stage.Camera.View/500, k)
+		}
+		last = at
 	}
 }

@@ -17,7 +17,7 @@ var (
 
 // tiles yields the column and row of each tile in the picture.
 func (v *View) tiles() iter.Seq2[int, int] {
-	low, high := v.Place(xy(0, 0)), v.Place(xy(Width, Height))
+	low, high := v.Place(v.picture.Min), v.Place(v.picture.Max)
 	return func(yield func(x, y int) bool) {
 		for y := max(int(low.Y)-1, 0); y < min(int(high.Y)+2, v.world.Grid.Height); y++ {
 			for x := max(int(low.X)-1, 0); x < min(int(high.X)+2, v.world.Grid.Width); x++ {

@@ -3,6 +3,7 @@ package view
 import (
 	"bytes"
 	"errors"
+	"image"
 	"math"
 
 	"github.com/hajimehoshi/ebiten/v2"
@@ -17,6 +18,8 @@ import (
 type vec = script.Vec
 
 func xy(x, y float64) vec { return vec{X: x, Y: y} }
+
+func vecOf(p image.Point) vec { return xy(float64(p.X), float64(p.Y)) }
 
 // shapeShader draws a rounded box from its distance field, which gives discs,
 // lines, outlines and glows too: smooth at any size, and all in one batch.
@@ -59,9 +62,9 @@ func newCanvas() (*canvas, error) {
 
 // look puts a place in the middle of the screen, and fits width units across it.
 func (c *canvas) look(centre vec, width float64) {
-	size := c.screen.Bounds().Size()
-	c.scale = float64(size.X) / width
-	c.origin = xy(float64(size.X), float64(size.Y)).Scale(0.5).Sub(centre.Scale(c.scale))
+	bounds := c.screen.Bounds()
+	c.scale = float64(bounds.Dx()) / width
+	c.origin = vecOf(bounds.Min.Add(bounds.Max)).Scale(0.5).Sub(centre.Scale(c.scale))
 }
 
 func (c *canvas) pixel(p vec) vec { return c.origin.Add(p.Scale(c.scale)) }

@@ -29,9 +29,15 @@ func (v *View) drawStage() {
 		v.drawControls()
 	}
 	v.drawSpeech()
-	v.drawBanner()
+	// The menu takes the middle of the screen from these two.
+	free := 1 - v.Game.Menu.Shown
+	banner := s.Banner
+	banner.Shown *= free
+	v.drawBanner(banner)
 	if s.Report != nil {
-		v.drawReport(s.Report)
+		report := *s.Report
+		report.Shown *= free
+		v.drawReport(report)
 	}
 	v.dim(s.Fade)
 }
@@ -105,10 +111,10 @@ func lit(k colour, on bool) colour {
 func (v *View) drawControls() {
 	hints := [][2]string{
 		{"WASD", "move"}, {"Shift", "sprint"}, {"Click or F", "throw a coin"}, {"Space", "slow time"},
-		{"Esc", "menu"}, {"Tab", "overlay"},
+		{"R", "rewind"}, {"K", "save"}, {"L", "load"}, {"Esc", "menu"}, {"Tab", "overlay"},
 	}
 	if v.world.Crowd {
-		hints = append(hints, [2]string{"Z", "zoom"})
+		hints[4] = [2]string{"Z", "zoom"} // in place of the rewind
 	}
 	v.tile(xy(0, Height-32), xy(Width, 32), night.fade(0.8), night.fade(0.9))
 	at := xy(24, Height-16)
@@ -140,8 +146,7 @@ func (v *View) drawSpeech() {
 	v.text(s.Speech, corner.Add(xy(72, 41)), style{v.regular, 18, text.AlignStart}, white)
 }
 
-func (v *View) drawBanner() {
-	b := v.stage.Banner
+func (v *View) drawBanner(b script.Banner) {
 	if b.Shown == 0 {
 		return
 	}
@@ -152,7 +157,7 @@ func (v *View) drawBanner() {
 	v.text(b.Subtitle, xy(Width/2+60*(1-b.Shown), middle+42), style{v.regular, 20, text.AlignCenter}, grey.fade(b.Shown))
 }
 
-func (v *View) drawReport(r *script.Report) {
+func (v *View) drawReport(r script.Report) {
 	v.dim(0.55 * r.Shown)
 	corner := xy(Width/2-220, 180+40*(1-r.Shown))
 	v.panel(corner, xy(440, 330), r.Shown)
@@ -171,21 +176,29 @@ func (v *View) drawReport(r *script.Report) {
 		v.text(row[0], corner.Add(xy(56, y)), style{v.regular, 20, text.AlignStart}, grey.fade(r.Shown))
 		v.text(row[1], corner.Add(xy(384, y)), style{v.bold, 20, text.AlignEnd}, white.fade(r.Shown))
 	}
-	v.text("Enter to go again", corner.Add(xy(220, 294)), style{v.regular, 16, text.AlignCenter}, gold.fade(r.Shown))
+	v.text("Enter to go again, or hold R to rewind", corner.Add(xy(220, 294)), style{v.regular, 16, text.AlignCenter}, gold.fade(r.Shown))
 }
 
-func (v *View) drawMenu() {
-	const spacing = 48
-	m := v.game.Menu
-	if m.Shown == 0 {
+// drawRewind tints the picture while time runs back, and shows how far it can still go.
+func (v *View) drawRewind() {
+	if !v.Rewinding {
 		return
 	}
-	v.dim(0.55 * m.Shown)
-	corner := xy(Width/2-200, 210-40*(1-m.Shown))
-	v.panel(corner, xy(400, 262), m.Shown)
-	v.box(corner.Add(xy(24, 94+spacing*m.Cursor)), xy(352, 40), 8, mint.fade(0.22*m.Shown))
-	v.text("PAUSED", corner.Add(xy(200, 50)), style{v.bold, 34, text.AlignCenter}, mint.fade(m.Shown))
-	for i, item := range script.MenuItems {
-		v.text(item, corner.Add(xy(200, 114+spacing*float64(i))), style{v.regular, 20, text.AlignCenter}, white.fade(m.Shown))
+	v.tile(xy(0, 0), xy(Width, Height), ice.fade(0.1), ice.fade(0.1))
+	v.drawVignette(ice.fade(0.4))
+	corner := xy(Width/2-130, 14)
+	v.panel(corner, xy(260, 72), 1)
+	for _, x := range [...]float64{44, 64} {
+		v.wedge(corner.Add(xy(x, 28)), corner.Add(xy(x+20, 16)), corner.Add(xy(x+20, 40)), ice, ice, ice)
+	}
+	v.text("REWIND", corner.Add(xy(100, 28)), style{v.bold, 26, text.AlignStart}, white)
+	v.box(corner.Add(xy(20, 52)), xy(220, 8), 4, steel.fade(0.5))
+	v.box(corner.Add(xy(20, 52)), xy(220*v.Past, 8), 4, ice)
+}
+
+func (v *View) drawNotice() {
+	if v.Notice != "" {
+		v.tile(xy(0, 96), xy(Width, 36), night.fade(0.8), night.fade(0.8))
+		v.text(v.Notice, xy(Width/2, 114), style{v.regular, 18, text.AlignCenter}, gold)
 	}
 }

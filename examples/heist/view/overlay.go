@@ -11,6 +11,9 @@ import (
 	"github.com/corogen/corogen/runtime/coro"
 )
 
+// overlayWidth is what the overlay takes of the screen, with its margins.
+const overlayWidth = 364
+
 // An Overlay shows the scheduler at work.
 type Overlay struct {
 	Stats coro.Stats
@@ -32,9 +35,9 @@ func (v *View) drawSelection(g *script.Guard) {
 }
 
 func (v *View) drawOverlay(o *Overlay) {
-	const width, lineHeight = 340, 17
+	const width, lineHeight = overlayWidth - 24, 17
 	lines := describe(o.Mind, 0)
-	corner := xy(Width-width-16, 14)
+	corner := xy(Width-width-12, 14)
 	v.panel(corner, xy(width, 126+lineHeight*float64(len(lines))), 1)
 
 	var total time.Duration

@@ -2,6 +2,7 @@
 package view
 
 import (
+	"image"
 	"math"
 
 	"github.com/hajimehoshi/ebiten/v2"
@@ -18,30 +19,48 @@ const (
 // farView is the width of the picture, in tiles, beyond which details are left out.
 const farView = 60
 
-// A View draws one game.
+// A Frame is all that is drawn at one time.
+type Frame struct {
+	Game      *script.Game
+	Overlay   *Overlay // or nil
+	Rewinding bool
+	Past      float64 // how much there is to rewind, from 0 to 1
+	Notice    string
+}
+
+// A View draws games, and tells what the mouse is over.
 type View struct {
 	*canvas
-	game *script.Game
 
-	// Of the frame that is being drawn:
-	world *script.World
-	stage *script.Stage
-	clock float64 // seconds
+	// Of the latest frame:
+	Frame
+	picture image.Rectangle // the pixels that the overlay leaves to the game
+	world   *script.World
+	stage   *script.Stage
+	clock   float64 // seconds
 }
 
-// New returns a view of a game.
+// New returns a view that will first draw game.
 func New(game *script.Game) (*View, error) {
 	c, err := newCanvas()
-	return &View{canvas: c, game: game}, err
+	return &View{canvas: c, stage: &game.Stage, picture: image.Rect(0, 0, Width, Height)}, err
 }
 
-// Place returns where in the world a point of the HUD is.
-func (v *View) Place(onScreen script.Vec) script.Vec {
-	camera := v.game.Stage.Camera
-	return camera.Centre.Add(onScreen.Sub(xy(Width/2, Height/2)).Scale(camera.View / Width))
+// onHUD returns the point of the HUD that is at a pixel.
+func (v *View) onHUD(pixel image.Point) vec {
+	return vecOf(pixel.Sub(v.picture.Min)).Scale(Width / float64(v.picture.Dx()))
 }
 
-// onScreen is the inverse of Place.
+// Place returns the place in the world that is at a pixel.
+func (v *View) Place(pixel image.Point) script.Vec {
+	camera := v.stage.Camera
+	return camera.Centre.Add(v.onHUD(pixel).Sub(xy(Width/2, Height/2)).Scale(camera.View / Width))
+}
+
+// Sees reports whether a guard is in the picture.
+func (v *View) Sees(g *script.Guard) bool { return v.shows(g.Pos, 0) }
+
+// onScreen returns the point of the HUD that is over a place in the world.
 func (v *View) onScreen(place vec) vec {
 	return xy(Width/2, Height/2).Add(place.Sub(v.stage.Camera.Centre).Scale(Width / v.stage.Camera.View))
 }
@@ -58,11 +77,24 @@ func (v *View) pulse(perSecond float64) float64 {
 	return 0.5 + 0.5*math.Sin(2*math.Pi*perSecond*v.clock)
 }
 
-// Draw draws the game, and the overlay unless it is nil.
-func (v *View) Draw(screen *ebiten.Image, overlay *Overlay) {
-	v.screen, v.world, v.stage = screen, v.game.World, &v.game.Stage
+// Draw draws a frame. The overlay stands beside a smaller picture, so that it hides nothing.
+func (v *View) Draw(screen *ebiten.Image, frame Frame) {
+	v.Frame, v.world, v.stage = frame, frame.Game.World, &frame.Game.Stage
 	v.clock = v.world.Clock.Seconds()
+	v.picture = screen.Bounds()
+	if v.Overlay != nil {
+		v.screen = screen
+		v.look(xy(Width/2, Height/2), Width)
+		v.drawOverlay(v.Overlay)
+		v.flush()
+		size := v.picture.Size().Mul(Width - overlayWidth).Div(Width)
+		v.picture = image.Rectangle{Max: size}.Add(image.Pt(0, (v.picture.Dy()-size.Y)/2))
+	}
+	v.screen = screen.SubImage(v.picture).(*ebiten.Image)
+	v.drawPicture()
+}
 
+func (v *View) drawPicture() {
 	shake := xy(math.Sin(90*v.clock), math.Cos(71*v.clock)).Scale(0.2 * v.world.Shake * v.world.Shake)
 	v.look(v.stage.Camera.Centre.Add(shake), v.stage.Camera.View)
 	v.drawFloor()
@@ -71,17 +103,16 @@ func (v *View) Draw(screen *ebiten.Image, overlay *Overlay) {
 	if !v.world.Crowd {
 		v.drawProps()
 	}
-	if overlay != nil {
-		v.drawSelection(overlay.Guard)
+	if v.Overlay != nil {
+		v.drawSelection(v.Overlay.Guard)
 	}
 	v.drawActors()
 	v.drawEffects()
 
 	v.look(xy(Width/2, Height/2), Width)
 	v.drawStage()
-	if overlay != nil {
-		v.drawOverlay(overlay)
-	}
 	v.drawMenu()
+	v.drawRewind()
+	v.drawNotice()
 	v.flush()
 }
