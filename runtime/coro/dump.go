@@ -21,7 +21,7 @@ const (
 	Sleeping     = State(engine.Sleeping)     // the end of a Sleep
 	WaitingTicks = State(engine.WaitingTicks) // the end of a WaitTicks
 	Parked       = State(engine.Parked)       // a Waker, as Event, Future, Chan and the like do
-	Joining      = State(engine.Joining)      // the arms of All, AllErr, Race or Timeout
+	Joining      = State(engine.Joining)      // the arms of All, AllErr, Race, Timeout or In
 )
 
 var stateNames = [...]string{
@@ -42,7 +42,7 @@ type Info struct {
 	Name   string // from [Handle.SetName]
 	Group  string // from [Group.SetName]
 	State  State
-	Paused bool // its group's speed is 0
+	Paused bool // as [Group.Paused]
 	// Waited is how long it has been in this state, on the scheduler's clock and
 	// to a millisecond. Yields in a row count as one wait, as do Untils.
 	Waited   time.Duration
@@ -94,10 +94,15 @@ func trees(list []engine.Info) []Info {
 	return take(list[0].Parent)
 }
 
-// Dump returns [Scheduler.Snapshot] as text.
+// Dump returns [Scheduler.Snapshot] as text, after the trees of groups that nest.
 func (s *Scheduler) Dump() string {
 	var b strings.Builder
 	fmt.Fprintf(&b, "%d live at %v\n", s.Len(), s.Now().Round(time.Millisecond))
+	for _, g := range s.core().GroupTrees() {
+		if len(g.Inner) > 0 {
+			writeGroup(&b, g, "")
+		}
+	}
 	for _, info := range s.Snapshot() {
 		info.write(&b, "")
 	}
@@ -113,6 +118,33 @@ func (i Info) String() string {
 
 // maxIndent keeps the dump of a very deep tree linear in size.
 const maxIndent = 128
+
+func deeper(indent string) string {
+	if len(indent) < maxIndent {
+		return indent + "    "
+	}
+	return indent
+}
+
+func writeGroup(b *strings.Builder, g *engine.GroupInfo, indent string) {
+	b.WriteString(indent + "group")
+	if g.Name != "" {
+		fmt.Fprintf(b, " %q", g.Name)
+	}
+	fmt.Fprintf(b, ": %d live", g.Len)
+	if g.Speed != 1 {
+		fmt.Fprintf(b, ", speed %.3g", g.Speed)
+	}
+	if g.Pauses == 1 {
+		b.WriteString(", paused")
+	} else if g.Pauses > 1 {
+		fmt.Fprintf(b, ", paused %d times", g.Pauses)
+	}
+	b.WriteByte('\n')
+	for _, inner := range g.Inner {
+		writeGroup(b, inner, deeper(indent))
+	}
+}
 
 func (i Info) write(b *strings.Builder, indent string) {
 	b.WriteString(indent + "coroutine")
@@ -133,9 +165,7 @@ func (i Info) write(b *strings.Builder, indent string) {
 		b.WriteString(", paused")
 	}
 	b.WriteByte('\n')
-	if len(indent) < maxIndent {
-		indent += "    "
-	}
+	indent = deeper(indent)
 	writeCalls(b, indent, i.Calls, i.Omitted)
 	for _, child := range i.Children {
 		child.write(b, indent)

@@ -7,8 +7,8 @@ import (
 )
 
 // A Group owns one entity's coroutines, their children included, and their
-// clock. Groups add no work to a Tick, and an empty one is simply garbage.
-// Groups do not nest.
+// clock. Groups nest to any depth, as entities do in a world, and each method
+// covers the members of inner groups too. An empty group is simply garbage.
 type Group engine.Group
 
 func (g *Group) core() *engine.Group {
@@ -20,6 +20,10 @@ func (g *Group) core() *engine.Group {
 // NewGroup returns an empty group at speed 1, whose clock agrees with the
 // scheduler's until its speed is changed.
 func (s *Scheduler) NewGroup() *Group { return (*Group)(s.core().NewGroup()) }
+
+// NewGroup returns an empty group inside g, at speed 1. Its clock agrees with
+// g's until its speed is changed, and the two speeds multiply.
+func (g *Group) NewGroup() *Group { return (*Group)(g.core().NewGroup()) }
 
 // Start is [Scheduler.Start] for a member of the group.
 func (g *Group) Start(t AnyTask) Handle { return Handle(g.core().Start(claimOf(t))) }
@@ -42,12 +46,26 @@ func (g *Group) CancelOn(ctx context.Context) { raise(g.core().CancelOn(ctx)) }
 // SetSpeed scales Sleep, Now and Delta for the members, in sleeps that are
 // under way too. At 0 no member resumes, and wakes are kept for later. The time of
 // a Tick that is under way has passed already, so its Delta stays as it is.
-// A change takes time in proportion to the members: to slow a whole world down,
-// scale the dt of its scheduler instead.
+// A change takes no longer for a world than for an entity, so it can be eased.
 func (g *Group) SetSpeed(k float64) { g.core().SetSpeed(k) }
 
-// Speed returns the speed that was last set.
+// Speed returns the speed that was last set, whatever the pauses and outer groups.
 func (g *Group) Speed() float64 { return (*engine.Group)(g).Speed() }
+
+// Pause stops the group as a speed of 0 does, until the matching [Group.Resume].
+// Pauses are counted and leave the speed alone, so they may overlap:
+//
+//	g.Pause()
+//	defer g.Resume()
+//
+// A member that pauses its own group stops at its next wait.
+func (g *Group) Pause() { g.core().Pause() }
+
+// Resume ends one [Group.Pause], and panics if there is none.
+func (g *Group) Resume() { g.core().Resume() }
+
+// Paused reports whether g or an outer group has a Pause or a speed of 0.
+func (g *Group) Paused() bool { return g.core().Paused() }
 
 // SetName names the group in dumps.
 func (g *Group) SetName(name string) { g.core().SetName(name) }

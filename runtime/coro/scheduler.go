@@ -76,6 +76,20 @@ func (s *Scheduler) Start(t AnyTask) Handle {
 // panics with a [*PanicError]. Further panics are raised by the next Ticks.
 func (s *Scheduler) Tick(dt time.Duration) { raise(s.core().Tick(dt)) }
 
+// Flush runs, in Tick's order, the coroutines that were started or woken since
+// the last Tick or Flush, and those that become ready meanwhile. It gives a frame
+// phases:
+//
+//	s.Tick(dt)
+//	physics.Step(dt)
+//	afterPhysics.Emit(contacts)
+//	s.Flush()
+//
+// No time passes and no tick is counted, so Now and Delta are those of the latest
+// Tick, and a Yield waits for the next. Flush takes no posts, polls no [Source] and
+// tests no waiting condition. It reports panics as Tick does, and panics inside one.
+func (s *Scheduler) Flush() { raise(s.core().Flush()) }
+
 // Post has f called at the start of the next Tick. It is safe from any
 // goroutine. A closed scheduler drops f.
 func (s *Scheduler) Post(f func()) { s.core().Post(f) }

@@ -37,49 +37,23 @@ func (s *Scheduler) advance(dt time.Duration) {
 	if stamp >= beforeEpoch {
 		s.moveEpoch()
 	}
-	s.co.sharedDelta = dt
-	if s.scaledMembers > 0 {
-		s.unshareDelta()
+	if s.groups.scaled > 0 {
+		dt = unshared
 	}
+	s.shareDelta(dt, nil)
 	s.timers.Advance(&s.slots, s.now, s.wake)
+	if len(s.groups.crowds) > 0 {
+		s.advanceCrowds()
+	}
 }
 
 // Now returns the time on the coroutine's clock.
 func (c *Co) Now() time.Duration {
+	now := c.s.Now()
 	if g := c.ownGroup(); g != nil {
-		return g.clock.timeAt(c.s.Now())
+		return c.s.read(g).now
 	}
-	return c.s.Now()
-}
-
-// Delta returns how far this Tick moved the coroutine's clock. In the usual case that is
-// the same for all, and Delta is one load.
-func (c *Co) Delta() time.Duration {
-	if c.sharedDelta < 0 {
-		return c.ownDelta()
-	}
-	return c.sharedDelta
-}
-
-const unshared = -1
-
-// unshareDelta makes each coroutine work out its own Delta, until the clock next moves.
-func (s *Scheduler) unshareDelta() { s.co.sharedDelta = unshared }
-
-// ownDelta subtracts two readings of the clock, so that Deltas add up to it exactly.
-//
-//go:noinline
-func (c *Co) ownDelta() time.Duration {
-	s := c.s
-	now := s.Now()
-	g := c.ownGroup()
-	if g == nil {
-		return s.delta
-	}
-	if m := s.relations.read(c.slot).meta; m != nil && m.lateTick == s.ticks && !c.Handle().Done() {
-		return g.clock.timeAt(now) - m.lateSince
-	}
-	return g.clock.timeAt(now) - g.clock.tickStart(&s.clock)
+	return now
 }
 
 // A stamp says when a wait began, for dumps and the watchdog. It has to fit in a slot's

@@ -24,7 +24,7 @@ type flags uint16
 
 const (
 	// These ask for something other than a plain Resume in its turn.
-	paused        flags = 1 << iota // its group's speed is 0
+	checksGroup   flags = 1 << iota // its group may be paused, or its Delta not the usual one
 	skippingTurns                   // it is a group's member in WaitTicks
 	late                            // a pause kept it from a Tick that moved its clock
 	onlyPolls                       // its one frame is an untilFrame
@@ -38,9 +38,10 @@ const (
 	panicking       // its defers are running for a panic
 	hasReceipts     // its combinator holds receipts for its result
 	reported        // the watchdog has told of this Park
+	heldYield       // a pause has put off a turn that only a Tick gives
 
 	// A coroutine with none of these flags takes the short paths.
-	admitFlags = paused | skippingTurns | late
+	admitFlags = checksGroup | skippingTurns | late
 	turnFlags  = admitFlags | onlyPolls
 	endFlags   = hasRelations | isMain
 )

@@ -34,15 +34,15 @@
 // A Tick has three phases. Opening takes posts and polls sources, whose wakes also set
 // marks. Sweeping steps the marked records, oldest first. A coroutine that is started or
 // woken from then on is not marked, since the sweep could not tell it from one that has
-// yielded. It joins the ready queue, which the last phase drains.
+// yielded. It joins the ready queue, which the last phase drains. A Flush is that phase alone.
 //
 // # Families and groups
 //
 // If the guard races his patrol against seeing the player, the Race is a frame that starts
 // both arms as his children and waits for them: see join.go. A parent, a group and
 // the details of some waits are in a coroutine's relations, a third table that is filled
-// only for those that need it. A [Group] has a clock that is a function of the
-// scheduler's, so it adds no work to a Tick.
+// only for those that need it. A [Group] has a clock that is a function of an outer
+// group's or the scheduler's, so no Tick advances it: see group.go.
 //
 // # Ending
 //
@@ -65,10 +65,12 @@
 //
 //   - Each live slot has one record, and its entry has that record's position.
 //   - A coroutine's state says what will resume it, and exactly one thing will: a mark,
-//     the ready queue, a timer, a waker, its last arm's end, or its group's new speed.
+//     the ready queue, a timer, a waker, its last arm's end, or the end of a pause.
 //     Only one whose code is on the native stack, or that is ending, has none.
-//   - A child is younger than its parent, is in its group, and is retired before it.
-//   - A group counts its members, and they are flagged as paused when its speed is 0.
+//   - A child is younger than its parent, and is retired before it. It is in the same group,
+//     unless it is the arm of an In.
+//   - A group counts the coroutines that it covers, and is known to its outer group while
+//     there are any. One that is paused takes no turn without passing through admit.
 //   - A combinator is the top frame of its arms' parent, and counts those that are live.
 //   - Records move only while no coroutine's code is on the native stack, and never
 //     during a sweep. So a step may hold pointers to records; entries and relations never move.

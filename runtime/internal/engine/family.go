@@ -26,14 +26,18 @@ func (t *relationTable) unlink(f *family, rel *relations) {
 	}
 }
 
-// nextInTree returns the coroutine after slot in a walk that takes parents before their
-// children, or 0. It stays in the tree of root or, if that is 0, in slot's group.
+// nextInTree returns the coroutine after slot in a walk of root's tree that takes parents
+// before their children, or 0.
 func (t *relationTable) nextInTree(slot, root uint32) uint32 {
-	rel := t.read(slot)
-	if rel.children.first != 0 {
-		return rel.children.first
+	if first := t.read(slot).children.first; first != 0 {
+		return first
 	}
-	for ; slot != root; slot, rel = rel.parent, t.read(rel.parent) {
+	return t.nextAfterTree(slot, root)
+}
+
+// nextAfterTree is nextInTree, but passes over the descendants of slot.
+func (t *relationTable) nextAfterTree(slot, root uint32) uint32 {
+	for rel := t.read(slot); slot != root; slot, rel = rel.parent, t.read(rel.parent) {
 		if rel.next != 0 {
 			return rel.next
 		}

@@ -17,7 +17,7 @@ const (
 
 	// A frame gets these from its Co, and passes them up.
 	again        // resume the top frame at once; never a state
-	sleeping     // on a timer, unless its group is paused
+	sleeping     // on a timer, which a pause may have lifted
 	waitingTicks // on a timer that counts Ticks
 	parked       // on a Waker
 	joining      // on the arms of a combinator

@@ -1,25 +1,61 @@
 package engine
 
 import (
+	"cmp"
 	"context"
+	"slices"
 
+	"github.com/corogen/corogen/runtime/internal/slots"
 	"github.com/corogen/corogen/runtime/internal/unwind"
 )
 
-// A Group owns coroutines and their clock. The scheduler knows a group only through its
-// members, so one that is empty is garbage when the program drops it.
+// Groups
+//
+// Groups form trees, such as a world with a group for each guard. A coroutine is a member
+// of at most one group, and is covered by that group and by all round it.
+//
+// A group always knows its outer group. The links the other way exist only while a group
+// is active, which means that it covers a coroutine. So an empty group is garbage when
+// the program drops it, and costs nothing until then.
+//
+// Most members are roots, which have no parent, or descend from one. The exception is
+// the arm of an In, whose parent is in another group or in none. It is a guest.
+//
+// The clocks are in speed.go, sleeps in grouptimer.go, and pauses in hold.go.
+
+// A Group owns coroutines and their clock.
 type Group struct {
-	s        *Scheduler
-	roots    family // the members that have no parent
-	len      int
+	groupState
+	groupIndex
+}
+
+// groupState is what a group means, together with the relations that name it.
+type groupState struct {
+	outer    *Group // or nil; it never changes
 	clock    scaledClock
+	s        *Scheduler
+	speed    float64 // as last set; the clock's rate is 0 while there are pauses
+	pauses   int
 	waiters  Queue[struct{}] // for it to be empty
 	name     string
 	contexts []contextHook
 }
 
-// A contextHook is a context that cancels the group. It is hooked only while the group has
-// members, so that it does not keep an empty group alive.
+// groupIndex can be worked out from the coroutines. Its zero value suits an empty group,
+// and addMember and setTimer build the rest.
+type groupIndex struct {
+	crowd  *crowd // nil until the group is too large to visit each member
+	len    int    // the coroutines that it covers
+	roots  family
+	guests *idList
+	self   *Group // from its first member on, to tell a copy by
+
+	firstInner *Group // of the active groups directly inside it, in no order
+	prev, next *Group // among those of its outer group
+}
+
+// A contextHook is a context that cancels the group. It is hooked only while the group is
+// active, so that it does not keep an empty group alive.
 type contextHook struct {
 	ctx    context.Context
 	unhook func() bool
@@ -28,7 +64,14 @@ type contextHook struct {
 // NewGroup returns an empty group whose clock agrees with the scheduler's.
 func (s *Scheduler) NewGroup() *Group {
 	s.CheckIdentity()
-	return &Group{s: s, clock: scaledClock{speed: 1}}
+	return &Group{groupState: groupState{s: s, speed: 1, clock: unscaled}}
+}
+
+// NewGroup returns an empty group inside g, whose clock agrees with g's.
+func (g *Group) NewGroup() *Group {
+	inner := g.s.NewGroup()
+	inner.outer = g
+	return inner
 }
 
 // CheckIdentity panics if g is the zero Group, or a copy of one that had members.
@@ -36,18 +79,18 @@ func (g *Group) CheckIdentity() {
 	if g.s == nil {
 		panic("coro: use of the zero Group; get one from Scheduler.NewGroup")
 	}
-	if g.len > 0 && g.s.relations.read(g.roots.first).group != g {
+	if g.len > 0 && g.self != g {
 		panic("coro: Group copied or moved while it had members; keep the pointer that NewGroup returns")
 	}
 }
 
-// Len returns the number of members, children included.
+// Len returns the number of coroutines that the group covers.
 func (g *Group) Len() int { return g.len }
 
 // SetName names the group in snapshots.
 func (g *Group) SetName(name string) { g.name = name }
 
-// Await queues w to be woken when the last member ends.
+// Await queues w to be woken when the group becomes empty.
 func (g *Group) Await(w Waker) *Waiter[struct{}] { return g.waiters.Add(w) }
 
 // Start starts t as a member.
@@ -68,39 +111,155 @@ func (g *Group) start(f Frame) Handle {
 	}
 	id := s.start(f)
 	g.addMember(id.Slot)
-	s.relations.link(&g.roots, id.Slot)
 	return Handle{s, id}
 }
 
+// addMember takes in a new coroutine, which has its parent already if it is to have one.
 func (g *Group) addMember(slot uint32) {
-	g.s.needRelations(slot).group = g
-	if g.clock.speed == 0 {
-		g.s.record(slot).flags |= paused
+	s := g.s
+	rel := s.needRelations(slot)
+	rel.group = g
+	if rel.parent == 0 {
+		s.relations.link(&g.roots, slot)
+	} else if s.relations.of(rel.parent).group != g {
+		g.addGuest(slot)
 	}
-	g.countScaled(1)
-	g.len++
-	if g.len == 1 {
-		for i := range g.contexts {
-			g.hook(&g.contexts[i])
+	for ; g != nil; g = g.outer {
+		g.len++
+		if g.len == 1 {
+			g.activate()
+		} else if g.len >= largeGroup {
+			g.noteLarge()
 		}
 	}
+	s.record(slot).flags |= s.groups.wakeFlags
+}
+
+func (g *Group) addGuest(slot uint32) {
+	if g.guests == nil {
+		g.guests = new(idList)
+	}
+	g.guests.add(g.s, slot, g.len)
 }
 
 func (g *Group) removeMember(rel *relations) {
-	g.countScaled(-1)
 	if rel.parent == 0 {
 		g.s.relations.unlink(&g.roots, rel)
 	}
-	g.len--
-	if g.len == 0 {
-		g.waiters.WakeAll(struct{}{})
-		for _, c := range g.contexts {
-			c.unhook()
+	for ; g != nil; g = g.outer {
+		g.len--
+		if g.len == 0 {
+			g.deactivate()
 		}
 	}
 }
 
-// Cancel cancels the members, and any that their defers start.
+func (g *Group) activate() {
+	g.self = g
+	if outer := g.outer; outer != nil {
+		g.next, outer.firstInner = outer.firstInner, g
+		if g.next != nil {
+			g.next.prev = g
+		}
+	}
+	if g.clock != unscaled {
+		g.countRate(1)
+		g.checkSharedDelta()
+	}
+	if g.crowd != nil {
+		g.listCrowd()
+	}
+	for i := range g.contexts {
+		g.hook(&g.contexts[i])
+	}
+}
+
+func (g *Group) deactivate() {
+	if g.next != nil {
+		g.next.prev = g.prev
+	}
+	if g.prev != nil {
+		g.prev.next = g.next
+	} else if g.outer != nil {
+		g.outer.firstInner = g.next
+	}
+	g.prev, g.next = nil, nil
+	g.countRate(-1)
+	if g.crowd != nil {
+		g.unlistCrowd()
+	}
+	g.waiters.WakeAll(struct{}{})
+	for _, c := range g.contexts {
+		c.unhook()
+	}
+}
+
+// covers reports whether inner, which may be nil, is g or lies inside it.
+func (g *Group) covers(inner *Group) bool {
+	for inner != nil && inner != g {
+		inner = inner.outer
+	}
+	return inner == g
+}
+
+// nextWithin returns the active group after g in a walk of those that top covers, or nil.
+func (g *Group) nextWithin(top *Group) *Group {
+	if g.firstInner != nil {
+		return g.firstInner
+	}
+	for ; g != top; g = g.outer {
+		if g.next != nil {
+			return g.next
+		}
+	}
+	return nil
+}
+
+// eachHead visits the roots and guests of g and of the groups inside it. Every other
+// coroutine that g covers descends from one of those. The visit must start and end none.
+func (g *Group) eachHead(visit func(slot uint32)) {
+	s := g.s
+	for inner := g; inner != nil; inner = inner.nextWithin(g) {
+		for slot := inner.roots.first; slot != 0; slot = s.relations.of(slot).next {
+			visit(slot)
+		}
+		if inner.guests != nil {
+			inner.guests.prune(s)
+			for _, id := range *inner.guests {
+				visit(id.Slot)
+			}
+		}
+	}
+}
+
+// eachCovered visits the coroutines that g covers. The visit must start and end none.
+func (g *Group) eachCovered(visit func(slot uint32)) {
+	t := &g.s.relations
+	g.eachHead(func(head uint32) {
+		own := t.of(head).group
+		for slot := head; slot != 0; {
+			if t.of(slot).group != own { // a guest of another group
+				slot = t.nextAfterTree(slot, head)
+				continue
+			}
+			visit(slot)
+			slot = t.nextInTree(slot, head)
+		}
+	})
+}
+
+// coversAncestor reports whether g covers an ancestor of the coroutine in slot.
+func (g *Group) coversAncestor(slot uint32) bool {
+	t := &g.s.relations
+	for slot = t.of(slot).parent; slot != 0; slot = t.of(slot).parent {
+		if g.covers(t.of(slot).group) {
+			return true
+		}
+	}
+	return false
+}
+
+// Cancel cancels the coroutines that g covers, oldest first, and any that their defers start.
 func (g *Group) Cancel() *unwind.Panic {
 	s := g.s
 	before := s.pending()
@@ -108,19 +267,22 @@ func (g *Group) Cancel() *unwind.Panic {
 	// rounds pass over all that have a request, or one on the native stack would never let them stop.
 	for passOver := ending; ; passOver |= cancelRequested {
 		from := len(s.cancelRequests)
-		for slot := g.roots.first; slot != 0; slot = s.relations.of(slot).next {
-			if s.record(slot).flags&passOver == 0 {
+		g.eachHead(func(slot uint32) {
+			if s.record(slot).flags&passOver == 0 && !g.coversAncestor(slot) {
 				s.requestCancel(slot)
 			}
-		}
+		})
 		if len(s.cancelRequests) == from {
 			return s.afterCancel(before)
+		}
+		if g.firstInner != nil || g.guests != nil {
+			s.sortByAge(s.cancelRequests[from:])
 		}
 		s.runCancels(from)
 	}
 }
 
-// CancelOn posts a Cancel when ctx ends, after which the group starts nothing.
+// CancelOn posts a Cancel when ctx ends, after which the group and those inside it start nothing.
 func (g *Group) CancelOn(ctx context.Context) *unwind.Panic {
 	g.contexts = append(g.contexts, contextHook{ctx: ctx})
 	if g.len > 0 {
@@ -137,10 +299,38 @@ func (g *Group) hook(c *contextHook) {
 }
 
 func (g *Group) contextEnded() bool {
-	for _, c := range g.contexts {
-		if c.ctx.Err() != nil {
-			return true
+	for ; g != nil; g = g.outer {
+		for _, c := range g.contexts {
+			if c.ctx.Err() != nil {
+				return true
+			}
 		}
 	}
 	return false
+}
+
+// sortByAge puts live coroutines in order, oldest first.
+func (s *Scheduler) sortByAge(ids []slots.ID) {
+	slices.SortFunc(ids, func(a, b slots.ID) int {
+		return cmp.Compare(s.slots.At(a.Slot).Pos, s.slots.At(b.Slot).Pos)
+	})
+}
+
+// An idList is a set of coroutines that need no link back to it. One that ends stays in
+// the list, and one may be added twice, until the list is pruned.
+type idList []slots.ID
+
+// add adds a coroutine to a list that has no more than limit live ones.
+func (l *idList) add(s *Scheduler, slot uint32, limit int) {
+	if len(*l) > 2*limit {
+		l.prune(s)
+	}
+	*l = append(*l, s.slots.ID(slot))
+}
+
+// prune leaves each live coroutine once, oldest first.
+func (l *idList) prune(s *Scheduler) {
+	live := slices.DeleteFunc(*l, func(id slots.ID) bool { return !s.slots.Alive(id) })
+	s.sortByAge(live)
+	*l = slices.Compact(live)
 }

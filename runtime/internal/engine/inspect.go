@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/corogen/corogen/runtime/internal/slots"
 	"github.com/corogen/corogen/runtime/internal/timer"
 	"github.com/corogen/corogen/runtime/internal/trace"
 )
@@ -47,23 +48,62 @@ func (h Handle) Snapshot() []Info {
 	if h.Done() {
 		return nil
 	}
-	return h.s.describeTrees(h.id.Slot, h.id.Slot)
-}
-
-// Snapshot describes the members, parents before their children.
-func (g *Group) Snapshot() []Info { return g.s.describeTrees(g.roots.first, 0) }
-
-func (s *Scheduler) describeTrees(first, root uint32) (infos []Info) {
-	for slot := first; slot != 0; slot = s.relations.nextInTree(slot, root) {
-		infos = append(infos, s.describe(slot))
+	var infos []Info
+	for slot := h.id.Slot; slot != 0; slot = h.s.relations.nextInTree(slot, h.id.Slot) {
+		infos = append(infos, h.s.describe(slot))
 	}
 	return infos
+}
+
+// Snapshot describes the coroutines that g covers, oldest first. It leaves out the Parent
+// of one whose parent it does not cover.
+func (g *Group) Snapshot() []Info {
+	s := g.s
+	ids := make([]slots.ID, 0, g.len)
+	g.eachCovered(func(slot uint32) { ids = append(ids, s.slots.ID(slot)) })
+	s.sortByAge(ids)
+	infos := make([]Info, len(ids))
+	for i, id := range ids {
+		infos[i] = s.describe(id.Slot)
+		if parent := s.relations.of(id.Slot).parent; !g.covers(s.relations.read(parent).group) {
+			infos[i].Parent = Handle{}
+		}
+	}
+	return infos
+}
+
+// GroupInfo describes an active group.
+type GroupInfo struct {
+	Name   string
+	Len    int
+	Speed  float64
+	Pauses int
+	Inner  []*GroupInfo
+}
+
+// GroupTrees describes the active groups. Those with older coroutines come first.
+func (s *Scheduler) GroupTrees() []*GroupInfo {
+	top := new(GroupInfo)
+	infos := map[*Group]*GroupInfo{nil: top}
+	var describe func(g *Group) *GroupInfo
+	describe = func(g *Group) *GroupInfo {
+		if infos[g] == nil {
+			infos[g] = &GroupInfo{Name: g.name, Len: g.len, Speed: g.speed, Pauses: g.pauses}
+			outer := describe(g.outer)
+			outer.Inner = append(outer.Inner, infos[g])
+		}
+		return infos[g]
+	}
+	for _, r := range s.list.All() {
+		describe(s.relations.read(r.slot).group)
+	}
+	return top.Inner
 }
 
 func (s *Scheduler) describe(slot uint32) Info {
 	s.run.exposed = true
 	r, rel := s.record(slot), s.relations.read(slot)
-	info := Info{Handle: Handle{s, s.slots.ID(slot)}, Name: s.nameOf(slot), Paused: r.flags&paused != 0}
+	info := Info{Handle: Handle{s, s.slots.ID(slot)}, Name: s.nameOf(slot), Paused: s.isPaused(slot)}
 	if rel.parent != 0 {
 		info.Parent = Handle{s, s.slots.ID(rel.parent)}
 	}
@@ -111,7 +151,7 @@ func (s *Scheduler) describeSleep(slot uint32) (waited, left time.Duration) {
 	rel := s.relations.read(slot)
 	due, timerSlack, now := rel.sleepUntil, rel.sleepSlack, s.now
 	if rel.group != nil {
-		now = rel.group.clock.timeAt(now)
+		now = s.read(rel.group).now
 	} else {
 		tm := s.timers.Get(s.slots.At(slot))
 		due, timerSlack = tm.At, tm.Slack

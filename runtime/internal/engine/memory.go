@@ -43,6 +43,7 @@ func (s *Scheduler) reviewMemory() {
 		s.shrinkSlots(room)
 		s.timers.Shrink(&s.slots, s.reserved)
 		s.tickTimers.Shrink(&s.slots, s.reserved)
+		s.shrinkCrowds()
 		s.shrinkWakers(room)
 	}
 	// These can grow without the number of coroutines doing so.

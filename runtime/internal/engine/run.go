@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"math/bits"
 	"sync"
 	"time"
 
@@ -80,20 +79,18 @@ func (s *Scheduler) whatIsDue() (busy, polling bool) {
 	if s.tickTimers.Len() > 0 {
 		return true, false
 	}
-	for _, p := range s.list.DuePages() {
-		for due := p.Due(); due != 0; due &= due - 1 {
-			if p.Records[bits.TrailingZeros64(due)].state != Poll {
-				return true, false
-			}
-			polling = true
+	for r := range s.list.Due() {
+		if r.state != Poll {
+			return true, false
 		}
+		polling = true
 	}
 	return false, polling
 }
 
 // nextEvent returns when an idle Run must tick again, unless a post or a source asks sooner.
 func (s *Scheduler) nextEvent(polling bool) time.Duration {
-	next := s.timers.Next(&s.slots)
+	next := s.nextTimer()
 	if polling {
 		next = min(next, s.now+pollInterval)
 	}

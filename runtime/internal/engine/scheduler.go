@@ -36,6 +36,7 @@ type persistent struct {
 	// Their waits, but for those that records and relations hold.
 	timers     timer.Queue
 	tickTimers timer.Queue // in which a Tick is one timer.BucketSpan
+	groups     groupTable
 
 	failures  []*unwind.Panic // unrecovered, and not yet raised or given to OnPanic
 	nextWatch time.Duration   // when the watchdog looks again
@@ -49,6 +50,7 @@ type transient struct {
 	// tells the sweep that marks may have been cleared.
 	hasPendingWork bool
 	phase          phase
+	flushing       bool   // the phases are those of a Flush
 	steps          int    // in the latest Tick
 	sweepFrom      uint32 // the position at which the sweep goes on after a panic
 	ready          readyQueue
@@ -58,12 +60,11 @@ type transient struct {
 	rethrown       *unwind.Panic // the history of the panic that is being raised
 }
 
-// caches only save time. The first three can be worked out from the persistent part,
+// caches only save time. The first two can be worked out from the persistent part,
 // and the others can be emptied.
 type caches struct {
-	stamp         uint32 // the present, as a stamp
-	scaledMembers int    // coroutines in groups whose speed is not 1
-	usage         usage
+	stamp uint32 // the present, as a stamp
+	usage usage
 
 	spareFrames  pool.Local // of tasks that have ended in this Tick
 	spareTickets pool.Batch[Ticket]

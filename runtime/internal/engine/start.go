@@ -36,7 +36,7 @@ func (s *Scheduler) start(f Frame) slots.ID {
 	id := s.slots.Take(pos)
 	p := s.list.Append(pos)
 	r := &p.Records[pos%64]
-	r.slot, r.state, r.flags = id.Slot, ready, 0
+	r.slot, r.state, r.flags = id.Slot, ready, s.groups.wakeFlags
 	r.top = f
 	if s.phase >= sweeping {
 		s.ready.add(id)
@@ -46,7 +46,13 @@ func (s *Scheduler) start(f Frame) slots.ID {
 	return id
 }
 
+// startChild starts a child in its parent's group.
 func (s *Scheduler) startChild(parent uint32, f Frame) slots.ID {
+	return s.startChildIn(s.relations.read(parent).group, parent, f)
+}
+
+// startChildIn starts a child in g, which may be nil.
+func (s *Scheduler) startChildIn(g *Group, parent uint32, f Frame) slots.ID {
 	child := s.start(f)
 	if _, ok := f.(untilFrame); ok {
 		s.record(child.Slot).flags |= onlyPolls
@@ -54,8 +60,8 @@ func (s *Scheduler) startChild(parent uint32, f Frame) slots.ID {
 	rel := s.needRelations(parent)
 	s.needRelations(child.Slot).parent = parent
 	s.relations.link(&rel.children, child.Slot)
-	if rel.group != nil {
-		rel.group.addMember(child.Slot)
+	if g != nil {
+		g.addMember(child.Slot)
 	}
 	return child
 }

@@ -15,18 +15,10 @@ func (s *Scheduler) step(r *record) {
 // admit reports whether a coroutine with one of admitFlags is resumed in this turn. If
 // not, it has been suspended again.
 func (s *Scheduler) admit(r *record) bool {
-	e, rel := s.slots.At(r.slot), s.relations.of(r.slot)
-	if r.flags&paused != 0 {
-		// A pause that began during this Tick came after the clock had moved. The coroutine
-		// will not see that Delta, so its next one must include it.
-		c := &rel.group.clock
-		if start := c.tickStart(&s.clock); r.flags&late == 0 && start < c.timeAt(s.now) {
-			r.flags |= late
-			s.needMetadata(r.slot).lateSince = start
-		}
-		s.suspend(e, r, held)
+	if r.flags&checksGroup != 0 && !s.checkGroup(r) {
 		return false
 	}
+	rel := s.relations.read(r.slot)
 	if r.flags&late != 0 {
 		r.flags &^= late
 		rel.meta.lateTick = s.ticks
@@ -34,7 +26,7 @@ func (s *Scheduler) admit(r *record) bool {
 	}
 	if rel.turnsLeft > 0 {
 		rel.turnsLeft--
-		s.suspend(e, r, Yield)
+		s.suspend(s.slots.At(r.slot), r, Yield)
 		return false
 	}
 	r.flags &^= skippingTurns

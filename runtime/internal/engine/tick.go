@@ -40,13 +40,53 @@ func (s *Scheduler) Tick(dt time.Duration) *unwind.Panic {
 	if dt < 0 {
 		panic("coro: Tick with a negative dt; time cannot run backwards, so pass 0 to hold the clock")
 	}
+	groups := &s.groups
+	usual := groups.usual
+	if groups.paused == 0 && usual == nil {
+		groups.wakeFlags = 0
+	}
 	s.advance(dt)
 	s.ticks++
 	s.tickTimers.Advance(&s.slots, s.tickTime(), s.wake)
+	if groups.scaled == 1 {
+		s.chooseUsual(usual)
+	}
 
-	s.steps, s.ready.rounds, s.sweepFrom = 0, 0, 0
+	s.steps = 0
+	s.runFrom(opening)
+	if s.ticks%reviewTicks == 0 {
+		s.reviewMemory()
+	}
+	return s.takeFailure(0)
+}
+
+// Flush runs those that have started or woken since the last Tick or Flush, and those that
+// become ready meanwhile. It is the last phase of a Tick, and leaves the clock alone.
+func (s *Scheduler) Flush() *unwind.Panic {
+	s.CheckIdentity()
+	if s.phase != idle || len(s.interrupted) > 0 {
+		panic("coro: Flush called inside the same scheduler's Tick, Flush or Cancel; call it between Ticks")
+	}
+	s.releaseResumed()
+	// Those that have yielded are due too, but for the next Tick.
+	for r := range s.list.Due() {
+		if r.state == ready {
+			s.list.ClearDue(s.slots.At(r.slot).Pos)
+			s.ready.add(s.slots.ID(r.slot))
+		}
+	}
+	steps := s.steps
+	s.flushing = true
+	defer func() { s.flushing, s.steps = false, steps }()
+	s.runFrom(draining)
+	return s.takeFailure(0)
+}
+
+// runFrom runs the phases from first on, and then tidies up.
+func (s *Scheduler) runFrom(first phase) {
+	s.ready.rounds, s.sweepFrom = 0, 0
 	s.spareFrames.Open()
-	for s.phase = opening; s.phase != idle; {
+	for s.phase = first; s.phase != idle; {
 		s.runPhases()
 	}
 	s.spareFrames.Close()
@@ -55,13 +95,9 @@ func (s *Scheduler) Tick(dt time.Duration) *unwind.Panic {
 	if s.list.NeedsCompact() {
 		s.compact()
 	}
-	if s.ticks%reviewTicks == 0 {
-		s.reviewMemory()
-	}
 	if s.closed {
 		s.closeSourcesIfDone()
 	}
-	return s.takeFailure(0)
 }
 
 // runPhases takes the Tick from where it stands to its end, or to the next panic in a
@@ -117,7 +153,14 @@ func (s *Scheduler) runPhases() {
 	if s.config.Watchdog != nil {
 		s.watchParked()
 	}
-	s.phase = idle
+	s.becomeIdle()
+}
+
+func (s *Scheduler) becomeIdle() {
+	s.phase, s.groups.allFlagged = idle, false
+	if s.groups.flagsOwed {
+		s.hasPendingWork = true
+	}
 }
 
 // drain steps the coroutines of the ready queue, until it is empty.
@@ -164,7 +207,7 @@ func (s *Scheduler) postponeReady() {
 func (s *Scheduler) abandonTick() {
 	slot := s.co.slot
 	s.co.slot, s.co.depth = 0, 0
-	s.phase = idle
+	s.becomeIdle()
 	s.postponeReady()
 	if slot != 0 {
 		s.requestCancel(s.relations.outermostCaller(slot))
@@ -181,5 +224,7 @@ func (s *Scheduler) runPendingWork() {
 		s.hasPendingWork = false
 		s.runCancels(0)
 		s.callOnPanic()
+		s.settleGroups()
 	}
+	s.co.sharedDelta = s.groups.usualDelta
 }

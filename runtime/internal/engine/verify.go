@@ -18,9 +18,9 @@ import (
 // It is a function and not a method, so that the linker leaves it out of a program that
 // does not call it, even one that finds methods by reflection.
 func Verify(s *Scheduler) error {
-	v := &verifier{s: s, live: make([]bool, s.slots.End()), queued: map[uint32]int{}, members: map[*Group]int{}}
+	v := &verifier{s: s, live: make([]bool, s.slots.End()), queued: map[uint32]int{}}
 	// Each check follows only the links that those before it have found sound.
-	for _, check := range []func(){v.tables, v.callers, v.families, v.groups, v.joins, v.waits, v.rest} {
+	for _, check := range []func(){v.tables, v.callers, v.families, v.groups, v.joins, v.waits, v.members, v.rest} {
 		check()
 		if len(v.errs) > 0 {
 			return errors.Join(v.errs...)
@@ -35,7 +35,6 @@ type verifier struct {
 	records []*record
 	live    []bool         // by slot
 	queued  map[uint32]int // how often each slot is in the ready queue
-	members map[*Group]int
 }
 
 func (v *verifier) add(err error) {
@@ -109,7 +108,8 @@ func (v *verifier) family(f family, parent uint32, g *Group) (n int) {
 			return n
 		}
 		rel := v.s.relations.read(slot)
-		v.require(rel.prev == prev && rel.parent == parent && rel.group == g, slot, "siblings are linked, and share a parent and a group")
+		v.require(rel.prev == prev && rel.parent == parent, slot, "siblings are linked, and share a parent")
+		v.require(rel.group == g || rel.join != nil && rel.group != nil, slot, "a coroutine is in its parent's group, unless it is the arm of an In")
 		prev = slot
 		n++
 	}
@@ -127,32 +127,6 @@ func (v *verifier) families() {
 		}
 	}
 	v.require(listed == withParent, 0, "every child is in its parent's family")
-}
-
-func (v *verifier) groups() {
-	roots, scaled := map[*Group]int{}, 0
-	for _, r := range v.records {
-		rel := v.s.relations.read(r.slot)
-		g := rel.group
-		if g == nil {
-			v.require(r.flags&admitFlags == 0, r.slot, "only a member is paused, late or skipping turns")
-			continue
-		}
-		v.require((r.flags&paused != 0) == (g.clock.speed == 0), r.slot, "a member is paused when its group's speed is 0")
-		v.require(r.flags&late == 0 || rel.meta != nil, r.slot, "a late member has metadata")
-		v.members[g]++
-		if rel.parent == 0 {
-			roots[g]++
-		}
-		if g.clock.speed != 1 {
-			scaled++
-		}
-	}
-	for g, n := range v.members {
-		v.require(g.s == v.s && g.len == n && v.family(g.roots, 0, g) == roots[g], g.roots.first, "a group knows its members")
-	}
-	v.require(scaled == v.s.scaledMembers, 0, "members with scaled time are counted")
-	v.require(v.s.co.sharedDelta == unshared || scaled == 0 && v.s.co.sharedDelta == v.s.delta, 0, "a shared Delta is everyone's")
 }
 
 func (v *verifier) joins() {
@@ -188,7 +162,10 @@ func (v *verifier) waits() {
 	for _, r := range v.records {
 		v.wait(r)
 	}
-	v.timers(&s.timers, func(r *record) bool { return r.state == sleeping && r.flags&paused == 0 })
+	v.sleeps(&s.timers)
+	for _, g := range s.groups.crowds {
+		v.sleeps(&g.crowd.timers)
+	}
 	v.timers(&s.tickTimers, func(r *record) bool { return r.state == waitingTicks })
 }
 
@@ -211,7 +188,6 @@ func (v *verifier) wait(r *record) {
 		v.require(due+queued == 0, slot, "one that waits is neither due nor queued")
 	}
 	v.require((r.state == stopped) == (r.flags&ending != 0), slot, "one that is ending has stopped waiting")
-	v.require(r.state != held || r.flags&paused != 0, slot, "only one that is paused is held")
 	v.require(rel.turnsLeft == 0 || r.flags&skippingTurns != 0, slot, "turns to skip are flagged")
 	w := rel.waker
 	v.require((r.state == parked) == (w != nil), slot, "one that is parked has a waker")
@@ -219,6 +195,12 @@ func (v *verifier) wait(r *record) {
 	if r.flags&(cancelRequested|ending) == cancelRequested {
 		v.require(slices.Contains(s.cancelRequests, s.slots.ID(slot)), slot, "a request to cancel is listed")
 	}
+}
+
+func (v *verifier) sleeps(q *timer.Queue) {
+	v.timers(q, func(r *record) bool {
+		return r.state == sleeping && v.s.timersFor(v.s.relations.read(r.slot).group) == q
+	})
 }
 
 func (v *verifier) timers(q *timer.Queue, hasTimer func(*record) bool) {

@@ -15,22 +15,24 @@ func TestVerifyFindsEachKindOfDamage(t *testing.T) {
 	// The slots of the scheduler that is damaged.
 	const sleeper, poller, racer, leftArm, rightArm = 1, 2, 3, 4, 5
 	for want, damage := range map[string]func(s *Scheduler, g *Group){
-		"its record's position":        func(s *Scheduler, _ *Group) { s.slots.At(sleeper).Pos++ },
-		"relations are zero":           func(s *Scheduler, _ *Group) { s.relations.of(poller).parent = racer },
-		"every link is counted":        func(s *Scheduler, _ *Group) { s.callers.used++ },
-		"siblings are linked":          func(s *Scheduler, _ *Group) { s.relations.of(rightArm).prev = 0 },
-		"a group knows its members":    func(_ *Scheduler, g *Group) { g.len-- },
-		"a member is paused":           func(s *Scheduler, _ *Group) { s.record(leftArm).flags |= paused },
-		"counts its live arms":         func(s *Scheduler, _ *Group) { s.relations.of(leftArm).join.pending++ },
-		"one that has yielded is due":  func(s *Scheduler, _ *Group) { s.list.ClearDue(s.slots.At(poller).Pos) },
-		"neither due nor queued":       func(s *Scheduler, _ *Group) { s.ready.add(s.slots.ID(sleeper)) },
-		"there should be 3":            func(s *Scheduler, _ *Group) { s.timers.Remove(&s.slots, s.slots.At(sleeper)) },
-		"no cancellation is pending":   func(s *Scheduler, _ *Group) { s.requestCancel(poller) },
-		"a request to cancel is":       func(s *Scheduler, _ *Group) { s.record(poller).flags |= cancelRequested },
-		"a shared Delta is everyone's": func(s *Scheduler, _ *Group) { s.co.sharedDelta++ },
+		"its record's position":         func(s *Scheduler, _ *Group) { s.slots.At(sleeper).Pos++ },
+		"relations are zero":            func(s *Scheduler, _ *Group) { s.relations.of(poller).parent = racer },
+		"every link is counted":         func(s *Scheduler, _ *Group) { s.callers.used++ },
+		"siblings are linked":           func(s *Scheduler, _ *Group) { s.relations.of(rightArm).prev = 0 },
+		"a group knows its members":     func(_ *Scheduler, g *Group) { g.len-- },
+		"groups are counted":            func(s *Scheduler, _ *Group) { s.groups.paused++ },
+		"knows its active inner groups": func(_ *Scheduler, g *Group) { g.outer.firstInner = nil },
+		"timer agrees with its clock":   func(s *Scheduler, _ *Group) { s.relations.of(leftArm).sleepUntil++ },
+		"counts its live arms":          func(s *Scheduler, _ *Group) { s.relations.of(leftArm).join.pending++ },
+		"one that has yielded is due":   func(s *Scheduler, _ *Group) { s.list.ClearDue(s.slots.At(poller).Pos) },
+		"neither due nor queued":        func(s *Scheduler, _ *Group) { s.ready.add(s.slots.ID(sleeper)) },
+		"there should be 3":             func(s *Scheduler, _ *Group) { s.timers.Remove(&s.slots, s.slots.At(sleeper)) },
+		"no cancellation is pending":    func(s *Scheduler, _ *Group) { s.requestCancel(poller) },
+		"a request to cancel is":        func(s *Scheduler, _ *Group) { s.record(poller).flags |= cancelRequested },
+		"a shared Delta is everyone's":  func(s *Scheduler, _ *Group) { s.shareDelta(1, nil) },
 	} {
 		s := NewScheduler(Config{})
-		g := s.NewGroup()
+		g := s.NewGroup().NewGroup()
 		s.Start(SleepTask(time.Hour).claim)
 		s.Start(UntilTask(func() bool { return false }).claim)
 		g.Start(NewTimeout[struct{}, Outcome[struct{}]](time.Hour, SleepTask(time.Hour)).claim)

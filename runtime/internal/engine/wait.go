@@ -98,7 +98,8 @@ func (s *Scheduler) suspend(e *slots.Entry, r *record, state Status) {
 func (s *Scheduler) wake(slot uint32) {
 	e := s.slots.At(slot)
 	p := s.list.PageOf(e.Pos)
-	p.Records[e.Pos%64].state = ready
+	r := &p.Records[e.Pos%64]
+	r.state, r.flags = ready, r.flags|s.groups.wakeFlags
 	if s.phase >= sweeping {
 		s.ready.add(slots.ID{Slot: slot, Gen: e.Gen()})
 	} else {
@@ -112,11 +113,13 @@ func (s *Scheduler) stopWaiting(e *slots.Entry, r *record) {
 		return
 	}
 	r.flags |= ending
+	if s.groups.wakeFlags != 0 { // its defers may read Delta, or wait
+		r.flags |= checksGroup
+		s.useOwnDelta()
+	}
 	switch r.state {
 	case sleeping:
-		if r.flags&paused == 0 {
-			s.timers.Remove(&s.slots, e)
-		}
+		s.liftTimer(r.slot)
 	case waitingTicks:
 		s.tickTimers.Remove(&s.slots, e)
 	case parked:

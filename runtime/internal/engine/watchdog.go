@@ -28,7 +28,7 @@ func (s *Scheduler) watchParked() {
 	s.nextWatch = timer.After(s.now, max(limit/scansPerLimit, time.Millisecond))
 	var stuck []Info
 	for _, r := range s.list.All() {
-		if r.state == parked && r.flags&(reported|paused) == 0 && s.sinceStamp(r.slot) > limit {
+		if r.state == parked && r.flags&reported == 0 && s.sinceStamp(r.slot) > limit && !s.isPaused(r.slot) {
 			r.flags |= reported
 			stuck = append(stuck, s.describe(r.slot))
 		}

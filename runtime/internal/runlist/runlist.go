@@ -140,6 +140,19 @@ func (l *List[R]) DuePages() iter.Seq2[uint32, *Page[R]] {
 	}
 }
 
+// Due yields the records that are due, oldest first. The loop may unmark the one that it is given.
+func (l *List[R]) Due() iter.Seq[*R] {
+	return func(yield func(*R) bool) {
+		for _, p := range l.DuePages() {
+			for due := p.due; due != 0; due &= due - 1 {
+				if !yield(&p.Records[bits.TrailingZeros64(due)]) {
+					return
+				}
+			}
+		}
+	}
+}
+
 // PageAfter returns the page after number n, or that page itself if it is the last.
 func (l *List[R]) PageAfter(n uint32) *Page[R] { return l.pages[min(int(n)+1, len(l.pages)-1)] }
 
