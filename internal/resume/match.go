@@ -50,6 +50,8 @@ type Match struct {
 	State  int
 	Loads  []Load
 	Defers []DeferMatch // one for each of the Saved's
+	// ArgumentsLost is the value for the Frame's field of that name.
+	ArgumentsLost bool
 }
 
 // A Load gives the Frame's Variables[To] the value of the Saved's Variables[From].
@@ -147,7 +149,11 @@ func (p *Program) fit(saved *Saved, f *Frame, state int, lenient bool) (Match, *
 		return Match{}, why
 	}
 	defers, why := p.fitDefers(saved, f, place.Pending, lenient)
-	return Match{Frame: f, State: state, Loads: loads, Defers: defers}, why
+	lost := slices.ContainsFunc(place.Live, func(i int) bool {
+		_, isCopy := firstOf(f.Variables[i].Name)
+		return isCopy && saved.find(&f.Variables[i]) < 0
+	})
+	return Match{Frame: f, State: state, Loads: loads, Defers: defers, ArgumentsLost: lost}, why
 }
 
 // sameAction reports whether the code at place can take over from what saved was doing. One
@@ -243,9 +249,7 @@ func (p *Program) MatchRestart(saved *Saved) (Match, *Mismatch) {
 	m := Match{Frame: f}
 	for _, to := range f.States[0].Live {
 		name := f.Variables[to].Name
-		from := slices.IndexFunc(saved.Variables, func(old SavedVariable) bool {
-			return old.First && (old.Name == name || old.Name == FirstName(name))
-		})
+		from := saved.findFirst(name)
 		if from < 0 {
 			return Match{}, mismatch(VariableUnsaved, "it cannot restart, since the first value of %s was not saved", name)
 		}
@@ -253,6 +257,3 @@ func (p *Program) MatchRestart(saved *Saved) (Match, *Mismatch) {
 	}
 	return m, nil
 }
-
-// FirstName names the copy that a task which may restart keeps of a parameter that it changes.
-func FirstName(parameter string) string { return "first(" + parameter + ")" }

@@ -64,6 +64,9 @@ type Frame struct {
 	// DeferList is the field that lists the calls deferred in loops, or "". It is an abi.Defers
 	// of closures, whose Places are of the kind Defer.
 	DeferList string
+	// ArgumentsLost is the bool field that tells whether the variables named by FirstName lack
+	// their values, because the call was loaded from a save that had none. It may be "".
+	ArgumentsLost string
 	// Results hold the results, in order, once the call has returned.
 	Results []int
 }
@@ -214,6 +217,8 @@ type Saved struct {
 	Defers []Saved
 	// Listed reports that calls are pending on the DeferList.
 	Listed bool
+	// ArgumentsLost is the value of the Frame's field of that name.
+	ArgumentsLost bool
 }
 
 // A SavedVariable names a value in a file. Its fields are those of [Variable].
@@ -223,7 +228,7 @@ type SavedVariable struct {
 }
 
 // Save returns what a file says of the struct in the given state. Its Variables are in the order
-// of the state's Live. pending tells which of the Frame's Defers are. The caller sets Listed.
+// of the state's Live. pending tells which of the Frame's Defers are. The caller sets Listed and ArgumentsLost.
 func (f *Frame) Save(state int, pending func(deferIndex int) bool) Saved {
 	place := &f.States[state]
 	saved := f.save(place)
@@ -247,9 +252,27 @@ func (f *Frame) save(p *Place) Saved {
 
 // find returns the index of the value that v had, or -1.
 func (s *Saved) find(v *Variable) int {
+	if parameter, isCopy := firstOf(v.Name); isCopy {
+		return s.findFirst(parameter)
+	}
 	i := slices.IndexFunc(s.Variables, func(old SavedVariable) bool { return old.Name == v.Name })
 	if i < 0 && v.Was != "" {
 		i = slices.IndexFunc(s.Variables, func(old SavedVariable) bool { return old.Name == v.Was })
 	}
 	return i
+}
+
+// findFirst returns the index of the value that a receiver or parameter began with, or -1.
+func (s *Saved) findFirst(parameter string) int {
+	return slices.IndexFunc(s.Variables, func(old SavedVariable) bool {
+		return old.First && (old.Name == parameter || old.Name == FirstName(parameter) && !s.ArgumentsLost)
+	})
+}
+
+// FirstName names the value that a parameter began with, which a task that may restart keeps.
+func FirstName(parameter string) string { return "first(" + parameter + ")" }
+
+func firstOf(name string) (parameter string, ok bool) {
+	parameter, ok = strings.CutPrefix(name, "first(")
+	return strings.TrimSuffix(parameter, ")"), ok
 }

@@ -22,7 +22,7 @@ func rulesFor(saved *Saved, lenient bool) []rule {
 // code is the same, wherever it stands. It is also found after an edit, if it stands where it did and
 // the task has neither gained nor lost one that it could be mistaken for.
 func literalRules(lenient bool) []rule {
-	rules := []rule{same(Before, Text), same(Shape), same(Text), same(Before, Order)}
+	rules := []rule{sameLabel, wasID, same(Before, Text), same(Shape), same(Text), same(Before, Order)}
 	if lenient {
 		rules = append(rules, same(Order))
 	}
@@ -33,7 +33,10 @@ func sameLabel(saved *Saved, place *Place) bool {
 	return saved.Label != "" && saved.Label == place.Label
 }
 
-func wasID(saved *Saved, place *Place) bool { return slices.Contains(place.WasIDs, saved.Prints.ID()) }
+// wasID also lets an author rename a label.
+func wasID(saved *Saved, place *Place) bool {
+	return slices.Contains(place.WasIDs, saved.Prints.ID()) || slices.Contains(place.WasIDs, saved.Label)
+}
 
 // same returns the rule that all of these fingerprints are equal.
 func same(prints ...Print) rule {

@@ -83,6 +83,8 @@ type Package struct {
 	*typed.Package
 	Tasks       []*Task // those of the files to generate
 	Diagnostics []diag.Diagnostic
+	// State is nil unless the package has //coro:state.
+	State *State
 
 	byFunc    map[*types.Func]*Task
 	functions map[*types.Func]function
@@ -103,6 +105,7 @@ func Check(p *typed.Package) *Package {
 		functions: map[*types.Func]function{},
 		retains:   map[retention]bool{},
 	}
+	pkg.readStateMarks()
 	for _, file := range p.Files {
 		pkg.noteFuncsOutsideTasks(file)
 		for _, decl := range file.Syntax.Decls {
@@ -131,6 +134,7 @@ func Check(p *typed.Package) *Package {
 			t.compareBuilds()
 		}
 	}
+	pkg.checkState()
 	return pkg
 }
 

@@ -117,7 +117,11 @@ func (c *compiler) layOut() (notes []diag.Diagnostic) {
 	for _, t := range c.all {
 		if obstacle := c.plan.Obstacle(t); obstacle != nil {
 			reason := report.Reason{Pos: c.Fset.Position(obstacle.Pos), Cause: obstacle.Cause, Fix: obstacle.Fix}
-			c.fibers[t], notes = []report.Reason{reason}, append(notes, check.FiberNote(t.Name, reason))
+			note := check.FiberNote
+			if t.Stateful {
+				note = check.FiberRefusal
+			}
+			c.fibers[t], notes = []report.Reason{reason}, append(notes, note(t.Name, reason))
 		}
 	}
 	return notes

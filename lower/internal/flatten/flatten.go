@@ -86,7 +86,7 @@ func Task(t *check.Task, pkg *typed.Package) *ir.Task {
 	signature := t.Func.Signature()
 	u := &unit{
 		Task: t, fset: pkg.Fset, abi: pkg.ABI, info: t.Facts.Info,
-		out:     &ir.Task{Task: t.Task, View: t.View, StructAliases: map[*types.Struct]types.Object{}},
+		out:     &ir.Task{Task: t.Task, View: t.View, Stateful: t.Stateful(), StructAliases: map[*types.Struct]types.Object{}},
 		funcs:   map[*check.Func]*ir.Func{},
 		carried: map[token.Pos]bool{},
 	}
@@ -131,6 +131,7 @@ func (b *builder) build() {
 	b.fn.CallsOut = b.fn.Yields != nil && b.callsOut()
 	b.start(&ir.Block{})
 	b.parameters()
+	b.keepForSaves()
 	b.declareResults()
 	if b.Plain {
 		b.callPlainCopy()
@@ -170,8 +171,9 @@ func (b *builder) parameters() {
 // parameter has the caller pass v. If v may need a cell, the caller passes only its
 // value, and the variable itself is made at the first step.
 func (b *builder) parameter(v *ir.Var) {
-	if !v.Indirect && (v.Escapes != "" || !b.nameable(v.Type)) {
+	if !v.Indirect && (v.Escapes != "" || !b.nameable(v.Type) || b.mayRestart() && !v.Final) {
 		value := b.newVar(v.Name, v.Type, v.Pos, ir.Declared)
+		value.Final = b.Stateful()
 		b.define(v.Pos, value, v)
 		v = value
 	}

@@ -17,13 +17,15 @@ type operand struct {
 	code ir.Expr
 	typ  types.Type
 	name string // for its temporary
+	// syntax is the expression that it comes from, if any.
+	syntax ast.Expr
 	// stable reports that code gives the same value at any later time.
 	stable bool
 }
 
 func (b *builder) operand(e ast.Expr, name string) *operand {
-	o := &operand{code: b.code(e), typ: types.Default(typing.TypeOf(b.info, e)), name: name}
-	if o.stable = b.timeless(e) || isFinal(o.code); !o.stable {
+	o := &operand{code: b.code(e), typ: types.Default(typing.TypeOf(b.info, e)), name: name, syntax: e}
+	if o.stable = b.timeless(e) || b.standsForItself(o.code); !o.stable {
 		o.code = b.typed(e, o.code)
 	}
 	return o
@@ -44,11 +46,6 @@ func (b *builder) timeless(e ast.Expr) bool {
 	return function
 }
 
-func isFinal(code ir.Expr) bool {
-	v := ir.VarOf(code)
-	return v != nil && v.Final
-}
-
 func codesOf(operands []*operand) (codes []ir.Expr) {
 	for _, o := range operands {
 		codes = append(codes, o.code)
@@ -65,6 +62,7 @@ func (b *builder) materialize(pos token.Pos, operands ...*operand) {
 	for _, o := range operands {
 		if !o.stable {
 			v := b.temporary(o.name, o.typ, pos)
+			v.Operand = o.syntax
 			temporaries, values = append(temporaries, v), append(values, o.code)
 			o.code, o.stable = v, true
 		}

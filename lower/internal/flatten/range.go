@@ -129,7 +129,7 @@ func (b *builder) count(stmt *ast.RangeStmt, t types.Type, limit ir.Expr, elemen
 	var index *ir.Var
 	var key *operand
 	name, _ := stmt.Key.(*ast.Ident)
-	if obj, ok := b.info.Defs[name].(*types.Var); ok && wanted(name) && !b.SharesLoopVariables() && !b.Variable(obj).Changes {
+	if obj, ok := b.info.Defs[name].(*types.Var); ok && wanted(name) && !b.SharesLoopVariables() && !b.Variable(obj).Changes && !b.Stateful() {
 		index = b.declare(obj) // the body leaves it alone, so it can do the counting
 	} else {
 		index = b.newVar("index", t, stmt.Pos(), ir.Temporary)

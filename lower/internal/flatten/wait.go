@@ -66,7 +66,7 @@ func (b *builder) suspendForValue(call *ast.CallExpr) {
 }
 
 func (b *builder) wait(call *ast.CallExpr, wait ir.Wait) *ir.Suspend {
-	s := &ir.Suspend{Pos: call.Pos(), Text: check.Describe(call), Wait: wait, Resume: &ir.Block{}}
+	s := &ir.Suspend{Pos: call.Pos(), Text: check.Describe(call), Syntax: call, Wait: wait, Resume: &ir.Block{}}
 	b.end(s, s.Resume)
 	return s
 }

@@ -127,6 +127,7 @@ type State struct {
 	TestsResult bool
 
 	kept set // the variables that the frame holds in it
+	live set // those of them that are not merely held
 }
 
 // analyse decides all that does not depend on fn's callees. A resident needs its field for longer

@@ -71,10 +71,11 @@ func (a *analysis) findLiveness() {
 	held := forwardProblem{a.heldIn, holdAndRelease, isNot[*ir.RunDefers]}
 	a.solve(held)
 	for _, s := range a.States {
-		s.kept.Union(&a.liveIn[s.Block.Index], &a.heldIn[s.Block.Index])
+		s.live.Copy(&a.liveIn[s.Block.Index])
 		if s.Suspend != nil {
-			insertAll(&s.kept, ids(s.Suspend.Borrows))
+			insertAll(&s.live, ids(s.Suspend.Borrows))
 		}
+		s.kept.Union(&s.live, &a.heldIn[s.Block.Index])
 	}
 }
 

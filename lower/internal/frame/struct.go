@@ -176,6 +176,9 @@ func (a *analysis) resumesAtStart() bool {
 	if len(a.States) == 1 {
 		return true
 	}
+	if a.Task.Stateful {
+		return false // a save must tell whether it has started
+	}
 	start := onlyJumpsTo(a.States[0].Block)
 	return start != nil && len(a.States[1].Block.Instrs) == 0 && start == onlyJumpsTo(a.States[1].Block)
 }

@@ -1,6 +1,7 @@
 package ir
 
 import (
+	"go/ast"
 	"go/token"
 	"go/types"
 
@@ -43,7 +44,9 @@ type (
 	Suspend struct {
 		Pos  token.Pos
 		Text string // the source of the call, for traces
-		Wait Wait
+		// Syntax is the call, or whatever else waits. Saves name the wait by its place in the source.
+		Syntax ast.Node
+		Wait   Wait
 		// Borrows are variables to which others hold pointers until it is over.
 		Borrows []*Var
 		Resume  *Block

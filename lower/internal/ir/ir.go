@@ -53,6 +53,7 @@
 package ir
 
 import (
+	"go/ast"
 	"go/token"
 	"go/types"
 
@@ -65,6 +66,8 @@ type Task struct {
 	*task.Task
 	// View tells what its code may assume of types, in every build that includes it.
 	View *typing.View
+	// Stateful reports that its package has //coro:state.
+	Stateful bool
 
 	TypeParams []*types.TypeParam // the receiver's, then the function's own
 	Funcs      []*Func            // the task itself, then its literals; none if check chose a fiber
@@ -128,6 +131,12 @@ type Func struct {
 	Defers    []Defer // in the order in which to register them
 	DeferList *Var    // an abi.Defers, where a defer statement may run twice
 	Recovered *Block  // what follows the deferred calls; nil if there are none
+
+	// A Stateful task holds its Receiver to the end. One that may restart also holds FirstValues, which are
+	// its other Params, and has the flag FirstValuesLost, which loading sets if a save lacked them.
+	Receiver        *Var
+	FirstValues     []*Var
+	FirstValuesLost *Var
 }
 
 // A Defer is a deferred call whose operands wait in the frame.
@@ -154,6 +163,8 @@ type Var struct {
 	Type types.Type
 	Pos  token.Pos
 	Role Role
+	// Operand is the expression whose value a Temporary keeps, if it keeps one.
+	Operand ast.Expr
 
 	// Native reports that the statement which mentions it also declares it, so it needs only a name.
 	Native bool

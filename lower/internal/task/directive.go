@@ -16,9 +16,16 @@ const Directive = "//coro:task"
 
 // A Mark is a function that carries the directive, or a near miss of it.
 type Mark struct {
-	Decl     *ast.FuncDecl
-	MaxFrame int64
-	Refused  bool // Scan has said why the function cannot be a task
+	Decl *ast.FuncDecl
+	Options
+	Refused bool // Scan has said why the function cannot be a task
+}
+
+// Options are what may follow the directive.
+type Options struct {
+	MaxFrame int64 // in bytes, or 0
+	// Restart lets a save that no longer loads start the task again.
+	Restart bool
 }
 
 // nearMiss matches any other directive in corogen's namespace, and the right
@@ -41,10 +48,10 @@ func Scan(fset *token.FileSet, file *ast.File) ([]Mark, []diag.Diagnostic) {
 			next, _ = decls[0].(*ast.FuncDecl)
 		}
 		for _, comment := range group.List {
-			if !nearMiss.MatchString(comment.Text) {
+			if !nearMiss.MatchString(comment.Text) || meantStateDirective(comment.Text) != "" {
 				continue
 			}
-			maxFrame, problem := parseDirective(comment.Text)
+			options, problem := parseDirective(comment.Text)
 			if problem == nil {
 				problem = checkPlace(file, group, next)
 			}
@@ -61,7 +68,7 @@ func Scan(fset *token.FileSet, file *ast.File) ([]Mark, []diag.Diagnostic) {
 					WithFix("keep one directive, with all the options"))
 			}
 			mark := &marks[len(marks)-1]
-			mark.MaxFrame = maxFrame
+			mark.Options = options
 			mark.Refused = mark.Refused || problem != nil
 		}
 	}
@@ -70,10 +77,10 @@ func Scan(fset *token.FileSet, file *ast.File) ([]Mark, []diag.Diagnostic) {
 
 type problem struct{ cause, fix string }
 
-func parseDirective(text string) (maxFrame int64, _ *problem) {
+func parseDirective(text string) (options Options, _ *problem) {
 	words := strings.Fields(text)
 	if words[0] != Directive {
-		return 0, &problem{
+		return Options{}, &problem{
 			fmt.Sprintf("%q is not corogen's directive", text),
 			"write " + Directive + ", in lower case and with no space in it",
 		}
@@ -82,25 +89,29 @@ func parseDirective(text string) (maxFrame int64, _ *problem) {
 		if strings.HasPrefix(option, "//") {
 			break
 		}
+		if option == "restart" {
+			options.Restart = true
+			continue
+		}
 		name, value, _ := strings.Cut(option, "=")
 		if name != "maxframe" {
-			return 0, &problem{
+			return Options{}, &problem{
 				fmt.Sprintf("unknown option %q of %s", option, Directive),
-				"the only option is maxframe=BYTES; start a remark with //",
+				"the options are maxframe=BYTES and restart; start a remark with //",
 			}
 		}
-		if maxFrame != 0 {
-			return 0, &problem{"maxframe is given twice", "keep one"}
+		if options.MaxFrame != 0 {
+			return Options{}, &problem{"maxframe is given twice", "keep one"}
 		}
 		var err error
-		if maxFrame, err = strconv.ParseInt(value, 10, 64); err != nil || maxFrame <= 0 {
-			return 0, &problem{
+		if options.MaxFrame, err = strconv.ParseInt(value, 10, 64); err != nil || options.MaxFrame <= 0 {
+			return Options{}, &problem{
 				fmt.Sprintf("%q does not give a size", option),
 				"write a positive number of bytes, with no spaces: maxframe=64",
 			}
 		}
 	}
-	return maxFrame, nil
+	return options, nil
 }
 
 func checkPlace(file *ast.File, group *ast.CommentGroup, fn *ast.FuncDecl) *problem {

@@ -5,6 +5,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"strings"
 
 	"github.com/corogen/corogen/lower/internal/diag"
 )
@@ -20,7 +21,7 @@ const (
 // error hides the first parameter's type, it returns neither.
 func New(fset *token.FileSet, mark Mark, fn *types.Func) (*Task, []diag.Diagnostic) {
 	decl, sig := mark.Decl, fn.Signature()
-	t := &Task{Decl: decl, Func: fn, Name: decl.Name.Name, MaxFrame: mark.MaxFrame}
+	t := &Task{Decl: decl, Func: fn, Name: decl.Name.Name, Options: mark.Options}
 	receiver, _ := Receiver(decl)
 	if receiver != "" {
 		t.Name = receiver + "." + t.Name
@@ -114,6 +115,18 @@ func TakesContext(sig *types.Signature) bool {
 func Constructor(fn *types.Func) *types.Func {
 	if constructor, ok := sibling(fn, ConstructorName(fn)).(*types.Func); ok {
 		return constructor.Origin()
+	}
+	return nil
+}
+
+// MadeBy is the reverse of Constructor: it returns the function that constructor is named after, or nil.
+func MadeBy(constructor *types.Func) *types.Func {
+	for _, suffix := range []string{taskSuffix, generatorSuffix} {
+		if name, ok := strings.CutSuffix(constructor.Name(), suffix); ok {
+			if fn, ok := sibling(constructor, name).(*types.Func); ok && TakesContext(fn.Signature()) && ConstructorName(fn) == constructor.Name() {
+				return fn
+			}
+		}
 	}
 	return nil
 }

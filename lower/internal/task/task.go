@@ -66,5 +66,5 @@ type Task struct {
 	// It has all type parameters of the receiver and then of the function.
 	ResultType string
 
-	MaxFrame int64 // the maxframe option in bytes, or 0
+	Options
 }

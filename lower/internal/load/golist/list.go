@@ -16,11 +16,13 @@ type Lister struct {
 	*Command
 	Target  target.Target
 	overlay map[string][]byte
+	// standIns are the part of the overlay that importRuntime has made.
+	standIns map[string][]byte
 }
 
 // Under returns a Lister for t.
 func (c *Command) Under(t target.Target) *Lister {
-	return &Lister{Command: c, Target: t, overlay: make(map[string][]byte)}
+	return &Lister{Command: c, Target: t, overlay: make(map[string][]byte), standIns: make(map[string][]byte)}
 }
 
 // List returns the packages that match the patterns, with their tests and dependencies.
@@ -41,7 +43,7 @@ func (l *Lister) List(patterns []string) ([]*packages.Package, error) {
 		if l.Target.Exact && len(roots) > 0 {
 			l.overruleToolchain(roots)
 		}
-		if len(l.overlay) == before {
+		if imported := l.importRuntime(roots); !imported && len(l.overlay) == before {
 			return roots, nil
 		}
 	}

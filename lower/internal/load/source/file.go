@@ -57,6 +57,7 @@ type Parsed struct {
 	SyntaxErrors []diag.Diagnostic
 	Marks        []task.Mark
 	Refusals     []diag.Diagnostic // of directives
+	State        task.StateMarks
 }
 
 // A Set is the files that one load has read. It is safe for concurrent use.
@@ -107,6 +108,7 @@ func (src *File) parse(fset *token.FileSet) *Parsed {
 	}
 	if !src.Generated {
 		p.Marks, p.Refusals = task.Scan(fset, p.Syntax)
+		p.State = task.ScanState(fset, p.Syntax)
 	}
 	return p
 }
@@ -146,19 +148,22 @@ func (src *File) mentionsCoro() bool {
 	return !src.Generated && bytes.Contains(bytes.ToLower(src.Text), []byte("coro"))
 }
 
-// HasDirective reports whether the file marks a task. It counts near misses, and directives
-// that a syntax error may hide.
+// OptsIn reports whether the file has //coro:state.
+func (src *File) OptsIn() bool { return src.mentionsCoro() && src.Parsed().State.OptIn.IsValid() }
+
+// HasDirective reports whether the file marks a task or opts in, and so has an output. It counts
+// near misses of a task's mark, and marks that a syntax error may hide.
 func (src *File) HasDirective() bool {
 	if !src.mentionsCoro() {
 		return false
 	}
 	p := src.Parsed()
-	return len(p.Marks)+len(p.Refusals) > 0 || len(p.SyntaxErrors) > 0 && bytes.Contains(src.Text, []byte(task.Directive))
+	return len(p.Marks)+len(p.Refusals) > 0 || src.OptsIn() || len(p.SyntaxErrors) > 0 && bytes.Contains(src.Text, []byte(task.Directive))
 }
 
 // UsesCoro reports whether the compiler may have something to generate or to note in the file.
 func (src *File) UsesCoro() bool {
-	return src.HasDirective() || src.mentionsCoro() && task.Imports(src.Parsed().Syntax, task.CoroPath)
+	return src.HasDirective() || src.mentionsCoro() && (task.Imports(src.Parsed().Syntax, task.CoroPath) || !src.Parsed().State.IsEmpty())
 }
 
 // UsesCgo reports whether the file imports "C".
