@@ -28,20 +28,20 @@ type keepPermitFrame struct {
 	state uint8
 }
 
-func /*line conservation_test.go:102*/ (f *keepPermitFrame) Resume(co *abi.Co) abi.Status {
+func /*line conservation_test.go:112*/ (f *keepPermitFrame) Resume(co *abi.Co) abi.Status {
 	for {
 		switch f.state {
 		case 0:
 			if !f.await {
 				f.state = 2
-//line conservation_test.go:106
+//line conservation_test.go:116
 				if status := abi.Await(co, f.m.sem.AcquireTask()); status != abi.Done {
 					return status
 				}
 				continue
 			}
 			f.state = 1
-//line conservation_test.go:104
+//line conservation_test.go:114
 			if status := abi.Await(co, f.m.sem.AcquireTask()); status != abi.Done {
 				return status
 			}
@@ -51,13 +51,13 @@ func /*line conservation_test.go:102*/ (f *keepPermitFrame) Resume(co *abi.Co) a
 		case 2: // after m.sem.Acquire(co)
 			abi.Discard(co)
 		}
-//line conservation_test.go:108
+//line conservation_test.go:118
 		f.m.permits++
 		return abi.Done
 	}
 } /*line conservation_coro_test.go:58:1*/
 
-var keepPermitTable = abi.Table{Task: "keepPermit", File: "conservation_test.go", Line: 102, Span: 7, Waits: []abi.Wait{
+var keepPermitTable = abi.Table{Task: "keepPermit", File: "conservation_test.go", Line: 112, Span: 7, Waits: []abi.Wait{
 	{Line: 2, Call: "coro.Await(co, m.sem.AcquireTask())"},
 	{Line: 4, Call: "m.sem.Acquire(co)"},
 }}
@@ -82,12 +82,12 @@ type meddleFrame struct {
 	state uint8
 }
 
-func /*line conservation_test.go:112*/ (f *meddleFrame) Resume(co *abi.Co) abi.Status {
+func /*line conservation_test.go:122*/ (f *meddleFrame) Resume(co *abi.Co) abi.Status {
 	if f.state == 0 {
 		f.state = 1
 		return co.WaitTicks(f.ticks)
 	}
-//line conservation_test.go:114
+//line conservation_test.go:124
 	f.m.act()
 	if f.m.rng.IntN(4) == 0 {
 		panic("meddled")
@@ -95,7 +95,7 @@ func /*line conservation_test.go:112*/ (f *meddleFrame) Resume(co *abi.Co) abi.S
 	return abi.Done
 } /*line conservation_coro_test.go:96:1*/
 
-var meddleTable = abi.Table{Task: "meddle", File: "conservation_test.go", Line: 112, Span: 6, Waits: []abi.Wait{{Line: 1, Call: "co.WaitTicks(ticks)"}}}
+var meddleTable = abi.Table{Task: "meddle", File: "conservation_test.go", Line: 122, Span: 6, Waits: []abi.Wait{{Line: 1, Call: "co.WaitTicks(ticks)"}}}
 
 func (f *meddleFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *meddleFrame) Trace(t *abi.Trace) { meddleTable.Trace(t, int(f.state)) }
@@ -121,7 +121,7 @@ type customerFrame struct {
 	state    uint8
 }
 
-func /*line conservation_test.go:121*/ (f *customerFrame) Resume(co *abi.Co) abi.Status {
+func /*line conservation_test.go:131*/ (f *customerFrame) Resume(co *abi.Co) abi.Status {
 	switch f.state {
 	case 0:
 		f.result = nil
@@ -130,23 +130,23 @@ func /*line conservation_test.go:121*/ (f *customerFrame) Resume(co *abi.Co) abi
 
 		if f.depth == 0 {
 			f.state = 1
-//line conservation_test.go:129
+//line conservation_test.go:139
 			return co.WaitTicks(f.m.rng.IntN(3))
 		}
 		f.o = f.m.order(f.depth-1, f.always)
 		f.state = 2
-//line conservation_test.go:132
+//line conservation_test.go:142
 		if status := abi.Await(co, f.o.task); status != abi.Done {
 			return status
 		}
 		fallthrough
 	case 2: // after coro.Await(co, o.task)
 		abi.Discard(co)
-//line conservation_test.go:133
+//line conservation_test.go:143
 		f.o.count()
 		fallthrough
 	case 1: // after the if
-//line conservation_test.go:135
+//line conservation_test.go:145
 		f.result = []error{nil, errors.New("failed")}[f.m.rng.IntN(2)]
 		f.Unwind(nil)
 		return abi.Done
@@ -155,11 +155,11 @@ func /*line conservation_test.go:121*/ (f *customerFrame) Resume(co *abi.Co) abi
 	}
 } /*line conservation_coro_test.go:156:1*/
 
-func /*line conservation_test.go:121*/ (f *customerFrame) Unwind(u *abi.Unwinding) {
+func /*line conservation_test.go:131*/ (f *customerFrame) Unwind(u *abi.Unwinding) {
 	f.state = 3
 	if f.deferred {
 		f.deferred = false
-//line conservation_test.go:123
+//line conservation_test.go:133
 		defer func() {
 			for _, count := range *f.always {
 				count()
@@ -169,7 +169,7 @@ func /*line conservation_test.go:121*/ (f *customerFrame) Unwind(u *abi.Unwindin
 	u.Raise()
 } /*line conservation_coro_test.go:170:1*/
 
-var customerTable = abi.Table{Task: "customer", File: "conservation_test.go", Line: 121, Span: 15, Waits: []abi.Wait{
+var customerTable = abi.Table{Task: "customer", File: "conservation_test.go", Line: 131, Span: 15, Waits: []abi.Wait{
 	{Line: 8, Call: "co.WaitTicks(m.rng.IntN(3))"},
 	{Line: 11, Call: "coro.Await(co, o.task)"},
 }}

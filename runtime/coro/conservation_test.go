@@ -49,12 +49,14 @@ func into[T any](counts *[]func(), t coro.TaskOf[T], count func(T)) order {
 	return order{t.Into(&result), func() {}}
 }
 
+func (m *market) group() *coro.Group { return m.groups[m.rng.IntN(len(m.groups))] }
+
 func (m *market) open(context.Context) (bool, error) { m.opened.Add(1); return true, nil }
 func (m *market) discard(bool)                       { m.discarded.Add(1) }
 
 // order makes a random order. It adds to always what must be counted however it ends.
 func (m *market) order(depth int, always *[]func()) order {
-	kinds := 10
+	kinds := 11
 	if depth == 0 {
 		kinds = 6
 	}
@@ -89,6 +91,14 @@ func (m *market) order(depth int, always *[]func()) order {
 			}
 		}}
 	case 7:
+		inner := m.order(depth-1, always)
+		var result coro.InResult[struct{}]
+		return order{coro.InTask(m.group(), inner.task).Into(&result), func() {
+			if result.OK {
+				inner.count()
+			}
+		}}
+	case 8:
 		arms, winner := []order{m.order(depth-1, always), m.order(depth-1, always)}, 0
 		return order{coro.RaceTask(arms[0].task, arms[1].task).Into(&winner), func() { arms[winner].count() }}
 	}
@@ -146,7 +156,10 @@ func (m *market) act() {
 			m.sent++
 		}
 	case 2:
-		m.groups[m.rng.IntN(len(m.groups))].SetSpeed(float64(m.rng.IntN(3)))
+		m.group().SetSpeed(float64(m.rng.IntN(3)))
+		if m.rng.IntN(8) == 0 {
+			m.group().Cancel()
+		}
 	default:
 		m.handles[m.rng.IntN(len(m.handles))].Cancel()
 	}
@@ -158,7 +171,8 @@ func TestPermitsItemsAndResourcesAreConserved(t *testing.T) {
 			m := &market{rng: rand.New(rand.NewPCG(seed, 1)), sem: coro.NewSemaphore(0), ch: coro.NewChan[int](int(seed % 3))}
 			s := coro.NewScheduler(coro.OnPanic(func(e *coro.PanicError) { equal(t, "panic", e.Value, any("meddled")) }))
 			m.verify = func() { verify(t, s) }
-			m.groups, m.handles = []*coro.Group{s.NewGroup(), s.NewGroup()}, make([]coro.Handle, 12)
+			outer := s.NewGroup()
+			m.groups, m.handles = []*coro.Group{s.NewGroup(), outer.NewGroup(), outer}, make([]coro.Handle, 12)
 			for range 200 {
 				for i, h := range m.handles {
 					if h.Done() {

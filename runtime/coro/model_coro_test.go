@@ -33,7 +33,7 @@ type actFrame struct {
 	state     uint8
 }
 
-func /*line model_test.go:173*/ (f *actFrame) Resume(co *abi.Co) abi.Status {
+func /*line model_test.go:258*/ (f *actFrame) Resume(co *abi.Co) abi.Status {
 	coroutine := (*coro.Co)(co)
 	s, id := f.s, f.id
 dispatch:
@@ -42,7 +42,7 @@ dispatch:
 		switch f.state {
 		case 0:
 			f.result = nil
-//line model_test.go:174
+//line model_test.go:259
 			f.receiver = s.play
 			f.deferred, f.deferred2 = true, true
 			s.handles[id] = coroutine.Handle()
@@ -50,23 +50,23 @@ dispatch:
 		case 1, 2, 3, 5: // the top of the loop
 		loop:
 			for {
-//line model_test.go:178
+//line model_test.go:263
 				s.verifyStep()
 				s.note(id, "step", co.Now())
 				s.note(id, "delta", co.Delta())
 				o := s.draw()
-//line model_test.go:181
+//line model_test.go:266
 				switch o.kind {
 				case opYield:
 					f.state = 1
 					return abi.Yield
 				case opWaitTicks:
 					f.state = 2
-//line model_test.go:185
+//line model_test.go:270
 					return co.WaitTicks(o.n)
 				case opSleep:
 					f.state = 3
-//line model_test.go:187
+//line model_test.go:272
 					return co.Sleep(o.d)
 				case opUntil:
 					f.tick = s.tick + o.n
@@ -74,42 +74,49 @@ dispatch:
 				case opPark:
 					s.wakers[id] = coroutine.Waker()
 					f.state = 5
-//line model_test.go:193
+//line model_test.go:278
 					return co.Park(abi.Waker(s.wakers[id]))
 				case opRace:
 					f.state = 6
-//line model_test.go:195
+//line model_test.go:280
 					if status := abi.Await(co, coro.RaceTask(s.cast(), s.cast())); status != abi.Done {
 						return status
 					}
 					continue dispatch
 				case opAll:
 					f.state = 7
-//line model_test.go:198
+//line model_test.go:283
 					if status := abi.Await(co, coro.AllTask(s.cast(), s.cast())); status != abi.Done {
 						return status
 					}
 					continue dispatch
 				case opAllErr:
 					f.state = 8
-//line model_test.go:200
+//line model_test.go:285
 					if status := abi.Await(co, coro.AllErrTask(s.cast(), s.cast())); status != abi.Done {
 						return status
 					}
 					continue dispatch
 				case opTimeout:
 					f.state = 9
-//line model_test.go:202
+//line model_test.go:287
 					if status := abi.Await(co, coro.TimeoutTask(o.d, s.cast())); status != abi.Done {
 						return status
 					}
 					continue dispatch
+				case opIn:
+					f.state = 10
+//line model_test.go:290
+					if status := abi.Await(co, coro.InTask(s.teams[o.group], s.cast())); status != abi.Done {
+						return status
+					}
+					continue dispatch
 				case opFail:
-//line model_test.go:205
+//line model_test.go:293
 					f.result = failure(id)
 					break states
 				case opSpawn:
-//line model_test.go:207
+//line model_test.go:295
 					coroutine.Spawn(s.cast())
 				case opPanic:
 					panic(id)
@@ -117,13 +124,13 @@ dispatch:
 					f.result = nil
 					break states
 				default:
-//line model_test.go:213
+//line model_test.go:301
 					s.do(o)
 				}
 			}
 			fallthrough
 		case 4: // test the condition
-//line model_test.go:190
+//line model_test.go:275
 			if s.tick < f.tick {
 				f.state = 4
 				return abi.Poll
@@ -132,7 +139,7 @@ dispatch:
 			continue
 		case 6: // after coro.Race(co, s.cast(), s.cast())
 			winner := abi.Result[int](co)
-//line model_test.go:196
+//line model_test.go:281
 			s.note(winner, "won", 0)
 			f.state = 1
 			continue
@@ -142,41 +149,47 @@ dispatch:
 			continue
 		case 8: // after coro.AllErr(co, s.cast(), s.cast())
 			value := abi.Result[error](co)
-//line model_test.go:200
+//line model_test.go:285
 			s.note(actorOf(value), "failed", 0)
 			f.state = 1
 			continue
 		case 9: // after coro.Timeout(co, o.d, s.cast())
 			err, inTime := abi.Result[coro.TimeoutResult[error]](co).Values()
-//line model_test.go:203
+//line model_test.go:288
 			s.note(actorOf(err), fmt.Sprint("in time: ", inTime), 0)
 			f.state = 1
 			continue
-		case 10: // a deferred call has recovered
+		case 10: // after coro.In(co, s.teams[o.group], s.cast())
+			err2, returned := abi.Result[coro.InResult[error]](co).Values()
+//line model_test.go:291
+			s.note(actorOf(err2), fmt.Sprint("in time: ", returned), 0)
+			f.state = 1
+			continue
+		case 11: // a deferred call has recovered
 			return abi.Done
 		}
-//line model_test.go:216
+//line model_test.go:304
 		f.Unwind(nil)
 		return abi.Done
 	}
-} /*line model_coro_test.go:162:1*/
+} /*line model_coro_test.go:175:1*/
 
-func /*line model_test.go:173*/ (f *actFrame) Unwind(u *abi.Unwinding) {
-	f.state = 10
+func /*line model_test.go:258*/ (f *actFrame) Unwind(u *abi.Unwinding) {
+	f.state = 11
 	if f.deferred {
 		f.deferred = false
-//line model_test.go:174
+//line model_test.go:259
 		defer f.receiver.note(f.id, "end", 0)
 	}
 	if f.deferred2 {
 		f.deferred2 = false
-//line model_test.go:175
+//line model_test.go:260
 		defer f.s.verifyStep()
 	}
 	u.Raise()
-} /*line model_coro_test.go:177:1*/
+} /*line model_coro_test.go:190:1*/
 
-var actTable = abi.Table{Task: "act", File: "model_test.go", Line: 173, Span: 43, Waits: []abi.Wait{
+var actTable = abi.Table{Task: "act", File: "model_test.go", Line: 258, Span: 46, Waits: []abi.Wait{
 	{Line: 10, Call: "co.Yield()"},
 	{Line: 12, Call: "co.WaitTicks(o.n)"},
 	{Line: 14, Call: "co.Sleep(o.d)"},
@@ -186,6 +199,7 @@ var actTable = abi.Table{Task: "act", File: "model_test.go", Line: 173, Span: 43
 	{Line: 25, Call: "coro.All(co, s.cast(), s.cast())"},
 	{Line: 27, Call: "coro.AllErr(co, s.cast(), s.cast())"},
 	{Line: 29, Call: "coro.Timeout(co, o.d, s.cast())"},
+	{Line: 32, Call: "coro.In(co, s.teams[o.group], s.cast())"},
 }}
 
 func (f *actFrame) Result() error      { return f.result }

@@ -25,6 +25,7 @@ const (
 	opAll
 	opAllErr
 	opTimeout
+	opIn
 	opFail // return an error
 	opSpawn
 	opPanic
@@ -36,11 +37,29 @@ const (
 	opPostWake
 	opSetSpeed
 	opCancelGroup
+	opPause
+	opResume // every Pause of a group
 	opKinds
 )
 
 // The weights keep the population about steady.
-var opWeights = [opKinds]int{12, 8, 30, 5, 6, 2, 2, 1, 2, 1, 3, 1, 4, 6, 4, 20, 4, 3, 1}
+var opWeights = [opKinds]int{
+	opYield: 12, opWaitTicks: 8, opSleep: 30, opUntil: 5, opPark: 6,
+	opRace: 2, opAll: 2, opAllErr: 1, opTimeout: 2, opIn: 3,
+	opFail: 1, opSpawn: 3, opPanic: 1, opReturn: 4,
+	opStart: 6, opCancel: 4, opWake: 20, opPostWake: 4,
+	opSetSpeed: 3, opCancelGroup: 1, opPause: 1, opResume: 4,
+}
+
+// A modelFrame is a frame that can be halved at each level of groups without rounding.
+const modelFrame = frame &^ 63
+
+// A layout is a shape for a play.
+type layout struct {
+	population, groups, ticks int
+	depth                     int  // of the groups, at most
+	world                     bool // group 0 is round all others and nearly everyone, and only its speed changes
+}
 
 type op struct {
 	kind  opKind
@@ -59,11 +78,36 @@ type event struct {
 // A play is the part of a run that does not depend on the scheduler. Both runs
 // draw the same ops for as long as they ask in the same order.
 type play struct {
+	layout
 	rng    *rand.Rand
-	groups int
+	outer  []int // by group, or -1
 	actors int
 	tick   int
 	events []event
+}
+
+func newPlay(seed uint64, l layout) *play {
+	p := &play{layout: l, rng: rand.New(rand.NewPCG(seed, 0))}
+	depths := map[int]int{}
+	for group := range l.groups {
+		outer := p.rng.IntN(group+1) - 1
+		for depths[outer] == l.depth {
+			outer = p.outer[outer]
+		}
+		if l.world && group > 0 {
+			outer = max(outer, 0)
+		}
+		p.outer, depths[group] = append(p.outer, outer), depths[outer]+1
+	}
+	return p
+}
+
+// drawGroup returns a group, or a negative number for none.
+func (p *play) drawGroup() int {
+	if p.world && p.rng.IntN(30) > 0 {
+		return p.rng.IntN(p.groups)
+	}
+	return p.rng.IntN(2*p.groups) - p.groups
 }
 
 func (p *play) note(actor int, what string, now time.Duration) {
@@ -75,13 +119,22 @@ func (p *play) draw() op {
 	for _, w := range opWeights {
 		total += w
 	}
-	o := op{group: p.rng.IntN(2*p.groups) - p.groups, speed: []float64{0, 0.5, 1, 1, 2}[p.rng.IntN(5)]}
+	o := op{group: p.drawGroup(), speed: []float64{0, 0.5, 1, 1, 2}[p.rng.IntN(5)]}
 	for pick := p.rng.IntN(total); pick >= opWeights[o.kind]; o.kind++ {
 		pick -= opWeights[o.kind]
 	}
-	o.d = []time.Duration{0, frame, time.Second / 10, time.Second, 3 * time.Second, 20 * time.Second}[p.rng.IntN(6)]
+	o.d = []time.Duration{0, modelFrame, time.Second / 10, time.Second, 3 * time.Second, 20 * time.Second}[p.rng.IntN(6)]
 	if o.n = p.rng.IntN(5); o.kind >= opStart {
 		o.n = p.actors - 1 - p.rng.IntN(1+p.rng.IntN(p.actors)) // mostly recent ones
+	}
+	switch {
+	case o.kind == opIn:
+		o.group = p.rng.IntN(p.groups)
+	case o.kind >= opSetSpeed && p.world:
+		o.group = 0
+		if o.kind != opSetSpeed && o.kind != opResume && p.rng.IntN(4) > 0 {
+			o.kind, o.speed = opSetSpeed, 0.5
+		}
 	}
 	return o
 }
@@ -90,24 +143,38 @@ func (p *play) draw() op {
 type stage interface {
 	do(o op)
 	Tick(dt time.Duration)
+	Flush()
 	Len() int
+	describeGroup(group int) (members int, paused bool)
 	Close()
 }
 
-func (p *play) run(s stage, population, ticks int) {
-	for p.tick = range ticks {
-		for s.Len() < population {
-			s.do(op{kind: opStart, group: p.rng.IntN(2*p.groups) - p.groups})
+func (p *play) run(s stage) {
+	for p.tick = range p.ticks {
+		for s.Len() < p.population {
+			s.do(op{kind: opStart, group: p.drawGroup()})
 		}
-		for range 5 {
-			if o := p.draw(); o.kind >= opStart {
-				s.do(o)
-			}
+		p.meddle(s)
+		s.Tick([]time.Duration{modelFrame, modelFrame, modelFrame, modelFrame, 0, 2 * time.Millisecond, time.Second / 2}[p.rng.IntN(7)])
+		for p.rng.IntN(4) == 0 {
+			p.meddle(s)
+			p.note(0, "flush", 0)
+			s.Flush()
 		}
-		s.Tick([]time.Duration{frame, frame, frame, frame, 0, 2 * time.Millisecond, time.Second / 2}[p.rng.IntN(7)])
 		p.note(s.Len(), "live", 0)
+		members, paused := s.describeGroup(p.tick % p.groups)
+		p.note(members, fmt.Sprint("in a group, paused: ", paused), 0)
 	}
 	s.Close()
+}
+
+// meddle does a few things between Ticks.
+func (p *play) meddle(s stage) {
+	for range 5 {
+		if o := p.draw(); o.kind >= opStart {
+			s.do(o)
+		}
+	}
 }
 
 type realStage struct {
@@ -116,6 +183,7 @@ type realStage struct {
 	t       *testing.T
 	crowded bool
 	teams   []*coro.Group
+	pauses  map[int]int
 	handles map[int]coro.Handle
 	wakers  map[int]coro.Waker
 }
@@ -123,6 +191,16 @@ type realStage struct {
 func (s *realStage) Tick(dt time.Duration) {
 	s.Scheduler.Tick(dt)
 	verify(s.t, s.Scheduler)
+}
+
+func (s *realStage) Flush() {
+	verify(s.t, s.Scheduler)
+	s.Scheduler.Flush()
+	verify(s.t, s.Scheduler)
+}
+
+func (s *realStage) describeGroup(group int) (members int, paused bool) {
+	return s.teams[group].Len(), s.teams[group].Paused()
 }
 
 func (s *realStage) verifyStep() {
@@ -154,6 +232,13 @@ func (s *realStage) do(o op) {
 		s.teams[o.group].SetSpeed(o.speed)
 	case o.kind == opCancelGroup && o.group >= 0:
 		s.teams[o.group].Cancel()
+	case o.kind == opPause && o.group >= 0:
+		s.teams[o.group].Pause()
+		s.pauses[o.group]++
+	case o.kind == opResume:
+		for ; s.pauses[o.group] > 0; s.pauses[o.group]-- {
+			s.teams[o.group].Resume()
+		}
 	}
 }
 
@@ -201,6 +286,9 @@ func act(co *coro.Co, s *realStage, id int) error {
 		case opTimeout:
 			err, inTime := coro.Timeout(co, o.d, s.cast())
 			s.note(actorOf(err), fmt.Sprint("in time: ", inTime), 0)
+		case opIn:
+			err, returned := coro.In(co, s.teams[o.group], s.cast())
+			s.note(actorOf(err), fmt.Sprint("in time: ", returned), 0)
 		case opFail:
 			return failure(id)
 		case opSpawn:
@@ -217,20 +305,29 @@ func act(co *coro.Co, s *realStage, id int) error {
 
 func TestSchedulerAgreesWithTheReference(t *testing.T) {
 	for seed := range uint64(100) {
-		population, groups, ticks := 12, 2, 400
-		if seed%50 == 0 { // enough for the wheel, compaction and several words of the bitmap
-			population, groups, ticks = 2500, 200, 200
+		l := layout{population: 12, groups: 2, depth: 1, ticks: 300}
+		switch {
+		case seed%50 == 0: // enough for the wheel, compaction and several words of the bitmap
+			l = layout{population: 2500, groups: 200, depth: 4, ticks: 100, world: seed > 0}
+		case seed%10 <= 1: // enough for groups that keep their own timers
+			l = layout{population: 60, groups: 5, depth: 4, ticks: 150, world: seed%10 == 0}
+		case seed%2 == 0:
+			l.groups, l.depth = 5, 4
 		}
-		got := &play{rng: rand.New(rand.NewPCG(seed, 0)), groups: groups}
-		s := &realStage{play: got, t: t, crowded: population > 100, handles: map[int]coro.Handle{}, wakers: map[int]coro.Waker{}}
+		got := newPlay(seed, l)
+		s := &realStage{play: got, t: t, crowded: l.population > 100, pauses: map[int]int{}, handles: map[int]coro.Handle{}, wakers: map[int]coro.Waker{}}
 		s.Scheduler = coro.NewScheduler(coro.OnPanic(func(e *coro.PanicError) { got.note(e.Value.(int), "panic", 0) }))
-		for range groups {
-			s.teams = append(s.teams, s.NewGroup())
+		for _, outer := range got.outer {
+			if outer < 0 {
+				s.teams = append(s.teams, s.NewGroup())
+			} else {
+				s.teams = append(s.teams, s.teams[outer].NewGroup())
+			}
 		}
-		got.run(s, population, ticks)
+		got.run(s)
 
-		want := &play{rng: rand.New(rand.NewPCG(seed, 0)), groups: groups}
-		want.run(newReference(want), population, ticks)
+		want := newPlay(seed, l)
+		want.run(newReference(want))
 
 		for i := range min(len(got.events), len(want.events)) {
 			if got.events[i] != want.events[i] {

@@ -25,6 +25,7 @@ type clock struct {
 	now    time.Duration
 	before time.Duration // this Tick
 	speed  float64
+	pauses int
 }
 
 type actor struct {
@@ -36,6 +37,7 @@ type actor struct {
 	ended     bool
 
 	due, held bool
+	yielded   bool   // only a Tick gives it its next turn
 	wait      opKind // opReturn when it waits for nothing
 	count     int    // ticks left, the tick of an Until, or a winner
 	deadline  time.Duration
@@ -100,27 +102,67 @@ func (r *reference) do(o op) {
 	case opPostWake:
 		a, park := r.all[o.n], r.all[o.n].parks
 		r.posts = append(r.posts, func() { r.wake(a, park) })
-	case opSetSpeed, opCancelGroup:
+	case opSetSpeed, opCancelGroup, opPause, opResume:
 		if o.group >= 0 {
 			r.doToGroup(o)
 		}
 	}
+	if !r.ticking {
+		r.settle()
+	}
 }
 
 func (r *reference) doToGroup(o op) {
-	if o.kind == opSetSpeed {
-		r.clocks[o.group].speed = o.speed
+	switch c := r.clocks[o.group]; o.kind {
+	case opSetSpeed:
+		c.speed = o.speed
+	case opPause:
+		c.pauses++
+	case opResume:
+		c.pauses = 0
 	}
 	for _, a := range slices.Clone(r.live) {
 		switch {
-		case a.group != o.group:
-		case o.kind == opCancelGroup && a.parent == nil:
+		case !r.covers(o.group, a):
+		case o.kind == opCancelGroup && !r.coversAncestor(o.group, a):
 			r.cancel(a)
-		case o.kind == opSetSpeed && o.speed > 0 && a.held:
+		case a.held && r.rate(a.group) > 0:
 			a.held = false
 			r.ready(a)
 		}
 	}
+}
+
+// rate returns the speed of a group's clock against the scheduler's.
+func (r *reference) rate(group int) float64 {
+	if group < 0 {
+		return 1
+	}
+	if r.clocks[group].pauses > 0 {
+		return 0
+	}
+	return r.clocks[group].speed * r.rate(r.outer[group])
+}
+
+func (r *reference) covers(group int, a *actor) bool {
+	inner := a.group
+	for inner > group {
+		inner = r.outer[inner]
+	}
+	return inner == group
+}
+
+func (r *reference) coversAncestor(group int, a *actor) bool {
+	return a.parent != nil && (r.covers(group, a.parent) || r.coversAncestor(group, a.parent))
+}
+
+func (r *reference) describeGroup(group int) (members int, paused bool) {
+	for _, a := range r.live {
+		if r.covers(group, a) {
+			members++
+		}
+	}
+	return members, r.rate(group) == 0
 }
 
 func (r *reference) wake(a *actor, park int) {
@@ -180,9 +222,9 @@ func (r *reference) settle() {
 }
 
 func (r *reference) Tick(dt time.Duration) {
-	for _, c := range r.clocks {
+	for group, c := range r.clocks {
 		c.before = c.now
-		c.now += time.Duration(float64(dt) * c.speed)
+		c.now += time.Duration(float64(dt) * r.rate(group))
 	}
 	for _, post := range r.posts {
 		post()
@@ -197,10 +239,26 @@ func (r *reference) Tick(dt time.Duration) {
 			r.queue = append(r.queue, a)
 		}
 	}
+	r.drain(false)
+}
+
+func (r *reference) Flush() {
+	for _, a := range r.live {
+		if a.due {
+			a.due = false
+			r.queue = append(r.queue, a)
+		}
+	}
+	r.drain(true)
+}
+
+func (r *reference) drain(flushing bool) {
 	for r.ticking = true; len(r.queue) > 0; r.queue = r.queue[1:] {
 		switch a := r.queue[0]; {
 		case a.ended:
-		case r.clocks[a.group].speed == 0:
+		case flushing && a.yielded:
+			a.due = true
+		case r.rate(a.group) == 0:
 			a.held = true
 			if c := r.clocks[a.group]; !a.late && c.before < c.now {
 				a.late, a.deltaFrom = true, c.before
@@ -246,7 +304,7 @@ func (r *reference) delta(a *actor) time.Duration {
 
 // step runs a until it suspends or ends.
 func (r *reference) step(a *actor) {
-	a.started, a.known = true, true
+	a.started, a.known, a.yielded = true, true, false
 	if a.late {
 		a.late, a.lateTick = false, r.tick
 	}
@@ -254,10 +312,10 @@ func (r *reference) step(a *actor) {
 		switch {
 		case a.wait == opWaitTicks && a.count > 0:
 			a.count--
-			a.due = true
+			a.due, a.yielded = true, true
 			return
 		case a.wait == opUntil && r.tick < a.count:
-			a.due = true
+			a.due, a.yielded = true, true
 			return
 		case a.armPanics != nil:
 			value := a.armPanics[0]
@@ -268,7 +326,7 @@ func (r *reference) step(a *actor) {
 			r.note(a.count, "won", 0)
 		case a.wait == opAllErr:
 			r.note(a.failed, "failed", 0)
-		case a.wait == opTimeout:
+		case a.wait == opTimeout || a.wait == opIn:
 			r.note(a.failed, fmt.Sprint("in time: ", a.count == 0), 0)
 		}
 		now := r.clocks[a.group].now
@@ -294,6 +352,9 @@ func (r *reference) step(a *actor) {
 			return
 		case opTimeout:
 			a.join(r.start(a, a.group), r.enlist(&actor{group: a.group, parent: a, timer: true, length: o.d}))
+			return
+		case opIn:
+			a.join(r.start(a, o.group))
 			return
 		case opSpawn:
 			r.start(a, a.group)
@@ -324,7 +385,7 @@ func (r *reference) finish(a *actor, value int) {
 	case a.isArm && value >= 0:
 		p.armPanics = append(p.armPanics, value)
 		r.doomed = append(r.doomed, p.arms...)
-	case a.isArm && (p.wait == opRace || p.wait == opTimeout || p.wait == opAllErr && a.wait == opFail):
+	case a.isArm && (p.wait == opRace || p.wait == opTimeout || p.wait == opIn || p.wait == opAllErr && a.wait == opFail):
 		if a.wait == opFail {
 			p.failed = a.id
 		}

@@ -101,7 +101,8 @@ func (g *generator) redeclaration() string {
 }
 
 func (g *generator) commaOK() string {
-	return g.template("$map[$int&3]", "$any.(int)", "<-filled($int)", "coro.Timeout($co, ticks($int), countdownTask($int&3))")
+	return g.template("$map[$int&3]", "$any.(int)", "<-filled($int)", "coro.Timeout($co, ticks($int), countdownTask($int&3))",
+		"coro.In($co, $co.Scheduler().NewGroup(), countdownTask($int&3))")
 }
 
 func (g *generator) localDeclaration() string {

@@ -40,6 +40,7 @@ const (
 	AllErr
 	Race
 	Timeout
+	In
 	Func
 	FuncOf
 	UntilTask
@@ -75,6 +76,7 @@ var table = [...]struct {
 	AllErr:       {"", "AllErr", runsTasks},
 	Race:         {"", "Race", runsTasks},
 	Timeout:      {"", "Timeout", runsTasks},
+	In:           {"", "In", runsTasks},
 	Func:         {"", "Func", makesTask},
 	FuncOf:       {"", "FuncOf", makesTask},
 	UntilTask:    {"", "UntilTask", 0},
