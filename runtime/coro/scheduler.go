@@ -3,6 +3,7 @@ package coro
 import (
 	"time"
 
+	"github.com/corogen/corogen/runtime/abi"
 	"github.com/corogen/corogen/runtime/internal/engine"
 	"github.com/corogen/corogen/runtime/internal/unwind"
 )
@@ -43,6 +44,11 @@ func OnPanic(f func(*PanicError)) Option {
 // libraries such as raylib and SDL. Use the scheduler only from that thread,
 // locked with [runtime.LockOSThread] before the first Tick.
 func SameThread() Option { return Option{func(c *engine.Config) { c.SameThread = true }} }
+
+// NoFibers makes a coroutine panic, naming the call, where it would take a real stack: for a
+// dynamic call that reaches no task, or for anything else that corogen gives a note. [Fiber], the
+// output of earlier releases and -tags corofibers are exempt.
+func NoFibers() Option { return Option{func(c *engine.Config) { c.NoFibers = !abi.Fibers }} }
 
 // NewScheduler returns a scheduler with no coroutines, whose clock is at 0.
 func NewScheduler(opts ...Option) *Scheduler {

@@ -3,6 +3,7 @@ package coro
 import (
 	"time"
 
+	"github.com/corogen/corogen/runtime/internal/dispatch"
 	"github.com/corogen/corogen/runtime/internal/engine"
 )
 
@@ -37,18 +38,41 @@ type Result[T any] struct {
 // It uses t up.
 func (t TaskOf[T]) Into(p *T) Task { return Task(engine.Into(engine.Task[T](t), p)) }
 
-// FuncOf and Fiber must not be inlined. Their closures would then be named after the
+// Func, FuncOf and Fiber must not be inlined. Their closures would then be named after the
 // caller, and show in traces as the user's code.
 
-// Func returns a task that calls f. Inside a task, corogen lowers a function
-// literal that is passed to Func; otherwise f runs on a fiber.
-func Func(f func(*Co)) Task { return Fiber(f) }
+// Func returns a task that calls f. That is stackless if f is a task, a task's method
+// value, or a literal that was written inside a task. Any other f runs on a fiber.
+//
+//go:noinline
+func Func(f func(*Co)) Task {
+	if t, ok := taskIn[struct{}](f); ok {
+		return Task(t)
+	}
+	return Task(engine.NewFallback(f, func(c *engine.Co) struct{} {
+		f((*Co)(c))
+		return struct{}{}
+	}, taskIn[struct{}]))
+}
 
 // FuncOf is [Func] for a function with a result.
 //
 //go:noinline
 func FuncOf[T any](f func(*Co) T) TaskOf[T] {
-	return TaskOf[T](engine.NewFiber(func(c *engine.Co) T { return f((*Co)(c)) }))
+	if t, ok := taskIn[T](f); ok {
+		return TaskOf[T](t)
+	}
+	return TaskOf[T](engine.NewFallback(f, func(c *engine.Co) T { return f((*Co)(c)) }, taskIn[T]))
+}
+
+// taskIn returns a call of the task that the function f holds. Func asks again at the first step,
+// since a package's variables may be initialized before its tasks are registered.
+func taskIn[T any](f any) (t engine.Task[T], ok bool) {
+	found, receiver := dispatch.Func(f)
+	if start, ok := found.(func(any) TaskOf[T]); ok {
+		return engine.Task[T](start(receiver)), true
+	}
+	return t, false
 }
 
 // Fiber returns a task that calls f on a real stack, where it may suspend at

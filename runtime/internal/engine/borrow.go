@@ -6,12 +6,15 @@ import (
 )
 
 // A frame that calls something which is no task borrows a real stack for that call alone.
+// Starting a goroutine costs several times as much as entering one. So a stack whose call has
+// returned stays idle for the coroutine's next, and ends with the coroutine.
 
-// A borrowFrame is one call on a borrowed stack.
+// A borrowFrame is one call on a borrowed stack, which is its callee.
 type borrowFrame[T any] struct {
-	target any         // what it calls, for a message
-	source func(*Co) T // until it starts
-	result T
+	target  any         // what it calls, for a message
+	source  func(*Co) T // until it starts
+	result  T
+	started bool
 }
 
 // BorrowStack returns the task that runs source on a real stack. target is what source
@@ -23,14 +26,21 @@ func BorrowStack[T any](target any, source func(*Co) T) Task[T] {
 }
 
 func (f *borrowFrame[T]) Resume(c *Co) Status {
-	if source := f.source; source != nil {
-		f.target, f.source = nil, nil
-		if status := Await(c, NewFiber(source)); status != Done {
+	if !f.started {
+		CheckFibers(c, f.target)
+		f.started = true
+		if status := c.Call(c.s.lend(c.slot, f)); status != Done {
 			return status
 		}
 	}
-	f.result = Result[T](c)
+	c.s.keepIdle(c.slot, c.returned.(*loan))
 	return Done
+}
+
+func (f *borrowFrame[T]) run(c *Co) {
+	source := f.source
+	f.target, f.source = nil, nil
+	f.result = source(c)
 }
 
 func (f *borrowFrame[T]) Result() T          { return f.result }
@@ -39,4 +49,67 @@ func (f *borrowFrame[T]) Trace(*trace.Trace) {}
 func (f *borrowFrame[T]) Release(*Co) {
 	*f = borrowFrame[T]{}
 	pool.Put(f)
+}
+
+// A loan is a fiber that runs one call after another. It reports Done at the end of each,
+// though it is only suspended. A panic or a cancellation ends it as it does any fiber.
+type loan struct {
+	fiberFrame
+	call caller // nil while it is idle
+}
+
+type caller interface{ run(c *Co) }
+
+func (l *loan) Release(*Co) {}
+
+func (l *loan) serve(c *Co) {
+	for l.call != nil {
+		l.call.run(c)
+		l.call, l.status = nil, Done
+		l.Suspend()
+	}
+}
+
+// end lets the goroutine of an idle loan return.
+func (l *loan) end() { l.Enter(false) }
+
+// lend returns the coroutine's stack, ready to run call. It is a new one if the coroutine has
+// none, or has it in use further down.
+func (s *Scheduler) lend(slot uint32, call caller) *loan {
+	l := s.idleStacks[slot]
+	if l == nil {
+		l = new(loan)
+		l.source = l.serve
+	}
+	delete(s.idleStacks, slot)
+	l.call, l.hasAwaited = call, false
+	return l
+}
+
+// keepIdle keeps l, whose call has returned, for the coroutine's next.
+func (s *Scheduler) keepIdle(slot uint32, l *loan) {
+	s.dropIdleStack(slot)
+	if s.idleStacks == nil {
+		s.idleStacks = map[uint32]*loan{}
+	}
+	s.idleStacks[slot] = l
+	s.needRelations(slot) // so that its end goes through dropRelations
+}
+
+// dropIdleStack ends the coroutine's idle stack, if it has one.
+func (s *Scheduler) dropIdleStack(slot uint32) {
+	if len(s.idleStacks) == 0 {
+		return
+	}
+	if l := s.idleStacks[slot]; l != nil {
+		delete(s.idleStacks, slot)
+		l.end()
+	}
+}
+
+// DropIdleStacks ends every idle stack. Call it before coroutines vanish without ending.
+func DropIdleStacks(s *Scheduler) {
+	for slot := range s.idleStacks {
+		s.dropIdleStack(slot)
+	}
 }

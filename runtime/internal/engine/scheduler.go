@@ -69,6 +69,7 @@ type caches struct {
 	spareFrames  pool.Local // of tasks that have ended in this Tick
 	spareTickets pool.Batch[Ticket]
 	spareWakers  *wakerState
+	idleStacks   map[uint32]*loan `coro:"-"` // by slot
 }
 
 // environment ties a scheduler to the program round it.
@@ -84,6 +85,7 @@ type environment struct {
 type Config struct {
 	OnPanic    func(*unwind.Panic)
 	SameThread bool
+	NoFibers   bool
 	Watchdog   *Watchdog
 }
 

@@ -19,6 +19,9 @@ type DefinedOver[T any] interface {
 // ClaimOf forgets the type of t's result.
 func ClaimOf[T any](t Task[T]) Claim { return t.claim }
 
+// TaskFor gives c a type of result again.
+func TaskFor[T any](c Claim) Task[T] { return Task[T]{claim: c} }
+
 // A Claim is a Task of any result.
 //
 // Frames are recycled, so a Task that pointed to its frame could not tell a second use

@@ -1,0 +1,98 @@
+package engine
+
+import (
+	"fmt"
+	"reflect"
+	"runtime"
+	"strings"
+
+	"github.com/corogen/corogen/runtime/internal/trace"
+)
+
+// Under NoFibers a real stack that the program did not ask for by name is a mistake, and
+// the coroutine panics in its place.
+
+// CheckFibers panics under NoFibers, for the running coroutine, which is about to call target on a
+// real stack. target is a function, the receiver of a method, or a string that describes it.
+func CheckFibers(c *Co, target any) {
+	if c.s.config.NoFibers {
+		panic(c.s.noFibersMessage(target))
+	}
+}
+
+func (s *Scheduler) noFibersMessage(target any) string {
+	what, described := target.(string)
+	if fn := functionOf(target); fn != nil {
+		what = strings.TrimSuffix(fn.Name(), "-fm")
+	} else if !described {
+		what = fmt.Sprintf("the method of %T", target)
+	}
+	if calls := s.describe(s.co.slot).Calls; len(calls) > 0 && calls[0].Waits != "" {
+		at := calls[0]
+		what += fmt.Sprintf(", reached by %s in %s at %s:%d,", at.Waits, at.Task, at.File, at.Line)
+	}
+	return fmt.Sprintf("coro: %s needs a real stack, but the scheduler has NoFibers; make it a task that corogen lowers without a note, or run it under coro.Fiber", what)
+}
+
+// functionOf returns the function that target is, or nil. One of a named type may be a method's receiver.
+func functionOf(target any) *runtime.Func {
+	if v := reflect.ValueOf(target); v.Kind() == reflect.Func && v.Type().Name() == "" {
+		return runtime.FuncForPC(v.Pointer())
+	}
+	return nil
+}
+
+// An unaskedFiber is a whole task on a fiber, which is a fallback and not the program's wish.
+type unaskedFiber[T any] struct {
+	fiberOf[T]
+	target any
+	// find may yet give a task to run in the fiber's place.
+	find  func(target any) (Task[T], bool)
+	found bool
+}
+
+// NewFallback is NewFiber for a fiber that NoFibers forbids. If find is not nil, it is asked for
+// a task to run instead when the first step comes.
+func NewFallback[T any](target any, source func(*Co) T, find func(target any) (Task[T], bool)) Task[T] {
+	f := &unaskedFiber[T]{target: target, find: find}
+	f.source = func(c *Co) {
+		f.target = nil
+		f.result = source(c)
+	}
+	return NewTask[T](f)
+}
+
+func (f *unaskedFiber[T]) Resume(c *Co) Status {
+	if f.Fresh() && !f.found {
+		if t, ok := f.stackless(); ok {
+			f.found, f.target, f.source = true, nil, nil
+			if status := Await(c, t); status != Done {
+				return status
+			}
+		} else if c.s.config.NoFibers && !isOlderOutput(f.target) {
+			CheckFibers(c, f.target)
+		}
+	}
+	if f.found {
+		f.result = Result[T](c)
+		return Done
+	}
+	return f.fiberOf.Resume(c)
+}
+
+func (f *unaskedFiber[T]) stackless() (t Task[T], ok bool) {
+	if f.find == nil {
+		return t, false
+	}
+	return f.find(f.target)
+}
+
+// isOlderOutput reports whether target is the literal that an earlier corogen's constructor gave to FuncOf.
+func isOlderOutput(target any) bool {
+	fn := functionOf(target)
+	if fn == nil {
+		return false
+	}
+	file, _ := fn.FileLine(fn.Entry())
+	return trace.IsGenerated(file)
+}
