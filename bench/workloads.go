@@ -50,6 +50,14 @@ var workloads = []workload{
 		{Kind: scene.Asleep, N: 1000, Warm: 3, Ops: 1},
 		{Kind: scene.Asleep, N: 1_000_000, Warm: 3, Ops: 1},
 	}, pair("Tick, 1,000 asleep", "Tick, 1,000,000 asleep", "ns/tick", "÷ 1,000 asleep")},
+	{"eased-world", []measure.Trial{
+		{Kind: scene.World, N: 10_000, Warm: guardWarming, Ops: 10_000},
+		{Kind: scene.EasedWorld, N: 10_000, Warm: guardWarming, Ops: 10_000},
+	}, pair("World of 10,000 groups", "The same, speed eased", "ns/guard", "÷ at speed 1")},
+	{"paused-world", []measure.Trial{
+		{Kind: scene.PausedWorld, N: 10, Warm: 3, Ops: 1},
+		{Kind: scene.PausedWorld, N: 10_000, Warm: 3, Ops: 1},
+	}, pair("Pause, Resume: 10 groups", "Pause, Resume: 10,000 groups", "ns/pair", "÷ 10 groups")},
 	{"resume-1m", ticking(scene.Resume, 1_000_000, 3), row("Resume among 1,000,000", "ns/resume", besidePull, besideCPP)},
 	{"wasm", nil, wasmRows},
 }

@@ -1,17 +1,22 @@
 package recipes
 
-import "github.com/corogen/corogen/runtime/coro"
+import (
+	"time"
+
+	"github.com/corogen/corogen/runtime/coro"
+)
 
 // A Game keeps its level's coroutines in World, and the interface's outside it.
 type Game struct {
 	World    *coro.Group
+	RealTime *coro.Group // for what a script of the world does while the world stands still
 	Escape   coro.Event[struct{}]
 	MenuOpen bool
 }
 
 // NewGame returns a game whose menu is ready.
 func NewGame(s *coro.Scheduler) *Game {
-	g := &Game{World: s.NewGroup()}
+	g := &Game{World: s.NewGroup(), RealTime: s.NewGroup()}
 	s.Start(g.menusTask())
 	return g
 }
@@ -26,9 +31,20 @@ func (g *Game) menus(co *coro.Co) {
 
 //coro:task
 func (g *Game) pauseMenu(co *coro.Co) {
-	defer g.World.SetSpeed(g.World.Speed()) // back to slow motion, if that was on
-	g.World.SetSpeed(0)
+	g.World.Pause()
+	defer g.World.Resume()
 	g.MenuOpen = true
 	g.Escape.Wait(co)
 	g.MenuOpen = false
+}
+
+// HitStop stops the world for d. A script of the world may call it.
+//
+//coro:task
+func (g *Game) HitStop(co *coro.Co, d time.Duration) {
+	coro.In(co, g.RealTime, coro.Func(func(co *coro.Co) {
+		g.World.Pause()
+		defer g.World.Resume()
+		co.Sleep(d)
+	}))
 }

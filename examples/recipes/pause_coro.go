@@ -3,6 +3,8 @@
 package recipes
 
 import (
+	"time"
+
 	"github.com/corogen/corogen/runtime/abi"
 	"github.com/corogen/corogen/runtime/coro"
 )
@@ -25,12 +27,12 @@ type gameMenusFrame struct {
 	state uint8
 }
 
-func /*line pause.go:20*/ (f *gameMenusFrame) Resume(co *abi.Co) abi.Status {
+func /*line pause.go:25*/ (f *gameMenusFrame) Resume(co *abi.Co) abi.Status {
 	for {
 		switch f.state {
 		case 0: // the top of the loop
 			f.state = 1
-//line pause.go:22
+//line pause.go:27
 			if status := abi.Await(co, f.g.Escape.WaitTask()); status != abi.Done {
 				return status
 			}
@@ -40,7 +42,7 @@ func /*line pause.go:20*/ (f *gameMenusFrame) Resume(co *abi.Co) abi.Status {
 			f.state = 2
 			callee := abi.Get[gamePauseMenuFrame](co)
 			callee.g = f.g
-//line pause.go:23
+//line pause.go:28
 			if status := co.Call(callee); status != abi.Done {
 				return status
 			}
@@ -50,9 +52,9 @@ func /*line pause.go:20*/ (f *gameMenusFrame) Resume(co *abi.Co) abi.Status {
 			f.state = 0
 		}
 	}
-} /*line pause_coro.go:53:1*/
+} /*line pause_coro.go:55:1*/
 
-var gameMenusTable = abi.Table{Task: "Game.menus", File: "pause.go", Line: 20, Span: 5, Waits: []abi.Wait{
+var gameMenusTable = abi.Table{Task: "Game.menus", File: "pause.go", Line: 25, Span: 5, Waits: []abi.Wait{
 	{Line: 2, Call: "g.Escape.Wait(co)"},
 	{Line: 3, Call: "g.pauseMenu(co)"},
 }}
@@ -74,49 +76,134 @@ func (g *Game) pauseMenuTask() coro.Task {
 type gamePauseMenuFrame struct {
 	g        *Game
 	receiver *coro.Group
-	argument float64
 	deferred bool
 	state    uint8
 }
 
-func /*line pause.go:28*/ (f *gamePauseMenuFrame) Resume(co *abi.Co) abi.Status {
+func /*line pause.go:33*/ (f *gamePauseMenuFrame) Resume(co *abi.Co) abi.Status {
 	g := f.g
 	switch f.state {
 	case 0:
-//line pause.go:29
-		f.receiver, f.argument = g.World, g.World.Speed() // back to slow motion, if that was on
+//line pause.go:34
+		g.World.Pause()
+		f.receiver = g.World
 		f.deferred = true
-//line pause.go:30
-		g.World.SetSpeed(0)
+//line pause.go:36
 		g.MenuOpen = true
 		f.state = 1
-//line pause.go:32
+//line pause.go:37
 		if status := abi.Await(co, g.Escape.WaitTask()); status != abi.Done {
 			return status
 		}
 		fallthrough
 	case 1: // after g.Escape.Wait(co)
 		abi.Discard(co)
-//line pause.go:33
+//line pause.go:38
 		g.MenuOpen = false
 		f.Unwind(nil)
 		return abi.Done
 	default: // a deferred call has recovered
 		return abi.Done
 	}
-} /*line pause_coro.go:107:1*/
+} /*line pause_coro.go:108:1*/
 
-func /*line pause.go:28*/ (f *gamePauseMenuFrame) Unwind(u *abi.Unwinding) {
+func /*line pause.go:33*/ (f *gamePauseMenuFrame) Unwind(u *abi.Unwinding) {
 	f.state = 2
 	if f.deferred {
 		f.deferred = false
-//line pause.go:29
-		defer f.receiver.SetSpeed(f.argument)
+//line pause.go:35
+		defer f.receiver.Resume()
 	}
 	u.Raise()
-} /*line pause_coro.go:117:1*/
+} /*line pause_coro.go:118:1*/
 
-var gamePauseMenuTable = abi.Table{Task: "Game.pauseMenu", File: "pause.go", Line: 28, Span: 6, Waits: []abi.Wait{{Line: 4, Call: "g.Escape.Wait(co)"}}}
+var gamePauseMenuTable = abi.Table{Task: "Game.pauseMenu", File: "pause.go", Line: 33, Span: 6, Waits: []abi.Wait{{Line: 4, Call: "g.Escape.Wait(co)"}}}
 
 func (f *gamePauseMenuFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *gamePauseMenuFrame) Trace(t *abi.Trace) { gamePauseMenuTable.Trace(t, int(f.state)) }
+
+// HitStopTask returns a task that calls HitStop when it is started or awaited.
+func (g *Game) HitStopTask(d time.Duration) coro.Task {
+	if abi.Fibers {
+		return coro.Fiber(func(co *coro.Co) { g.HitStop(co, d) })
+	}
+	f, ticket := abi.NewTicketed[gameHitStopFrame]()
+	f.g, f.d = g, d
+	return coro.Task(abi.NewTask[struct{}](f, ticket))
+}
+
+// gameHitStopFrame is the state of one call of Game.HitStop.
+type gameHitStopFrame struct {
+	g     *Game
+	d     time.Duration
+	state uint8
+}
+
+func /*line pause.go:44*/ (f *gameHitStopFrame) Resume(co *abi.Co) abi.Status {
+	if f.state == 0 {
+//line pause.go:45
+		callee := coro.InTask(f.g.RealTime, gameHitStopFrame_func1Task(f.g, f.d))
+		f.g, f.state = nil, 1
+//line pause.go:45
+		if status := abi.Await(co, callee); status != abi.Done {
+			return status
+		}
+	}
+	abi.Discard(co)
+	return abi.Done
+} /*line pause_coro.go:154:1*/
+
+var gameHitStopTable = abi.Table{Task: "Game.HitStop", File: "pause.go", Line: 44, Span: 6, Waits: []abi.Wait{{Line: 1, Call: "coro.In(co, g.RealTime, coro.Func(func(co *coro.Co) { g.Wor…"}}}
+
+func (f *gameHitStopFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *gameHitStopFrame) Trace(t *abi.Trace) { gameHitStopTable.Trace(t, int(f.state)) }
+
+// gameHitStopFrame_func1Task returns a task that calls the literal Game.HitStop.func1.
+func gameHitStopFrame_func1Task(g *Game, d time.Duration) coro.Task {
+	f, ticket := abi.NewTicketed[gameHitStopFrame_func1]()
+	f.g, f.d = g, d
+	return coro.Task(abi.NewTask[struct{}](f, ticket))
+}
+
+// gameHitStopFrame_func1 is the state of one call of Game.HitStop.func1.
+type gameHitStopFrame_func1 struct {
+	g        *Game
+	d        time.Duration
+	receiver *coro.Group
+	deferred bool
+	state    uint8
+}
+
+func /*line pause.go:45*/ (f *gameHitStopFrame_func1) Resume(co *abi.Co) abi.Status {
+	switch f.state {
+	case 0:
+//line pause.go:46
+		f.g.World.Pause()
+		f.receiver = f.g.World
+		f.deferred, f.g, f.state = true, nil, 1
+		return co.Sleep(f.d)
+	case 1: // after co.Sleep(d)
+//line pause.go:49
+		f.Unwind(nil)
+		return abi.Done
+	default: // a deferred call has recovered
+		return abi.Done
+	}
+} /*line pause_coro.go:192:1*/
+
+func /*line pause.go:45*/ (f *gameHitStopFrame_func1) Unwind(u *abi.Unwinding) {
+	f.state = 2
+	if f.deferred {
+		f.deferred = false
+//line pause.go:47
+		defer f.receiver.Resume()
+	}
+	u.Raise()
+} /*line pause_coro.go:202:1*/
+
+var gameHitStopFrame_func1Table = abi.Table{Task: "Game.HitStop.func1", File: "pause.go", Line: 45, Span: 4, Waits: []abi.Wait{{Line: 3, Call: "co.Sleep(d)"}}}
+
+func (f *gameHitStopFrame_func1) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *gameHitStopFrame_func1) Trace(t *abi.Trace) {
+	gameHitStopFrame_func1Table.Trace(t, int(f.state))
+}

@@ -126,6 +126,67 @@ func TestPauseMenuKeepsSlowMotion(t *testing.T) {
 	expect(t, "resumed", [2]any{g.MenuOpen, guard.X}, [2]any{false, 4.0})
 }
 
+func TestAHitStopAndTheMenuOverlap(t *testing.T) {
+	s, guard := endless(t), new(Guard)
+	g := NewGame(s.Scheduler)
+	g.World.NewGroup().Start(guard.WalkToTask(math.Inf(1)))
+	hit := g.World.Start(g.HitStopTask(time.Second))
+	s.Ticks(5)
+	g.Escape.Emit(struct{}{})
+	s.Ticks(100)
+	expect(t, "under the menu", [2]any{hit.Done(), guard.X}, [2]any{false, 0.0})
+	g.Escape.Emit(struct{}{})
+	s.Ticks(1 + 4)
+	expect(t, "after both", [2]any{hit.Done(), guard.X}, [2]any{true, 4.0})
+}
+
+func TestScriptsFollowUnitsThatMove(t *testing.T) {
+	s := endless(t)
+	s.Step = time.Second
+	a := NewArmy(s.NewGroup())
+	first, second := a.Add(), a.Add()
+	s.Ticks(1)
+	a.Unit(first).Ordered.Emit(100)
+	a.Unit(second).Ordered.Emit(5)
+	s.Ticks(3)
+	var last UnitID
+	for range 100 { // the slice grows
+		last = a.Add()
+	}
+	s.Ticks(1)
+	a.Remove(first) // the last unit takes its place, while it waits
+	a.Unit(last).Ordered.Emit(2)
+	s.Ticks(10)
+	expect(t, "places", [2]float64{a.Unit(second).X, a.Unit(last).X}, [2]float64{5, 2})
+	expect(t, "scripts", a.World.Len(), 101)
+}
+
+func TestFightersMissFrames(t *testing.T) {
+	s := endless(t)
+	fighters := []*Fighter{{Pace: 100}, {Pace: 50}, {Pace: 100, Stun: 3}}
+	for _, f := range fighters {
+		f.Moves = s.NewGroup()
+		f.Moves.Start(f.JabTask())
+	}
+	var hits [3]string
+	for range 15 {
+		PlayFrame(s.Scheduler, fighters)
+		for i, f := range fighters {
+			hits[i] += map[bool]string{false: ".", true: "x"}[f.Striking]
+		}
+	}
+	expect(t, "frames that hit", hits, [3]string{"....xx.........", ".........xxxx..", ".......xx......"})
+}
+
+func TestTheCameraIsNotAFrameBehind(t *testing.T) {
+	s, c := endless(t), &Chase{Speed: 2}
+	s.Start(c.FollowTask())
+	for frame := 1.0; frame < 4; frame++ {
+		c.Frame(s.Scheduler, time.Second)
+		expect(t, "camera", c.Camera, 2*frame)
+	}
+}
+
 func TestVisitorsCrossZones(t *testing.T) {
 	zones := make([]*Zone, 4)
 	for i := range zones {

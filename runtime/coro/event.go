@@ -5,6 +5,10 @@ import "github.com/corogen/corogen/runtime/internal/engine"
 // An Event hands a value to the coroutines that are waiting for it. They may
 // belong to several schedulers that share a goroutine. The zero value is ready.
 //
+// An arm or a child listens only from its first step, which comes after the step
+// that started it, and an Emit before then is lost. So the reply to a request
+// belongs in a [Future], which keeps it.
+//
 // An Event that is copied or moved while coroutines wait on it panics at its next
 // use. In an entity that moves, keep it behind a pointer.
 type Event[T any] struct{ waiters engine.Queue[T] }

@@ -28,16 +28,16 @@ type eventWaitFrame[T any] struct {
 	state    uint8
 }
 
-func /*line event.go:20*/ (f *eventWaitFrame[T]) Resume(co *abi.Co) abi.Status {
+func /*line event.go:24*/ (f *eventWaitFrame[T]) Resume(co *abi.Co) abi.Status {
 	switch f.state {
 	case 0:
 		f.result = *new(T)
-//line event.go:21
+//line event.go:25
 		f.w = f.e.queue().Add(engine.Waker((*Co)(co).Waker()))
 		f.deferred, f.e, f.state = true, nil, 1
 		return co.Park(abi.Waker(Waker(f.w.Waker)))
 	case 1: // after co.Park(Waker(w.Waker))
-//line event.go:24
+//line event.go:28
 		f.result = f.w.Value
 		f.Unwind(nil)
 		return abi.Done
@@ -46,17 +46,17 @@ func /*line event.go:20*/ (f *eventWaitFrame[T]) Resume(co *abi.Co) abi.Status {
 	}
 } /*line event_coro.go:47:1*/
 
-func /*line event.go:20*/ (f *eventWaitFrame[T]) Unwind(u *abi.Unwinding) {
+func /*line event.go:24*/ (f *eventWaitFrame[T]) Unwind(u *abi.Unwinding) {
 	f.state = 2
 	if f.deferred {
 		f.deferred = false
-//line event.go:22
+//line event.go:26
 		defer f.w.Free()
 	}
 	u.Raise()
 } /*line event_coro.go:57:1*/
 
-var eventWaitTable = abi.Table{Task: "Event.Wait", File: "event.go", Line: 20, Span: 5, Waits: []abi.Wait{{Line: 3, Call: "co.Park(Waker(w.Waker))"}}}
+var eventWaitTable = abi.Table{Task: "Event.Wait", File: "event.go", Line: 24, Span: 5, Waits: []abi.Wait{{Line: 3, Call: "co.Park(Waker(w.Waker))"}}}
 
 func (f *eventWaitFrame[T]) Result() T          { return f.result }
 func (f *eventWaitFrame[T]) Release(co *abi.Co) { abi.Release(co, f) }

@@ -5,8 +5,8 @@
 // Game.opening for a cutscene, and turret.go for bullet patterns.
 //
 // There are three clocks. The pause menu and the camera keep the scheduler's. The
-// thief has a group, and the rest of the world has another, so that slow motion
-// is two calls of SetSpeed, and so is a pause.
+// thief has a group, and the rest of the world has another, which slow motion slows
+// by different amounts. Both are inside the level's group, which the menu pauses.
 //
 // Distances are in tiles and angles in radians, with y pointing down.
 package script

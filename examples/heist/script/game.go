@@ -25,18 +25,18 @@ type Game struct {
 	Menu  Menu
 
 	scheduler  *coro.Scheduler
+	level      *coro.Group // round the next two
 	worldGroup *coro.Group
 	thiefGroup *coro.Group
 	controls   controls
 	options    Options
-	paused     bool
 }
 
 // NewGame starts a game on s, which it ticks from then on.
 func NewGame(s *coro.Scheduler, options Options) *Game {
-	g := &Game{scheduler: s, worldGroup: s.NewGroup(), thiefGroup: s.NewGroup(), options: options}
+	level := s.NewGroup()
+	g := &Game{scheduler: s, level: level, worldGroup: level.NewGroup(), thiefGroup: level.NewGroup(), options: options}
 	s.Start(g.serveMenuTask())
-	s.Start(g.keepTimeTask())
 	s.Start(g.filmTask())
 	if options.Crowd {
 		g.startCrowd()
@@ -57,12 +57,11 @@ func (g *Game) Update(in Input) {
 func (g *Game) Scheduler() *coro.Scheduler { return g.scheduler }
 
 // Paused reports whether the menu has the controls.
-func (g *Game) Paused() bool { return g.paused }
+func (g *Game) Paused() bool { return g.level.Paused() }
 
 // reset ends all that the old world was doing, and makes an empty new one.
 func (g *Game) reset(grid *Grid) *World {
-	g.thiefGroup.Cancel()
-	g.worldGroup.Cancel()
+	g.level.Replace(g.keepTimeTask())
 	g.World = newWorld(grid, g.worldGroup, true)
 	g.World.Thief.controls = &g.controls
 	g.Stage = Stage{Fade: 1}
@@ -75,14 +74,8 @@ func (g *Game) reset(grid *Grid) *World {
 //coro:task
 func (g *Game) keepTime(co *coro.Co) {
 	for ; ; co.Yield() {
-		world, thief := 0.0, 0.0
-		if !g.paused {
-			slow := g.World.Thief.spendFocus(co.Delta())
-			world, thief = 1-0.75*slow, 1-0.4*slow
-		}
-		if world != g.worldGroup.Speed() {
-			g.worldGroup.SetSpeed(world)
-			g.thiefGroup.SetSpeed(thief)
-		}
+		slow := g.World.Thief.spendFocus(co.Delta())
+		g.worldGroup.SetSpeed(1 - 0.75*slow)
+		g.thiefGroup.SetSpeed(1 - 0.4*slow)
 	}
 }

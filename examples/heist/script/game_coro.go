@@ -24,21 +24,15 @@ type gameKeepTimeFrame struct {
 	g *Game
 }
 
-func /*line game.go:76*/ (f *gameKeepTimeFrame) Resume(co *abi.Co) abi.Status {
-	g := f.g
-	world, thief := 0.0, 0.0
-	if !g.paused {
-		slow := g.World.Thief.spendFocus(co.Delta())
-		world, thief = 1-0.75*slow, 1-0.4*slow
-	}
-	if world != g.worldGroup.Speed() {
-		g.worldGroup.SetSpeed(world)
-		g.thiefGroup.SetSpeed(thief)
-	}
+func /*line game.go:75*/ (f *gameKeepTimeFrame) Resume(co *abi.Co) abi.Status {
+//line game.go:77
+	slow := f.g.World.Thief.spendFocus(co.Delta())
+	f.g.worldGroup.SetSpeed(1 - 0.75*slow)
+	f.g.thiefGroup.SetSpeed(1 - 0.4*slow)
 	return abi.Yield
-} /*line game_coro.go:39:1*/
+} /*line game_coro.go:33:1*/
 
-var gameKeepTimeTable = abi.Table{Task: "Game.keepTime", File: "game.go", Line: 76, Span: 12, Waits: []abi.Wait{{Line: 1, Call: "co.Yield()"}}}
+var gameKeepTimeTable = abi.Table{Task: "Game.keepTime", File: "game.go", Line: 75, Span: 6, Waits: []abi.Wait{{Line: 1, Call: "co.Yield()"}}}
 
 func (f *gameKeepTimeFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *gameKeepTimeFrame) Trace(t *abi.Trace) { gameKeepTimeTable.Trace(t, 1) }

@@ -24,7 +24,7 @@ func (g *Game) serveMenu(co *coro.Co) {
 	var slide coro.Handle
 	for {
 		g.controls.press(co, Pause)
-		g.paused = true
+		g.level.Pause()
 		slide.Cancel()
 		slide = co.Spawn(tweenTask(&g.Menu.Shown, 1, 200*ms))
 
@@ -35,7 +35,7 @@ func (g *Game) serveMenu(co *coro.Co) {
 			g.startCrowd()
 		}
 
-		g.paused = false
+		g.level.Resume()
 		slide.Cancel()
 		slide = co.Spawn(tweenTask(&g.Menu.Shown, 0, 150*ms))
 	}

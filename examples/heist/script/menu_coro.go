@@ -45,7 +45,7 @@ func /*line menu.go:23*/ (f *gameServeMenuFrame) Resume(co *abi.Co) abi.Status {
 			}
 			f.state = 0
 //line menu.go:27
-			f.g.paused = true
+			f.g.level.Pause()
 			f.slide.Cancel()
 			f.slide = coroutine.Spawn(tweenTask(&f.g.Menu.Shown, 1, 200*ms))
 			f.state = 2
@@ -68,7 +68,7 @@ func /*line menu.go:23*/ (f *gameServeMenuFrame) Resume(co *abi.Co) abi.Status {
 				f.g.startCrowd()
 			}
 
-			f.g.paused = false
+			f.g.level.Resume()
 			f.slide.Cancel()
 			f.slide = coroutine.Spawn(tweenTask(&f.g.Menu.Shown, 0, 150*ms))
 			f.state = 5

@@ -20,7 +20,7 @@ import (
 const (
 	// A group that covers more coroutines than smallGroup becomes a crowd when its rate
 	// changes. One that covers largeGroup does so at once, which bounds the work of that change.
-	smallGroup = 16
+	smallGroup = 8
 	largeGroup = 512
 )
 

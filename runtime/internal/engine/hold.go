@@ -49,7 +49,8 @@ func (s *Scheduler) isPaused(slot uint32) bool { return s.relations.read(slot).g
 // beginHolding follows the change of an active group's rate to 0.
 func (g *Group) beginHolding() {
 	s := g.s
-	if g.crowd == nil {
+	// A squad is quicker to flag than a whole army that is due.
+	if g.crowd == nil || g.len < largeGroup && g.len*smallGroup < s.Len() {
 		g.eachCovered(func(slot uint32) { s.record(slot).flags |= checksGroup })
 		return
 	}
