@@ -1,5 +1,7 @@
 package abi
 
+import "github.com/corogen/corogen/runtime/internal/engine"
+
 // A frame's declaration cannot name a type that is local to its task, so it holds
 // such a value in an interface.
 
@@ -29,3 +31,12 @@ func (f unboxing[T]) Unwind(u *Unwinding) {
 		u.Raise()
 	}
 }
+
+func (f unboxing[T]) NextCleanup() Frame {
+	if inner, ok := f.BoxedFrame.(engine.Cleaner); ok {
+		return inner.NextCleanup()
+	}
+	return nil
+}
+
+func (f unboxing[T]) Interrupts(c *Co) bool { return f.BoxedFrame.(engine.Guard).Interrupts(c) }

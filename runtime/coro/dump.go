@@ -22,11 +22,13 @@ const (
 	WaitingTicks = State(engine.WaitingTicks) // the end of a WaitTicks
 	Parked       = State(engine.Parked)       // a Waker, as Event, Future, Chan and the like do
 	Joining      = State(engine.Joining)      // the arms of All, AllErr, Race, Timeout or In
+	// WaitingChildren is the state of one that has been cancelled or has returned, and has closing children.
+	WaitingChildren = State(engine.WaitingChildren)
 )
 
 var stateNames = [...]string{
 	Ready: "ready", Running: "running", Yielded: "yielded", Polling: "polling", Sleeping: "sleeping",
-	WaitingTicks: "waiting ticks", Parked: "parked", Joining: "waiting for arms",
+	WaitingTicks: "waiting ticks", Parked: "parked", Joining: "waiting for arms", WaitingChildren: "waiting for children",
 }
 
 func (s State) String() string {
@@ -43,6 +45,9 @@ type Info struct {
 	Group  string // from [Group.SetName]
 	State  State
 	Paused bool // as [Group.Paused]
+	// Closing reports that it has been cancelled or has returned, and lives on only for
+	// deferred calls that wait: its own, or its children's.
+	Closing bool
 	// Waited is how long it has been in this state, on the scheduler's clock and
 	// to a millisecond. Yields in a row count as one wait, as do Untils.
 	Waited   time.Duration
@@ -54,7 +59,7 @@ type Info struct {
 
 func newInfo(i engine.Info) Info {
 	return Info{
-		Handle: Handle(i.Handle), Name: i.Name, Group: i.Group, State: State(i.State), Paused: i.Paused,
+		Handle: Handle(i.Handle), Name: i.Name, Group: i.Group, State: State(i.State), Paused: i.Paused, Closing: i.Closing,
 		Waited: i.Waited, Left: i.Left, Calls: convertCalls(i.Calls), Omitted: i.Omitted,
 	}
 }
@@ -154,8 +159,12 @@ func (i Info) write(b *strings.Builder, indent string) {
 	if i.Group != "" {
 		fmt.Fprintf(b, " in group %q", i.Group)
 	}
-	fmt.Fprintf(b, ": %v", i.State)
-	if i.State != Ready && i.State != Running {
+	b.WriteString(": ")
+	if i.Closing {
+		b.WriteString("closing, ")
+	}
+	b.WriteString(i.State.String())
+	if i.State != Ready && i.State != Running && i.State != WaitingChildren {
 		fmt.Fprintf(b, " for %v", i.Waited.Round(time.Millisecond))
 	}
 	if i.State == Sleeping {
@@ -175,7 +184,7 @@ func (i Info) write(b *strings.Builder, indent string) {
 // A Stall is a coroutine that a [Watchdog] takes to be stuck.
 type Stall struct {
 	Info          // without Children
-	Spinning bool // it kept a Tick from ending; else it has been parked too long
+	Spinning bool // it kept a Tick from ending; else it has been parked or closing for too long
 }
 
 // String says what is wrong, and where.
@@ -183,12 +192,16 @@ func (s Stall) String() string {
 	if s.Spinning {
 		return "coro: resumed without end in one Tick; add a Yield to its loop\n" + s.Info.String()
 	}
+	if s.Closing {
+		return "coro: closing for too long; bound its deferred calls with Timeout, or Abort it\n" + s.Info.String()
+	}
 	return "coro: parked for too long\n" + s.Info.String()
 }
 
 // Watchdog calls report, from Tick, for coroutines that seem stuck. One that is
 // parked for longer than limit on the scheduler's clock is reported once for
-// that Park, within a further quarter of limit. When a chain of wakes in one
+// that Park, within a further quarter of limit. So is one whose deferred calls
+// keep it closing for that long, whatever they wait for. When a chain of wakes in one
 // Tick reaches 100,000, those that keep it going are reported and put off until
 // the next Tick.
 func Watchdog(limit time.Duration, report func(Stall)) Option {

@@ -28,7 +28,8 @@ func (g *Group) NewGroup() *Group { return (*Group)(g.core().NewGroup()) }
 // Start is [Scheduler.Start] for a member of the group.
 func (g *Group) Start(t AnyTask) Handle { return Handle(g.core().Start(claimOf(t))) }
 
-// Replace is Cancel and then Start: a change of state.
+// Replace is Cancel and then Start: a change of state. The first step of t waits until
+// the members that are closing have ended; a Cancel or Replace before that ends it unrun.
 func (g *Group) Replace(t AnyTask) Handle {
 	h, failure := g.core().Replace(claimOf(t))
 	raise(failure)
@@ -38,6 +39,9 @@ func (g *Group) Replace(t AnyTask) Handle {
 // Cancel cancels the members as [Handle.Cancel] does, oldest first, and any
 // that their defers start. The group can be used again.
 func (g *Group) Cancel() { raise(g.core().Cancel()) }
+
+// Abort is [Group.Cancel] as [Handle.Abort] does it, for closing members too.
+func (g *Group) Abort() { raise(g.core().Abort()) }
 
 // CancelOn cancels the group when ctx ends: at once if it has, and else through
 // [Scheduler.Post]. From then on, Start returns a Handle that is done.
@@ -73,7 +77,7 @@ func (g *Group) SetName(name string) { g.core().SetName(name) }
 // Len returns the number of live members, children and arms included.
 func (g *Group) Len() int { return (*engine.Group)(g).Len() }
 
-// Wait suspends until the group is empty.
+// Wait suspends until the group is empty. It panics in a member that is closing.
 //
 //coro:task
 func (g *Group) Wait(co *Co) {

@@ -17,9 +17,17 @@ func (h Handle) Done() bool { return engine.Handle(h).Done() }
 // innermost first; recover cannot stop it. If the coroutine or a descendant is
 // running, Cancel returns at once and takes effect at that one's next suspension.
 //
+// If a deferred call suspends, Cancel returns there. The coroutine is then closing:
+// it goes on in its place in the order, and is not done until its defers have run.
+// Another Cancel touches neither it nor what its defers have started.
+//
 // A panic that the defers leave goes to [OnPanic]. Without one it is raised as a
 // [*PanicError] by the Tick that is under way, or else by Cancel.
 func (h Handle) Cancel() { raise(engine.Handle(h).Cancel()) }
+
+// Abort is [Handle.Cancel] that does not wait, for a closing coroutine too. Each
+// deferred call is cut where it suspends, and the remaining defers run.
+func (h Handle) Abort() { raise(engine.Handle(h).Abort()) }
 
 // CancelOn cancels the coroutine when ctx ends: at once if it has, and else
 // through [Scheduler.Post].

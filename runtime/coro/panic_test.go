@@ -185,11 +185,19 @@ func TestMisuse(t *testing.T) {
 		{"pass 0 to pause", func() { s.NewGroup().SetSpeed(math.Inf(1)) }},
 		{"pass 0 to pause", func() { s.NewGroup().SetSpeed(-1) }},
 		{"Race with no arms", func() { coro.RaceTask() }},
-		{"suspending while unwinding", onFiber(func(co *coro.Co) {
-			defer co.Yield()
-			co.Handle().Cancel()
-			co.Yield()
-		})},
+		{"its own Group", func() {
+			g := s.NewGroup()
+			g.Start(coro.Fiber(func(co *coro.Co) {
+				defer g.Wait(co)
+				g.Cancel()
+				co.Yield()
+			}))
+			func() {
+				defer func() { panic(recover().(*coro.PanicError).Value) }()
+				s.Tick(0)
+			}()
+		}},
+		{"nil condition", func() { coro.UnlessTask(nil, foreverTask()) }},
 		{"has no fiber", onFiber(func(co *coro.Co) {
 			coro.Await(co, coro.UntilTask(func() bool { co.Yield(); return true }))
 		})},

@@ -106,7 +106,7 @@ func (s *Scheduler) Len() int { return s.core().Len() }
 // Now returns the sum of all Ticks.
 func (s *Scheduler) Now() time.Duration { return s.core().Now() }
 
-// Close cancels every coroutine, oldest first, and closes the sources. After
+// Close aborts every coroutine, oldest first, and closes the sources. After
 // it, Start returns a Handle that is done.
 func (s *Scheduler) Close() { raise(s.core().Close()) }
 

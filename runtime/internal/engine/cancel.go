@@ -7,6 +7,7 @@ import (
 )
 
 // Cancel ends the coroutine now or, if it is on the native stack, as soon as it is not.
+// It leaves a closing coroutine alone.
 func (h Handle) Cancel() *unwind.Panic {
 	s, slot := h.s, h.id.Slot
 	if h.Done() || s.record(slot).flags&ending != 0 {
@@ -25,6 +26,18 @@ func (h Handle) Cancel() *unwind.Panic {
 	return s.afterCancel(before)
 }
 
+// Abort is Cancel, but cuts each deferred call where it suspends.
+func (h Handle) Abort() *unwind.Panic {
+	if h.Done() {
+		return nil
+	}
+	s := h.s
+	before := s.pending()
+	s.requestAbort(h.id.Slot)
+	s.runCancels(before.cancelRequests)
+	return s.afterCancel(before)
+}
+
 // onNativeStack reports whether slot or a descendant has code on the native stack.
 func (s *Scheduler) onNativeStack(slot uint32) bool {
 	if slot == s.co.slot || slices.Contains(s.interrupted, slot) {
@@ -38,10 +51,24 @@ func (s *Scheduler) onNativeStack(slot uint32) bool {
 }
 
 // requestCancel lists a coroutine for the next runCancels.
-func (s *Scheduler) requestCancel(slot uint32) {
-	s.record(slot).flags |= cancelRequested
+func (s *Scheduler) requestCancel(slot uint32) *record {
+	r := s.record(slot)
+	r.flags |= cancelRequested
 	s.cancelRequests = append(s.cancelRequests, s.slots.ID(slot))
 	s.hasPendingWork = true
+	return r
+}
+
+func (s *Scheduler) requestAbort(slot uint32) { s.requestCancel(slot).flags |= aborting }
+
+// requestExit lists what must end because the code of slot has called Goexit. A closing
+// coroutine takes no notice of a Cancel, and cannot go on from where it was.
+func (s *Scheduler) requestExit(slot uint32) {
+	for _, slot := range []uint32{s.relations.outermostCaller(slot), slot} {
+		if r := s.requestCancel(slot); r.flags&(ending|inCleanup) != 0 {
+			r.flags |= aborting
+		}
+	}
 }
 
 // runCancels carries out the requests from the given index on, and those that their
@@ -59,7 +86,7 @@ func (s *Scheduler) runCancels(from int) {
 	kept := from
 	for i := from; i < len(s.cancelRequests); i++ {
 		switch id := s.cancelRequests[i]; {
-		case !s.slots.Alive(id) || s.record(id.Slot).flags&ending != 0:
+		case !s.slots.Alive(id):
 		case s.onNativeStack(id.Slot):
 			s.cancelRequests[kept] = id
 			kept++

@@ -27,6 +27,7 @@ const (
 	checksGroup   flags = 1 << iota // its group may be paused, or its Delta not the usual one
 	skippingTurns                   // it is a group's member in WaitTicks
 	late                            // a pause kept it from a Tick that moved its clock
+	guarded                         // it has an Unless under way, and so is due whatever it waits for
 	onlyPolls                       // its one frame is an untilFrame
 
 	// These ask for more than releasing the frame when it returns.
@@ -34,16 +35,17 @@ const (
 	isMain // the task of Run
 
 	cancelRequested // it is in cancelRequests, or is ending
-	ending          // it takes no more steps
-	panicking       // its defers are running for a panic
+	ending          // it was cancelled or has lost its frames, and takes steps only for its defers
+	aborting        // its defers are cut where they suspend
+	inCleanup       // it is interrupted, or was started inside one that is interrupted or ending
 	hasReceipts     // its combinator holds receipts for its result
 	reported        // the watchdog has told of this Park
 	heldYield       // a pause has put off a turn that only a Tick gives
 
 	// A coroutine with none of these flags takes the short paths.
-	admitFlags = checksGroup | skippingTurns | late
+	admitFlags = checksGroup | skippingTurns | late | guarded
 	turnFlags  = admitFlags | onlyPolls
-	endFlags   = hasRelations | isMain
+	endFlags   = hasRelations | isMain | ending
 )
 
 // relations is a coroutine's place among the others, and the details of its wait. It is
@@ -72,6 +74,8 @@ type metadata struct {
 
 	oldStamp  int64         // in milliseconds, for a wait that began before the epoch
 	longSlack time.Duration // of a Sleep whose slack is too long for a timer
+
+	closingSince time.Duration // when its defers began to wait, or timer.Never once the watchdog has told of that
 
 	// Its Delta in Tick number lateTick counts from lateSince, on the group's clock.
 	lateSince time.Duration
@@ -122,12 +126,15 @@ func (t *relationTable) makePage(slot uint32) {
 func (s *Scheduler) record(slot uint32) *record { return s.list.At(s.slots.At(slot).Pos) }
 
 // needRelations returns the relations of a live coroutine, for writing.
-func (s *Scheduler) needRelations(slot uint32) *relations {
-	if r := s.record(slot); r.flags&hasRelations == 0 {
+func (s *Scheduler) needRelations(slot uint32) *relations { return s.relations.need(s.record(slot)) }
+
+// need is Scheduler.needRelations where the record is at hand.
+func (t *relationTable) need(r *record) *relations {
+	if r.flags&hasRelations == 0 {
 		r.flags |= hasRelations
-		s.relations.makePage(slot)
+		t.makePage(r.slot)
 	}
-	return s.relations.of(slot)
+	return t.of(r.slot)
 }
 
 func (s *Scheduler) needMetadata(slot uint32) *metadata {

@@ -50,6 +50,10 @@
 // coroutine stops waiting, its children end, its frames run their defers (package
 // unwind), and it is retired.
 //
+// A deferred call may wait (cleanup.go). A cancelled coroutine is then closing: it takes
+// steps like any other until its defers have run, and all that follows its end waits.
+// Unless ends only the frames above its caller's, in the same way (guard.go, interrupt.go).
+//
 // A coroutine cannot be ended while its code, or a descendant's, is on the native stack.
 // So Cancel may only leave a request. Requests and unreported panics are pending work,
 // which the scheduler does as soon as the running step is over.
@@ -66,11 +70,14 @@
 //   - Each live slot has one record, and its entry has that record's position.
 //   - A coroutine's state says what will resume it, and exactly one thing will: a mark,
 //     the ready queue, a timer, a waker, its last arm's end, or the end of a pause.
-//     Only one whose code is on the native stack, or that is ending, has none.
+//     Only one whose code is on the native stack, or that has stopped, has none.
 //   - A child is younger than its parent, and is retired before it. It is in the same group,
 //     unless it is the arm of an In.
 //   - A group counts the coroutines that it covers, and is known to its outer group while
 //     there are any. One that is paused takes no turn without passing through admit.
+//   - One that has stopped waits for a closing child, and one that is closing has a frame
+//     that will go on with its end. An Abort leaves neither behind.
+//   - A coroutine's Guards are among its frames, and keep it due while it waits.
 //   - A combinator is the top frame of its arms' parent, and counts those that are live.
 //   - Records move only while no coroutine's code is on the native stack, and never
 //     during a sweep. So a step may hold pointers to records; entries and relations never move.

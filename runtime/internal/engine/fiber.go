@@ -15,6 +15,8 @@ type fiberFrame struct {
 	callee Frame     // or else the frame that it awaits
 	// hasAwaited says that it has run another fiber's source on its own stack.
 	hasAwaited bool
+	// exiting says that it was cancelled or interrupted, and is running its defers.
+	exiting bool
 }
 
 // A fiberOf is a fiberFrame with its result.
@@ -46,6 +48,16 @@ func asFiber(f Frame) *fiberFrame {
 // Unwind shows that a fiber may have defers. Scheduler.unwindFrames runs them itself.
 func (f *fiberFrame) Unwind(p *unwind.Panic) { f.Stop(p).Raise() }
 
+// unwind has the stack raise p, or exit under it, when it is next resumed. It reports false
+// if the stack has not begun or has ended.
+func (f *fiberFrame) unwind(p *unwind.Panic, exit bool) bool {
+	if !exit {
+		return f.Throw(p)
+	}
+	f.exiting = f.Exit(p)
+	return f.exiting
+}
+
 func (f *fiberFrame) runSource(c *Co) {
 	source := f.source
 	f.source = nil
@@ -60,6 +72,9 @@ func (f *fiberFrame) Resume(c *Co) Status {
 	for {
 		f.Enter(c.s.config.SameThread)
 		if f.Finished() {
+			if f.exiting {
+				return c.s.exitFrames(c.s.record(c.slot), f.TakeFailure())
+			}
 			if p := f.Outcome(); p != nil {
 				c.s.Rethrow(p)
 			}
@@ -86,11 +101,7 @@ type Blocker struct {
 func Block(c *Co) Blocker {
 	s := c.s
 	if h := c.Handle(); !h.Done() && h.id.Slot == s.co.slot {
-		r := s.record(c.slot)
-		if r.flags&(ending|panicking) != 0 {
-			panic(fiber.SuspendedUnwinding)
-		}
-		if f := asFiber(r.top); f != nil && f.Running() {
+		if f := asFiber(s.record(c.slot).top); f != nil && f.Running() {
 			f.CheckSuspend()
 			return Blocker{&s.co, f}
 		}

@@ -91,17 +91,15 @@ func (g *Group) Len() int { return g.len }
 func (g *Group) SetName(name string) { g.name = name }
 
 // Await queues w to be woken when the group becomes empty.
-func (g *Group) Await(w Waker) *Waiter[struct{}] { return g.waiters.Add(w) }
+func (g *Group) Await(w Waker) *Waiter[struct{}] {
+	if s, slot := w.state.s, w.state.owner.Slot; s == g.s && s.record(slot).flags&ending != 0 && g.covers(s.relations.read(slot).group) {
+		panic("coro: a closing coroutine waits for its own Group, which would never be empty; wait for the other members' Handles")
+	}
+	return g.waiters.Add(w)
+}
 
 // Start starts t as a member.
 func (g *Group) Start(t Claim) Handle { return g.start(g.s.take(t)) }
-
-// Replace cancels the members and starts t.
-func (g *Group) Replace(t Claim) (Handle, *unwind.Panic) {
-	f := g.s.take(t) // first, so that a used task cancels nothing
-	p := g.Cancel()
-	return g.start(f), p
-}
 
 func (g *Group) start(f Frame) Handle {
 	s := g.s
@@ -260,16 +258,26 @@ func (g *Group) coversAncestor(slot uint32) bool {
 }
 
 // Cancel cancels the coroutines that g covers, oldest first, and any that their defers start.
-func (g *Group) Cancel() *unwind.Panic {
+func (g *Group) Cancel() *unwind.Panic { return g.cancel(0) }
+
+// Abort is Cancel, but cuts each deferred call where it suspends.
+func (g *Group) Abort() *unwind.Panic { return g.cancel(aborting) }
+
+// cancel is Cancel or Abort, by the flag that it gives to each coroutine.
+func (g *Group) cancel(how flags) *unwind.Panic {
 	s := g.s
 	before := s.pending()
 	// The first round also takes over members that an outer Cancel has yet to reach. Later
 	// rounds pass over all that have a request, or one on the native stack would never let them stop.
-	for passOver := ending; ; passOver |= cancelRequested {
+	first, later := ending, ending|cancelRequested
+	if how == aborting {
+		first, later = 0, aborting
+	}
+	for passOver := first; ; passOver = later {
 		from := len(s.cancelRequests)
 		g.eachHead(func(slot uint32) {
 			if s.record(slot).flags&passOver == 0 && !g.coversAncestor(slot) {
-				s.requestCancel(slot)
+				s.requestCancel(slot).flags |= how
 			}
 		})
 		if len(s.cancelRequests) == from {

@@ -21,17 +21,18 @@ const (
 	WaitingTicks
 	Parked
 	Joining
+	WaitingChildren
 )
 
 // Info describes one live coroutine.
 type Info struct {
-	Handle, Parent Handle
-	Name, Group    string
-	State          State
-	Paused         bool
-	Waited, Left   time.Duration
-	Calls          []trace.Call
-	Omitted        int
+	Handle, Parent  Handle
+	Name, Group     string
+	State           State
+	Paused, Closing bool
+	Waited, Left    time.Duration
+	Calls           []trace.Call
+	Omitted         int
 }
 
 // Snapshot describes the live coroutines, oldest first.
@@ -103,7 +104,7 @@ func (s *Scheduler) GroupTrees() []*GroupInfo {
 func (s *Scheduler) describe(slot uint32) Info {
 	s.run.exposed = true
 	r, rel := s.record(slot), s.relations.read(slot)
-	info := Info{Handle: Handle{s, s.slots.ID(slot)}, Name: s.nameOf(slot), Paused: s.isPaused(slot)}
+	info := Info{Handle: Handle{s, s.slots.ID(slot)}, Name: s.nameOf(slot), Paused: s.isPaused(slot), Closing: r.flags&ending != 0}
 	if rel.parent != 0 {
 		info.Parent = Handle{s, s.slots.ID(rel.parent)}
 	}
@@ -133,8 +134,10 @@ var stampedStates = [...]State{Yield: Yielded, Poll: Polling, parked: Parked, jo
 func (s *Scheduler) describeWait(slot uint32) (state State, waited, left time.Duration) {
 	now := s.Now()
 	switch r := s.record(slot); {
-	case slot == s.co.slot || r.flags&ending != 0 || slices.Contains(s.interrupted, slot):
+	case slot == s.co.slot || slices.Contains(s.interrupted, slot):
 		return Running, 0, 0
+	case r.state == stopped:
+		return WaitingChildren, 0, 0
 	case r.state == waitingTicks || r.flags&skippingTurns != 0:
 		return WaitingTicks, now - s.relations.of(slot).waitBegan, 0
 	case r.state == sleeping:

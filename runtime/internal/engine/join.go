@@ -114,8 +114,14 @@ func (j *join) decide(s *Scheduler) {
 	}
 	j.decided = true
 	for i, a := range j.arms {
-		if i != j.winner && s.slots.Alive(a.id) {
-			s.requestCancel(a.id.Slot)
+		if i == j.winner || !s.slots.Alive(a.id) {
+			continue
+		}
+		// Inside a cleanup a race aborts its losers, or a Timeout could not bound it.
+		if r := s.requestCancel(a.id.Slot); r.flags&inCleanup != 0 && j.rule == firstReturn {
+			if caller := s.record(s.relations.of(r.slot).parent); caller.flags&(ending|inCleanup) != 0 && caller.state != stopped {
+				r.flags |= aborting
+			}
 		}
 	}
 }

@@ -45,6 +45,7 @@ func (s *Scheduler) reviewMemory() {
 		s.tickTimers.Shrink(&s.slots, s.reserved)
 		s.shrinkCrowds()
 		s.shrinkWakers(room)
+		s.guards.shrink(room)
 	}
 	// These can grow without the number of coroutines doing so.
 	s.shrinkCallers(room)

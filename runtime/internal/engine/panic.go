@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/corogen/corogen/runtime/internal/trace"
@@ -11,7 +12,10 @@ import (
 // If none of them recovers, the coroutine has failed. The panic then goes to its
 // combinator, which raises it again in the caller, or else into the list of failures.
 
-func init() { trace.AddBoundary((*Scheduler).unwindFrames) }
+func init() {
+	trace.AddBoundary((*Scheduler).unwindFrames)
+	trace.AddBoundary((*Scheduler).stepOutOfTurn)
+}
 
 // capture describes the panic v, from a deferred call that has just recovered it.
 func (s *Scheduler) capture(v any) *unwind.Panic {
@@ -26,22 +30,19 @@ func (s *Scheduler) Rethrow(p *unwind.Panic) {
 	p.Raise()
 }
 
-// throw unwinds the running coroutine for a panic. If a frame recovers, the coroutine is
-// still the running one afterwards.
+// throw unwinds the running coroutine for a panic. If a frame recovers, or a deferred call
+// is to be stepped, the coroutine is still the running one afterwards.
 func (s *Scheduler) throw(p *unwind.Panic) {
 	slot := s.co.slot
 	r := s.record(slot)
 	s.co.depth, s.sweepFrom = 0, s.slots.At(slot).Pos+1
-	r.flags |= panicking
-	left := s.unwindFrames(r, p)
-	r.flags &^= panicking
-	if left == nil {
+	outcome := s.unwindFrames(r, p, false)
+	if s.settle(r, outcome) == again {
 		return
 	}
 	s.co.slot = 0
-	s.fail(slot, left)
 	s.end(slot)
-	if left == s.run.mainPanic && left == p && !p.Deep() {
+	if outcome.left == p && p == s.run.mainPanic && !p.Deep() && !s.slots.Alive(s.run.main) {
 		// Run is going to raise p. Raised from here, a crash also shows the stack on which it
 		// began. A deep stack is left out, as a deep nest of Runs would take quadratic time.
 		s.runPendingWork()
@@ -49,39 +50,81 @@ func (s *Scheduler) throw(p *unwind.Panic) {
 	}
 }
 
-// unwindFrames runs the defers of r's frames, innermost first, under p if that is not
-// nil, and returns the panic that is left. Unless the coroutine is ending, it stops at a
-// frame that recovers, or at a fiber, which takes the panic when it is next resumed.
-func (s *Scheduler) unwindFrames(r *record, p *unwind.Panic) *unwind.Panic {
-	resumable := r.flags&ending == 0
-	for r.top != nil {
-		f := r.top
-		if onFiber := asFiber(f); onFiber != nil {
-			if resumable && onFiber.Throw(p) {
-				return nil
-			}
-			p = onFiber.Stop(p)
-		} else if defers, ok := f.(unwind.Unwinder); ok {
-			p.PassFrame(f)
-			before := p
-			p = unwind.Try(defers.Unwind, p)
-			if p != before {
-				p.PassFrame(f)
-			}
-			if p == nil && resumable {
-				return nil
-			}
-		} else {
-			p.PassFrame(f)
-		}
-		if e := s.slots.At(r.slot); e.Callers == 0 {
-			r.top = nil
-		} else {
-			s.callers.pop(e, r)
-		}
-		f.Release(&s.co)
+// exitFrames runs the defers of the running coroutine, under p if that is not nil, for a
+// cancellation or an interruption. It returns the status of the step.
+func (s *Scheduler) exitFrames(r *record, p *unwind.Panic) Status {
+	return s.settle(r, s.unwindFrames(r, p, true))
+}
+
+// unwound says where unwindFrames has stopped.
+type unwound struct {
+	resumes bool          // at a top frame that must be resumed
+	left    *unwind.Panic // or else the coroutine is to end, with this panic if it is not nil
+}
+
+// settle turns the outcome of unwindFrames into the status of the step.
+func (s *Scheduler) settle(r *record, outcome unwound) Status {
+	if outcome.resumes {
+		return again
 	}
-	return p
+	r.flags |= ending
+	s.stopWaiting(s.slots.At(r.slot), r)
+	if outcome.left != nil {
+		s.fail(r.slot, outcome.left)
+	}
+	if r.top == nil {
+		return Done
+	}
+	s.requestCancel(r.slot) // it was cancelled during an interruption, and its children go first
+	return stopped
+}
+
+// unwindFrames runs the defers of r's frames, innermost first, under p if that is not nil.
+// It stops at a deferred call that may wait and at a fiber, since those take steps, and at
+// a Guard whose task has been interrupted. Unless it is exiting, as Goexit does, it also
+// stops at a frame that recovers.
+func (s *Scheduler) unwindFrames(r *record, p *unwind.Panic, exiting bool) unwound {
+	for ; r.top != nil; s.dropTop(r) {
+		if r.flags&guarded != 0 {
+			if in, interrupted := s.leaveGuard(r); interrupted {
+				p, exiting = cmp.Or(p, in.failure), false
+				if in.cancelled || p == nil {
+					return unwound{resumes: !in.cancelled, left: p}
+				}
+			}
+		}
+		switch f := r.top.(type) {
+		case *cleanupFrame: // its call was cut or has panicked, and either drops the panic that it ran for
+			exiting = exiting || f.exiting
+		case interface{ base() *fiberFrame }:
+			if f.base().unwind(p, exiting) {
+				return unwound{resumes: true}
+			}
+		case unwind.Unwinder:
+			p.PassFrame(r.top)
+			before := p
+			if p = unwind.Try(f.Unwind, p); p != before {
+				p.PassFrame(r.top)
+			}
+			if s.beginCleanup(r, p, exiting) || p == nil && !exiting {
+				return unwound{resumes: true}
+			}
+		default:
+			p.PassFrame(f)
+		}
+	}
+	return unwound{left: p}
+}
+
+// dropTop releases the top frame of r.
+func (s *Scheduler) dropTop(r *record) {
+	f := r.top
+	if e := s.slots.At(r.slot); e.Callers == 0 {
+		r.top = nil
+	} else {
+		s.callers.pop(e, r)
+	}
+	f.Release(&s.co)
 }
 
 // fail passes on a panic that has ended a coroutine.

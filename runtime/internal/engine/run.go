@@ -48,9 +48,10 @@ func (s *Scheduler) runMain(f Frame) {
 	nextReview := reviewInterval
 	for dt := time.Duration(0); ; dt = s.lag() {
 		failure := s.Tick(dt)
-		s.run.mainPanic.Raise()
-		failure.Raise()
-		if !s.slots.Alive(s.run.main) {
+		// The task's own panic waits for its closing children, unless another cuts Run short.
+		if !s.slots.Alive(s.run.main) || failure != nil && failure != s.run.mainPanic {
+			s.run.mainPanic.Raise()
+			failure.Raise()
 			return
 		}
 		busy, polling := s.whatIsDue()
@@ -80,7 +81,7 @@ func (s *Scheduler) whatIsDue() (busy, polling bool) {
 		return true, false
 	}
 	for r := range s.list.Due() {
-		if r.state != Poll {
+		if r.state == Yield || r.state == ready { // any other is due for a condition
 			return true, false
 		}
 		polling = true
@@ -108,8 +109,8 @@ func (s *Scheduler) mainIsAlone() bool {
 	if s.Len() != 1 || s.sweepFrom != 0 || !s.slots.Alive(s.run.main) || len(s.failures) > 0 || s.config.Watchdog != nil {
 		return false
 	}
-	state := s.record(s.run.main.Slot).state
-	return state == ready || state == Yield
+	r := s.record(s.run.main.Slot)
+	return (r.state == ready || r.state == Yield) && r.flags&guarded == 0
 }
 
 // runMainAlone stands for the sweep of this Tick and of those that follow, for as long as

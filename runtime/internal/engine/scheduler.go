@@ -37,6 +37,7 @@ type persistent struct {
 	timers     timer.Queue
 	tickTimers timer.Queue // in which a Tick is one timer.BucketSpan
 	groups     groupTable
+	guards     guardTable
 
 	failures  []*unwind.Panic // unrecovered, and not yet raised or given to OnPanic
 	nextWatch time.Duration   // when the watchdog looks again
@@ -120,7 +121,7 @@ func (s *Scheduler) Steps() int { return s.steps }
 // Closed reports whether Close has been called.
 func (s *Scheduler) Closed() bool { return s.closed }
 
-// Close cancels every coroutine and closes the sources.
+// Close aborts every coroutine and closes the sources.
 func (s *Scheduler) Close() *unwind.Panic {
 	if s.closed {
 		return nil
@@ -134,7 +135,7 @@ func (s *Scheduler) Close() *unwind.Panic {
 	before := s.pending()
 	for _, r := range s.list.All() {
 		if s.relations.read(r.slot).parent == 0 {
-			s.requestCancel(r.slot)
+			s.requestAbort(r.slot)
 		}
 	}
 	s.runCancels(before.cancelRequests)

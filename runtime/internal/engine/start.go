@@ -54,11 +54,15 @@ func (s *Scheduler) startChild(parent uint32, f Frame) slots.ID {
 // startChildIn starts a child in g, which may be nil.
 func (s *Scheduler) startChildIn(g *Group, parent uint32, f Frame) slots.ID {
 	child := s.start(f)
+	r, parentRecord := s.record(child.Slot), s.record(parent)
 	if _, ok := f.(untilFrame); ok {
-		s.record(child.Slot).flags |= onlyPolls
+		r.flags |= onlyPolls
 	}
-	rel := s.needRelations(parent)
-	s.needRelations(child.Slot).parent = parent
+	if parentRecord.flags&(ending|inCleanup) != 0 {
+		r.flags |= inCleanup
+	}
+	rel := s.relations.need(parentRecord)
+	s.relations.need(r).parent = parent
 	s.relations.link(&rel.children, child.Slot)
 	if g != nil {
 		g.addMember(child.Slot)

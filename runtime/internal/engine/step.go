@@ -5,31 +5,48 @@ import "github.com/corogen/corogen/runtime/internal/slots"
 // step gives a coroutine its turn. This is the general form, of which the loops in
 // sweep.go are special cases.
 func (s *Scheduler) step(r *record) {
-	if r.flags&admitFlags == 0 || s.admit(r) {
-		s.co.slot = r.slot
-		s.steps++
-		s.completeStep(r, r.top.Resume(&s.co))
+	if r.flags&admitFlags != 0 {
+		if r.flags&guarded != 0 {
+			s.stepGuarded(r)
+			return
+		}
+		if !s.admit(r) || r.flags&skippingTurns != 0 && s.skipsTurn(r) {
+			return
+		}
 	}
+	s.co.slot = r.slot
+	s.steps++
+	s.completeStep(r, r.top.Resume(&s.co))
 }
 
-// admit reports whether a coroutine with one of admitFlags is resumed in this turn. If
-// not, it has been suspended again.
+// admit reports whether a coroutine with one of admitFlags has a turn. If not, it has
+// been suspended again.
 func (s *Scheduler) admit(r *record) bool {
 	if r.flags&checksGroup != 0 && !s.checkGroup(r) {
 		return false
 	}
-	rel := s.relations.read(r.slot)
+	s.takeLateDelta(r)
+	return true
+}
+
+// takeLateDelta adds to the coroutine's Delta in this Tick what a pause has kept from it.
+func (s *Scheduler) takeLateDelta(r *record) {
 	if r.flags&late != 0 {
 		r.flags &^= late
-		rel.meta.lateTick = s.ticks
+		s.relations.of(r.slot).meta.lateTick = s.ticks
 		s.unshareDelta()
 	}
-	if rel.turnsLeft > 0 {
-		rel.turnsLeft--
-		s.suspend(s.slots.At(r.slot), r, Yield)
+}
+
+// skipsTurn counts a turn of a member in WaitTicks, and reports whether it has more to wait.
+func (s *Scheduler) skipsTurn(r *record) bool {
+	rel := s.relations.of(r.slot)
+	if rel.turnsLeft == 0 {
+		r.flags &^= skippingTurns
 		return false
 	}
-	r.flags &^= skippingTurns
+	rel.turnsLeft--
+	s.suspend(s.slots.At(r.slot), r, Yield)
 	return true
 }
 

@@ -106,6 +106,8 @@ func (s *Scheduler) resumeAny(p *page, pending uint64) {
 				continue
 			}
 			s.completeStep(r, status)
+		case guarded:
+			s.stepGuarded(r)
 		default:
 			s.co.slot = 0
 			s.step(r)

@@ -151,7 +151,7 @@ func (s *Scheduler) runPhases() {
 		s.drain()
 	}
 	if s.config.Watchdog != nil {
-		s.watchParked()
+		s.watch()
 	}
 	s.becomeIdle()
 }
@@ -210,7 +210,7 @@ func (s *Scheduler) abandonTick() {
 	s.becomeIdle()
 	s.postponeReady()
 	if slot != 0 {
-		s.requestCancel(s.relations.outermostCaller(slot))
+		s.requestExit(slot)
 	}
 	s.runCancels(0)
 	if s.closed {

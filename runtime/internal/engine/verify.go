@@ -20,7 +20,7 @@ import (
 func Verify(s *Scheduler) error {
 	v := &verifier{s: s, live: make([]bool, s.slots.End()), queued: map[uint32]int{}}
 	// Each check follows only the links that those before it have found sound.
-	for _, check := range []func(){v.tables, v.callers, v.families, v.groups, v.joins, v.waits, v.members, v.rest} {
+	for _, check := range []func(){v.tables, v.callers, v.families, v.groups, v.joins, v.waits, v.members, v.closing, v.guards, v.rest} {
 		check()
 		if len(v.errs) > 0 {
 			return errors.Join(v.errs...)
@@ -51,6 +51,10 @@ func (v *verifier) require(holds bool, slot uint32, rule string) {
 }
 
 func (v *verifier) isLive(slot uint32) bool { return int(slot) < len(v.live) && v.live[slot] }
+
+func (v *verifier) isRunning(slot uint32) bool {
+	return slot == v.s.co.slot || slices.Contains(v.s.interrupted, slot)
+}
 
 func (v *verifier) pos(slot uint32) uint32 { return v.s.slots.At(slot).Pos }
 
@@ -141,7 +145,7 @@ func (v *verifier) joins() {
 	for _, r := range v.records {
 		j := joinOf(r)
 		v.require(j == nil || j.pending == arms[j], r.slot, "a combinator counts its live arms")
-		v.require((r.state == joining) == (arms[j] > 0) || r.state == stopped, r.slot, "a caller is joining while it has arms")
+		v.require((r.state == joining) == (arms[j] > 0) || r.state == stopped || r.flags&inCleanup != 0 && v.isRunning(r.slot), r.slot, "a caller is joining while it has arms")
 	}
 }
 
@@ -175,8 +179,12 @@ func (v *verifier) wait(r *record) {
 	due, queued := int(s.list.PageOf(pos).Due()>>(pos%64)&1), v.queued[slot]
 	switch {
 	case r.state == stopped:
-		v.require(due == 0, slot, "one that is ending is not due")
-	case slot == s.co.slot || slices.Contains(s.interrupted, slot):
+		v.require(due+queued == 0, slot, "one that has stopped is neither due nor queued")
+	case r.flags&guarded != 0 && r.state >= sleeping && r.state <= joining: // its condition may be running
+		v.require(due == 1 && queued == 0, slot, "one that waits under Unless is due")
+	case r.flags&guarded != 0 && r.state == ready && queued == 1:
+		v.require(due == 0 || s.queuedInThisTick(slot), slot, "one that is queued under Unless has a note of it")
+	case v.isRunning(slot):
 		v.require(queued == 0 && (r.state == ready || r.state == Yield || r.state == Poll), slot, "one that is running waits for nothing")
 	case r.state == ready:
 		v.require(due+queued == 1, slot, "one that is ready is due or queued, once")
@@ -187,7 +195,6 @@ func (v *verifier) wait(r *record) {
 	default:
 		v.require(due+queued == 0, slot, "one that waits is neither due nor queued")
 	}
-	v.require((r.state == stopped) == (r.flags&ending != 0), slot, "one that is ending has stopped waiting")
 	v.require(rel.turnsLeft == 0 || r.flags&skippingTurns != 0, slot, "turns to skip are flagged")
 	w := rel.waker
 	v.require((r.state == parked) == (w != nil), slot, "one that is parked has a waker")

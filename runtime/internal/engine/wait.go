@@ -61,9 +61,26 @@ func (c *Co) WaitTicks(n int) Status {
 		s.record(c.slot).flags |= skippingTurns
 		return Yield
 	}
+	return s.setTickTimer(c.slot, n)
+}
+
+func (s *Scheduler) setTickTimer(slot uint32, n int) Status {
 	ticks := time.Duration(min(int64(n), int64(timer.Never/timer.BucketSpan)))
-	s.tickTimers.Add(&s.slots, timer.Timer{At: timer.After(s.tickTime(), ticks*timer.BucketSpan), Slot: c.slot})
+	s.tickTimers.Add(&s.slots, timer.Timer{At: timer.After(s.tickTime(), ticks*timer.BucketSpan), Slot: slot})
 	return waitingTicks
+}
+
+// yieldOutOfTurn arranges a Yield for a coroutine whose turn in this Tick may be yet to
+// come, so that a mark would resume it too soon.
+func (s *Scheduler) yieldOutOfTurn(r *record) Status {
+	rel := s.relations.need(r)
+	if r.flags&skippingTurns == 0 {
+		rel.waitBegan = s.now
+	}
+	if rel.group != nil {
+		r.flags |= checksGroup | heldYield // a pause may come before the timer's wake
+	}
+	return s.setTickTimer(r.slot, 1)
 }
 
 // A Deadline is a time on a coroutine's clock.
@@ -85,8 +102,10 @@ func (s *Scheduler) suspend(e *slots.Entry, r *record, state Status) {
 			return
 		}
 		s.list.SetDue(s.list.PageOf(e.Pos), e.Pos)
-	} else {
+	} else if r.flags&guarded == 0 || state > joining {
 		s.list.ClearDue(e.Pos)
+	} else {
+		s.list.SetDue(s.list.PageOf(e.Pos), e.Pos)
 	}
 	r.state = state
 	if state != sleeping && state != waitingTicks {
@@ -102,21 +121,16 @@ func (s *Scheduler) wake(slot uint32) {
 	r.state, r.flags = ready, r.flags|s.groups.wakeFlags
 	if s.phase >= sweeping {
 		s.ready.add(slots.ID{Slot: slot, Gen: e.Gen()})
+		if r.flags&guarded != 0 {
+			s.guards.of(slot).queuedIn = uint32(s.ticks)
+		}
 	} else {
 		s.list.SetDue(p, e.Pos)
 	}
 }
 
-// stopWaiting marks a coroutine as ending, and makes sure that nothing resumes it.
+// stopWaiting takes back a coroutine's wait, and makes sure that nothing resumes it.
 func (s *Scheduler) stopWaiting(e *slots.Entry, r *record) {
-	if r.flags&ending != 0 {
-		return
-	}
-	r.flags |= ending
-	if s.groups.wakeFlags != 0 { // its defers may read Delta, or wait
-		r.flags |= checksGroup
-		s.useOwnDelta()
-	}
 	switch r.state {
 	case sleeping:
 		s.liftTimer(r.slot)
@@ -127,4 +141,16 @@ func (s *Scheduler) stopWaiting(e *slots.Entry, r *record) {
 	}
 	r.state = stopped
 	s.list.ClearDue(e.Pos)
+}
+
+// cutWait is stopWaiting for a coroutine that may go on, in a deferred call or after an Unless.
+func (s *Scheduler) cutWait(e *slots.Entry, r *record) {
+	if r.state == ready {
+		s.leaveReadyQueue(e, r)
+	}
+	if r.flags&skippingTurns != 0 {
+		s.relations.of(r.slot).turnsLeft = 0
+	}
+	r.flags &^= skippingTurns | heldYield
+	s.stopWaiting(e, r)
 }

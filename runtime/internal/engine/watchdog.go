@@ -19,8 +19,8 @@ const (
 	scansPerLimit = 4
 )
 
-// watchParked reports each Park that has outlasted the limit, once.
-func (s *Scheduler) watchParked() {
+// watch reports each Park and each closing coroutine that has outlasted the limit, once.
+func (s *Scheduler) watch() {
 	limit := s.config.Watchdog.Limit
 	if s.now < s.nextWatch {
 		return
@@ -28,12 +28,30 @@ func (s *Scheduler) watchParked() {
 	s.nextWatch = timer.After(s.now, max(limit/scansPerLimit, time.Millisecond))
 	var stuck []Info
 	for _, r := range s.list.All() {
-		if r.state == parked && r.flags&reported == 0 && s.sinceStamp(r.slot) > limit && !s.isPaused(r.slot) {
+		if r.cleansUp() {
+			if s.closesTooLong(r.slot, limit) {
+				stuck = append(stuck, s.describe(r.slot))
+			}
+		} else if r.state == parked && r.flags&reported == 0 && s.sinceStamp(r.slot) > limit && !s.isPaused(r.slot) {
 			r.flags |= reported
 			stuck = append(stuck, s.describe(r.slot))
 		}
 	}
 	s.reportStalls(stuck, false)
+}
+
+// closesTooLong reports, once, that a coroutine's deferred calls have waited for longer than
+// limit. A pause gives them their time again.
+func (s *Scheduler) closesTooLong(slot uint32, limit time.Duration) bool {
+	since := &s.relations.of(slot).meta.closingSince
+	switch {
+	case s.isPaused(slot):
+		*since = max(*since, s.now)
+	case s.now-*since > limit:
+		*since = timer.Never
+		return true
+	}
+	return false
 }
 
 // stopSpin ends a Tick that would not end by itself, and reports who kept it going.

@@ -9,8 +9,8 @@
 //	returns         <-------  ends
 //
 // A suspended stack can also be entered to make Suspend panic ([Stack.Throw]), to list
-// its calls ([Stack.Trace]), or to end it ([Stack.Stop]). Stop uses runtime.Goexit, the
-// one way to run a goroutine's defers that recover cannot undo.
+// its calls ([Stack.Trace]), or to end it ([Stack.Exit], [Stack.Stop]). That uses
+// runtime.Goexit, the one way to run a goroutine's defers that recover cannot undo.
 //
 // A panic or Goexit that ends the body stays in the Stack, and [Stack.Outcome] hands it
 // to the caller.
@@ -35,7 +35,7 @@ import (
 )
 
 // SuspendedUnwinding is the panic for a deferred call that suspends when it may not.
-const SuspendedUnwinding = "coro: suspending while unwinding; a deferred call cannot wait, so Start a coroutine for the work"
+const SuspendedUnwinding = "coro: suspending while unwinding; a generator that is being closed cannot yield from a deferred call"
 
 // A Stack runs one body. The zero value needs a SetBody.
 type Stack struct {
@@ -147,7 +147,6 @@ func (s *Stack) CheckSuspend() {
 // Suspend, called by the body, gives the turn back.
 func (s *Stack) Suspend() {
 	s.CheckSuspend()
-	s.incoming = nil
 	for {
 		s.state = suspended
 		s.switcher.leave()
@@ -188,15 +187,26 @@ func (s *Stack) Throw(p *unwind.Panic) bool {
 	return true
 }
 
-// Stop runs the defers of a suspended stack under p, which may be nil, and returns the
-// panic that is left.
-func (s *Stack) Stop(p *unwind.Panic) *unwind.Panic {
+// Exit makes the stack run its defers, under p if that is not nil, when it is next entered.
+// They may suspend, and a second Exit then cuts the one that has. It reports false, and does
+// nothing, unless the stack is suspended.
+func (s *Stack) Exit(p *unwind.Panic) bool {
 	if s.state != suspended {
+		return false
+	}
+	s.request, s.incoming = stopRequest, p
+	return true
+}
+
+// Stop runs the defers of a suspended stack at once, under p if that is not nil, and
+// returns the panic that is left. They may not suspend.
+func (s *Stack) Stop(p *unwind.Panic) *unwind.Panic {
+	if !s.Exit(p) {
 		return p
 	}
-	s.request, s.incoming, s.stopping = stopRequest, p, true
+	s.stopping = true
 	s.Enter(false)
-	return s.takeFailure()
+	return s.TakeFailure()
 }
 
 // Outcome takes the panic that ended a finished stack, if one did. If a Goexit ended
@@ -205,10 +215,11 @@ func (s *Stack) Outcome() *unwind.Panic {
 	if !s.returned && s.failure == nil {
 		runtime.Goexit()
 	}
-	return s.takeFailure()
+	return s.TakeFailure()
 }
 
-func (s *Stack) takeFailure() *unwind.Panic {
+// TakeFailure is Outcome for a stack that was told to Exit.
+func (s *Stack) TakeFailure() *unwind.Panic {
 	p := s.failure
 	s.failure = nil
 	return p

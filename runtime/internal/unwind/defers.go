@@ -1,6 +1,9 @@
 package unwind
 
-import "github.com/corogen/corogen/runtime/internal/pool"
+import (
+	"github.com/corogen/corogen/runtime/internal/pool"
+	"github.com/corogen/corogen/runtime/internal/trace"
+)
 
 // An Unwinder is a frame that has defers.
 type Unwinder interface {
@@ -24,8 +27,9 @@ func Try(defers func(*Panic), p *Panic) (left *Panic) {
 type Defers struct{ last *deferred }
 
 type deferred struct {
-	call func(*Panic)
-	prev *deferred
+	call    func(*Panic)
+	cleanup trace.Tracer // or else the frame of a call that may wait
+	prev    *deferred
 }
 
 // Push adds a call, which must be of the form { defer f(args); p.Raise() }.
@@ -35,19 +39,40 @@ func (d *Defers) Push(call func(*Panic)) {
 	d.last = n
 }
 
-// Run pops and runs every call, under p if it is not nil, and panics if a panic is left.
+// PushCleanup adds a call that may wait, as its unstarted frame.
+func (d *Defers) PushCleanup(frame trace.Tracer) {
+	d.Push(nil)
+	d.last.cleanup = frame
+}
+
+// PopCleanup takes the frame at which Run has stopped, or returns nil.
+func (d *Defers) PopCleanup() trace.Tracer {
+	if d.last == nil {
+		return nil
+	}
+	return d.pop().cleanup
+}
+
+// Run pops and runs the calls, as far as one that may wait, under p if that is not nil.
+// It panics if a panic is left.
 func (d *Defers) Run(p *Panic) {
 	defer func() {
-		if d.last != nil { // a call ran Goexit
+		if d.canRun() { // a call ran Goexit
 			d.Run(nil)
 		}
 	}()
-	for d.last != nil {
-		n := d.last
-		call := n.call
-		d.last, *n = n.prev, deferred{}
-		pool.Put(n)
-		p = Try(call, p)
+	for d.canRun() {
+		p = Try(d.pop().call, p)
 	}
 	p.Raise()
+}
+
+func (d *Defers) canRun() bool { return d.last != nil && d.last.cleanup == nil }
+
+func (d *Defers) pop() deferred {
+	n := d.last
+	popped := *n
+	d.last, *n = n.prev, deferred{}
+	pool.Put(n)
+	return popped
 }

@@ -16,6 +16,9 @@
 //
 // A return and a cancellation run the same Unwind with a nil *Panic, which is no panic.
 //
+// A deferred call that waits cannot run natively. Unwind stops before it, the engine runs
+// it as a frame, and then calls Unwind again for the rest.
+//
 // On its way a Panic collects the calls of the frames that it passes, for the report.
 //
 // # Invariants
@@ -49,6 +52,8 @@ type Panic struct {
 	task trace.Span
 	// fromFiber says that passed begins with the calls of origin.
 	fromFiber bool
+	// revisits says that the next frame is the one that it passed last.
+	revisits bool
 }
 
 // New returns a Panic with no history.
@@ -86,6 +91,17 @@ func (p *Panic) Raise() {
 	}
 }
 
+// Value returns what recover gives for p.
+func (p *Panic) Value() any { return p.value }
+
+// Revisit notes that p, unless it is nil, goes back to the frame that it has passed last,
+// after one of that frame's deferred calls has waited.
+func (p *Panic) Revisit() {
+	if p != nil {
+		p.revisits = true
+	}
+}
+
 // Deep reports whether the stack on which p began was too deep to keep whole.
 func (p *Panic) Deep() bool { return len(p.origin) == maxOrigin }
 
@@ -99,6 +115,10 @@ func (p *Panic) Ended(coroutine string) {
 // PassFrame notes that p, unless it is nil, has reached f.
 func (p *Panic) PassFrame(f trace.Tracer) {
 	if p == nil {
+		return
+	}
+	if p.revisits {
+		p.revisits = false
 		return
 	}
 	first := len(p.passed.Calls()) == 0
