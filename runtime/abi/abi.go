@@ -13,7 +13,7 @@
 //
 //	Co         Bind, Call, Deadline, Delta, Expired, Now, Park, Returned, Sleep, WaitTicks
 //	Defers     Push, Run, and its zero value
-//	Gen        Call, Delegate, Return, Returned
+//	Gen        Abandon, Call, Delegate, More, Next, Return, Returned, Stop
 //	Trace      At, Task
 //	Unwinding  Raise
 //

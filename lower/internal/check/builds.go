@@ -24,18 +24,33 @@ func (t *Task) compareBuilds() {
 			if build := t.Facts.OtherCallee(t.Decl, n); build != "" {
 				t.fallBack(n.Pos(), fmt.Sprintf("%s is not a task %s", Describe(n.Fun), build), "mark it //coro:task in every build")
 			}
+			if s := t.Suspensions[n].Sequence; s != nil && s.Standard != nil {
+				t.compareRange(n, n.Fun)
+			}
 		case *ast.RangeStmt:
-			if t.Splits[n.Body] || t.Splits[n.Key] || t.Splits[n.Value] {
-				t.compareForms(n.X, "it suspends in a range over")
-				if build := t.Facts.Redeclaring("len"); build != "" {
-					t.fallBack(n.Pos(), "generated code needs the predeclared len, which the package redeclares "+build, "rename the package's len")
-				}
+			if t.SuspendsInside(n) {
+				t.compareRange(n, n.X)
 			}
 		case *ast.CompositeLit:
 			if t.Splits[n] {
 				t.compareForms(n, "it suspends in the literal")
 			}
 		}
+	}
+}
+
+// compareRange examines the operand of loop, which suspends.
+func (t *Task) compareRange(loop ast.Node, operand ast.Expr) {
+	if s := t.Sequences[operand]; s != nil && s.Standard != nil {
+		operand = s.Call.Args[0]
+	} else if s != nil {
+		if build := t.Facts.OtherYield(t.Decl, operand); build != "" {
+			t.fallBack(operand.Pos(), fmt.Sprintf("it suspends in a range over %s, which yields other types %s", Describe(operand), build), fixByBuild)
+		}
+	}
+	t.compareForms(operand, "it suspends in a range over")
+	if build := t.Facts.Redeclaring("len"); build != "" {
+		t.fallBack(loop.Pos(), "generated code needs the predeclared len, which the package redeclares "+build, "rename the package's len")
 	}
 }
 

@@ -143,7 +143,7 @@ func (t *Task) classify(v *types.Var, known *Variable) {
 		if into, _ := t.argumentOf(pointer); into != nil && t.Op(into) == intrinsic.Into && !t.IsMethodExpr(into) {
 			borrower = t.awaiterOf(into)
 		}
-		if borrower == nil {
+		if borrower == nil || t.startsIterator(borrower) {
 			known.Escapes = cmp.Or(known.Escapes, "its address is taken by "+Describe(pointer))
 		}
 		t.lend(v, borrower)

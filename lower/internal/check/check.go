@@ -26,7 +26,10 @@ type Task struct {
 	*task.Task
 	File *typed.File
 	View *typing.View // of File
+	// Syntax is the file that declares it. An iterator's may be another than File, which uses it.
+	Syntax *ast.File
 	tree
+	iteration
 
 	// Fibers gives the reasons for which it cannot be lowered. If there are any, or if it
 	// is refused, the fields below are incomplete.
@@ -41,6 +44,8 @@ type Task struct {
 	PlainCalls map[*ast.CallExpr]*Task
 	// Bindings are the locals that stand for a literal and are only called.
 	Bindings map[*types.Var]*Binding
+	// Sequences are the functions that it ranges over in a loop that suspends, or passes yield to.
+	Sequences map[ast.Expr]*Sequence
 	// Splits holds the nodes that must be taken apart: those around a suspension, a
 	// Binding's declaration or a defer statement, not counting any in a nested literal.
 	Splits map[ast.Node]bool
@@ -48,6 +53,7 @@ type Task struct {
 	variables map[*types.Var]*Variable
 	mentions  map[*types.Var][]*ast.Ident      // of each local, after its declaration
 	calls     map[*ast.FuncLit][]*ast.CallExpr // of literals that are only ever called
+	loops     []*ast.RangeStmt                 // over Sequences
 	pkg       *Package
 	refused   bool
 }
@@ -74,6 +80,8 @@ type Suspension struct {
 	Op      intrinsic.Op // the operation, if the compiler expands it
 	Callee  *types.Func  // or the task that it calls
 	Literal *Func        // or the literal
+	// Sequence is set instead if the call passes an iterator's yield on.
+	Sequence *Sequence
 	// Borrows are variables to which the callee holds pointers until it ends.
 	Borrows []*types.Var
 }
@@ -89,6 +97,7 @@ type Package struct {
 	byFunc    map[*types.Func]*Task
 	functions map[*types.Func]function
 	retains   map[retention]bool // what mayRetain has found
+	iterators *iterators
 }
 
 // function is the declaration of any function of the package.
@@ -104,6 +113,7 @@ func Check(p *typed.Package) *Package {
 		byFunc:    map[*types.Func]*Task{},
 		functions: map[*types.Func]function{},
 		retains:   map[retention]bool{},
+		iterators: &iterators{byUse: map[iteratorUse]*Task{}},
 	}
 	pkg.readStateMarks()
 	for _, file := range p.Files {
@@ -128,12 +138,10 @@ func Check(p *typed.Package) *Package {
 	pkg.findPlainTasks()
 	for _, t := range pkg.Tasks {
 		if t.Lowered() {
-			t.findDefers()
-			t.findCaptures()
-			t.markSplits()
-			t.compareBuilds()
+			t.complete()
 		}
 	}
+	pkg.checkIterators()
 	pkg.checkState()
 	return pkg
 }
@@ -143,6 +151,8 @@ func (p *Package) newTask(marked *task.Task, file *typed.File) *Task {
 		Task:        marked,
 		File:        file,
 		View:        file.Facts.View,
+		Syntax:      file.Syntax,
+		Sequences:   map[ast.Expr]*Sequence{},
 		Literals:    map[*ast.FuncLit]*Func{},
 		Suspensions: map[*ast.CallExpr]*Suspension{},
 		PlainCalls:  map[*ast.CallExpr]*Task{},
@@ -174,6 +184,15 @@ func (t *Task) findSuspensions() {
 	if err := t.Facts.Unknown; err != nil {
 		t.fallBack(t.Decl.Name.Pos(), err.Error()+", which are too many to try", "declare it alike in every build, or under fewer tags")
 	}
+}
+
+// complete makes the other passes, once it is known which calls suspend.
+func (t *Task) complete() {
+	t.findDefers()
+	t.markSplits()
+	t.findSequences()
+	t.findCaptures()
+	t.compareBuilds()
 }
 
 // Refused reports whether t has an error.

@@ -11,27 +11,23 @@ import (
 	"golang.org/x/tools/go/types/typeutil"
 
 	"github.com/corogen/corogen/lower/internal/intrinsic"
-	"github.com/corogen/corogen/lower/internal/typing"
 )
 
 // A tracer follows each Co and Yielder of a task to the places where it is used.
 type tracer struct {
 	*Task
-	owners     map[*types.Var]ast.Node // the function whose parameter each one is
-	rangeFuncs map[*ast.RangeStmt]bool // already noted
+	owners map[*types.Var]ast.Node // the function whose parameter each one is
 }
 
-// traceContexts finds the Suspensions and Funcs of t. A context is a *Co or a *Yielder.
+// traceContexts finds the Suspensions and Funcs of t. A context is a *Co, a *Yielder or an iterator's yield.
 func (t *Task) traceContexts() {
-	root := &Func{Node: t.Decl, Body: t.Decl.Body, Signature: t.Func.Signature()}
-	tr := tracer{t, map[*types.Var]ast.Node{}, map[*ast.RangeStmt]bool{}}
-	tr.trace(root, root.Signature.Params().At(0))
-	for n := range ast.Preorder(t.Decl.Body) {
-		if call, ok := n.(*ast.CallExpr); ok {
-			if op := t.Op(call); op.MakesTask() {
-				tr.constructor(call, op.String())
-			}
-		}
+	root := &Func{Node: t.Decl, Body: t.Decl.Body, Signature: cmp.Or(t.signature, t.Func.Signature())}
+	tr := tracer{t, map[*types.Var]ast.Node{}}
+	if t.Yield != nil {
+		tr.trace(root, t.Yield)
+	} else {
+		tr.trace(root, root.Signature.Params().At(0))
+		tr.traceLiterals()
 	}
 	literals := slices.SortedFunc(maps.Values(t.Literals), func(a, b *Func) int { return cmp.Compare(a.Node.Pos(), b.Node.Pos()) })
 	t.Funcs = append([]*Func{root}, literals...)
@@ -42,6 +38,17 @@ func (t *Task) traceContexts() {
 	if len(t.Suspensions) > MaxSuspensions {
 		t.refuse(t.Decl.Name, fmt.Sprintf("%s has %d suspensions, and the limit is %d", t.Name, len(t.Suspensions), MaxSuspensions),
 			"split it into smaller tasks, or drive it from a table")
+	}
+}
+
+// traceLiterals lowers the literals that have a Co of their own. Those in an iterator are not in a task, and stay as they are.
+func (t tracer) traceLiterals() {
+	for n := range ast.Preorder(t.Decl.Body) {
+		if call, ok := n.(*ast.CallExpr); ok {
+			if op := t.Op(call); op.MakesTask() {
+				t.constructor(call, op.String())
+			}
+		}
 	}
 }
 
@@ -73,7 +80,9 @@ func (t tracer) trace(fn *Func, co *types.Var) {
 	t.owners[co] = fn.Node
 	fn.Contexts = append(fn.Contexts, co)
 	for _, id := range t.mentions[co] {
-		if !t.Unevaluated(id) && !t.inGoStatement(id, co) {
+		if t.Yield != nil {
+			t.useYield(id, co)
+		} else if !t.Unevaluated(id) && !t.inGoStatement(id, co) {
 			t.use(id, co)
 		}
 	}
@@ -210,7 +219,6 @@ func (t tracer) suspend(call *ast.CallExpr, co *types.Var, s *Suspension) bool {
 			"do the waiting before the task returns, or start it from the defer with co.Scheduler().Start")
 		return false
 	}
-	t.noteRangeFuncs(call)
 	owner := t.enclosingFunc(call)
 	if owner == t.owners[co] {
 		return true
@@ -229,22 +237,6 @@ func (t tracer) suspend(call *ast.CallExpr, co *types.Var, s *Suspension) bool {
 		}
 	}
 	return allowed
-}
-
-// noteRangeFuncs falls back to a fiber if an iterator function is on the stack during call.
-func (t tracer) noteRangeFuncs(call *ast.CallExpr) {
-	for outer := range t.Ancestors(call) {
-		switch loop := outer.(type) {
-		case *ast.FuncLit:
-			return
-		case *ast.RangeStmt:
-			if typing.MayBe[*types.Signature](t.info.TypeOf(loop.X)) && !Within(call.Pos(), loop.X) && t.RangedGenerator(loop) == nil && !t.rangeFuncs[loop] {
-				t.rangeFuncs[loop] = true
-				t.fallBack(loop.Pos(), fmt.Sprintf("it suspends in the body of a range over the function %s", Describe(loop.X)),
-					"range over a slice, as from slices.Collect, or directly over the All method of a generator")
-			}
-		}
-	}
 }
 
 // checkCalls falls back to a fiber unless each call of fn can name its frame.

@@ -44,12 +44,13 @@ type compiler struct {
 	*check.Package
 	at token.Pos // the work in hand, to which a fault of corogen's own is put down
 
-	files   []*typed.File // to be generated
-	all     []*ir.Task
-	tasks   map[*typed.File][]*ir.Task
-	fibers  map[*ir.Task][]report.Reason // why each task runs on a fiber, if it does
-	plan    *frame.Plan
-	emitter *emit.Package
+	files     []*typed.File // to be generated
+	all       []*ir.Task
+	iterators []*ir.Task // that the tasks may need
+	tasks     map[*typed.File][]*ir.Task
+	fibers    map[*ir.Task][]report.Reason // why each task runs on a fiber, if it does
+	plan      *frame.Plan
+	emitter   *emit.Package
 }
 
 // Package generates the files of p. If sizes is not nil it also describes the frames.
@@ -108,12 +109,20 @@ func (c *compiler) flatten() error {
 		}
 		c.all, c.tasks[checked.File], c.fibers[t] = append(c.all, t), append(c.tasks[checked.File], t), checked.Fibers
 	}
+	for _, checked := range c.Iterators() {
+		c.at = checked.Decl.Name.Pos()
+		it := flatten.Task(checked, c.Package.Package)
+		if err := opt.Task(it); err != nil {
+			return err
+		}
+		c.iterators = append(c.iterators, it)
+	}
 	return nil
 }
 
 // layOut plans the frames, and returns a note for each task that turns out to need a fiber.
 func (c *compiler) layOut() (notes []diag.Diagnostic) {
-	c.plan = frame.NewPlan(c.all)
+	c.plan = frame.NewPlan(slices.Concat(c.all, c.iterators))
 	for _, t := range c.all {
 		if obstacle := c.plan.Obstacle(t); obstacle != nil {
 			reason := report.Reason{Pos: c.Fset.Position(obstacle.Pos), Cause: obstacle.Cause, Fix: obstacle.Fix}
@@ -122,6 +131,22 @@ func (c *compiler) layOut() (notes []diag.Diagnostic) {
 				note = check.FiberRefusal
 			}
 			c.fibers[t], notes = []report.Reason{reason}, append(notes, note(t.Name, reason))
+		}
+	}
+	return append(notes, c.noteBorrowingLoops()...)
+}
+
+// noteBorrowingLoops returns a note for each loop whose iterator turns out to need a real stack.
+func (c *compiler) noteBorrowingLoops() (notes []diag.Diagnostic) {
+	for _, t := range c.Tasks {
+		for _, loop := range t.Loops() {
+			it := t.Sequences[loop.X].Iterator
+			if it == nil || !c.isLowered(t) {
+				continue
+			}
+			if obstacle := c.plan.Obstacle(c.plan.Iterator(it.Task)); obstacle != nil {
+				notes = append(notes, t.LoopNote(loop, report.Reason{Pos: c.Fset.Position(obstacle.Pos), Cause: obstacle.Cause, Fix: obstacle.Fix}))
+			}
 		}
 	}
 	return notes
@@ -133,7 +158,7 @@ func (c *compiler) isLowered(t *check.Task) bool {
 
 // emit returns the contents of the outputs, by path.
 func (c *compiler) emit() map[string][]byte {
-	c.emitter = emit.NewPackage(c.Package.Package, c.all, c.plan)
+	c.emitter = emit.NewPackage(c.Package.Package, slices.Concat(c.all, c.iterators), c.plan)
 	contents := map[string][]byte{}
 	for _, file := range c.files {
 		contents[file.Output] = c.emitter.File(file, c.tasks[file], func(t *ir.Task) { c.at = t.Decl.Name.Pos() })
@@ -146,7 +171,7 @@ func (c *compiler) reporter(sizes types.Sizes) frame.Reporter {
 }
 
 func (c *compiler) describe(sizes types.Sizes) (frames []report.Frame) {
-	for _, t := range c.all {
+	for _, t := range c.emitter.WithIterators(c.all) {
 		if reasons := c.fibers[t]; reasons != nil {
 			frames = append(frames, report.Frame{Package: c.Types.Path(), Task: t.Name, Pos: c.Fset.Position(t.Decl.Pos()), Fibers: reasons})
 		}

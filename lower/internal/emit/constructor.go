@@ -145,13 +145,6 @@ func (f *file) onFiber(function dst.Expr, args []*ir.Var) dst.Expr {
 // packed spells the type of its result or its values, or returns nil if it has none.
 func (f *file) onFrame(l *frame.Layout, inputs []*ir.Var, packed func() dst.Expr) []dst.Stmt {
 	frameType, made := f.frameType(l.Func, f.task.OwnTypeArgs()), local("f")
-	var filled, values []dst.Expr
-	for i, v := range l.Params {
-		if l.Takes(v) {
-			filled, values = append(filled, selector(f.ident(made), l.Homes[v.ID].Field.Name)), append(values, f.ident(inputs[i]))
-		}
-	}
-
 	var allocation dst.Stmt
 	var result dst.Expr
 	switch {
@@ -171,7 +164,18 @@ func (f *file) onFrame(l *frame.Layout, inputs []*ir.Var, packed func() dst.Expr
 		allocation = assignAll(f.idents(ticketed), token.DEFINE, exprs(call(f.abi("NewTicketed", frameType))))
 		result = call(f.taskOf(packed()), call(f.abi(newTask, resultType), f.idents(ticketed)...))
 	}
-	return slices.Concat([]dst.Stmt{allocation}, assignments(filled, token.ASSIGN, values), []dst.Stmt{returns(result)})
+	return slices.Concat([]dst.Stmt{allocation}, f.fillFrame(made, l, inputs), []dst.Stmt{returns(result)})
+}
+
+// fillFrame returns the statements that store inputs in made, a new frame for l.
+func (f *file) fillFrame(made *ir.Var, l *frame.Layout, inputs []*ir.Var) []dst.Stmt {
+	var filled, values []dst.Expr
+	for i, v := range l.Params {
+		if l.Takes(v) {
+			filled, values = append(filled, selector(f.ident(made), l.Homes[v.ID].Field.Name)), append(values, f.ident(inputs[i]))
+		}
+	}
+	return assignments(filled, token.ASSIGN, values)
 }
 
 // boxesResult reports whether l, a literal given to FuncOf, returns a type that is local to the task.

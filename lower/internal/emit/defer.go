@@ -18,11 +18,12 @@ import (
 
 func (w *writer) unwind() *method {
 	l, u := w.layout, local("u")
+	w.unwinding = u
 	w.add(assign(w.field("state"), number(l.FinalState)))
 	for _, d := range l.Defers {
 		deferral := w.at(d.Pos, &dst.DeferStmt{Call: w.call(d.Call)})
 		if l.DeferList != nil {
-			deferral = w.push(u, deferral)
+			deferral = w.push(local("u"), deferral)
 		}
 		w.add(ifThen(w.variable(d.Pending, ir.Read), assign(w.variable(d.Pending, ir.Write), w.universe("false")), deferral))
 	}

@@ -48,10 +48,14 @@ import (
 // A file is a generated file in the making.
 type file struct {
 	*Package
-	source    *typed.File
-	decorated decorator.Map
+	source *typed.File
 
-	task    *ir.Task // being written
+	task      *ir.Task    // being written
+	origin    *typed.File // that declares it
+	decorated decorator.Map
+	// originOf holds the origin of each declaration.
+	originOf map[dst.Decl]*typed.File
+
 	decls   []dst.Decl
 	symbols map[*dst.Ident]symbol
 	lines   map[dst.Node]int // in the source, for directives
@@ -67,10 +71,11 @@ type imported struct{ name, own string }
 // File returns the output for source. It calls begin before it writes each of source's tasks.
 func (p *Package) File(source *typed.File, tasks []*ir.Task, begin func(*ir.Task)) []byte {
 	f := &file{
-		Package: p, source: source, decorated: decorate(p.Fset, source.Syntax),
+		Package: p, source: source, originOf: map[dst.Decl]*typed.File{},
 		symbols: map[*dst.Ident]symbol{}, lines: map[dst.Node]int{}, origins: map[dst.Stmt]int{},
 		imports: map[string]imported{}, localTypes: map[string]bool{},
 	}
+	tasks = p.WithIterators(tasks)
 	for _, t := range tasks {
 		for _, name := range t.LocalTypes {
 			f.localTypes[name] = true
@@ -87,8 +92,12 @@ func (p *Package) File(source *typed.File, tasks []*ir.Task, begin func(*ir.Task
 
 // add writes everything that is generated for t.
 func (f *file) add(t *ir.Task) {
-	f.task = t
-	f.constructor()
+	f.turnTo(t)
+	if t.Iterator {
+		f.iteratorConstructor()
+	} else {
+		f.constructor()
+	}
 	if t.Shape == task.Tuple {
 		f.resultType()
 	}
@@ -129,7 +138,7 @@ func (f *file) declare(doc string, decl dst.Decl) {
 	if doc != "" {
 		decs.Start.Append("// " + doc)
 	}
-	f.decls = append(f.decls, decl)
+	f.decls, f.originOf[decl] = append(f.decls, decl), f.origin
 }
 
 func (f *file) print() []byte {

@@ -53,6 +53,12 @@ func (w *writer) expr(e ir.Expr) dst.Expr {
 		return binary(w.expr(e.X), e.Op, w.expr(e.Y))
 	case *ir.Composite:
 		return &dst.CompositeLit{Type: w.expr(e.Type), Elts: w.exprs(e.Elements)}
+	case *ir.Iterate:
+		return w.iterate(e)
+	case ir.More:
+		return callMethod(w.ident(w.co), "More")
+	case ir.Unwinding:
+		return w.ident(w.unwinding)
 	case *ir.Deadline:
 		return callMethod(w.ident(w.co), "Deadline", w.expr(e.After))
 	case *ir.Expired:

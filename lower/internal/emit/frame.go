@@ -98,7 +98,7 @@ func (f *file) takes(name string) func() (dst.Expr, []dst.Expr) {
 func (f *file) bookkeeping(l *frame.Layout) {
 	f.table(l)
 	first := len(f.decls)
-	if len(l.Results) > 0 && (l.Index == 0 || l.Constructed) {
+	if len(l.Results) > 0 && (l.Index == 0 && !l.Task.Iterator || l.Constructed) {
 		f.result(l)
 	}
 	self, co := local("f"), local("co")

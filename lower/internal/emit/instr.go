@@ -54,9 +54,12 @@ func (w *writer) verbatim(in *ir.Verbatim) {
 
 func (w *writer) advance(in *ir.Advance) {
 	position := w.variable(in.Var, ir.Read|ir.Write)
-	if in.By == ir.Int(1) {
+	switch in.By {
+	case ir.Int(1):
 		w.add(&dst.IncDecStmt{X: position, Tok: token.INC})
-	} else {
+	case ir.Int(-1):
+		w.add(&dst.IncDecStmt{X: position, Tok: token.DEC})
+	default:
 		w.add(assignAll(exprs(position), token.ADD_ASSIGN, exprs(w.expr(in.By))))
 	}
 }

@@ -56,21 +56,23 @@ func (f *file) atUnlessTrivial(pos token.Pos, code ir.Node, stmt dst.Stmt) dst.S
 
 // A placement tells, by line of the printed text, what that line is.
 type placement struct {
-	statements map[int]int  // the source's line for the statement that begins it
-	functions  map[int]int  // the same for a function that begins there
-	ends       map[int]bool // such a function ends there
+	statements map[int]int    // the source's line for the statement that begins it
+	functions  map[int]int    // the same for a function that begins there
+	ends       map[int]bool   // such a function ends there
+	sources    map[int]string // the name of the source of a function that begins there
 }
 
 // withLineDirectives returns text, which is tree as printed, with its directives.
 func (f *file) withLineDirectives(tree *dst.File, text []byte) []byte {
 	place := f.place(tree, text)
-	source, output := filepath.Base(f.source.Path), filepath.Base(f.source.Output)
+	source, output := "", filepath.Base(f.source.Output)
 	var lines [][]byte
 	next := 0 // the source's line that the next line would have
 	for i, line := range slices.Collect(bytes.Lines(text)) {
 		want, isStatement := place.statements[i+1]
 		switch first, isFunction := place.functions[i+1]; {
 		case isFunction:
+			source = place.sources[i+1]
 			line, next = fmt.Appendf(nil, "func /*line %s:%d*/%s", source, first, line[len("func"):]), first
 		case !isStatement || want == next:
 		case want == next+1 && endsStatement(lines[len(lines)-1]):
@@ -100,11 +102,12 @@ func (f *file) place(tree *dst.File, text []byte) placement {
 	fset := token.NewFileSet()
 	printed, err := parser.ParseFile(fset, "", text, parser.SkipObjectResolution)
 	must(err)
-	place := placement{map[int]int{}, map[int]int{}, map[int]bool{}}
+	place := placement{map[int]int{}, map[int]int{}, map[int]bool{}, map[int]string{}}
 	lineOf := func(pos token.Pos) int { return fset.PositionFor(pos, false).Line }
 	for i, decl := range tree.Decls {
 		if first := f.lines[decl]; first > 0 {
 			place.functions[lineOf(printed.Decls[i].Pos())] = first
+			place.sources[lineOf(printed.Decls[i].Pos())] = filepath.Base(f.originOf[decl].Path)
 			place.ends[lineOf(printed.Decls[i].End())] = true
 		}
 	}

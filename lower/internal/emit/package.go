@@ -3,8 +3,11 @@ package emit
 import (
 	"cmp"
 	"fmt"
+	"go/ast"
 	"slices"
 	"strings"
+
+	"github.com/dave/dst/decorator"
 
 	"github.com/corogen/corogen/lower/internal/frame"
 	"github.com/corogen/corogen/lower/internal/ir"
@@ -20,16 +23,23 @@ type Package struct {
 	private *names.Scope // the package-level names that only generated code uses
 	frames  map[*task.Task]string
 	derived map[string]string
+
+	hosted      map[*ir.Task][]*ir.Task // the iterators that are written after each task
+	started     map[*task.Task]bool     // those that a loop starts
+	decorations map[*ast.File]decorator.Map
 }
 
-// NewPackage names the frames of p's tasks.
+// NewPackage names the frames of p's tasks, and of the iterators among tasks that they need.
 func NewPackage(p *typed.Package, tasks []*ir.Task, plan *frame.Plan) *Package {
 	pkg := &Package{
-		Package: p,
-		plan:    plan,
-		private: names.NewScope(),
-		frames:  map[*task.Task]string{},
-		derived: map[string]string{},
+		Package:     p,
+		plan:        plan,
+		private:     names.NewScope(),
+		frames:      map[*task.Task]string{},
+		derived:     map[string]string{},
+		hosted:      map[*ir.Task][]*ir.Task{},
+		started:     map[*task.Task]bool{},
+		decorations: map[*ast.File]decorator.Map{},
 	}
 	localTypes := map[string]bool{}
 	for _, t := range tasks {
@@ -54,6 +64,7 @@ func NewPackage(p *typed.Package, tasks []*ir.Task, plan *frame.Plan) *Package {
 			pkg.derive(tableBase(pkg.frames[t]))
 		}
 	}
+	pkg.placeIterators(tasks)
 	return pkg
 }
 

@@ -19,7 +19,7 @@ func children(l *frame.Layout) []*frame.Field {
 func (f *file) table(l *frame.Layout) {
 	first, embedded := f.line(l.Pos), children(l)
 	table := &dst.CompositeLit{Type: f.abi("Table"), Elts: exprs(
-		keyed("Task", quote(l.Name)), keyed("File", quote(filepath.Base(f.source.Path))),
+		keyed("Task", quote(l.Name)), keyed("File", quote(filepath.Base(f.origin.Path))),
 		keyed("Line", number(first)), keyed("Span", number(f.line(l.End)-first)),
 	)}
 	var waits []dst.Expr

@@ -19,6 +19,7 @@ type writer struct {
 	self, co  *ir.Var
 	state     *ir.Var // a copy of the frame's, if the dispatch needs one
 	converted *ir.Var // co as the source's type, if that is declared
+	unwinding *ir.Var // the parameter of Unwind
 	// Each of these serves a few lines at a time.
 	status, value, callee, returned *ir.Var
 

@@ -37,6 +37,7 @@ import (
 	"go/ast"
 	"go/types"
 	"iter"
+	"slices"
 
 	"github.com/corogen/corogen/lower/internal/typing"
 )
@@ -54,7 +55,7 @@ type Build struct {
 	// OtherC reports that it has a cgo file which the primary build lacks. Cgo does not run for
 	// it, so a type that is unknown there may be anything, and not just what C gives the primary.
 	OtherC bool
-	// IllTyped holds the tasks that do not type-check.
+	// IllTyped holds the tasks, and their iterators, that do not type-check.
 	IllTyped map[*ast.FuncDecl]bool
 }
 
@@ -182,6 +183,11 @@ func (f *File) MayBeConstant(e ast.Expr) bool {
 		}
 	}
 	return false
+}
+
+// IsIllTyped reports whether decl, a task or an iterator that one uses, has a type error in another build.
+func (f *File) IsIllTyped(decl *ast.FuncDecl) bool {
+	return slices.ContainsFunc(f.others, func(b *Build) bool { return b.IllTyped[decl] })
 }
 
 // wellTyped yields the other builds in which the task type-checks.

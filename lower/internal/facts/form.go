@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/tools/go/types/typeutil"
 
+	"github.com/corogen/corogen/lower/internal/iterator"
 	"github.com/corogen/corogen/lower/internal/typing"
 )
 
@@ -21,6 +22,19 @@ func (f *File) OtherForm(task *ast.FuncDecl, e ast.Expr) string {
 		switch other := coreOf(b.Info, e); {
 		case other == nil:
 		case literal && isMap(own) != isMap(other), !literal && !f.rangesAlike(own, other, b):
+			return b.Name
+		}
+	}
+	return ""
+}
+
+// OtherYield returns the name of a build in which the function e, which the task ranges
+// over, yields values of other types. It returns "" for none.
+func (f *File) OtherYield(task *ast.FuncDecl, e ast.Expr) string {
+	own := typing.Core(iterator.YieldOf(coreOf(f.primary.Info, e)))
+	for b := range f.wellTyped(task) {
+		other, ok := coreOf(b.Info, e).(*types.Signature)
+		if ok && !f.spelledAlike(own, typing.Core(iterator.YieldOf(other)), b) {
 			return b.Name
 		}
 	}

@@ -29,9 +29,16 @@ func (b *builder) invocation(values []ast.Expr) *ast.CallExpr {
 }
 
 func (b *builder) invoke(call *ast.CallExpr, s *check.Suspension, targets []ir.Target) {
-	b.order(b.operands(call)...)
+	if s.Sequence == nil {
+		b.order(b.operands(call)...)
+	}
 	var invoked *ir.Invoke
 	switch {
+	case s.Sequence != nil && s.Sequence.Standard != nil:
+		b.forwardStandard(call, s.Sequence)
+		return
+	case s.Sequence != nil:
+		invoked = b.passYield(call, s.Sequence)
 	case s.Literal != nil:
 		invoked = &ir.Invoke{Literal: b.funcs[s.Literal], TypeArgs: b.out.OwnTypeArgs()}
 		invoked.Args = append(b.pass(call, b.arguments(call), s.Literal.Signature, s.Literal.Contexts), b.captures(s.Literal)...)

@@ -14,7 +14,7 @@ import (
 
 // commentsBetween returns the file's comments that start between two positions.
 func (u *unit) commentsBetween(from, to token.Pos) (comments []*ast.Comment) {
-	groups := u.File.Syntax.Comments
+	groups := u.Syntax.Comments
 	first, _ := slices.BinarySearchFunc(groups, from, func(g *ast.CommentGroup, pos token.Pos) int { return cmp.Compare(g.End(), pos) })
 	for _, group := range groups[first:] {
 		for _, comment := range group.List {

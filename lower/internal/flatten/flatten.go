@@ -78,7 +78,9 @@ type builder struct {
 	jumps
 	results
 	spelling
-	closers []ir.Defer // of generators that a loop ranges over
+	closers []ir.Defer // of generators and iterators that a loop ranges over
+
+	standard map[*ast.RangeStmt]standardLoop // the loops that stand for standard iterators
 }
 
 // Task builds the IR of t. For one that runs on a fiber it has no Funcs.
@@ -86,7 +88,7 @@ func Task(t *check.Task, pkg *typed.Package) *ir.Task {
 	signature := t.Func.Signature()
 	u := &unit{
 		Task: t, fset: pkg.Fset, abi: pkg.ABI, info: t.Facts.Info,
-		out:     &ir.Task{Task: t.Task, View: t.View, Stateful: t.Stateful(), StructAliases: map[*types.Struct]types.Object{}},
+		out:     &ir.Task{Task: t.Task, View: t.View, Stateful: t.Stateful(), Iterator: t.Yield != nil, StructAliases: map[*types.Struct]types.Object{}},
 		funcs:   map[*check.Func]*ir.Func{},
 		carried: map[token.Pos]bool{},
 	}
@@ -105,6 +107,9 @@ func Task(t *check.Task, pkg *typed.Package) *ir.Task {
 			fn.Name = fmt.Sprintf("%s.func%d", t.Name, i)
 		}
 		fn.CoName, fn.Yields = source.Contexts[0].Name(), task.Yielded(source.Contexts[0].Type())
+		if u.out.Iterator {
+			fn.Yields = u.packed(u.yielded(source))
+		}
 		u.funcs[source] = fn
 		u.out.Funcs = append(u.out.Funcs, fn)
 	}
@@ -123,12 +128,14 @@ func (u *unit) newBuilder(source *check.Func) *builder {
 		vars:     map[*types.Var]*ir.Var{},
 		replaced: map[ast.Node]ir.Expr{},
 		jumps:    newJumps(),
+		standard: map[*ast.RangeStmt]standardLoop{},
 	}
 }
 
 func (b *builder) build() {
-	b.fn.Infallible = b.fn.Yields != nil && b.infallible()
-	b.fn.CallsOut = b.fn.Yields != nil && b.callsOut()
+	if b.fn.Yields != nil && !b.out.Iterator {
+		b.fn.Infallible, b.fn.CallsOut = b.infallible(), b.callsOut()
+	}
 	b.start(&ir.Block{})
 	b.parameters()
 	b.keepForSaves()

@@ -18,11 +18,12 @@ type jumps struct {
 	open              []openGenerator // outermost first
 }
 
-// An openGenerator is ranged over by a loop that is being built.
+// An openGenerator is a generator or an iterator that is ranged over by a loop that is being built.
 type openGenerator struct {
 	body      *ast.BlockStmt
 	generator *ir.Var
 	pending   *ir.Var
+	stop      *ir.Call // for a jump out of the loop
 }
 
 func newJumps() jumps {
@@ -76,7 +77,7 @@ func (b *builder) leave(target *ir.Block, pos token.Pos) *ir.Block {
 	for _, open := range slices.Backward(b.open) {
 		if !check.Within(pos, open.body) {
 			closing = append(closing, setFlag(open.pending, "false"),
-				&ir.Eval{Pos: open.body.Pos(), Call: callMethod(open.generator, "Close")}, &ir.Release{Vars: []*ir.Var{open.generator}})
+				&ir.Eval{Pos: open.body.Pos(), Call: open.stop}, &ir.Release{Vars: []*ir.Var{open.generator}})
 		}
 	}
 	if closing == nil {

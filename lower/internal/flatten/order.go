@@ -55,6 +55,9 @@ func (b *builder) orderOne(e ast.Expr, more bool) {
 	case *ast.CallExpr:
 		if b.Suspensions[e] != nil {
 			b.suspendForValue(e)
+			if more && b.isYield(e) {
+				b.snapshot(e) // the next yield changes what More returns
+			}
 			return
 		}
 		if b.Splits[e] && b.measuresArray(e) {

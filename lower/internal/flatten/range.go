@@ -12,6 +12,7 @@ package flatten
 //		if i < len(items) { v := items[i]; body; i++; goto loop }
 
 import (
+	"cmp"
 	"go/ast"
 	"go/token"
 	"go/types"
@@ -27,19 +28,18 @@ var (
 	boolType = types.Typ[types.Bool]
 )
 
-// suspendsInside reports whether loop suspends other than in its operand.
-func (b *builder) suspendsInside(loop *ast.RangeStmt) bool {
-	return b.Splits[loop.Body] || b.lastSplit([]ast.Expr{loop.Key, loop.Value}) >= 0
-}
-
 func (b *builder) rangeStatement(stmt *ast.RangeStmt) {
-	if !b.suspendsInside(stmt) {
+	if !b.SuspendsInside(stmt) {
 		b.order(stmt.X)
 		b.addVerbatim(stmt)
 		return
 	}
 	if all := b.RangedGenerator(stmt); all != nil {
 		b.rangeGenerator(stmt, all)
+		return
+	}
+	if s := b.Sequences[stmt.X]; s != nil {
+		b.rangeFunction(stmt, s)
 		return
 	}
 	b.order(stmt.X)
@@ -88,6 +88,9 @@ func (b *builder) bindRange(stmt *ast.RangeStmt, key, value *operand) {
 		left, values = append(left, stmt.Value), append(values, value)
 	}
 
+	if b.forward(stmt, values) {
+		return
+	}
 	if b.sharesRangeVariables(stmt) {
 		var targets []ir.Target
 		var right []ir.Expr
@@ -112,7 +115,7 @@ func (b *builder) beginRange(stmt *ast.RangeStmt) loop {
 			b.add(&ir.Assign{Targets: b.targets([]ast.Expr{name})})
 		}
 	}
-	return b.beginLoop(stmt)
+	return b.beginLoop(cmp.Or(b.standard[stmt].source, stmt))
 }
 
 // while continues the iteration only if cond holds.
@@ -123,18 +126,21 @@ func (b *builder) while(stmt *ast.RangeStmt, cond ir.Expr, done *ir.Block) {
 
 func value(code ir.Expr, t types.Type) *operand { return &operand{code: code, typ: t, name: "value"} }
 
+// counter returns the variable in which a loop counts. It also returns the value for the
+// loop's first variable, unless that is the counter.
+func (b *builder) counter(stmt *ast.RangeStmt, t types.Type) (index *ir.Var, key *operand) {
+	name, _ := stmt.Key.(*ast.Ident)
+	if obj, ok := b.info.Defs[name].(*types.Var); ok && wanted(name) && !b.SharesLoopVariables() && !b.Variable(obj).Changes && !b.Stateful() {
+		return b.declare(obj), nil // the body leaves it alone, so it can do the counting
+	}
+	index = b.newVar("index", t, stmt.Pos(), ir.Temporary)
+	return index, value(index, t)
+}
+
 // count loops with an index of type t from 0 up to limit. element gives the value
 // at an index, if the loop has one.
 func (b *builder) count(stmt *ast.RangeStmt, t types.Type, limit ir.Expr, element func(index *ir.Var) *operand) {
-	var index *ir.Var
-	var key *operand
-	name, _ := stmt.Key.(*ast.Ident)
-	if obj, ok := b.info.Defs[name].(*types.Var); ok && wanted(name) && !b.SharesLoopVariables() && !b.Variable(obj).Changes && !b.Stateful() {
-		index = b.declare(obj) // the body leaves it alone, so it can do the counting
-	} else {
-		index = b.newVar("index", t, stmt.Pos(), ir.Temporary)
-		key = value(index, t)
-	}
+	index, key := b.counter(stmt, t)
 	b.define(token.NoPos, nil, index)
 	loop := b.beginRange(stmt)
 	b.while(stmt, &ir.Binary{X: index, Op: token.LSS, Y: limit}, loop.done)
@@ -233,40 +239,54 @@ func (b *builder) rangeChannel(stmt *ast.RangeStmt, channel *types.Chan) {
 
 // pull starts an iteration with next, which gives a value and whether there was one.
 func (b *builder) pull(stmt *ast.RangeStmt, next ir.Expr, elem types.Type, done *ir.Block) {
-	var item *ir.Var
-	if wanted(stmt.Key) {
+	if item := b.nextItem(stmt, next, elem, done); item != nil {
+		b.bindRange(stmt, value(item, elem), nil)
+	}
+}
+
+// nextItem is pull, but returns the value instead of binding it. It returns nil if the loop has no variables.
+func (b *builder) nextItem(stmt *ast.RangeStmt, next ir.Expr, elem types.Type, done *ir.Block) (item *ir.Var) {
+	if wanted(stmt.Key) || wanted(stmt.Value) {
 		item = b.temporary("item", elem, stmt.Pos())
 	}
 	more := b.temporary("more", boolType, stmt.Pos())
 	b.define(stmt.Pos(), next, item, more)
 	b.while(stmt, more, done)
-	if item != nil {
-		b.bindRange(stmt, value(item, elem), nil)
-	}
+	return item
 }
 
-// rangeGenerator pulls from gen in "range gen.All()". Every way out of the loop
-// closes it; a panic or a cancellation does so as a deferred call.
+// rangeGenerator pulls from gen in "range gen.All()", and closes it afterwards.
 func (b *builder) rangeGenerator(stmt *ast.RangeStmt, all *ast.SelectorExpr) {
 	b.order(all.X)
 	recv := b.receiver(b.primary(all.X), all)
-	open := openGenerator{body: stmt.Body, generator: b.temporary("generator", recv.typ, stmt.Pos()), pending: b.pendingFlag("ranging", stmt.Pos())}
-	b.define(stmt.X.Pos(), recv.code, open.generator)
-	b.markPending(open.pending, []*ir.Var{open.generator})
-	b.closers = append(b.closers, ir.Defer{Pending: open.pending, Call: callMethod(open.generator, "Close"), Pos: stmt.Pos()})
+	generator := b.temporary("generator", recv.typ, stmt.Pos())
+	b.define(stmt.X.Pos(), recv.code, generator)
+	closing := callMethod(generator, "Close")
+	b.pullLoop(stmt, generator, closing, closing, func(done *ir.Block) {
+		b.pull(stmt, callMethod(generator, "Next"), task.Yielded(recv.typ), done)
+	})
+}
+
+// pullLoop adds the loop over generator, whose iterations begin with next. Every jump out of
+// it calls stop. A panic or a cancellation calls abandon instead, as a deferred call.
+func (b *builder) pullLoop(stmt *ast.RangeStmt, generator *ir.Var, stop, abandon *ir.Call, next func(done *ir.Block)) {
+	open := openGenerator{body: stmt.Body, generator: generator, pending: b.pendingFlag("ranging", stmt.Pos()), stop: stop}
+	b.markPending(open.pending, []*ir.Var{generator})
+	b.closers = append(b.closers, ir.Defer{Pending: open.pending, Call: abandon, Pos: stmt.Pos()})
 
 	loop := b.beginRange(stmt)
 	b.open = append(b.open, open)
-	b.pull(stmt, callMethod(open.generator, "Next"), task.Yielded(recv.typ), b.leave(loop.done, stmt.Pos()))
+	next(b.leave(loop.done, stmt.Pos()))
 	b.loopBody(loop, stmt.Body, nil)
 	b.open = b.open[:len(b.open)-1]
 }
 
-// rangesOverGenerator reports whether the Func has a loop for rangeGenerator.
+// rangesOverGenerator reports whether the Func has a loop for pullLoop.
 func (b *builder) rangesOverGenerator() (found bool) {
 	ast.Inspect(b.source.Body, func(n ast.Node) bool {
-		if loop, ok := n.(*ast.RangeStmt); ok && b.suspendsInside(loop) && b.RangedGenerator(loop) != nil {
-			found = true
+		if loop, ok := n.(*ast.RangeStmt); ok && b.SuspendsInside(loop) {
+			s := b.Sequences[loop.X]
+			found = found || b.RangedGenerator(loop) != nil || s != nil && s.Standard == nil
 		}
 		return b.Splits[n] && !found
 	})

@@ -24,7 +24,7 @@ func (b *builder) suspend(call *ast.CallExpr, targets []ir.Target) {
 	b.order(call.Args...)
 	switch s.Op {
 	case intrinsic.Produce:
-		b.wait(call, &ir.Produce{Value: b.code(b.MethodArgs(call)[0])})
+		b.produce(call)
 	case intrinsic.Yield:
 		b.wait(call, ir.Yield{})
 	case intrinsic.Sleep:
@@ -46,6 +46,11 @@ func (b *builder) suspend(call *ast.CallExpr, targets []ir.Target) {
 
 // suspendForValue lowers a suspension inside an expression.
 func (b *builder) suspendForValue(call *ast.CallExpr) {
+	if b.isYield(call) {
+		b.suspend(call, nil)
+		b.replaced[call] = ir.More{}
+		return
+	}
 	results, ok := b.info.TypeOf(call).(*types.Tuple)
 	if !ok {
 		results = types.NewTuple(types.NewParam(call.Pos(), nil, "", b.info.TypeOf(call)))

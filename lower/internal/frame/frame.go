@@ -177,7 +177,7 @@ type analysis struct {
 
 func (a *analysis) numberStates() {
 	a.States = []*State{{Block: a.Blocks[0]}}
-	a.Leaf = a.Yields != nil && a.Recovered == nil
+	a.Leaf = a.Yields != nil && a.Recovered == nil && !a.Task.Iterator
 	for _, b := range a.Blocks {
 		if s, ok := b.End.(*ir.Suspend); ok {
 			a.stateOf[s] = &State{Number: len(a.States), Suspend: s, Block: s.Resume}

@@ -4,6 +4,7 @@ import (
 	"go/types"
 
 	"github.com/corogen/corogen/lower/internal/ir"
+	"github.com/corogen/corogen/lower/internal/task"
 )
 
 // A Plan holds every verdict on the tasks of one package. Nothing changes it once it is made.
@@ -12,6 +13,7 @@ type Plan struct {
 	locals    map[*ir.Task]*Locals
 	obstacles map[*ir.Task]*Obstacle
 	embedded  map[*Layout]bool
+	iterators map[*task.Task]*ir.Task
 }
 
 // NewPlan lays out tasks, in two rounds. The first looks at each task alone, and ends in its
@@ -22,22 +24,32 @@ func NewPlan(tasks []*ir.Task) *Plan {
 		locals:    map[*ir.Task]*Locals{},
 		obstacles: map[*ir.Task]*Obstacle{},
 		embedded:  map[*Layout]bool{},
+		iterators: map[*task.Task]*ir.Task{},
 	}
-	l := linker{plan: p, tasks: map[*types.Func]*analysis{}, funcs: map[*ir.Func]*analysis{}}
+	analysed := map[*ir.Task][]*analysis{}
+	for _, t := range tasks {
+		for _, fn := range t.Funcs {
+			analysed[t] = append(analysed[t], analyse(fn))
+		}
+		if analysed[t] != nil {
+			p.locals[t], p.obstacles[t] = judge(analysed[t])
+		}
+	}
+	p.spreadObstacles(tasks)
+
+	l := linker{plan: p, tasks: map[*types.Func]*analysis{}, funcs: map[*ir.Func]*analysis{}, iterators: map[*task.Task]*analysis{}}
 	var lowered []*analysis
 	for _, t := range tasks {
-		var funcs []*analysis
-		for _, fn := range t.Funcs {
-			funcs = append(funcs, analyse(fn))
-		}
-		if funcs == nil {
+		funcs := analysed[t]
+		if funcs == nil || p.obstacles[t] != nil {
 			continue
 		}
-		p.locals[t], p.obstacles[t] = judge(funcs)
-		if p.obstacles[t] != nil {
-			continue
+		if t.Iterator {
+			l.iterators[t.Task] = funcs[0]
+		} else {
+			l.tasks[t.Func] = funcs[0]
 		}
-		l.tasks[t.Func], lowered = funcs[0], append(lowered, funcs...)
+		lowered = append(lowered, funcs...)
 		for _, a := range funcs {
 			l.funcs[a.Func], p.layouts[a.Func] = a, a.Layout
 		}

@@ -10,6 +10,7 @@ import (
 	"github.com/corogen/corogen/lower/internal/ir"
 	"github.com/corogen/corogen/lower/internal/names"
 	"github.com/corogen/corogen/lower/internal/report"
+	"github.com/corogen/corogen/lower/internal/task"
 	"github.com/corogen/corogen/lower/internal/typing"
 )
 
@@ -35,6 +36,8 @@ type linker struct {
 	plan  *Plan
 	tasks map[*types.Func]*analysis
 	funcs map[*ir.Func]*analysis
+
+	iterators map[*task.Task]*analysis
 }
 
 func (l linker) link(a *analysis) {
@@ -61,7 +64,7 @@ func (l linker) linkCallees(a *analysis) {
 		if call == nil {
 			continue
 		}
-		callee := cmp.Or(l.tasks[call.Task], l.funcs[call.Literal])
+		callee := cmp.Or(l.tasks[call.Task], l.funcs[call.Literal], l.iterators[call.Iterator])
 		if callee == nil {
 			continue
 		}

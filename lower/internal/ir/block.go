@@ -100,11 +100,12 @@ type (
 	Invoke struct {
 		Task     *types.Func // the origin, if the frame's name may be known here
 		Literal  *Func
+		Iterator *task.Task // to which an iterator passes its yield
 		TypeArgs []types.Type
 		Args     []Arg // one for each of the callee's Params
 		Results  []types.Type
 
-		Construct  Expr       // a coro.TaskOf or *coro.Generator; nil for a literal
+		Construct  Expr       // a coro.TaskOf or *coro.Generator; nil for a literal or an iterator
 		ResultType types.Type // the TaskOf's argument
 		Shape      task.Shape
 		// Witness, if not nil, lets Go infer a ResultType that cannot be spelled.

@@ -111,6 +111,8 @@ func (d dumper) expr(e Expr) string {
 		return fmt.Sprintf("%v{%s}", e.Type, d.list(e.Elements))
 	case Tuple:
 		return d.list(e)
+	case *Iterate:
+		return "iterate " + d.expr(e.Func)
 	case *Deadline:
 		return fmt.Sprintf("deadline(%s)", d.expr(e.After))
 	case *Expired:
@@ -222,6 +224,8 @@ func (d dumper) wait(w Wait) string {
 	switch {
 	case call.Literal != nil:
 		return fmt.Sprintf("invoke %s(%s)", call.Literal.Name, d.list(args))
+	case call.Iterator != nil:
+		return fmt.Sprintf("invoke %s(%s)", call.Iterator.Name, d.list(args))
 	case call.Task != nil:
 		return fmt.Sprintf("invoke %s(%s)", call.Task.Name(), d.list(args))
 	}

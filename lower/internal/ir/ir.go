@@ -68,6 +68,8 @@ type Task struct {
 	View *typing.View
 	// Stateful reports that its package has //coro:state.
 	Stateful bool
+	// Iterator reports a function that is not marked, but is lowered as a generator for the loops over it.
+	Iterator bool
 
 	TypeParams []*types.TypeParam // the receiver's, then the function's own
 	Funcs      []*Func            // the task itself, then its literals; none if check chose a fiber

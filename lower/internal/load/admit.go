@@ -2,6 +2,7 @@ package load
 
 import (
 	"cmp"
+	"go/ast"
 	"go/token"
 	"go/types"
 	"os"
@@ -102,6 +103,7 @@ func (l *loader) admit(u *typecheck.Unit) {
 		Declared: dir.Declared(),
 		TopLevel: dir.TopLevel(),
 		IsTask:   u.Graph.IsTask,
+		IllTyped: func(decl *ast.FuncDecl) bool { return triage.IsIllTyped(u, decl) },
 	}
 	if p.Coro == nil || !u.HasBodies() {
 		for _, f := range u.Files {

@@ -21,17 +21,14 @@ const (
 // error hides the first parameter's type, it returns neither.
 func New(fset *token.FileSet, mark Mark, fn *types.Func) (*Task, []diag.Diagnostic) {
 	decl, sig := mark.Decl, fn.Signature()
-	t := &Task{Decl: decl, Func: fn, Name: decl.Name.Name, Options: mark.Options}
+	t := &Task{Decl: decl, Func: fn, Name: NameOf(decl), Options: mark.Options}
 	receiver, _ := Receiver(decl)
-	if receiver != "" {
-		t.Name = receiver + "." + t.Name
-	}
 
 	params := sig.Params()
 	if params.Len() > 0 && isUnknown(params.At(0).Type()) {
 		return nil, nil
 	}
-	if params.Len() == 0 || !isHandle(params.At(0).Type()) {
+	if params.Len() == 0 || !IsContext(params.At(0).Type()) {
 		return nil, []diag.Diagnostic{
 			diag.Errorf(fset.Position(decl.Type.Params.Pos()+1), "the first parameter of task %s is not *coro.Co or *coro.Yielder[T]", t.Name).
 				WithFix("put co *coro.Co first, or y *coro.Yielder[T] for a generator"),
@@ -39,7 +36,7 @@ func New(fset *token.FileSet, mark Mark, fn *types.Func) (*Task, []diag.Diagnost
 	}
 	var refusals []diag.Diagnostic
 	for i := 1; i < params.Len(); i++ {
-		if param := params.At(i); isHandle(param.Type()) {
+		if param := params.At(i); IsContext(param.Type()) {
 			refusals = append(refusals,
 				diag.Errorf(fset.Position(param.Pos()), "task %s has a second *coro.Co or *coro.Yielder parameter", t.Name).
 					WithFix("keep only the first: a task runs on one coroutine, and a generator has no Co"))
@@ -59,6 +56,14 @@ func New(fset *token.FileSet, mark Mark, fn *types.Func) (*Task, []diag.Diagnost
 		t.ResultType = receiver + decl.Name.Name + resultSuffix
 	}
 	return t, nil
+}
+
+// NameOf returns "F", or for a method "Guard.F".
+func NameOf(decl *ast.FuncDecl) string {
+	if receiver, _ := Receiver(decl); receiver != "" {
+		return receiver + "." + decl.Name.Name
+	}
+	return decl.Name.Name
 }
 
 // ShapeOf returns the shape of a task with the signature sig, which must not be instantiated:
@@ -108,7 +113,7 @@ func HasConstructor(fn *types.Func) bool {
 
 // TakesContext reports whether the first parameter of sig is a Co or a Yielder.
 func TakesContext(sig *types.Signature) bool {
-	return sig.Params().Len() > 0 && isHandle(sig.Params().At(0).Type())
+	return sig.Params().Len() > 0 && IsContext(sig.Params().At(0).Type())
 }
 
 // Constructor returns the constructor that is declared beside the task fn, or nil.
@@ -170,8 +175,8 @@ func Receiver(decl *ast.FuncDecl) (name string, typeParams []ast.Expr) {
 	return types.ExprString(expr), typeParams
 }
 
-// isHandle reports whether t is *coro.Co or *coro.Yielder[T].
-func isHandle(t types.Type) bool {
+// IsContext reports whether t is *coro.Co or *coro.Yielder[T].
+func IsContext(t types.Type) bool {
 	return pointerToCoro(t, "Co") != nil || pointerToCoro(t, "Yielder") != nil
 }
 

@@ -45,6 +45,7 @@ import (
 
 	"golang.org/x/tools/go/types/typeutil"
 
+	"github.com/corogen/corogen/lower/internal/iterator"
 	"github.com/corogen/corogen/lower/internal/typing"
 )
 
@@ -72,6 +73,8 @@ type Survey struct {
 	Questions []*Question
 	// LayoutVaries reports that the tasks hold a value whose type another build may define differently.
 	LayoutVaries bool
+	// Iterators are the functions of the package that may be lowered with the tasks, and so count as part of them.
+	Iterators []*ast.FuncDecl
 
 	info      *types.Info
 	helpers   []*ast.FuncDecl  // the functions of the package that the tasks may lend a pointer to
@@ -89,11 +92,16 @@ type inquiry struct {
 // Take surveys the tasks of space.File, which info describes along with the rest of its package.
 func Take(space Space, info *types.Info) *Survey {
 	s := &Survey{Space: space, info: info, asked: map[inquiry]bool{}, walked: map[types.Type]bool{}, constants: map[types.Object]ast.Expr{}}
+	var tasks []*ast.FuncDecl
 	for _, decl := range space.File.Syntax.Decls {
 		if decl, ok := decl.(*ast.FuncDecl); ok && space.File.Tasks[decl] {
-			for n := range ast.Preorder(decl) {
-				s.visit(n)
-			}
+			tasks = append(tasks, decl)
+		}
+	}
+	s.Iterators = iterator.Reached(info, tasks, s.bodyOf)
+	for _, decl := range slices.Concat(tasks, s.Iterators) {
+		for n := range ast.Preorder(decl) {
+			s.visit(n)
 		}
 	}
 	for _, name := range []string{"len", "new", "nil"} { // which generated code needs of its own accord
@@ -347,7 +355,7 @@ func (s *Survey) takesAddress(call *ast.CallExpr) bool {
 // only some builds have counts as keeping every pointer, so its body does not matter.
 func (s *Survey) addHelper(call *ast.CallExpr) {
 	callee := typeutil.StaticCallee(s.info, call)
-	if callee == nil || callee.Pkg() == nil || callee.Pkg().Path() != s.File.index.path {
+	if callee == nil {
 		return
 	}
 	key := inquiry{name{name: callee.Origin().FullName()}, "helper"}
@@ -355,12 +363,20 @@ func (s *Survey) addHelper(call *ast.CallExpr) {
 		return
 	}
 	s.asked[key] = true
-	for _, d := range slices.Concat(s.File.index.names[callee.Name()], s.File.index.methods[callee.Name()]) {
-		if d.function != nil && d.function.Body != nil && s.info.Defs[d.function.Name] == callee.Origin() &&
-			(d.file.Constraint == nil || s.File.Constraint != nil && d.file.Constraint.String() == s.File.Constraint.String()) {
-			s.helpers = append(s.helpers, d.function)
+	if decl := s.bodyOf(callee.Origin()); decl != nil {
+		s.helpers = append(s.helpers, decl)
+	}
+}
+
+// bodyOf returns the declaration of fn, if it is of the file's package and has a body. It
+// returns nil for one that has a build constraint, unless the file has one too.
+func (s *Survey) bodyOf(fn *types.Func) *ast.FuncDecl {
+	for _, d := range slices.Concat(s.File.index.names[fn.Name()], s.File.index.methods[fn.Name()]) {
+		if d.function != nil && d.function.Body != nil && s.info.Defs[d.function.Name] == fn && (d.file.Constraint == nil || s.File.Constraint != nil) {
+			return d.function
 		}
 	}
+	return nil
 }
 
 // visitHelper surveys the expressions of a helper that start from a pointer parameter,

@@ -26,6 +26,9 @@ type Package struct {
 	// its source, given a constructor by corogen, or a suspending function of
 	// package coro that has a constructor.
 	IsTask func(fn *types.Func) bool
+	// IllTyped reports whether a function that is no task has an error, or an expression
+	// without a type. It may be nil if the package has no errors.
+	IllTyped func(*ast.FuncDecl) bool
 
 	// Declared holds every package-level, import, method and field name that a Go
 	// file of the directory declares under any build constraint, constructors and

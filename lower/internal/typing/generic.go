@@ -33,6 +33,20 @@ func TypeArgs(info *types.Info, e ast.Expr) []types.Type {
 	return slices.Collect(info.Instances[name].TypeArgs.Types())
 }
 
+// AllTypeArgs is TypeArgs, preceded by those of the receiver if e is a concrete method.
+func AllTypeArgs(info *types.Info, e ast.Expr) []types.Type {
+	selector, sel := Method(info, e)
+	if sel == nil {
+		return TypeArgs(info, e)
+	}
+	owner := info.TypeOf(selector.X)
+	for field := range Embedded(sel) {
+		owner = field.Type()
+	}
+	base, _ := Deref(owner)
+	return append(slices.Collect(types.Unalias(base).(*types.Named).TypeArgs().Types()), TypeArgs(info, e)...)
+}
+
 // TypeOf is info.TypeOf, but for a generic method value it gives the instance. go/types
 // records the generic signature if it infers the type arguments from a conversion, a
 // composite literal or a send.

@@ -15,6 +15,9 @@ type chain[T any] struct {
 	justCalled     bool // the frame that stopped without a value has called top, and not returned
 	running        bool // a frame or its defers are on the native stack
 	closeRequested bool
+
+	pooled  bool // it is an iterator's, and its loop recycles it
+	stopped bool // its loop has been left, and it is running to its end
 }
 
 type call[T any] struct {
@@ -48,6 +51,8 @@ func (c *chain[T]) pop(unwinding bool) {
 	if last := len(c.callers) - 1; last >= 0 {
 		c.top, c.callers[last] = c.callers[last], call[T]{}
 		c.callers = c.callers[:last]
+	} else if c.pooled {
+		c.top, c.returned = call[T]{}, nil
 	} else {
 		*c = chain[T]{gen: Gen[T]{step: exhausted[T]{}}}
 	}
@@ -76,7 +81,7 @@ func (c *chain[T]) run() (v T, ok bool) {
 	c.running = true
 	defer func() {
 		if c.running { // a frame has panicked or called Goexit
-			c.unwind(recover())
+			c.throw(recover())
 		}
 	}()
 	for c.top.frame != nil {
@@ -92,22 +97,22 @@ func (c *chain[T]) run() (v T, ok bool) {
 	return v, ok
 }
 
-func (c *chain[T]) close() {
-	c.running = true
-	c.unwind(nil)
-}
+func (c *chain[T]) close() { c.unwind(nil, false) }
 
-// unwind runs defers for the panic v, as far as a frame that recovers. If v is nil it
-// runs them all. It raises the panic that is left.
-func (c *chain[T]) unwind(v any) {
+// throw unwinds for the panic v, or for a Goexit if v is nil.
+func (c *chain[T]) throw(v any) { c.unwind(v, v != nil) }
+
+// unwind runs defers under the panic v, which may be nil, and raises the panic that is left.
+// If the chain is resumable it stops at a frame that recovers, and otherwise it runs them all.
+func (c *chain[T]) unwind(v any, resumable bool) {
 	var p *unwind.Panic
-	resumable := v != nil
-	if resumable {
+	if v != nil {
 		p = unwind.New(v)
 	}
+	c.running = true
 	defer func() {
 		if c.running { // a defer called Goexit
-			c.unwind(nil)
+			c.close()
 		}
 	}()
 	for c.top.frame != nil {

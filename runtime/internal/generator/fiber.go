@@ -10,6 +10,8 @@ type fiberFrame[T any] struct {
 	fiber.Stack
 	source  func(*Gen[T]) // until it starts
 	yielded T
+
+	sameThread bool
 }
 
 // OnFiber returns the generator that runs source on a fiber.
@@ -20,7 +22,7 @@ func (f *fiberFrame[T]) Resume(y *Gen[T]) (v T, ok bool) {
 		f.source = nil
 		f.SetBody(func() { source(y) })
 	}
-	f.Enter(false)
+	f.Enter(f.sameThread)
 	if f.Finished() {
 		f.Outcome().Raise()
 		return v, false

@@ -17,6 +17,8 @@
 //
 // A generator that runs its source on a real stack is a chain with one frame, a fiber.
 //
+// The iterator of a loop that suspends is a chain too (iterator.go).
+//
 // # Invariants
 //
 //   - A Gen's step is nil only in the zero Gen. Once the generator has ended it is

@@ -23,11 +23,15 @@ func (e *exploration) conclude() {
 	for _, t := range e.Tasks {
 		tasks = append(tasks, t.Decl)
 	}
+	tasks = append(tasks, e.Survey.Iterators...)
 	var others []*facts.Build
 	ownCgoFiles := sync.OnceValue(func() []*source.File { return cgoFiles(u) })
 	for _, other := range e.Others {
 		b := e.comparer.asBuild(other, e.Source)
 		b.OtherC = slices.ContainsFunc(cgoFiles(other), func(src *source.File) bool { return !slices.Contains(ownCgoFiles(), src) })
+		for _, decl := range e.Survey.Iterators {
+			b.IllTyped[decl] = len(other.ErrorsWithin(decl)) > 0
+		}
 		others = append(others, b)
 	}
 	present := make(map[*ast.File]bool)

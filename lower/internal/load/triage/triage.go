@@ -112,6 +112,11 @@ func ownErrors(u *typecheck.Unit, m *typecheck.Marked, refusedNames []string, va
 	return nil, true
 }
 
+// IsIllTyped reports whether the compiler could not be given decl, a function of u that is no task.
+func IsIllTyped(u *typecheck.Unit, decl *ast.FuncDecl) bool {
+	return len(u.ErrorsWithin(decl)) > 0 || newValidity(u.Info).firstUntyped(decl) != nil
+}
+
 type callGraph map[*typecheck.Marked][]*typecheck.Marked
 
 // reach returns from and all that can be reached from it.
