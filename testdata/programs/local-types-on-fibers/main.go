@@ -54,7 +54,7 @@ type Thinker interface {
 //coro:task
 func fallsBack(co *coro.Co, each func(func(int) bool)) {
 	type never struct{} // it has no lowered side
-	for range each {    // fiber
+	for range each {
 		fromFallback(co)
 		keep(never{})
 	}
