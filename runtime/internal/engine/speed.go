@@ -152,17 +152,25 @@ func (g *Group) setRate(rate float64) {
 	if g.crowd == nil && g.len > smallGroup {
 		g.becomeCrowd()
 	}
-	if s.phase >= sweeping && (old == 0 || rate == 0) {
-		s.releaseResumed() // by the pauses that were in force at their Resume
-	}
-	if g.crowd == nil {
-		g.eachCovered(s.liftTimer)
+	pausesOrResumes := old == 0 || rate == 0
+	if pausesOrResumes {
+		if s.phase >= sweeping {
+			s.releaseResumed() // by the pauses that were in force at their Resume
+		}
+		if g.crowd == nil { // while the old rate still says who has a timer
+			g.eachCovered(s.liftTimer)
+		}
 	}
 	g.countRate(-1)
 	g.clock.setRate(s.read(g.outer), rate)
 	g.countRate(1)
 	if g.crowd == nil {
-		g.eachCovered(s.replaceTimer)
+		g.eachCovered(func(slot uint32) {
+			if !pausesOrResumes {
+				s.liftTimer(slot)
+			}
+			s.replaceTimer(slot)
+		})
 	}
 	if rate == 0 {
 		g.beginHolding()
