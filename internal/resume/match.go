@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 )
 
 // A Program is the version that loads.
@@ -174,7 +175,7 @@ func (p *Program) sameCallee(saved *Saved, place *Place) bool {
 func (f *Frame) loads(saved *Saved, place *Place) (loads []Load, _ *Mismatch) {
 	for _, to := range place.Live {
 		v := &f.Variables[to]
-		switch from := saved.find(v); {
+		switch from := f.source(saved, v); {
 		case from < 0 && v.Optional:
 		case from < 0:
 			return nil, mismatch(VariableUnsaved, "%s is now needed there, and was not saved", v.Name)
@@ -185,6 +186,15 @@ func (f *Frame) loads(saved *Saved, place *Place) (loads []Load, _ *Mismatch) {
 		}
 	}
 	return loads, nil
+}
+
+// source returns the index of the saved value for v, or -1.
+func (f *Frame) source(saved *Saved, v *Variable) int {
+	wasMethod := strings.Contains(strings.TrimPrefix(saved.Task, f.Package+"."), ".")
+	if v.Receiver && wasMethod && len(saved.Variables) > 0 {
+		return 0
+	}
+	return saved.find(v)
 }
 
 // fitDefers finds each pending call of saved among the candidates, keeping their order.
@@ -250,6 +260,9 @@ func (p *Program) MatchRestart(saved *Saved) (Match, *Mismatch) {
 	for _, to := range f.States[0].Live {
 		name := f.Variables[to].Name
 		from := saved.findFirst(name)
+		if i := f.source(saved, &f.Variables[to]); i >= 0 && saved.Variables[i].First {
+			from = i
+		}
 		if from < 0 {
 			return Match{}, mismatch(VariableUnsaved, "it cannot restart, since the first value of %s was not saved", name)
 		}

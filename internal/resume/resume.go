@@ -94,8 +94,6 @@ type Variable struct {
 	Was string
 	// Field is where it lies in the struct. Variables that are never live together may share one.
 	Field string
-	// Type is set only in the compiler, for corogen state.
-	Type string
 
 	// Cell reports that the field holds the variable's address.
 	Cell bool
@@ -109,6 +107,8 @@ type Variable struct {
 	Lent bool
 	// First reports a receiver or parameter that still has the value with which the call began.
 	First bool
+	// Receiver reports the task's receiver. It is the first of each state's Live, so it may be renamed.
+	Receiver bool
 	// Optional reports that zero will do if it was not saved.
 	Optional bool
 }

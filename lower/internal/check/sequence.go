@@ -120,5 +120,8 @@ func (t *Task) LoopNote(loop *ast.RangeStmt, why report.Reason) diag.Diagnostic 
 	if why.Pos.IsValid() {
 		cause += fmt.Sprintf(" (%s)", diag.Brief(why.Pos))
 	}
+	if t.Stateful() {
+		return diag.Errorf(t.pkg.Fset.Position(loop.Pos()), "%s; a fiber cannot be saved", cause).WithFix("%s", why.Fix)
+	}
 	return diag.Diagnostic{Pos: t.pkg.Fset.Position(loop.Pos()), Severity: diag.Note, Cause: cause, Fix: why.Fix}
 }

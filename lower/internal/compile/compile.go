@@ -21,6 +21,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/corogen/corogen/lower/internal/catalog"
 	"github.com/corogen/corogen/lower/internal/check"
 	"github.com/corogen/corogen/lower/internal/diag"
 	"github.com/corogen/corogen/lower/internal/emit"
@@ -38,6 +39,7 @@ type Result struct {
 	Files       map[string][]byte // by path
 	Frames      []report.Frame
 	Diagnostics []diag.Diagnostic
+	Catalog     *catalog.Package // nil unless the package has //coro:state
 }
 
 type compiler struct {
@@ -78,6 +80,9 @@ func Package(p *typed.Package, sizes types.Sizes) (result Result) {
 	notes := c.layOut()
 	result.Files = c.emit()
 	result.Diagnostics = slices.Concat(c.Diagnostics, notes, c.checkBudgets(), c.LocalTypeWarnings(c.isLowered))
+	if result.Catalog = c.emitter.Catalog; result.Catalog != nil {
+		result.Diagnostics = append(result.Diagnostics, result.Catalog.Diagnostics...)
+	}
 	if sizes != nil {
 		result.Frames = c.describe(sizes)
 	}
@@ -159,6 +164,7 @@ func (c *compiler) isLowered(t *check.Task) bool {
 // emit returns the contents of the outputs, by path.
 func (c *compiler) emit() map[string][]byte {
 	c.emitter = emit.NewPackage(c.Package.Package, slices.Concat(c.all, c.iterators), c.plan)
+	c.emitter.Catalog = catalog.Describe(c.Package, c.files, c.emitter.WithIterators(c.all), c.plan, c.emitter)
 	contents := map[string][]byte{}
 	for _, file := range c.files {
 		contents[file.Output] = c.emitter.File(file, c.tasks[file], func(t *ir.Task) { c.at = t.Decl.Name.Pos() })

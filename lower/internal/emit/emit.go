@@ -87,6 +87,7 @@ func (p *Package) File(source *typed.File, tasks []*ir.Task, begin func(*ir.Task
 		begin(t)
 		f.add(t)
 	}
+	f.register(tasks)
 	return f.print()
 }
 
@@ -125,6 +126,7 @@ func (f *file) add(t *ir.Task) {
 		}
 		f.bookkeeping(l)
 	}
+	f.describeStructs()
 	if shared != nil {
 		f.declare(f.sharedName(t)+" holds the code of "+t.Name+", so that all of it means the same local types.", shared)
 	}

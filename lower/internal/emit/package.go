@@ -9,6 +9,7 @@ import (
 
 	"github.com/dave/dst/decorator"
 
+	"github.com/corogen/corogen/lower/internal/catalog"
 	"github.com/corogen/corogen/lower/internal/frame"
 	"github.com/corogen/corogen/lower/internal/ir"
 	"github.com/corogen/corogen/lower/internal/names"
@@ -19,6 +20,10 @@ import (
 // A Package holds what the generated files of one package share.
 type Package struct {
 	*typed.Package
+	// Catalog is what to tell saves, or nil if the package has no //coro:state. It rests on the
+	// names of frames, so it is set after NewPackage.
+	Catalog *catalog.Package
+
 	plan    *frame.Plan
 	private *names.Scope // the package-level names that only generated code uses
 	frames  map[*task.Task]string

@@ -5,7 +5,7 @@
 // Each generated file of such a package ends in a call of [Register]:
 //
 //	var _ = abi.Register("example.com/game", struct{ here bool }{}, func(c *abi.Catalog) {
-//		c.Frames(&guardPatrolInfo)
+//		c.Frame(&guardPatrolInfo, (*guardPatrolFrame)(nil))
 //		c.Type((*Guard)(nil), "Sentry")
 //		c.Func("example.com/game.openGate", openGate)
 //		c.Method("example.com/game.Guard.Flinch", func(r *Guard) any { return r.Flinch })
@@ -85,7 +85,14 @@ type Builder struct {
 	frames []*resume.Frame
 }
 
-// Frames adds the descriptions of frames and closures.
+// Frame adds the description of the struct that pointer points to. Mentioning the struct keeps it
+// in a program that no longer starts its task, for the saves that hold one.
+func (b *Builder) Frame(frame *resume.Frame, pointer any) {
+	b.Frames(frame)
+	b.index.kept = append(b.index.kept, pointer)
+}
+
+// Frames adds the descriptions of generic structs.
 func (b *Builder) Frames(frames ...*resume.Frame) {
 	for _, described := range frames {
 		f := *described // an earlier Index may still be in use
@@ -111,6 +118,9 @@ func (b *Builder) Renamed(name string, was ...string) {
 // Func adds a function or a method expression under its full name, and those that it had before.
 func (b *Builder) Func(name string, fn any, was ...string) {
 	value := reflect.ValueOf(fn)
+	if value.IsNil() { // in this build the name is a variable
+		return
+	}
 	b.index.addFunc(&Func{Name: name, Type: value.Type(), bind: func(reflect.Value) reflect.Value { return value }}, value, was)
 }
 

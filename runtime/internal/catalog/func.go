@@ -57,10 +57,11 @@ func newBound(name string, bind any, receiver reflect.Value) (*Func, reflect.Val
 }
 
 func (x *Index) addFunc(f *Func, sample reflect.Value, was []string) {
+	name := f.Name
 	if known := x.byCode[codeOf(sample)]; known != nil { // several packages may mention one function
 		f = known
 	}
-	x.byCode[codeOf(sample)], x.funcs[f.Name] = f, f
+	x.byCode[codeOf(sample)], x.funcs[name] = f, f
 	for _, old := range was {
 		if x.funcs[old] == nil {
 			x.funcs[old] = f
@@ -69,7 +70,7 @@ func (x *Index) addFunc(f *Func, sample reflect.Value, was []string) {
 }
 
 // Func returns the function or method that has or had the given full name, or nil. A method
-// value is "game.Guard.Flinch", and a method expression "game.(*Guard).Flinch".
+// value is "game.Guard.Flinch", and a method expression "(*game.Guard).Flinch".
 func (x *Index) Func(name string) *Func { return x.funcs[name] }
 
 // Closure returns the literal whose captures are a t, or nil.

@@ -15,6 +15,7 @@ type Index struct {
 
 	names, paths map[string]string // of packages: each name by its path, and the reverse
 	structs      map[typeName]*resume.Frame
+	kept         []any                   // see Builder.Frame
 	types        map[string]reflect.Type // by full name
 	renamed      map[string]string       // today's full name of a type, by an earlier one
 
