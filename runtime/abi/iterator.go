@@ -19,21 +19,21 @@ func PairOf[K, V any](key K, value V) Pair[K, V] { return Pair[K, V]{key, value}
 func NewIterator[T any](f GenFrame[T]) *Gen[T] { return generator.NewIterator(f) }
 
 // BorrowSeq returns the Gen that runs seq on a real stack. The Co is nil in a generator's
-// frame, and text is the source of seq.
-func BorrowSeq[T any, Y ~func(T) bool](c *Co, seq func(Y), text string) *Gen[T] {
-	return generator.Borrow(c, func(yield func(T) bool) { seq(yield) }, text)
+// frame, and loop describes the range for the panic under NoFibers.
+func BorrowSeq[T any, Y ~func(T) bool](c *Co, seq func(Y), loop string) *Gen[T] {
+	return generator.Borrow(c, func(yield func(T) bool) { seq(yield) }, loop)
 }
 
 // BorrowSeq0 is BorrowSeq for an iterator without values.
-func BorrowSeq0[Y ~func() bool](c *Co, seq func(Y), text string) *Gen[struct{}] {
+func BorrowSeq0[Y ~func() bool](c *Co, seq func(Y), loop string) *Gen[struct{}] {
 	return generator.Borrow(c, func(yield func(struct{}) bool) {
 		seq(func() bool { return yield(struct{}{}) })
-	}, text)
+	}, loop)
 }
 
 // BorrowSeq2 is BorrowSeq for an iterator with two values.
-func BorrowSeq2[K, V any, Y ~func(K, V) bool](c *Co, seq func(Y), text string) *Gen[Pair[K, V]] {
+func BorrowSeq2[K, V any, Y ~func(K, V) bool](c *Co, seq func(Y), loop string) *Gen[Pair[K, V]] {
 	return generator.Borrow(c, func(yield func(Pair[K, V]) bool) {
 		seq(func(key K, value V) bool { return yield(Pair[K, V]{key, value}) })
-	}, text)
+	}, loop)
 }

@@ -4,7 +4,7 @@ package emit
 // loop starts it. All stand in the output of the first task that needs them, and are named after it:
 //
 //	for e := range w.Enemies() {  =>  f.iterator = alarmFrame_worldEnemiesGen(w)
-//	for e := range seq {          =>  f.iterator = abi.BorrowSeq(co, seq, "seq")
+//	for e := range seq {          =>  f.iterator = abi.BorrowSeq(co, seq, "the range over seq in alarm")
 
 import (
 	"fmt"

@@ -21,6 +21,7 @@ package flatten
 
 import (
 	"cmp"
+	"fmt"
 	"go/ast"
 	"go/token"
 	"go/types"
@@ -40,7 +41,7 @@ func (b *builder) rangeFunction(stmt *ast.RangeStmt, s *check.Sequence) {
 	}
 	yielded := iterator.Yielded(iterator.YieldOf(typing.TypeOf(b.info, stmt.X)))
 	start := b.iterate(stmt.X, s)
-	start.Values, start.Text = len(yielded), check.Describe(stmt.X)
+	start.Values, start.Text = len(yielded), fmt.Sprintf("the range over %s in %s", check.Describe(stmt.X), b.fn.Name)
 	elem := b.packed(yielded)
 	it := b.temporary("iterator", types.NewPointer(b.runtimeType("Gen", elem)), stmt.Pos())
 	it.Operand = stmt.X

@@ -19,7 +19,7 @@ type (
 
 		Func   Expr
 		Values int    // how many it yields at a time
-		Text   string // the source of Func, for messages
+		Text   string // describes the loop, for messages
 	}
 	// More is what an iterator's latest yield has returned.
 	More struct{}

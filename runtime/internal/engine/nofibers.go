@@ -31,6 +31,10 @@ func (s *Scheduler) noFibersMessage(target any) string {
 		at := calls[0]
 		what += fmt.Sprintf(", reached by %s in %s at %s:%d,", at.Waits, at.Task, at.File, at.Line)
 	}
+	return refusedStack(what)
+}
+
+func refusedStack(what string) string {
 	return fmt.Sprintf("coro: %s needs a real stack, but the scheduler has NoFibers; make it a task that corogen lowers without a note, or run it under coro.Fiber", what)
 }
 

@@ -102,6 +102,7 @@ func (s *Scheduler) unwindFrames(r *record, p *unwind.Panic, exiting bool) unwou
 			}
 		case unwind.Unwinder:
 			p.PassFrame(r.top)
+			p.SetExiting(exiting)
 			before := p
 			if p = unwind.Try(f.Unwind, p); p != before {
 				p.PassFrame(r.top)

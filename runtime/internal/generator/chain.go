@@ -123,6 +123,7 @@ func (c *chain[T]) unwind(v any, resumable bool) {
 			}
 			p = f.Stop(p)
 		} else if f, ok := c.top.frame.(unwind.Unwinder); ok {
+			p.SetExiting(!resumable)
 			if p = unwind.Try(f.Unwind, p); p == nil && resumable {
 				c.running = false
 				return

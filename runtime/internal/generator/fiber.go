@@ -11,6 +11,8 @@ type fiberFrame[T any] struct {
 	source  func(*Gen[T]) // until it starts
 	yielded T
 
+	// These are set for an iterator whose loop is in a task.
+	co         *engine.Co
 	sameThread bool
 }
 
@@ -24,7 +26,11 @@ func (f *fiberFrame[T]) Resume(y *Gen[T]) (v T, ok bool) {
 	}
 	f.Enter(f.sameThread)
 	if f.Finished() {
-		f.Outcome().Raise()
+		p := f.Outcome()
+		if p != nil && f.co != nil && y.More() {
+			engine.RethrowInStep(f.co, p) // so that the report shows where in the iterator it began
+		}
+		p.Raise()
 		return v, false
 	}
 	v, f.yielded = f.yielded, v

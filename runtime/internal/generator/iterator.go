@@ -24,9 +24,9 @@ func NewIterator[T any](f Frame[T]) *Gen[T] {
 }
 
 // Borrow is NewIterator for a function that runs on a real stack. c is the Co of the loop's
-// task, or nil in a generator, and text is the source of seq.
-func Borrow[T any](c *engine.Co, seq func(yield func(T) bool), text string) *Gen[T] {
-	f := &fiberFrame[T]{sameThread: engine.AllowStack(c, text)}
+// task, or nil in a generator. loop describes it, for the panic under NoFibers.
+func Borrow[T any](c *engine.Co, seq func(yield func(T) bool), loop string) *Gen[T] {
+	f := &fiberFrame[T]{co: c, sameThread: engine.AllowStack(c, loop)}
 	f.source = func(y *Gen[T]) {
 		for f.yielded = range seq {
 			if f.Suspend(); !y.More() {
@@ -59,7 +59,7 @@ func (y *Gen[T]) Abandon(u *unwind.Panic) {
 	if c == nil || c.top.frame == nil {
 		return // the panic is the iterator's own
 	}
-	if v := recover(); v != nil && u != nil {
+	if v := recover(); v != nil && u.Resumable() {
 		c.finish(v)
 	} else {
 		c.unwind(v, false)

@@ -54,6 +54,8 @@ type Panic struct {
 	fromFiber bool
 	// revisits says that the next frame is the one that it passed last.
 	revisits bool
+	// exiting says that the frame being unwound will not return, whatever its defers recover.
+	exiting bool
 }
 
 // New returns a Panic with no history.
@@ -83,6 +85,16 @@ func (p *Panic) Recapture(v any) *Panic {
 func sameValue(a, b any) bool {
 	return *(*[2]unsafe.Pointer)(unsafe.Pointer(&a)) == *(*[2]unsafe.Pointer)(unsafe.Pointer(&b))
 }
+
+// SetExiting tells the frame that p reaches next whether it was cancelled. p may be nil.
+func (p *Panic) SetExiting(exiting bool) {
+	if p != nil {
+		p.exiting = exiting
+	}
+}
+
+// Resumable reports whether the frame that is being unwound under p goes on if it recovers.
+func (p *Panic) Resumable() bool { return p != nil && !p.exiting }
 
 // Raise panics with p's value, unless p is nil.
 func (p *Panic) Raise() {

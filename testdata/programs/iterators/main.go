@@ -246,7 +246,7 @@ func demo(co *coro.Co) {
 	for how := range 10 {
 		misbehave(co, how)
 	}
-	for _, fail := range []bool{false} {
+	for _, fail := range []bool{false, true} {
 		h := co.Spawn(cancelledTask(count("borrowed", 2), fail))
 		co.WaitTicks(2)
 		h.Cancel()
