@@ -90,6 +90,8 @@ func (g *generator) wait() string {
 		return g.co + ".Yield()\n"
 	case g.yielder != "":
 		return g.yielder + ".Yield(0)\n"
+	case g.iterator != nil:
+		return g.iterator.bareYield()
 	}
 	return ""
 }

@@ -105,7 +105,7 @@ func (g *generator) rangeStatement() string {
 		{when(len(generators) > 0, 4), func() string { return g.consume(pick(g, generators)) }},
 		{when(g.co != "", 1), g.sumOfMap},
 		{2, func() string {
-			// To suspend in this body would take a fiber.
+			// This body does not suspend, so the loop stays native.
 			body := place{results: g.results, namedResults: g.namedResults, targets: g.targets}
 			return g.rangeOver(g.fill("pairs($id, $int)"), body, intType, stringType)
 		}},

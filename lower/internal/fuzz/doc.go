@@ -17,6 +17,8 @@
 // that are well typed there. A [Runner] builds programs in batches, because compiling is
 // nearly all of the cost, and [Runner.Reduce] cuts one that fails down to a few lines.
 //
+// A program also has iterators, whose bodies are as random as those of its tasks.
+//
 // One program in four uses twins: names that two files declare differently, under
 // opposite build tags. Its output is generated once and must be right in both builds.
 // Under Go 1.27 all programs also use that release's new forms, so a seed stands for

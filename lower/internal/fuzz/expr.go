@@ -65,6 +65,7 @@ func (g *generator) expr(t typ) string {
 		g.someTwin(5, func(twin *twin) []string { return twin.exprs[t] }),
 		{when(hasCo, 5), func() string { return g.suspendingCopy(t) }},
 		{when(t == intType, 4), g.mutation},
+		{when(t == boolType && g.iterator != nil, 5), g.callYield},
 		{when(len(callees) > 0, 6), func() string { return g.call(pick(g, callees)) }},
 		{when(t == intType && len(g.namedInts()) > 0, 2), func() string { return "int(" + g.expr(pick(g, g.namedInts())) + ")" }},
 		{when(nests && slices.Contains(zeroableTypes, t), 1), func() string { return g.callOnTheSpot([]typ{t}) }},

@@ -97,6 +97,7 @@ func TestQuickRunHasEveryConstruct(t *testing.T) {
 		"goto ", "fallthrough", "continue L", "break L", ".(type)", "select {", "= range &", "range clip(", "range filled(",
 		"range pairs(", "range snapshot(", "Gen(", ".Yield(", "defer func", "recover()", "panic(", "coro.Race(", "coro.All(",
 		"coro.FuncOf(", ".Into(", ".Until(", ".UntilTimeout(", ".Spawn(", "var step", "[T ~int]", "type local", "const ", "keep(", "plain",
+		"range slices.Backward(", "range maps.All(", "range P_seq", ".P_seq", "range opaque(", "return func(yield", ")(yield)", "(yield, ", "!yield(", "&& yield(",
 	}
 	for _, twin := range twins {
 		constructs = append(constructs, " "+twin.name, "lib."+twin.name)

@@ -21,7 +21,7 @@ func (g *generator) sameCoroutine(sig *signature) place {
 	if sig.takesCo {
 		return place{}
 	}
-	return place{co: g.co, yielder: g.yielder, literals: g.literals}
+	return place{co: g.co, yielder: g.yielder, iterator: g.iterator, literals: g.literals}
 }
 
 func (g *generator) localSignature() *signature {

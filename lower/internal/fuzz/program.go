@@ -14,12 +14,15 @@ const prefix = "P_"
 const fileHeader = `package main
 
 import (
+	"maps"
+	"slices"
+
 	"example/lib"
 
 	"github.com/corogen/corogen/runtime/coro"
 )
 
-var _ lib.Counter
+var _, _, _ = lib.Reset, maps.Keys[map[int]int], slices.Values[[]int]
 
 `
 
@@ -55,6 +58,10 @@ type generator struct {
 	current int // index in tasks
 	scope   *scope
 	place
+
+	iterators []*iterator
+	// firstIterator is the index of the first that a loop may range over. It is 0 unless one is being written.
+	firstIterator int
 }
 
 // A signature describes a task or a function literal.
@@ -74,6 +81,7 @@ func (g *generator) program() Program {
 	for i := range g.intn(4) {
 		g.tasks = append(g.tasks, g.taskSignature(i+1))
 	}
+	g.declareIterators()
 	var source, stubs strings.Builder
 	source.WriteString(fileHeader)
 	stubs.WriteString(fileHeader)
@@ -82,6 +90,7 @@ func (g *generator) program() Program {
 		source.WriteString(g.task(task))
 		stubs.WriteString(task.stub())
 	}
+	source.WriteString(g.writeIterators())
 	source.WriteString(registration(1+g.intn(4), 2+g.intn(14)))
 	formatted, err := format.Source([]byte(source.String()))
 	if err != nil {

@@ -62,12 +62,16 @@ func NewRunner(t testing.TB, module *scratch.Module, twins bool) *Runner {
 // returns at least one of those and does not run the others.
 func (r *Runner) Check(programs []Program) []Failure {
 	r.install(programs)
-	// Only where two builds need different frames may a task fall back to a fiber.
-	generated := r.module.Corogen(fmt.Sprint("-strict=", !r.twins), "./...")
+	generated := r.module.Corogen("./...")
 	if generated.Status != 0 {
 		return r.blame(programs, Generating, generated)
 	}
-	r.OnFibers += len(namedIn(strings.Join(noteLine.FindAllString(generated.Stderr, -1), "\n"), len(programs)))
+	// Only where two builds need different frames may code need a real stack that has not asked for one.
+	notes := strings.Join(filtered(noteLine.FindAllString(generated.Stderr, -1), isUnasked), "\n")
+	if notes != "" && !r.twins {
+		return r.blame(programs, Generating, scratch.Result{Stderr: strings.ReplaceAll(notes, " note: ", " ")})
+	}
+	r.OnFibers += len(namedIn(notes, len(programs)))
 	r.chooseFibersAtRunTime()
 
 	builds := []string{"-tags="}
@@ -147,6 +151,9 @@ var (
 	programFile = regexp.MustCompile(`\bp(\d+)(?:_coro)?\.go\b.*`)
 	noteLine    = regexp.MustCompile(`(?m)^\S+ note: .*$`)
 )
+
+// isUnasked reports whether a note is about anything but a loop that was written to borrow a stack.
+func isUnasked(note string) bool { return !strings.Contains(note, "in a range over "+borrowing) }
 
 // namedIn returns, by index, a line of output about each of count programs that it mentions.
 func namedIn(output string, count int) map[int]string {

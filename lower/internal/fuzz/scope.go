@@ -50,14 +50,17 @@ type scope struct {
 
 // A place tells what the code being written may do.
 type place struct {
-	co, yielder  string // at most one is set; with neither, the code cannot suspend
+	// At most one of these three is set. With none, the code cannot suspend.
+	co, yielder string
+	iterator    *iterator // whose yield is at hand
+
 	results      []typ
 	namedResults []*variable
 	targets      []*target
 	literals     []*signature // bound once to a local, and callable here
 }
 
-func (p place) suspends() bool { return p.co != "" || p.yielder != "" }
+func (p place) suspends() bool { return p.co != "" || p.yielder != "" || p.iterator != nil }
 
 // globals is the scope of the variables in testdata/support.
 func globals() *scope {

@@ -42,6 +42,7 @@ func (g *generator) statement() string {
 		g.some(3, "see($id, $int)\n", "keep($ptr)\n", "keepFunc($func)\n", "delete($map, $int&3)\n", "copy($slice, $slice)\n", "sink($int) <- $int\n"),
 		g.some(when(hasCo, 16), "$co.Yield()\n", "$co.Yield()\n", "$co.Yield()\n", "$co.WaitTicks($int & 3)\n", "$co.Sleep(ticks($int))\n", "pause($co)\n"),
 		{when(g.yielder != "", 20), func() string { return g.yielder + g.fill(".Yield($int)\n") }},
+		{when(g.iterator != nil, 20), g.yieldStatement},
 		{when(len(callees) > 0, 5), func() string { return g.bind(pick(g, callees)) }},
 		{when(g.current > 0 && g.suspends(), 1), g.recursion},
 		{5, g.deferStatement},
@@ -51,6 +52,7 @@ func (g *generator) statement() string {
 		{when(nests, 6), g.ifStatement},
 		{when(nests, 5), g.forStatement},
 		{when(nests, 8), g.rangeStatement},
+		{when(nests, 7), g.rangeFunction},
 		{when(nests, 3), g.switchStatement},
 		{when(nests, 2), g.typeSwitch},
 		{when(nests, 2), g.selectStatement},
@@ -106,7 +108,7 @@ func (g *generator) commaOK() string {
 }
 
 func (g *generator) localDeclaration() string {
-	if g.oneIn(2) {
+	if g.firstIterator > 0 || g.oneIn(2) { // an iterator that traces a value of a local type is not lowered
 		v := g.declare(intType)
 		v.constant = true
 		return fmt.Sprintf("const %s = %d\n", v.name, g.intn(9))

@@ -179,6 +179,16 @@ var twins = []*twin{
 		),
 	},
 	{
+		name:   "Iterator",
+		shared: "func NAMETwice(n int) func(func(int) bool) {\nreturn func(yield func(int) bool) { NAME(n)(yield); NAME(n + 1)(yield) }\n}",
+		variants: []string{
+			"func NAME(n int) func(func(int) bool) { return func(yield func(int) bool) { yield(n) } }",
+			"func NAME(n int) func(func(int) bool) { return func(yield func(int) bool) { defer keep(&n); yield(-n) } }",
+			"var NAME = func(int) func(func(int) bool) { return func(func(int) bool) {} }",
+		},
+		statements: []string{"for twin := range NAME($int) {\n$wait\nsee($id, twin)\n}\n", "for twin := range NAMETwice($int) {\n$wait\nsee($id, twin)\n$block\n}\n"},
+	},
+	{
 		name: "Source",
 		variants: []string{
 			task + "NAME(y *coro.Yielder[int], n int) {}",

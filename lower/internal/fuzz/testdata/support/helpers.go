@@ -5,6 +5,7 @@ import (
 	"iter"
 	"maps"
 	"regexp"
+	"slices"
 	"time"
 
 	"example/lib"
@@ -63,6 +64,7 @@ func rescue(id int)          { see(id, recover()) }
 func store[T any](p *T, v T) int { *p = v; return 1 }
 func boxed[T any](v T) any       { return v }
 func ignore[T any](T) int        { return 0 }
+func opaque[F any](f F) F        { return f }
 func sum(a, b int) int           { return a + 2*b }
 func clip(s string) string       { return s[max(0, len(s)-5):] }
 func digit(n int) string         { return string(rune('0' + n&7)) }
@@ -108,7 +110,7 @@ func pairUnless(ok bool) *pair {
 // filled returns a closed channel that holds values.
 func filled(values ...int) chan int {
 	ch := make(chan int, len(values))
-	for _, v := range values {
+	for v := range slices.Values(values) {
 		ch <- v
 	}
 	close(ch)
