@@ -3,6 +3,7 @@ package resume
 import (
 	"cmp"
 	"fmt"
+	"iter"
 	"slices"
 	"strings"
 )
@@ -99,26 +100,32 @@ func (p *Program) Match(saved *Saved, lenient bool) (Match, *Mismatch) {
 	}
 	var first *Mismatch
 	for _, same := range rulesFor(saved, lenient) {
-		for _, f := range t.frames {
-			if saved.InLiteral != (f.Literal != "") {
-				continue
+		for f, state := range t.statesFor(saved, same) {
+			m, why := p.fit(saved, f, state, lenient)
+			if why == nil {
+				return m, nil
 			}
-			for state := range f.States {
-				if place := &f.States[state]; family(place.Kind) != family(saved.Kind) || !same(saved, place) {
-					continue
-				}
-				m, why := p.fit(saved, f, state, lenient)
-				if why == nil {
-					return m, nil
-				}
-				first = cmp.Or(first, why)
-			}
+			first = cmp.Or(first, why)
 		}
 		if first != nil && family(saved.Kind) == Call {
 			break // a weaker rule must not move a wait that a stronger one has found
 		}
 	}
 	return Match{}, cmp.Or(first, placeGone(saved))
+}
+
+// statesFor yields the states of t that a rule takes for the place of saved.
+func (t *task) statesFor(saved *Saved, same rule) iter.Seq2[*Frame, int] {
+	return func(yield func(*Frame, int) bool) {
+		for _, f := range t.frames {
+			for state := range f.States {
+				place := &f.States[state]
+				if saved.InLiteral == (f.Literal != "") && family(place.Kind) == family(saved.Kind) && same(saved, place) && !yield(f, state) {
+					return
+				}
+			}
+		}
+	}
 }
 
 func placeGone(saved *Saved) *Mismatch {

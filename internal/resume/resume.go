@@ -158,6 +158,9 @@ type Place struct {
 
 	// Flag is the bool field that tells whether a Defer is pending.
 	Flag string
+	// Frame is set in the place of Flag for a deferred call that waits. That field holds the call's
+	// frame, which has not begun, or nil if it is not pending.
+	Frame string
 	// Child is the field in which the callee's frame is embedded, if it is.
 	Child string
 	// Direct is the Struct of the callee, if the code relies on it. It is in the same package.

@@ -19,6 +19,7 @@
 package catalog
 
 import (
+	"go/ast"
 	"go/token"
 	"go/types"
 	"slices"
@@ -37,6 +38,7 @@ type Package struct {
 	// Name is the import path, or "main".
 	Name        string
 	Tasks       map[*ir.Task][]*Struct
+	Structs     []*Struct                // of all Tasks, in order
 	Listings    map[*typed.File]*Listing // for each file that has an output
 	Diagnostics []diag.Diagnostic
 }
@@ -44,6 +46,11 @@ type Package struct {
 // A Struct describes the frame of a task or a literal, or the captures of a closure.
 type Struct struct {
 	resume.Frame
+	// Source is the task, and Body that of the function or literal in it.
+	Source *check.Task
+	Body   *ast.BlockStmt
+	// IsValue reports the frame of a literal that is also a closure.
+	IsValue bool
 	// Positions are those of the States, and Types those of the Variables.
 	Positions []token.Position
 	Types     []types.Type
@@ -78,6 +85,7 @@ func Describe(p *check.Package, files []*typed.File, tasks []*ir.Task, plan *fra
 	for _, t := range tasks {
 		if layouts := plan.Frames(t); layouts != nil {
 			d.out.Tasks[t] = d.describeTask(checked[t.Task], t, layouts)
+			d.out.Structs = append(d.out.Structs, d.out.Tasks[t]...)
 		}
 	}
 	for _, file := range p.Files {

@@ -47,8 +47,8 @@ type frameDescriber struct {
 	lent    map[*ir.Var]bool
 }
 
-func (d *taskDescriber) newStruct(name, literal string) *Struct {
-	s := &Struct{Frame: resume.Frame{Package: d.out.Name, Task: d.task.Name, Literal: literal, Struct: name}}
+func (d *taskDescriber) newStruct(name, literal string, body *ast.BlockStmt) *Struct {
+	s := &Struct{Frame: resume.Frame{Package: d.out.Name, Task: d.task.Name, Literal: literal, Struct: name}, Source: d.task, Body: body}
 	if literal == "" {
 		s.Was, s.Restart = d.earlierNames(d.task.Func), d.task.Restart
 	}
@@ -58,7 +58,7 @@ func (d *taskDescriber) newStruct(name, literal string) *Struct {
 func (d *taskDescriber) describeFrame(l *frame.Layout) *Struct {
 	literal := strings.TrimPrefix(strings.TrimPrefix(l.Name, d.task.Name), ".")
 	f := &frameDescriber{
-		taskDescriber: d, Struct: d.newStruct(d.structs.FrameName(l.Func), literal), layout: l,
+		taskDescriber: d, Struct: d.newStruct(d.structs.FrameName(l.Func), literal, d.task.Funcs[l.Index].Body), layout: l,
 		names: d.nameVariables(l.Func), indexes: map[entry]int{}, lent: lentVariables(l),
 	}
 	f.States, f.Defers = make([]resume.Place, len(l.States)), make([]resume.Place, len(l.Defers))

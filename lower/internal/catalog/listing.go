@@ -27,6 +27,8 @@ type Listing struct {
 	Types  []Type
 	Funcs  []Func
 	Errors []Error
+	// Values names the functions that its sources use as values, whichever output lists them.
+	Values []string
 }
 
 // A Type is a defined type at package level.
@@ -66,14 +68,17 @@ type lister struct {
 	*Listing
 	output *typed.File
 	listed map[string]bool
-	// listedDefers are the calls that go on a frame's list of defers.
-	listedDefers map[ast.Node]bool
+	// listedDefers are the calls that go on a frame's list of defers, and polls those of Until and UntilTimeout.
+	listedDefers, polls map[ast.Node]bool
 }
 
 // list returns the Listing for the output of file.
 func (d *describer) list(file *typed.File) *Listing {
-	l := &lister{d, new(Listing), file, map[string]bool{}, map[ast.Node]bool{}}
+	l := &lister{d, new(Listing), file, map[string]bool{}, map[ast.Node]bool{}, map[ast.Node]bool{}}
 	for _, t := range d.Tasks {
+		for call, s := range t.Suspensions {
+			l.polls[call] = s.Op.Polls()
+		}
 		for _, fn := range t.Funcs {
 			for _, stmt := range fn.Defers {
 				l.listedDefers[stmt.Call] = fn.Repeats
@@ -176,16 +181,20 @@ func (l *lister) addMentions(file *typed.File) {
 	}
 }
 
-// isValue reports whether the function at cursor may be kept. A deferred call in a loop keeps its function.
+// isValue reports whether the function at cursor may be kept. A deferred call in a loop keeps its function,
+// and a wait for a condition keeps only the receiver.
 func (l *lister) isValue(cursor inspector.Cursor) bool {
 	cursor = cursor.UnparenEnclosing()
 	if kind := cursor.ParentEdgeKind(); kind == edge.IndexExpr_X || kind == edge.IndexListExpr_X {
 		cursor = cursor.Parent().UnparenEnclosing()
 	}
-	if cursor.ParentEdgeKind() != edge.CallExpr_Fun {
-		return true
+	switch parent := cursor.Parent().Node(); cursor.ParentEdgeKind() {
+	case edge.CallExpr_Fun:
+		return l.listedDefers[parent]
+	case edge.CallExpr_Args:
+		return !l.polls[parent]
 	}
-	return l.listedDefers[cursor.Parent().Node()]
+	return true
 }
 
 func (l *lister) addMention(id *ast.Ident, fn *types.Func, syntax ast.Node) {
@@ -204,10 +213,11 @@ func (l *lister) addMention(id *ast.Ident, fn *types.Func, syntax ast.Node) {
 	}
 	source := l.sourceOf(declared)
 	isDeclared := f.Form != MethodExpression && f.TypeArgs == nil && fn == fn.Origin() && (f.Receiver == nil || !types.IsInterface(f.Receiver))
-	if isDeclared && source != nil && inEveryBuild(source) || len(f.TypeArgs) != fn.Origin().Signature().TypeParams().Len() {
+	if len(f.TypeArgs) != fn.Origin().Signature().TypeParams().Len() || f.Receiver != nil && !l.canSpell(f.Receiver) ||
+		slices.ContainsFunc(f.TypeArgs, func(t types.Type) bool { return !l.canSpell(t) }) {
 		return
 	}
-	if (f.Receiver == nil || l.canSpell(f.Receiver)) && !slices.ContainsFunc(f.TypeArgs, func(t types.Type) bool { return !l.canSpell(t) }) {
+	if l.Values = append(l.Values, funcName(f)); !isDeclared || source == nil || !inEveryBuild(source) {
 		l.addFunc(f)
 	}
 }
