@@ -25,7 +25,7 @@ const maxSteps = 24
 
 // Root returns the path of a root of type t.
 func Root(t reflect.Type) Path {
-	if name := baseName(named(t)); name != "" {
+	if name := BaseName(named(t)); name != "" {
 		return Path{}.then(name)
 	}
 	return Path{}.then("root")

@@ -63,6 +63,14 @@ func notOptedIn(frame reflect.Type) *Problem {
 	}
 }
 
+// PlainFunc returns the full name of the code at pc, if that is a package-level function. Its
+// value holds no data, so it can be kept and compared although the catalog does not know it.
+func PlainFunc(pc uintptr) (string, bool) {
+	name := runtime.FuncForPC(pc).Name()
+	pkg, rest, _ := strings.Cut(name[strings.LastIndex(name, "/")+1:], ".")
+	return name, rest != "" && !strings.ContainsAny(rest, ".-[") && pkg != "reflect" // whose stubs stand for closures
+}
+
 // UnknownFunc is the Problem of a function value that the catalog does not know, whose code is at pc.
 func UnknownFunc(pc uintptr) *Problem {
 	name := "this function value"
@@ -74,8 +82,8 @@ func UnknownFunc(pc uintptr) *Problem {
 		}
 	}
 	return &Problem{
-		What: name + " is a closure made outside a task, or was made in a package without //coro:state",
-		Fix:  "make it inside a task, use a named function or a method value in a //coro:state package, or " + tagIt,
+		What: name + " is a closure made outside a task, or a method value that no //coro:state package has made",
+		Fix:  "make it inside a task, use a named function or a method value, or " + tagIt,
 	}
 }
 

@@ -52,7 +52,8 @@ func runtimeProblem(path, name string) *Problem {
 		return nil
 	}
 	switch path + "." + name {
-	case "internal/fiber.Stack", "internal/engine.fiberOf", "internal/generator.fiberFrame":
+	case "internal/fiber.Stack", "internal/generator.fiberFrame",
+		"internal/engine.fiberOf", "internal/engine.borrowFrame", "internal/engine.unaskedFiber":
 		return &Problem{Busy: true, What: "a fiber's stack cannot be copied", Fix: "make its function a //coro:task, or wait until it has ended"}
 	case "coro.job":
 		return &Problem{Busy: true, What: "an Offload is under way", Fix: "do the work within the Tick, or wait until it has ended"}
@@ -100,7 +101,7 @@ func applyRuntimeRules(owner *Type, declared reflect.StructField, f *Field) {
 	} else if !owner.Runtime {
 		return
 	}
-	switch name := strings.TrimPrefix(t.PkgPath(), runtimePath) + "." + baseName(t) + "." + f.Name; {
+	switch name := strings.TrimPrefix(t.PkgPath(), runtimePath) + "." + BaseName(t) + "." + f.Name; {
 	case skippedFields[name]:
 		f.Role = Skipped
 	case name == "internal/engine.metadata.unhooks":
@@ -115,5 +116,5 @@ func applyRuntimeRules(owner *Type, declared reflect.StructField, f *Field) {
 
 // isFreedByDefer reports a pointer that a task of package coro still has after its defer has let go of it.
 func isFreedByDefer(t reflect.Type) bool {
-	return t.Kind() == reflect.Pointer && isRuntime(t.Elem()) && (baseName(t.Elem()) == "Waiter" || baseName(t.Elem()) == "job")
+	return t.Kind() == reflect.Pointer && isRuntime(t.Elem()) && (BaseName(t.Elem()) == "Waiter" || BaseName(t.Elem()) == "job")
 }

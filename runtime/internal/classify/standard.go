@@ -28,7 +28,7 @@ func standardKind(t reflect.Type) (Kind, bool) {
 
 // neverState returns the Problem of a type that no option can make state, or nil.
 func neverState(t reflect.Type) *Problem {
-	path, name := t.PkgPath(), baseName(t)
+	path, name := t.PkgPath(), BaseName(t)
 	switch t.Kind() {
 	case reflect.Chan:
 		return &Problem{What: "a Go channel is not state", Fix: "use a coro.Chan, or " + tagIt}
@@ -53,8 +53,8 @@ func isSocket(name string) bool {
 	return strings.HasSuffix(name, "Conn") || strings.HasSuffix(name, "Listener") || name == "pipe"
 }
 
-// baseName returns t's name without type arguments.
-func baseName(t reflect.Type) string {
+// BaseName returns t's name without type arguments.
+func BaseName(t reflect.Type) string {
 	name, _, _ := strings.Cut(t.Name(), "[")
 	return name
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/corogen/corogen/runtime/internal/pool"
 	"github.com/corogen/corogen/runtime/internal/slots"
 	"github.com/corogen/corogen/runtime/internal/trace"
 	"github.com/corogen/corogen/runtime/internal/unwind"
@@ -44,7 +45,8 @@ const (
 )
 
 // A pooled frame keeps a list of up to maxSpareArms arms. A longer list waits in
-// longArms, which the collector empties.
+// longArms, which the collector empties. While there are checkpoints, which may know a
+// list, each stays with its frame.
 const maxSpareArms = 32
 
 var longArms = sync.Pool{New: func() any { return new([]arm) }}
@@ -58,7 +60,7 @@ func (j *join) init(rule rule) {
 
 // Add gives the combinator one more arm.
 func (j *join) Add(t Claim) {
-	if len(j.arms) == maxSpareArms {
+	if len(j.arms) == maxSpareArms && !pool.HasHolds() {
 		j.long = longArms.Get().(*[]arm)
 		j.arms, *j.long = append((*j.long)[:0], j.arms...), j.arms
 		clear(*j.long)
@@ -148,7 +150,7 @@ func (j *join) reset(c *Co) {
 	}
 	arms := j.arms
 	clear(arms)
-	if j.long != nil {
+	if j.long != nil && !pool.HasHolds() {
 		*j.long, arms = arms, *j.long
 		longArms.Put(j.long)
 	}

@@ -29,5 +29,9 @@ func HasPostedFunc(s *Scheduler) bool {
 //go:noinline
 func IsUnused(c Claim) bool { return c.ticket != nil && c.ticket.gen == c.gen }
 
-// IsUnspent reports whether w can still end a Park.
+// IsUnspent reports whether w can still end a Park. The state of a spent one may be in use on
+// another goroutine, which is harmless in the same way.
+//
+//go:norace
+//go:noinline
 func IsUnspent(w Waker) bool { return w.state != nil && w.state.gen == w.gen }

@@ -17,6 +17,8 @@ type wakerState struct {
 	woken  bool        // before the Park
 	parked bool        // and not woken yet
 	next   *wakerState // among the spares
+
+	lastGen uint64 // the highest gen so far, which a rollback does not rewind
 }
 
 // Waker returns a new waker for the coroutine.
@@ -32,7 +34,8 @@ func (c *Co) Waker() Waker {
 }
 
 func (w *wakerState) release() {
-	w.gen++
+	w.lastGen++
+	w.gen = w.lastGen
 	w.woken, w.parked = false, false
 	w.next, w.s.spareWakers = w.s.spareWakers, w
 }

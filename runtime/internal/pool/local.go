@@ -106,7 +106,11 @@ func (l *Local) put(sample any, item unsafe.Pointer) {
 		b.reserve()
 		b.pool = find(sample)
 	}
-	b.key, b.depth = key, b.pool.depth
+	if b.depth = b.pool.depth(); b.depth == 0 { // the item may have a Hold
+		b.pool.overflow(item)
+		return
+	}
+	b.key = key
 	l.opened |= 1 << i
 	b.held.push(item)
 }

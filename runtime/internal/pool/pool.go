@@ -18,6 +18,7 @@
 //
 //   - A value is in one level at a time, or belongs to whoever got it.
 //   - The stock keeps about stockBytes, or what [Reserve] asked for if that is more.
+//   - A value that has a [Hold] is in no level, also after its Put.
 //   - A value comes back as it was put. The caller clears what must not be kept.
 package pool
 
@@ -25,6 +26,7 @@ import (
 	"reflect"
 	"runtime"
 	"sync"
+	"sync/atomic"
 	"unsafe"
 )
 
@@ -39,14 +41,24 @@ type pool struct {
 	key    unsafe.Pointer
 	next   *pool
 	caches []cache // by processor
-	depth  uint    // how many items a cache may hold
 	size   int     // of a value, in bytes
+	// limit is how many items a cache may hold. It is 0 while there are holds, so that every
+	// Put then reaches the lock.
+	limit atomic.Uintptr
 
 	mu      sync.Mutex
 	stock   []unsafe.Pointer
 	keep    int       // how many items the stock keeps
 	surplus sync.Pool // of *batch
+
+	holds      map[unsafe.Pointer]*Hold
+	spareHolds []*Hold
 }
+
+func (p *pool) depth() uint { return uint(p.limit.Load()) }
+
+// fullDepth is the depth while there are no holds.
+func (p *pool) fullDepth() uintptr { return uintptr(min(max(cacheBytes/p.size, 1), cacheLen)) }
 
 type cache struct {
 	n     uint
@@ -79,7 +91,7 @@ var emptyBatches = sync.Pool{New: func() any { return new(batch) }}
 func newPool(key unsafe.Pointer, size uintptr) *pool {
 	p := &pool{key: key, size: max(int(size), 1)}
 	p.caches = make([]cache, max(runtime.GOMAXPROCS(0), runtime.NumCPU()))
-	p.depth = uint(min(max(cacheBytes/p.size, 1), cacheLen))
+	p.limit.Store(p.fullDepth())
 	p.keep = max(stockBytes/max(p.size, 16), 1)
 	return p
 }
@@ -127,7 +139,7 @@ func put(sample any, item unsafe.Pointer) {
 		p = find(sample)
 	}
 	if id := pin(); id < uint(len(p.caches)) {
-		if c := &p.caches[id]; c.n < p.depth {
+		if c := &p.caches[id]; c.n < p.depth() {
 			c.push(item)
 			unpin()
 			return
@@ -140,7 +152,7 @@ func put(sample any, item unsafe.Pointer) {
 // putAll is put for the items of from, which it empties.
 func (p *pool) putAll(from *cache) {
 	if id := pin(); id < uint(len(p.caches)) {
-		if c := &p.caches[id]; c.n+from.n <= p.depth {
+		if c := &p.caches[id]; c.n+from.n <= p.depth() {
 			c.n += uint(copy(c.items[c.n:], from.items[:from.n]))
 			from.empty()
 		}
@@ -167,7 +179,7 @@ func (p *pool) refill() unsafe.Pointer {
 	if id := pin(); id < uint(len(p.caches)) {
 		c := &p.caches[id]
 		// Leave room in the cache for Puts, and one item in the stock for the caller.
-		end := min(max(c.n, p.depth*3/4), c.n+uint(len(p.stock))-1)
+		end := min(max(c.n, p.depth()*3/4), c.n+uint(len(p.stock))-1)
 		c.n += uint(p.take(c.items[c.n:end]))
 	}
 	unpin()
@@ -195,8 +207,17 @@ func (p *pool) overflow(item unsafe.Pointer) {
 func (p *pool) store(from *cache) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.stock = append(p.stock, from.items[:from.n]...)
+	if len(p.holds) == 0 {
+		p.stock = append(p.stock, from.items[:from.n]...)
+	} else {
+		p.stockUnheld(from.items[:from.n])
+	}
 	from.empty()
+	p.trim()
+}
+
+// trim moves what the stock does not keep to the surplus.
+func (p *pool) trim() {
 	for size := min(batchLen, p.keep); len(p.stock) >= p.keep+size; {
 		b := emptyBatches.Get().(*batch)
 		b.n = p.take(b.items[:size])
@@ -218,7 +239,7 @@ func (p *pool) take(dst []unsafe.Pointer) int {
 func Reserve(sample any, n int) {
 	t := reflect.TypeOf(sample).Elem()
 	p := find(sample)
-	n += len(p.caches) * int(p.depth) // these may be stranded on other processors
+	n += len(p.caches) * int(p.fullDepth()) // these may be stranded on other processors
 
 	p.mu.Lock()
 	defer p.mu.Unlock()

@@ -19,8 +19,9 @@
 // # Invariants
 //
 //   - Slot 0 is never taken, and means no coroutine.
-//   - No ID is given out twice. A slot whose generations have run out is never free
-//     again, and a page that was given back returns with a later generation than any it had.
+//   - No ID is given out twice, also after a [Restore]. A slot whose generations have run out is
+//     never free again, and a page that was given back returns with a later generation
+//     than any it had.
 //   - Every other slot is taken, or in the free list once, or in a page that was given back.
 //
 // A Table belongs to one goroutine at a time.
@@ -76,6 +77,7 @@ type Table struct {
 	pages     []*page
 	free      uint32 // the first free slot, or 0
 	vacancies []vacancy
+	floors    []uint32 // by slot, the least generation that no undone future has used; see Restore
 }
 
 // A vacancy is a page that was given back.
@@ -122,6 +124,9 @@ func (t *Table) Take(pos uint32) ID {
 // Release gives up a slot, whose entry is e.
 func (t *Table) Release(slot uint32, e *Entry) {
 	e.gen++
+	if uint(slot) < uint(len(t.floors)) {
+		e.gen = max(e.gen, t.floors[slot])
+	}
 	if e.gen != lastGen {
 		e.Pos, t.free = t.free, slot
 	}
