@@ -25,19 +25,19 @@ type groupWaitFrame struct {
 	state uint8
 }
 
-func /*line group.go:79*/ (f *groupWaitFrame) Resume(co *abi.Co) abi.Status {
+func /*line group.go:83*/ (f *groupWaitFrame) Resume(co *abi.Co) abi.Status {
 	for {
 		if f.state == 0 { // the top of the loop
-//line group.go:80
+//line group.go:84
 			if f.g.Len() <= 0 {
 				return abi.Done
 			}
 			// a Replace wakes the waiters too, but fills the group again
 			f.state = 1
 			callee := abi.Get[parkInFrame](co)
-//line group.go:81
+//line group.go:85
 			callee.w = f.g.core().Await(engine.Waker((*Co)(co).Waker()))
-//line group.go:81
+//line group.go:85
 			if status := co.Call(callee); status != abi.Done {
 				return status
 			}
@@ -47,7 +47,7 @@ func /*line group.go:79*/ (f *groupWaitFrame) Resume(co *abi.Co) abi.Status {
 	}
 } /*line group_coro.go:48:1*/
 
-var groupWaitTable = abi.Table{Task: "Group.Wait", File: "group.go", Line: 79, Span: 4, Waits: []abi.Wait{{Line: 2, Call: "parkIn(co, g.core().Await(engine.Waker(co.Waker())))"}}}
+var groupWaitTable = abi.Table{Task: "Group.Wait", File: "group.go", Line: 83, Span: 4, Waits: []abi.Wait{{Line: 2, Call: "parkIn(co, g.core().Await(engine.Waker(co.Waker())))"}}}
 
 func (f *groupWaitFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *groupWaitFrame) Trace(t *abi.Trace) { groupWaitTable.Trace(t, int(f.state)) }
@@ -69,14 +69,14 @@ type parkInFrame struct {
 	state    uint8
 }
 
-func /*line group.go:88*/ (f *parkInFrame) Resume(co *abi.Co) abi.Status {
+func /*line group.go:92*/ (f *parkInFrame) Resume(co *abi.Co) abi.Status {
 	switch f.state {
 	case 0:
 		f.deferred, f.state = true, 1
-//line group.go:90
+//line group.go:94
 		return co.Park(abi.Waker(Waker(f.w.Waker)))
 	case 1: // after co.Park(Waker(w.Waker))
-//line group.go:91
+//line group.go:95
 		f.Unwind(nil)
 		return abi.Done
 	default: // a deferred call has recovered
@@ -84,17 +84,17 @@ func /*line group.go:88*/ (f *parkInFrame) Resume(co *abi.Co) abi.Status {
 	}
 } /*line group_coro.go:85:1*/
 
-func /*line group.go:88*/ (f *parkInFrame) Unwind(u *abi.Unwinding) {
+func /*line group.go:92*/ (f *parkInFrame) Unwind(u *abi.Unwinding) {
 	f.state = 2
 	if f.deferred {
 		f.deferred = false
-//line group.go:89
+//line group.go:93
 		defer f.w.Free()
 	}
 	u.Raise()
 } /*line group_coro.go:95:1*/
 
-var parkInTable = abi.Table{Task: "parkIn", File: "group.go", Line: 88, Span: 3, Waits: []abi.Wait{{Line: 2, Call: "co.Park(Waker(w.Waker))"}}}
+var parkInTable = abi.Table{Task: "parkIn", File: "group.go", Line: 92, Span: 3, Waits: []abi.Wait{{Line: 2, Call: "co.Park(Waker(w.Waker))"}}}
 
 func (f *parkInFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *parkInFrame) Trace(t *abi.Trace) { parkInTable.Trace(t, int(f.state)) }

@@ -27,10 +27,10 @@ type handleWaitFrame struct {
 	state    uint8
 }
 
-func /*line handle.go:34*/ (f *handleWaitFrame) Resume(co *abi.Co) abi.Status {
+func /*line handle.go:42*/ (f *handleWaitFrame) Resume(co *abi.Co) abi.Status {
 	switch f.state {
 	case 0:
-//line handle.go:35
+//line handle.go:43
 		if f.h.Done() {
 			break
 		}
@@ -40,12 +40,12 @@ func /*line handle.go:34*/ (f *handleWaitFrame) Resume(co *abi.Co) abi.Status {
 	case 2: // a deferred call has recovered
 		return abi.Done
 	}
-//line handle.go:41
+//line handle.go:49
 	f.Unwind(nil)
 	return abi.Done
 } /*line handle_coro.go:46:1*/
 
-func /*line handle.go:34*/ (f *handleWaitFrame) Unwind(u *abi.Unwinding) {
+func /*line handle.go:42*/ (f *handleWaitFrame) Unwind(u *abi.Unwinding) {
 	f.state = 2
 	if f.deferred {
 		f.deferred = false
@@ -55,7 +55,7 @@ func /*line handle.go:34*/ (f *handleWaitFrame) Unwind(u *abi.Unwinding) {
 	u.Raise()
 } /*line handle_coro.go:56:1*/
 
-var handleWaitTable = abi.Table{Task: "Handle.Wait", File: "handle.go", Line: 34, Span: 7, Waits: []abi.Wait{{Line: 6, Call: "co.Park(Waker(w.Waker))"}}}
+var handleWaitTable = abi.Table{Task: "Handle.Wait", File: "handle.go", Line: 42, Span: 7, Waits: []abi.Wait{{Line: 6, Call: "co.Park(Waker(w.Waker))"}}}
 
 func (f *handleWaitFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *handleWaitFrame) Trace(t *abi.Trace) { handleWaitTable.Trace(t, int(f.state)) }

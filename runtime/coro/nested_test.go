@@ -304,3 +304,28 @@ coroutine: waiting for arms for 1s
     coroutine in group "guard": sleeping for 1s, 750ms left, paused
 `)
 }
+
+func TestAWorldGivesBackItsTimersAfterASpike(t *testing.T) {
+	s := coro.NewScheduler()
+	defer s.Close()
+	world := s.NewGroup()
+	world.SetSpeed(2)
+	sleeper := world.Start(coro.SleepTask(2 * 1000 * frame))
+	wave := world.NewGroup()
+	for range 50_000 {
+		wave.Start(coro.SleepTask(time.Hour))
+		world.Start(coro.SleepTask(time.Second))
+	}
+	ticks(s, 1)
+	wave.Cancel()
+	ticks(s, 999)
+	verify(t, s)
+	withGroups := heapBytes()
+	equal(t, "early", sleeper.Done(), false)
+	ticks(s, 1)
+	equal(t, "on time", sleeper.Done(), true)
+	runtime.KeepAlive(wave)
+	if kept := withGroups - heapBytes(); kept > 100_000 {
+		t.Errorf("the groups keep %d bytes", kept)
+	}
+}

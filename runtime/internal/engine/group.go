@@ -273,7 +273,7 @@ func (g *Group) cancel(how flags) *unwind.Panic {
 	if how == aborting {
 		first, later = 0, aborting
 	}
-	for passOver := first; ; passOver = later {
+	for passOver := first; g.len > 0; passOver = later {
 		from := len(s.cancelRequests)
 		g.eachHead(func(slot uint32) {
 			if s.record(slot).flags&passOver == 0 && !g.coversAncestor(slot) {
@@ -281,13 +281,14 @@ func (g *Group) cancel(how flags) *unwind.Panic {
 			}
 		})
 		if len(s.cancelRequests) == from {
-			return s.afterCancel(before)
+			break
 		}
 		if g.firstInner != nil || g.guests != nil {
 			s.sortByAge(s.cancelRequests[from:])
 		}
 		s.runCancels(from)
 	}
+	return s.afterCancel(before)
 }
 
 // CancelOn posts a Cancel when ctx ends, after which the group and those inside it start nothing.
