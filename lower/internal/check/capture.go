@@ -61,16 +61,16 @@ func (t *Task) LifetimeOf(lit *ast.FuncLit) (Lifetime, *ast.CallExpr) {
 		}
 		return Momentary, nil
 	}
-	if call, index := t.argumentOf(lit); call != nil && index == len(call.Args)-len(t.MethodArgs(call)) {
-		switch op := t.Op(call); {
-		case op.Polls():
-			if t.Suspensions[call] != nil {
-				return Momentary, nil
-			}
-		case op.MakesTask(), op == intrinsic.UntilTask:
+	if call, _ := t.argumentOf(lit); call != nil && !t.Postponed(call) && (t.Op(call).MakesTask() || ast.Unparen(t.Condition(call)) == ast.Expr(lit)) {
+		switch s := t.Suspensions[call]; {
+		case s == nil:
 			if waiter := t.awaiterOf(call); waiter != nil {
 				return Scoped, waiter
 			}
+		case s.Op.Polls(), s.Guarded != nil:
+			return Momentary, nil
+		default:
+			return Scoped, call
 		}
 	}
 	return Unbounded, nil
@@ -94,7 +94,7 @@ func (t *Task) awaiterOf(e ast.Expr) *ast.CallExpr {
 			}
 		}
 	}
-	if call, _ := t.argumentOf(e); call != nil && t.Suspensions[call] != nil && t.Op(call).RunsTasks() {
+	if call, _ := t.argumentOf(e); call != nil && t.Suspensions[call] != nil && t.Op(call).RunsTasks() && !t.Postponed(call) {
 		return call
 	}
 	return nil
@@ -189,7 +189,9 @@ func (t *Task) capture(v *types.Var, at ast.Node) {
 			// No closure is made for a literal that is only called. Each call passes v instead, so
 			// v is needed wherever the calls are.
 			for _, call := range t.calls[lit] {
-				if known.Changes {
+				if known.Changes && t.isListedCleanup(call) {
+					known.Escapes = cmp.Or(known.Escapes, "it changes, and a call that is deferred in a loop captures it")
+				} else if known.Changes {
 					t.lend(v, call)
 				}
 				t.capture(v, call)

@@ -72,6 +72,8 @@ type Func struct {
 	// Defers are its defer statements. Repeats reports that one may run twice.
 	Defers  []*ast.DeferStmt
 	Repeats bool
+	// Deferred reports a literal that a defer statement calls.
+	Deferred bool
 }
 
 // A Suspension is a call that may suspend. If none of Op, Callee and Literal is set, the
@@ -82,6 +84,8 @@ type Suspension struct {
 	Literal *Func        // or the literal
 	// Sequence is set instead if the call passes an iterator's yield on.
 	Sequence *Sequence
+	// Guarded is the task of an Unless whose work its caller does.
+	Guarded *Task
 	// Borrows are variables to which the callee holds pointers until it ends.
 	Borrows []*types.Var
 }
@@ -94,10 +98,11 @@ type Package struct {
 	// State is nil unless the package has //coro:state.
 	State *State
 
-	byFunc    map[*types.Func]*Task
-	functions map[*types.Func]function
-	retains   map[retention]bool // what mayRetain has found
-	iterators *iterators
+	byFunc        map[*types.Func]*Task
+	byConstructor map[*types.Func]*Task // made when it is first needed
+	functions     map[*types.Func]function
+	retains       map[retention]bool // what mayRetain has found
+	iterators     *iterators
 }
 
 // function is the declaration of any function of the package.
@@ -191,6 +196,7 @@ func (t *Task) complete() {
 	t.findDefers()
 	t.markSplits()
 	t.findSequences()
+	t.findGuards()
 	t.findCaptures()
 	t.compareBuilds()
 }
@@ -205,10 +211,14 @@ func (t *Task) Lowered() bool { return !t.refused && len(t.Fibers) == 0 }
 // otherwise nil. The two files must be generated together and be in the same builds.
 func (t *Task) Sibling(call *ast.CallExpr) *Task {
 	other := t.pkg.byFunc[typeutil.StaticCallee(t.info, call).Origin()]
-	if other == nil || t.Facts.Differs(call.Fun) || other.File.Constraint != t.File.Constraint || other.File.IsTest() != t.File.IsTest() {
+	if !t.reliesOn(other, call) {
 		return nil
 	}
 	return other
+}
+
+func (t *Task) reliesOn(other *Task, call *ast.CallExpr) bool {
+	return other != nil && !t.Facts.Differs(call.Fun) && other.File.Constraint == t.File.Constraint && other.File.IsTest() == t.File.IsTest()
 }
 
 func (t *Task) refuse(at ast.Node, cause, fix string) {

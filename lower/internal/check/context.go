@@ -215,9 +215,9 @@ func (t tracer) suspend(call *ast.CallExpr, co *types.Var, s *Suspension) bool {
 		t.refuseGo(call, co)
 		return false
 	case *ast.DeferStmt:
-		t.refuse(call, "a deferred call suspends, but cancellation runs defers to their end at once",
-			"do the waiting before the task returns, or start it from the defer with co.Scheduler().Start")
-		return false
+		if !t.allowsDeferred(call, co) {
+			return false
+		}
 	}
 	owner := t.enclosingFunc(call)
 	if owner == t.owners[co] {

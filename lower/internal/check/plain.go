@@ -20,7 +20,7 @@ func (p *Package) findPlainTasks() {
 		}
 		visited[t] = true
 		for call, s := range t.Suspensions {
-			if s.Callee == nil {
+			if s.Callee == nil || t.Postponed(call) {
 				continue
 			}
 			if callee := t.Sibling(call); callee != nil {
@@ -30,7 +30,8 @@ func (p *Package) findPlainTasks() {
 				}
 			}
 		}
-		t.Plain = len(t.Suspensions) == 0 && len(t.Funcs) == 1 && t.Shape != task.Generator && !t.sharesContext() && !p.Declared[t.PlainName()]
+		t.Plain = len(t.Suspensions) == 0 && len(t.Funcs) == 1 && t.Shape != task.Generator && !t.sharesContext() &&
+			!t.recoversItself() && !p.Declared[t.PlainName()]
 	}
 	for _, t := range p.Tasks {
 		visit(t)

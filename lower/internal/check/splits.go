@@ -35,6 +35,7 @@ func (t *Task) findDefers() {
 				fn.Repeats = fn.Repeats || t.info.Uses[jump.Label].Pos() < stmt.Pos()
 			}
 		}
+		t.findCleanups(fn)
 	}
 }
 

@@ -180,10 +180,10 @@ func (f *file) fillFrame(made *ir.Var, l *frame.Layout, inputs []*ir.Var) []dst.
 
 // boxesResult reports whether l, a literal given to FuncOf, returns a type that is local to the task.
 func boxesResult(l *frame.Layout) bool {
-	return l.Constructed && len(l.Results) == 1 && l.Homes[l.Results[0].ID].Field.Boxed
+	return l.Constructed && !l.Deferred && len(l.Results) == 1 && l.Homes[l.Results[0].ID].Field.Boxed
 }
 
-// literalConstructor writes the function that stands for a call of Func or FuncOf.
+// literalConstructor writes the function that stands for a call of Func or FuncOf, or for a deferred call.
 func (f *file) literalConstructor(l *frame.Layout) {
 	var inputs []*ir.Var
 	params, typeParams := fields(), f.typeParams(f.task.TypeParams)
@@ -203,7 +203,7 @@ func (f *file) literalConstructor(l *frame.Layout) {
 		if own != nil {
 			typeParams.List = append(typeParams.List, own.List...)
 		}
-	} else if len(l.Results) == 1 {
+	} else if len(l.Results) == 1 && !l.Deferred {
 		packed = func() dst.Expr { return f.typ(l.Results[0].Type) }
 	}
 	name := f.constructorName(l.Func)

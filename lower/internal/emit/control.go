@@ -152,6 +152,8 @@ func (w *writer) describeStart(stmts []structure.Stmt) string {
 
 func (w *writer) describeSection(section *frame.Section) string {
 	switch s, l := section.State, w.layout; {
+	case section.Root == l.Recovered && l.Cleans:
+		return "the deferred calls have run"
 	case section.Root == l.Recovered:
 		return "a deferred call has recovered"
 	case s == nil:
@@ -167,13 +169,13 @@ func (w *writer) describeSection(section *frame.Section) string {
 // joins describes the blocks that flatten labels.
 var joins = map[string]string{
 	"loop": "the top of the loop", "next": "the end of an iteration", "endLoop": "after the loop", "poll": "test the condition",
-	"endIf": "after the if", "endSwitch": "after the switch", "finish": "return",
+	"endIf": "after the if", "endSwitch": "after the switch", "endUnless": "after the Unless", "finish": "return",
 }
 
 func (w *writer) enterSection(enter *structure.Enter) {
 	s := enter.Section.State
 	if s != nil && s.Child != nil {
-		w.passUp(s, callMethod(w.field(s.Child.Name), "Resume", w.ident(w.co)))
+		w.resumeChild(s)
 	}
 	if enter.ResetsState {
 		w.add(assign(w.field("state"), number(0))) // so that the trace of a panic omits the callee

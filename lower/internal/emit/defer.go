@@ -7,12 +7,17 @@ package emit
 //		if f.deferred { f.deferred = false; defer fmt.Println("close", f.door) }
 //		u.Raise()
 //	}
+//
+// It leaves out what is older than a pending call that may wait. The runtime takes that
+// call from NextCleanup, runs it, and then calls Unwind again.
 
 import (
 	"go/token"
+	"slices"
 
 	"github.com/dave/dst"
 
+	"github.com/corogen/corogen/lower/internal/frame"
 	"github.com/corogen/corogen/lower/internal/ir"
 )
 
@@ -20,7 +25,15 @@ func (w *writer) unwind() *method {
 	l, u := w.layout, local("u")
 	w.unwinding = u
 	w.add(assign(w.field("state"), number(l.FinalState)))
+	first := len(w.out)
 	for _, d := range l.Defers {
+		if d.Waits {
+			if older := slices.Clone(w.out[first:]); len(older) > 0 {
+				w.out = w.out[:first]
+				w.add(ifThen(binary(w.variable(d.Pending, ir.Read), token.EQL, w.zero(d.Pending.Type)), older...))
+			}
+			continue
+		}
 		deferral := w.at(d.Pos, &dst.DeferStmt{Call: w.call(d.Call)})
 		if l.DeferList != nil {
 			deferral = w.push(local("u"), deferral)
@@ -33,6 +46,32 @@ func (w *writer) unwind() *method {
 	}
 	w.add(evaluate(run))
 	return &method{layout: l, name: "Unwind", pos: l.Pos, receiver: w.self, param: u, signature: w.takes("Unwinding"), body: block(w.out...)}
+}
+
+// runDefers writes what a frame with deferred calls does before it returns.
+func (w *writer) runDefers() {
+	if w.layout.Cleans {
+		w.add(w.at(w.layout.End, w.returnUnlessDone(callMethod(w.ident(w.co), "RunDefers"))))
+	} else {
+		w.add(w.at(w.layout.End, evaluate(callMethod(w.ident(w.self), "Unwind", w.nilPointerTo("Unwinding")))))
+	}
+}
+
+// nextCleanup writes the method that takes the newest deferred call that may wait.
+func (f *file) nextCleanup(l *frame.Layout) {
+	self := local("f")
+	address := func(v *ir.Var) dst.Expr { return addressOf(selector(f.ident(self), l.Homes[v.ID].Field.Name)) }
+	take := call(f.abi("TakeLast"))
+	if l.DeferList != nil {
+		take = call(f.abi("TakeListed"), address(l.DeferList))
+	}
+	for _, d := range l.Defers {
+		if d.Waits {
+			take.Args = append(take.Args, address(d.Pending))
+		}
+	}
+	signature := func() (dst.Expr, []dst.Expr) { return nil, exprs(f.abi("Frame")) }
+	f.declareMethod(&method{layout: l, name: "NextCleanup", receiver: self, signature: signature, body: oneLine(returns(take))})
 }
 
 // push returns the statement that puts deferral on the frame's list.

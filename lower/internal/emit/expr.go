@@ -33,6 +33,8 @@ func (w *writer) expr(e ir.Expr) dst.Expr {
 		return w.generated(string(e))
 	case ir.Co:
 		return w.sourceCo(e)
+	case ir.Self:
+		return w.ident(w.self)
 	case ir.Constructor:
 		return w.constructorOf(e.Func)
 	case *ir.Closure:

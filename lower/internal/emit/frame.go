@@ -98,8 +98,11 @@ func (f *file) takes(name string) func() (dst.Expr, []dst.Expr) {
 func (f *file) bookkeeping(l *frame.Layout) {
 	f.table(l)
 	first := len(f.decls)
-	if len(l.Results) > 0 && (l.Index == 0 && !l.Task.Iterator || l.Constructed) {
+	if len(l.Results) > 0 && (l.Index == 0 && !l.Task.Iterator || l.Constructed && !l.Deferred) {
 		f.result(l)
+	}
+	if l.Cleans {
+		f.nextCleanup(l)
 	}
 	self, co := local("f"), local("co")
 	release := oneLine(evaluate(call(f.abi("Release"), f.ident(co), f.ident(self))))

@@ -23,7 +23,11 @@ func (w *writer) instruction(in ir.Instr) {
 	case *ir.Eval:
 		w.add(w.at(in.Pos, evaluate(w.call(in.Call))))
 	case *ir.Receive:
-		w.receive(in)
+		if in.From.Unless() != nil {
+			w.receiveUnless(in)
+		} else {
+			w.receive(in)
+		}
 	case *ir.Renew:
 		next := local(in.Var.Name + "Next")
 		w.add(block(define(w.ident(next), w.variable(in.Var, ir.Read)), assign(w.storage(in.Var, ir.Write), addressOf(w.ident(next)))))

@@ -17,6 +17,9 @@ func (f *file) methodsWithSource(l *frame.Layout) []*method {
 	if l.Recovered != nil {
 		methods = append(methods, f.newWriter(l).unwind())
 	}
+	if l.Guards {
+		methods = append(methods, f.newWriter(l).interrupts())
+	}
 	return methods
 }
 
@@ -108,7 +111,7 @@ func (w *writer) terminator(b *ir.Block) {
 	case *ir.Suspend:
 		w.suspend(w.layout.StateOf(end))
 	case *ir.RunDefers:
-		w.add(w.at(w.layout.End, evaluate(callMethod(w.ident(w.self), "Unwind", w.nilPointerTo("Unwinding")))))
+		w.runDefers()
 	case *ir.Return:
 		if l := w.layout; l.Inert && l.Infallible {
 			w.add(assign(w.field("state"), number(l.FinalState)))

@@ -95,9 +95,13 @@ func (w *writer) enter(s *frame.State, fill *dst.AssignStmt) {
 
 // passUp returns from Resume unless run, the status of the callee of s, is Done.
 func (w *writer) passUp(s *frame.State, run dst.Expr) {
+	w.add(w.at(s.Suspend.Pos, w.returnUnlessDone(run)))
+}
+
+func (w *writer) returnUnlessDone(status dst.Expr) dst.Stmt {
 	test := ifThen(binary(w.ident(w.status), token.NEQ, w.abi("Done")), returns(w.ident(w.status)))
-	test.Init = define(w.ident(w.status), run)
-	w.add(w.at(s.Suspend.Pos, test))
+	test.Init = define(w.ident(w.status), status)
+	return test
 }
 
 // prepareCall evaluates the arguments of the call that suspends into s, and returns what runs it.

@@ -32,11 +32,21 @@ func (b *builder) invoke(call *ast.CallExpr, s *check.Suspension, targets []ir.T
 	if s.Sequence == nil {
 		b.order(b.operands(call)...)
 	}
-	var invoked *ir.Invoke
 	switch {
 	case s.Sequence != nil && s.Sequence.Standard != nil:
 		b.forwardStandard(call, s.Sequence)
-		return
+	case s.Guarded != nil:
+		b.guard(call, s.Guarded, targets)
+	default:
+		suspend := b.wait(call, b.invoked(call, s))
+		suspend.Borrows = b.borrowed(s)
+		b.add(&ir.Receive{From: suspend, Targets: targets})
+	}
+}
+
+// invoked describes call, whose operands are ordered.
+func (b *builder) invoked(call *ast.CallExpr, s *check.Suspension) (invoked *ir.Invoke) {
+	switch {
 	case s.Sequence != nil:
 		invoked = b.passYield(call, s.Sequence)
 	case s.Literal != nil:
@@ -50,13 +60,17 @@ func (b *builder) invoke(call *ast.CallExpr, s *check.Suspension, targets []ir.T
 	for result := range b.info.TypeOf(call.Fun).Underlying().(*types.Signature).Results().Variables() {
 		invoked.Results = append(invoked.Results, result.Type())
 	}
-	suspend := b.wait(call, invoked)
+	return invoked
+}
+
+// borrowed returns the variables that must stay where they are for as long as s lasts.
+func (b *builder) borrowed(s *check.Suspension) (vars []*ir.Var) {
 	for _, borrowed := range s.Borrows {
 		if v := b.vars[borrowed]; v != nil && v.Escapes == "" && !v.Indirect {
-			suspend.Borrows = append(suspend.Borrows, v)
+			vars = append(vars, v)
 		}
 	}
-	b.add(&ir.Receive{From: suspend, Targets: targets})
+	return vars
 }
 
 // pass matches args to the parameters of signature, leaving out those in skip.

@@ -22,8 +22,15 @@ import (
 func (b *builder) deferStatement(stmt *ast.DeferStmt) {
 	call := stmt.Call
 	b.order(b.operands(call)...)
-	if b.source.Repeats {
+	switch s := b.Suspensions[call]; {
+	case s != nil:
+		b.deferCleanup(stmt, s)
+		return
+	case b.source.Repeats:
 		b.add(b.pushDefer(stmt))
+		return
+	case b.Recovers(call):
+		b.deferRecover(stmt)
 		return
 	}
 	var function ir.Expr
@@ -41,7 +48,12 @@ func (b *builder) deferStatement(stmt *ast.DeferStmt) {
 		b.materialize(stmt.Pos(), append([]*operand{callee.operand}, args...)...)
 		function = b.function(callee, stmt.Pos())
 	}
-	deferred := ir.Defer{Pending: b.pendingFlag("deferred", stmt.Pos()), Call: callOf(function, args, call), Pos: stmt.Pos()}
+	b.deferCall(stmt, callOf(function, args, call))
+}
+
+// deferCall leaves call, whose operands are stable, to Unwind.
+func (b *builder) deferCall(stmt *ast.DeferStmt, call *ir.Call) {
+	deferred := ir.Defer{Pending: b.pendingFlag("deferred", stmt.Pos()), Call: call, Pos: stmt.Pos()}
 	b.fn.Defers = append(b.fn.Defers, deferred)
 	b.markPending(deferred.Pending, ir.Vars(deferred.Call))
 }
@@ -104,15 +116,24 @@ func setFlag(flag *ir.Var, value string) ir.Instr {
 	return &ir.Assign{Targets: []ir.Target{{Var: flag}}, Values: []ir.Expr{ir.Universe(value)}}
 }
 
-// pushDefer returns the code that puts stmt on the list:
-//
-//	defer fn(x)  =>  { fn2, argument := fn, x; f.defers.Push(func(u *abi.Unwinding) { defer fn2(argument); u.Raise() }) }
-func (b *builder) pushDefer(stmt *ast.DeferStmt) *ir.PushDefer {
+func (b *builder) deferList(stmt *ast.DeferStmt) *ir.Var {
 	if b.fn.DeferList == nil {
 		b.fn.DeferList = b.newVar("defers", b.runtimeType("Defers"), stmt.Pos(), ir.Deferred)
 		b.fn.DeferList.Pinned = true
 	}
-	call := stmt.Call
+	return b.fn.DeferList
+}
+
+// pushDefer returns the code that puts stmt on the list:
+//
+//	defer fn(x)  =>  { fn2, argument := fn, x; f.defers.Push(func(u *abi.Unwinding) { defer fn2(argument); u.Raise() }) }
+func (b *builder) pushDefer(stmt *ast.DeferStmt) *ir.PushDefer {
+	call, list := stmt.Call, b.deferList(stmt)
+	if b.Recovers(call) {
+		co := b.native("coroutine")
+		bound := ir.Binding{Vars: []*ir.Var{co}, Values: []ir.Expr{callMethod(b.runtimeCo(), "Bind")}}
+		return &ir.PushDefer{Pos: stmt.Pos(), List: list, Operands: []ir.Binding{bound}, Call: recovery(co)}
+	}
 	var single, tuple ir.Binding
 	keep := func(e ast.Expr, name string) *operand {
 		if b.timeless(e) {
@@ -136,5 +157,5 @@ func (b *builder) pushDefer(stmt *ast.DeferStmt) *ir.PushDefer {
 		}
 	}
 	operands := slices.DeleteFunc([]ir.Binding{single, tuple}, func(binding ir.Binding) bool { return binding.Vars == nil })
-	return &ir.PushDefer{Pos: stmt.Pos(), List: b.fn.DeferList, Operands: operands, Call: callOf(function, args, call)}
+	return &ir.PushDefer{Pos: stmt.Pos(), List: list, Operands: operands, Call: callOf(function, args, call)}
 }

@@ -102,7 +102,8 @@ func Task(t *check.Task, pkg *typed.Package) *ir.Task {
 		}
 	}
 	for i, source := range t.Funcs {
-		fn := &ir.Func{Task: u.out, Name: t.Name, Index: i, Pos: source.Node.Pos(), End: source.Node.End(), Constructed: source.Constructor != nil}
+		fn := &ir.Func{Task: u.out, Name: t.Name, Index: i, Pos: source.Node.Pos(), End: source.Node.End(), Deferred: source.Deferred}
+		fn.Constructed = source.Constructor != nil || source.Deferred
 		if i > 0 {
 			fn.Name = fmt.Sprintf("%s.func%d", t.Name, i)
 		}

@@ -93,7 +93,9 @@ func (b *builder) replacement(n ast.Node) (ir.Node, bool) {
 			return b.hoistStruct(n), true
 		}
 	case *ast.CallExpr:
-		if callee := b.PlainCalls[n]; callee != nil {
+		if b.closures == 0 && b.Recovers(n) {
+			return recovery(b.runtimeCo()), true
+		} else if callee := b.PlainCalls[n]; callee != nil {
 			b.replaced[calleeName(n)] = ir.Generated(callee.PlainName())
 		} else if fn := b.constructedBy(n); fn != nil {
 			return ir.Apply(ir.Constructor{Func: b.funcs[fn]}, valuesOf(b.captures(fn))...), true

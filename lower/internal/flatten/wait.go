@@ -79,10 +79,11 @@ func (b *builder) wait(call *ast.CallExpr, wait ir.Wait) *ir.Suspend {
 // condition materializes the function that call polls, along with more operands, and
 // returns the code that tests it.
 func (b *builder) condition(call *ast.CallExpr, more ...*operand) ir.Expr {
-	lit, ok := ast.Unparen(b.MethodArgs(call)[0]).(*ast.FuncLit)
+	function := b.Condition(call)
+	lit, ok := ast.Unparen(function).(*ast.FuncLit)
 	if !ok {
-		cond := b.callee(b.MethodArgs(call)[0])
-		if b.bindsInFirstPass(b.MethodArgs(call)[0]) {
+		cond := b.callee(function)
+		if b.bindsInFirstPass(function) {
 			b.materialize(call.Pos(), cond.operand)
 		}
 		b.materialize(call.Pos(), append([]*operand{cond.operand}, more...)...)

@@ -65,6 +65,8 @@ type Layout struct {
 	Defers []ir.Defer
 	// ReturnClears may hold dead pointers when it ends.
 	ReturnClears []*Field
+	// Guards reports that it makes a call under Unless.
+	Guards bool
 	// Leaf reports a generator that has no defers and calls no frame.
 	Leaf bool
 	// Inert reports a Leaf that is small and has no pointers. Its generator need not drop it
@@ -183,6 +185,7 @@ func (a *analysis) numberStates() {
 			a.stateOf[s] = &State{Number: len(a.States), Suspend: s, Block: s.Resume}
 			a.States = append(a.States, a.stateOf[s])
 			a.Leaf = a.Leaf && s.Invoke() == nil
+			a.Guards = a.Guards || s.Unless() != nil
 		}
 	}
 	a.FinalState = len(a.States)

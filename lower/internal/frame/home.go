@@ -39,6 +39,12 @@ func (a *analysis) findCells() {
 		}
 		if s, ok := b.End.(*ir.Suspend); ok {
 			insertAll(&a.borrowed, ids(s.Borrows))
+			if unless := s.Unless(); unless != nil { // Interrupts finds its variables in the frame, as Unwind does
+				insertAll(&a.everHeld, ids(s.Borrows))
+				if unless.Value != nil {
+					a.everHeld.Insert(unless.Value.ID)
+				}
+			}
 		}
 	}
 	if a.DeferList != nil {

@@ -89,10 +89,10 @@ func (l linker) linkCallees(a *analysis) {
 	a.Fields = append(a.Fields, children...)
 }
 
-// mayEmbed excludes a frame with defers, which the scheduler must find in the chain
+// mayEmbed excludes a frame with defers or an Unless, which the scheduler must find in the chain
 // of calls, and one that is incomplete, because it is calling this one.
 func (a *analysis) mayEmbed(callee *analysis, typeArgs []types.Type) bool {
-	return callee.linkage == linked && callee.Recovered == nil && callee.Yields == nil && callee.depth < maxChildDepth &&
+	return callee.linkage == linked && callee.Recovered == nil && !callee.Guards && callee.Yields == nil && callee.depth < maxChildDepth &&
 		!slices.ContainsFunc(typeArgs, func(t types.Type) bool { return a.Task.View.ReachOf(t) != typing.Anywhere })
 }
 
@@ -126,6 +126,10 @@ func (f *Field) dependsOn() (params []string) {
 // arrange names the fields, and orders them so that there is no padding between them.
 func (a *analysis) arrange() {
 	scope := names.NewScope("state", "Resume", "Release", "Trace", "Result", "Unwind")
+	if a.Cleans || a.Guards {
+		scope.Claim("NextCleanup")
+		scope.Claim("Interrupts")
+	}
 	rank := map[*Field]int64{}
 	for _, f := range a.Fields {
 		if f.Child != nil {

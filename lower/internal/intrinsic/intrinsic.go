@@ -41,6 +41,7 @@ const (
 	Race
 	Timeout
 	In
+	Unless
 	Func
 	FuncOf
 	UntilTask
@@ -77,6 +78,7 @@ var table = [...]struct {
 	Race:         {"", "Race", runsTasks},
 	Timeout:      {"", "Timeout", runsTasks},
 	In:           {"", "In", runsTasks},
+	Unless:       {"", "Unless", runsTasks},
 	Func:         {"", "Func", makesTask},
 	FuncOf:       {"", "FuncOf", makesTask},
 	UntilTask:    {"", "UntilTask", 0},

@@ -110,8 +110,24 @@ type (
 		Shape      task.Shape
 		// Witness, if not nil, lets Go infer a ResultType that cannot be spelled.
 		Witness *Witness
+		// Unless, if not nil, may end the callee early. Its Receive then does nothing.
+		Unless *Unless
 	}
 )
+
+// An Unless is the condition of a call. Another method than Resume tests it.
+type Unless struct {
+	Cond  Expr
+	Value *Var // which the callee's result passes through, or nil
+}
+
+// Unless returns the condition of the call that s waits for, or nil.
+func (s *Suspend) Unless() *Unless {
+	if call := s.Invoke(); call != nil {
+		return call.Unless
+	}
+	return nil
+}
 
 // A Witness is a constructor as a function value.
 type Witness struct {

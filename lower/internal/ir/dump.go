@@ -88,6 +88,8 @@ func (d dumper) expr(e Expr) string {
 			return "bind(co)"
 		}
 		return "co"
+	case Self:
+		return "self"
 	case Constructor:
 		return e.Func.Name
 	case *Closure:
@@ -189,6 +191,9 @@ func (d dumper) terminator(t Terminator) string {
 		return text
 	case *Suspend:
 		text := fmt.Sprintf("suspend %s -> %v", d.wait(t.Wait), t.Resume)
+		if t.Unless() != nil {
+			text += ", unless " + d.expr(t.Unless().Cond)
+		}
 		if t.Borrows != nil {
 			text += ", lending " + d.list(Reads(t.Borrows))
 		}

@@ -69,7 +69,9 @@ type (
 		Type         types.Type
 		Bound, Clock bool
 	}
-	// Constructor is the instantiated constructor of a literal given to Func or FuncOf.
+	// Self is the Func's own frame.
+	Self struct{}
+	// Constructor is the instantiated constructor of a literal that has one.
 	Constructor struct{ Func *Func }
 	// Closure is a function literal that may outlive this run of Resume. It gets
 	// copies of the variables in Literal, since Resume reuses its own.
@@ -185,6 +187,7 @@ func (Name) expr()        {}
 func (Type) expr()        {}
 func (Generated) expr()   {}
 func (Co) expr()          {}
+func (Self) expr()        {}
 func (Constructor) expr() {}
 func (*Closure) expr()    {}
 func (Int) expr()         {}

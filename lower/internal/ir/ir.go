@@ -116,8 +116,9 @@ type Func struct {
 	Pos, End token.Pos
 	CoName   string     // the source's name for its Co or Yielder, if any
 	Yields   types.Type // what it generates, or nil
-	// Constructed reports that it is a literal given to Func or FuncOf.
-	Constructed bool
+	// Constructed reports a literal that has a constructor: one that is given to Func or FuncOf,
+	// or is Deferred. Nobody takes the results of a task that is made of the latter.
+	Constructed, Deferred bool
 	// Infallible reports a generator that can neither panic nor run other code.
 	Infallible bool
 	// CallsOut reports a generator that may run other code, which could ask it for a value.
@@ -132,7 +133,11 @@ type Func struct {
 
 	Defers    []Defer // in the order in which to register them
 	DeferList *Var    // an abi.Defers, where a defer statement may run twice
+	Cleans    bool    // some deferred calls may wait
 	Recovered *Block  // what follows the deferred calls; nil if there are none
+
+	// Interrupted is the answer to the latest test of an Unless's condition, or nil if it has none.
+	Interrupted *Var
 
 	// A Stateful task holds its Receiver to the end. One that may restart also holds FirstValues, which are
 	// its other Params, and has the flag FirstValuesLost, which loading sets if a save lacked them.
@@ -144,8 +149,11 @@ type Func struct {
 // A Defer is a deferred call whose operands wait in the frame.
 type Defer struct {
 	Pending *Var
-	Call    *Call
-	Pos     token.Pos
+	// Waits reports that Pending is no flag, but holds the call's frame. Call then only lists
+	// what that frame needs: itself, and the variables to which it points.
+	Waits bool
+	Call  *Call
+	Pos   token.Pos
 }
 
 // A Role tells where a variable comes from.

@@ -92,6 +92,7 @@ func (Name) children() []Node         { return nil }
 func (Type) children() []Node         { return nil }
 func (Generated) children() []Node    { return nil }
 func (e Co) children() []Node         { return []Node{Type{e.Type}} }
+func (Self) children() []Node         { return nil }
 func (Constructor) children() []Node  { return nil }
 func (e *Closure) children() []Node   { return []Node{e.Type, e.Binding, e.Literal} }
 func (Int) children() []Node          { return nil }

@@ -1,20 +1,14 @@
-// A deferred call cannot suspend, as Cancel runs it to its end.
+// A generator's deferred call cannot yield, as Close runs it to its end.
 package game
 
 import "github.com/corogen/corogen/runtime/coro"
 
 //coro:task
-func fadeOut(co *coro.Co) { co.Yield() }
-
-//coro:task
-func scene(co *coro.Co) {
-	defer co.Yield()                    // refused
-	defer fadeOut(co)                   // refused
-	defer coro.Await(co, fadeOutTask()) // refused
-	defer func() { fadeOut(co) }()      // refused
-}
+func last(y *coro.Yielder[int]) { y.Yield(1) }
 
 //coro:task
 func numbers(y *coro.Yielder[int]) {
-	defer y.Yield(0) // refused
+	defer y.Yield(0)           // refused
+	defer last(y)              // refused
+	defer func() { last(y) }() // refused
 }
