@@ -1,6 +1,9 @@
 package engine
 
-import "github.com/corogen/corogen/runtime/internal/pool"
+import (
+	"github.com/corogen/corogen/runtime/internal/pool"
+	"github.com/corogen/corogen/runtime/internal/trace"
+)
 
 // A Task is the right to run a frame once.
 type Task[T any] struct {
@@ -98,5 +101,16 @@ func resultOf[T any](f Frame) (v T) {
 	if isEmpty[T]() { // the frame of a task without a result has no Result
 		return v
 	}
-	return f.(interface{ Result() T }).Result()
+	if f, ok := f.(interface{ Result() T }); ok {
+		return f.Result()
+	}
+	v, _ = f.(*finishedFrame).result.(T) // a nil result is a nil interface
+	return v
 }
+
+// A finishedFrame stands for a frame that had returned when its game was saved.
+type finishedFrame struct{ result any }
+
+func (*finishedFrame) Resume(*Co) Status  { return Done }
+func (*finishedFrame) Release(*Co)        {}
+func (*finishedFrame) Trace(*trace.Trace) {}

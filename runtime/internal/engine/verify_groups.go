@@ -7,7 +7,10 @@ import (
 )
 
 // A census is what the coroutines say of a group.
-type census struct{ covered, roots, inner int }
+type census struct {
+	covered, roots, inner int
+	guests                map[slots.ID]bool // those that the group lists
+}
 
 // groups checks each groupIndex, and the groupTable, against the coroutines.
 func (v *verifier) groups() {
@@ -27,7 +30,13 @@ func (v *verifier) groups() {
 		case rel.parent == 0:
 			counts[g].roots++
 		case s.relations.read(rel.parent).group != g:
-			v.require(g.guests != nil && slices.Contains(*g.guests, s.slots.ID(r.slot)), r.slot, "a group knows its guests")
+			if counts[g].guests == nil && g.guests != nil {
+				counts[g].guests = map[slots.ID]bool{}
+				for _, id := range *g.guests {
+					counts[g].guests[id] = true
+				}
+			}
+			v.require(counts[g].guests[s.slots.ID(r.slot)], r.slot, "a group knows its guests")
 		}
 		v.require(r.flags&late == 0 || rel.meta != nil, r.slot, "a late member has metadata")
 	}

@@ -96,6 +96,9 @@ func (c *chain[T]) deliver(yield func() bool) {
 
 // recycle lets go of a chain that has ended. It takes the way of a generator's frame.
 func (c *chain[T]) recycle() {
+	if !c.pooled {
+		return // it was loaded from a file, which cannot promise that only this loop has it
+	}
 	callers := c.callers
 	if cap(callers) > maxKeptCallers {
 		callers = nil

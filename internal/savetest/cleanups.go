@@ -1,0 +1,4 @@
+package savetest
+
+func (g *Game) startCleanups()  {}
+func (g *Game) updateCleanups() {}
