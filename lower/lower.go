@@ -94,7 +94,7 @@ func Packages(ctx context.Context, cfg Config, patterns ...string) (*Result, err
 	}
 
 	r := &Result{
-		Diagnostics: convert(diag.Sorted(diagnostics), publicDiagnostic),
+		Diagnostics: convert(diag.Sorted(program.Unsilenced(diagnostics)), publicDiagnostic),
 		Frames:      convert(compiled.Frames, publicFrame),
 		Dirs:        program.Dirs,
 	}

@@ -13,6 +13,8 @@ import (
 
 const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
+var _ = abi.Stamp("bench.weigh", "bench_linux.go", 0x27ca9940) // says on stderr if the task has changed since
+
 // weighTask returns a task that calls weigh when it is started or awaited.
 func (b bench) weighTask(library string, c contest, n int) coro.TaskOf[coro.Result[float64]] {
 	if abi.Fibers {
@@ -96,7 +98,7 @@ func /*line bench_linux.go:57*/ (f *benchWeighFrame) Resume(co *abi.Co) abi.Stat
 //line bench_linux.go:71
 	f.Unwind(nil)
 	return abi.Done
-} /*line bench_linux_coro.go:99:1*/
+} /*line bench_linux_coro.go:101:1*/
 
 func /*line bench_linux.go:57*/ (f *benchWeighFrame) Unwind(u *abi.Unwinding) {
 	f.state = 3
@@ -106,7 +108,7 @@ func /*line bench_linux.go:57*/ (f *benchWeighFrame) Unwind(u *abi.Unwinding) {
 		defer f.s.stop()
 	}
 	u.Raise()
-} /*line bench_linux_coro.go:109:1*/
+} /*line bench_linux_coro.go:111:1*/
 
 var benchWeighTable = abi.Table{Task: "bench.weigh", File: "bench_linux.go", Line: 57, Span: 14, Waits: []abi.Wait{
 	{Line: 7, Call: "l.connect(co, s.address, 1)", Child: 1},
@@ -118,6 +120,8 @@ func (f *benchWeighFrame) Result() coro.Result[float64] {
 }
 func (f *benchWeighFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *benchWeighFrame) Trace(t *abi.Trace) { benchWeighTable.Trace(t, int(f.state), &f.connect) }
+
+var _ = abi.Stamp("bench.race", "bench_linux.go", 0xb688b84a)
 
 // raceTask returns a task that calls race when it is started or awaited.
 func (b bench) raceTask(c contest, conns int, clientCore int) coro.TaskOf[coro.Result[[][2]speed]] {
@@ -251,12 +255,12 @@ func /*line bench_linux.go:76*/ (f *benchRaceFrame) Resume(co *abi.Co) abi.Statu
 		f.Unwind(nil)
 		return abi.Done
 	}
-} /*line bench_linux_coro.go:254:1*/
+} /*line bench_linux_coro.go:258:1*/
 
 func /*line bench_linux.go:76*/ (f *benchRaceFrame) Unwind(u *abi.Unwinding) {
 	f.state = 3
 	f.defers.Run(u)
-} /*line bench_linux_coro.go:259:1*/
+} /*line bench_linux_coro.go:263:1*/
 
 var benchRaceTable = abi.Table{Task: "bench.race", File: "bench_linux.go", Line: 76, Span: 26, Waits: []abi.Wait{
 	{Line: 10, Call: "loads[i].connect(co, s.address, conns)", Child: 1},

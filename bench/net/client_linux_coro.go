@@ -16,6 +16,8 @@ import (
 
 const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
+var _ = abi.Stamp("load.connect", "client_linux.go", 0x23be167b) // says on stderr if the task has changed since
+
 // connectTask returns a task that calls connect when it is started or awaited.
 func (l *load) connectTask(address string, n int) coro.TaskOf[error] {
 	if abi.Fibers {
@@ -87,7 +89,7 @@ func /*line client_linux.go:21*/ (f *loadConnectFrame) Resume(co *abi.Co) abi.St
 			f.state = 5
 		}
 	}
-} /*line client_linux_coro.go:90:1*/
+} /*line client_linux_coro.go:92:1*/
 
 var loadConnectTable = abi.Table{Task: "load.connect", File: "client_linux.go", Line: 21, Span: 12, Waits: []abi.Wait{
 	{Line: 2, Call: "coronet.Dial(co, \"tcp\", address)"},
@@ -97,6 +99,8 @@ var loadConnectTable = abi.Table{Task: "load.connect", File: "client_linux.go", 
 func (f *loadConnectFrame) Result() error      { return f.result }
 func (f *loadConnectFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *loadConnectFrame) Trace(t *abi.Trace) { loadConnectTable.Trace(t, int(f.state)) }
+
+var _ = abi.Stamp("load.drive", "client_linux.go", 0x58291524)
 
 // driveTask returns a task that calls drive when it is started or awaited.
 func (l *load) driveTask(c *coronet.Conn, end time.Duration) coro.TaskOf[error] {
@@ -187,7 +191,7 @@ func /*line client_linux.go:38*/ (f *loadDriveFrame) Resume(co *abi.Co) abi.Stat
 			f.state = 6
 		}
 	}
-} /*line client_linux_coro.go:190:1*/
+} /*line client_linux_coro.go:194:1*/
 
 var loadDriveTable = abi.Table{Task: "load.drive", File: "client_linux.go", Line: 38, Span: 21, Waits: []abi.Wait{
 	{Line: 5, Call: "c.Write(co, message[:])"},
@@ -197,6 +201,8 @@ var loadDriveTable = abi.Table{Task: "load.drive", File: "client_linux.go", Line
 func (f *loadDriveFrame) Result() error      { return f.result }
 func (f *loadDriveFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *loadDriveFrame) Trace(t *abi.Trace) { loadDriveTable.Trace(t, int(f.state)) }
+
+var _ = abi.Stamp("load.measure", "client_linux.go", 0x0f9b2e47)
 
 // measureTask returns a task that calls measure when it is started or awaited.
 func (l *load) measureTask(s *server, d time.Duration) coro.TaskOf[coro.Result[speed]] {
@@ -251,7 +257,7 @@ func /*line client_linux.go:70*/ (f *loadMeasureFrame) Resume(co *abi.Co) abi.St
 		f.result, f.beforeErrOrResult = speed{trips / elapsed.Seconds(), trips / (busy - f.d).Seconds()}, errors.Join(f.beforeErrOrResult, driveErr, err)
 		return abi.Done
 	}
-} /*line client_linux_coro.go:254:1*/
+} /*line client_linux_coro.go:260:1*/
 
 var loadMeasureTable = abi.Table{Task: "load.measure", File: "client_linux.go", Line: 70, Span: 12, Waits: []abi.Wait{
 	{Line: 1, Call: "co.Sleep(time.Millisecond)"},

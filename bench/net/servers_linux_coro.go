@@ -15,6 +15,8 @@ import (
 
 const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
+var _ = abi.Stamp("echo", "servers_linux.go", 0x9f9d2acf) // says on stderr if the task has changed since
+
 // echoTask returns a task that calls echo when it is started or awaited.
 func echoTask(c *coronet.Conn) coro.Task {
 	if abi.Fibers {
@@ -76,7 +78,7 @@ func /*line servers_linux.go:53*/ (f *echoFrame) Resume(co *abi.Co) abi.Status {
 		f.Unwind(nil)
 		return abi.Done
 	}
-} /*line servers_linux_coro.go:79:1*/
+} /*line servers_linux_coro.go:81:1*/
 
 func /*line servers_linux.go:53*/ (f *echoFrame) Unwind(u *abi.Unwinding) {
 	f.state = 3
@@ -86,7 +88,7 @@ func /*line servers_linux.go:53*/ (f *echoFrame) Unwind(u *abi.Unwinding) {
 		defer f.c.Close()
 	}
 	u.Raise()
-} /*line servers_linux_coro.go:89:1*/
+} /*line servers_linux_coro.go:91:1*/
 
 var echoTable = abi.Table{Task: "echo", File: "servers_linux.go", Line: 53, Span: 12, Waits: []abi.Wait{
 	{Line: 4, Call: "c.Read(co, buf)"},
@@ -95,6 +97,8 @@ var echoTable = abi.Table{Task: "echo", File: "servers_linux.go", Line: 53, Span
 
 func (f *echoFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *echoFrame) Trace(t *abi.Trace) { echoTable.Trace(t, int(f.state)) }
+
+var _ = abi.Stamp("echoGuarded", "servers_linux.go", 0xbcb7d31d)
 
 // echoGuardedTask returns a task that calls echoGuarded when it is started or awaited.
 func echoGuardedTask(c *coronet.Conn) coro.Task {
@@ -163,7 +167,7 @@ func /*line servers_linux.go:85*/ (f *echoGuardedFrame) Resume(co *abi.Co) abi.S
 		f.Unwind(nil)
 		return abi.Done
 	}
-} /*line servers_linux_coro.go:166:1*/
+} /*line servers_linux_coro.go:170:1*/
 
 func /*line servers_linux.go:85*/ (f *echoGuardedFrame) Unwind(u *abi.Unwinding) {
 	f.state = 3
@@ -173,7 +177,7 @@ func /*line servers_linux.go:85*/ (f *echoGuardedFrame) Unwind(u *abi.Unwinding)
 		defer f.c.Close()
 	}
 	u.Raise()
-} /*line servers_linux_coro.go:176:1*/
+} /*line servers_linux_coro.go:180:1*/
 
 var echoGuardedTable = abi.Table{Task: "echoGuarded", File: "servers_linux.go", Line: 85, Span: 14, Waits: []abi.Wait{
 	{Line: 6, Call: "c.Read(co, buf)"},
@@ -182,6 +186,8 @@ var echoGuardedTable = abi.Table{Task: "echoGuarded", File: "servers_linux.go", 
 
 func (f *echoGuardedFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *echoGuardedFrame) Trace(t *abi.Trace) { echoGuardedTable.Trace(t, int(f.state)) }
+
+var _ = abi.Stamp("guard", "servers_linux.go", 0x6f67764a)
 
 // guardTask returns a task that calls guard when it is started or awaited.
 func guardTask(c *coronet.Conn, deadline *time.Duration) coro.Task {
@@ -205,12 +211,14 @@ func /*line servers_linux.go:102*/ (f *guardFrame) Resume(co *abi.Co) abi.Status
 	}
 	f.c.Close()
 	return abi.Done
-} /*line servers_linux_coro.go:208:1*/
+} /*line servers_linux_coro.go:214:1*/
 
 var guardTable = abi.Table{Task: "guard", File: "servers_linux.go", Line: 102, Span: 5, Waits: []abi.Wait{{Line: 2, Call: "co.Sleep(*deadline - co.Now())"}}}
 
 func (f *guardFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *guardFrame) Trace(t *abi.Trace) { guardTable.Trace(t, 1) }
+
+var _ = abi.Stamp("echoWithTimeout", "servers_linux.go", 0x1e6f9d10)
 
 // echoWithTimeoutTask returns a task that calls echoWithTimeout when it is started or awaited.
 func echoWithTimeoutTask(c *coronet.Conn) coro.Task {
@@ -272,7 +280,7 @@ func /*line servers_linux.go:110*/ (f *echoWithTimeoutFrame) Resume(co *abi.Co) 
 		f.Unwind(nil)
 		return abi.Done
 	}
-} /*line servers_linux_coro.go:275:1*/
+} /*line servers_linux_coro.go:283:1*/
 
 func /*line servers_linux.go:110*/ (f *echoWithTimeoutFrame) Unwind(u *abi.Unwinding) {
 	f.state = 3
@@ -282,7 +290,7 @@ func /*line servers_linux.go:110*/ (f *echoWithTimeoutFrame) Unwind(u *abi.Unwin
 		defer f.c.Close()
 	}
 	u.Raise()
-} /*line servers_linux_coro.go:285:1*/
+} /*line servers_linux_coro.go:293:1*/
 
 var echoWithTimeoutTable = abi.Table{Task: "echoWithTimeout", File: "servers_linux.go", Line: 110, Span: 12, Waits: []abi.Wait{
 	{Line: 4, Call: "coro.Timeout(co, idleLimit, c.ReadTask(buf))"},
@@ -291,6 +299,8 @@ var echoWithTimeoutTable = abi.Table{Task: "echoWithTimeout", File: "servers_lin
 
 func (f *echoWithTimeoutFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *echoWithTimeoutFrame) Trace(t *abi.Trace) { echoWithTimeoutTable.Trace(t, int(f.state)) }
+
+var _ = abi.Stamp("accept", "servers_linux.go", 0x4b697376)
 
 // acceptTask returns a task that calls accept when it is started or awaited.
 func acceptTask(handle func(*coronet.Conn) coro.Task) coro.TaskOf[error] {
@@ -352,7 +362,7 @@ func /*line servers_linux.go:160*/ (f *acceptFrame) Resume(co *abi.Co) abi.Statu
 			f.state = 5
 		}
 	}
-} /*line servers_linux_coro.go:355:1*/
+} /*line servers_linux_coro.go:365:1*/
 
 var acceptTable = abi.Table{Task: "accept", File: "servers_linux.go", Line: 160, Span: 13, Waits: []abi.Wait{
 	{Line: 1, Call: "coronet.Listen(co, \"tcp\", anyPort)"},

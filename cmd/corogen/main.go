@@ -10,7 +10,7 @@
 //	corogen graph [-format mermaid|dot] [-tags T] TASK [package]
 //	corogen version
 //
-// Run a command with -h for its flags and examples.
+// Run a command with -h for its flags and examples. It is also a tool for go vet -vettool.
 //
 // Every command but version makes one call of [lower.Packages], which reads the
 // source, writes nothing, and returns diagnostics, frame reports and the changes that
@@ -33,6 +33,10 @@ import (
 	"slices"
 	"strings"
 	"syscall"
+
+	"golang.org/x/tools/go/analysis/unitchecker"
+
+	"github.com/corogen/corogen/lower/analyzer"
 )
 
 const (
@@ -50,6 +54,9 @@ type usageError string
 func (e usageError) Error() string { return string(e) }
 
 func main() {
+	if isCalledByVet(os.Args[1:]) {
+		unitchecker.Main(analyzer.Analyzer)
+	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	// The first signal lets files be written whole. A second one kills.
 	context.AfterFunc(ctx, stop)

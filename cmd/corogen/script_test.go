@@ -66,6 +66,7 @@ func TestScripts(t *testing.T) {
 			"snapshot":     scriptSnapshot,
 			"unchanged":    scriptUnchanged,
 			"eventually":   scriptEventually,
+			"markers":      scriptMarkers,
 			"sizeof":       scriptSizeof,
 			"export":       scriptExport,
 		},
@@ -182,6 +183,24 @@ func scriptEventually(ts *testscript.TestScript, _ bool, args []string) {
 		if time.Now().After(deadline) {
 			ts.Fatalf("%s never matched %s:\n%s", args[1], pattern, text)
 		}
+	}
+}
+
+// markers LOG FILE... requires one warning in the log for each line that ends in "// warned", and no other.
+func scriptMarkers(ts *testscript.TestScript, _ bool, args []string) {
+	log, marked := ts.ReadFile(args[0]), 0
+	for _, name := range args[1:] {
+		for i, line := range strings.Split(ts.ReadFile(name), "\n") {
+			if strings.HasSuffix(line, "// warned") {
+				marked++
+				if !regexp.MustCompile(fmt.Sprintf(`%s:%d:\d+: warning: .*\n\tfix: `, filepath.Base(name), i+1)).MatchString(log) {
+					ts.Fatalf("%s:%d has no warning:\n%s", name, i+1, log)
+				}
+			}
+		}
+	}
+	if warnings := strings.Count(log, ": warning: "); warnings != marked {
+		ts.Fatalf("%d warnings for %d marked lines:\n%s", warnings, marked, log)
 	}
 }
 

@@ -14,6 +14,8 @@ import (
 
 const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
+var _ = abi.Stamp("raycast", "script.go", 0x98b996a7) // says on stderr if the task has changed since
+
 // raycastTask returns a task that calls raycast when it is started or awaited.
 func raycastTask(x float64) coro.TaskOf[float64] {
 	if abi.Fibers {
@@ -44,13 +46,15 @@ func /*line script.go:31*/ (f *raycastFrame) Resume(co *abi.Co) abi.Status {
 	f.xOrResult = f.r.distance
 	f.r = nil
 	return abi.Done
-} /*line script_coro.go:47:1*/
+} /*line script_coro.go:49:1*/
 
 var raycastTable = abi.Table{Task: "raycast", File: "script.go", Line: 31, Span: 5, Waits: []abi.Wait{{Line: 3, Call: "co.Park(r.waker)"}}}
 
 func (f *raycastFrame) Result() float64    { return f.xOrResult }
 func (f *raycastFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *raycastFrame) Trace(t *abi.Trace) { raycastTable.Trace(t, int(f.state)) }
+
+var _ = abi.Stamp("scout", "script.go", 0x4bea5aa7)
 
 // scoutTask returns a task that calls scout when it is started or awaited.
 func scoutTask() coro.Task {
@@ -99,7 +103,7 @@ func /*line script.go:41*/ (f *scoutFrame) Resume(co *abi.Co) abi.Status {
 	default: // a deferred call has recovered
 		return abi.Done
 	}
-} /*line script_coro.go:102:1*/
+} /*line script_coro.go:106:1*/
 
 func /*line script.go:41*/ (f *scoutFrame) Unwind(u *abi.Unwinding) {
 	f.state = 3
@@ -109,7 +113,7 @@ func /*line script.go:41*/ (f *scoutFrame) Unwind(u *abi.Unwinding) {
 		defer log("scout: powered down")
 	}
 	u.Raise()
-} /*line script_coro.go:112:1*/
+} /*line script_coro.go:116:1*/
 
 var scoutTable = abi.Table{Task: "scout", File: "script.go", Line: 41, Span: 10, Waits: []abi.Wait{
 	{Line: 4, Call: "raycast(co, x)", Child: 1},

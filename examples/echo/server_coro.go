@@ -16,6 +16,8 @@ import (
 
 const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
+var _ = abi.Stamp("server.run", "server.go", 0x927c3555) // says on stderr if the task has changed since
+
 // runTask returns a task that calls run when it is started or awaited.
 func (s *server) runTask(ctx context.Context, addresses []string) coro.TaskOf[error] {
 	if abi.Fibers {
@@ -83,7 +85,7 @@ func /*line server.go:23*/ (f *serverRunFrame) Resume(co *abi.Co) abi.Status {
 			return abi.Done
 		}
 	}
-} /*line server_coro.go:86:1*/
+} /*line server_coro.go:88:1*/
 
 var serverRunTable = abi.Table{Task: "server.run", File: "server.go", Line: 23, Span: 13, Waits: []abi.Wait{
 	{Line: 4, Call: "coronet.Listen(co, \"tcp\", address)"},
@@ -93,6 +95,8 @@ var serverRunTable = abi.Table{Task: "server.run", File: "server.go", Line: 23, 
 func (f *serverRunFrame) Result() error      { return f.result }
 func (f *serverRunFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *serverRunFrame) Trace(t *abi.Trace) { serverRunTable.Trace(t, int(f.state)) }
+
+var _ = abi.Stamp("server.accept", "server.go", 0x7213e4e2)
 
 // acceptTask returns a task that calls accept when it is started or awaited.
 func (s *server) acceptTask(l *coronet.Listener) coro.Task {
@@ -141,7 +145,7 @@ func /*line server.go:39*/ (f *serverAcceptFrame) Resume(co *abi.Co) abi.Status 
 			return abi.Done
 		}
 	}
-} /*line server_coro.go:144:1*/
+} /*line server_coro.go:148:1*/
 
 func /*line server.go:39*/ (f *serverAcceptFrame) Unwind(u *abi.Unwinding) {
 	f.state = 3
@@ -151,7 +155,7 @@ func /*line server.go:39*/ (f *serverAcceptFrame) Unwind(u *abi.Unwinding) {
 		defer f.l.Close()
 	}
 	u.Raise()
-} /*line server_coro.go:154:1*/
+} /*line server_coro.go:158:1*/
 
 var serverAcceptTable = abi.Table{Task: "server.accept", File: "server.go", Line: 39, Span: 12, Waits: []abi.Wait{
 	{Line: 3, Call: "l.Accept(co)"},
@@ -160,6 +164,8 @@ var serverAcceptTable = abi.Table{Task: "server.accept", File: "server.go", Line
 
 func (f *serverAcceptFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *serverAcceptFrame) Trace(t *abi.Trace) { serverAcceptTable.Trace(t, int(f.state)) }
+
+var _ = abi.Stamp("client.echo", "server.go", 0x92b879b7)
 
 // echoTask returns a task that calls echo when it is started or awaited.
 func (c *client) echoTask() coro.Task {
@@ -229,7 +235,7 @@ func /*line server.go:60*/ (f *clientEchoFrame) Resume(co *abi.Co) abi.Status {
 		f.Unwind(nil)
 		return abi.Done
 	}
-} /*line server_coro.go:232:1*/
+} /*line server_coro.go:238:1*/
 
 func /*line server.go:60*/ (f *clientEchoFrame) Unwind(u *abi.Unwinding) {
 	f.state = 3
@@ -239,7 +245,7 @@ func /*line server.go:60*/ (f *clientEchoFrame) Unwind(u *abi.Unwinding) {
 		defer f.receiver.Close()
 	}
 	u.Raise()
-} /*line server_coro.go:242:1*/
+} /*line server_coro.go:248:1*/
 
 var clientEchoTable = abi.Table{Task: "client.echo", File: "server.go", Line: 60, Span: 15, Waits: []abi.Wait{
 	{Line: 5, Call: "c.conn.Read(co, c.buffer[:])"},
@@ -248,6 +254,8 @@ var clientEchoTable = abi.Table{Task: "client.echo", File: "server.go", Line: 60
 
 func (f *clientEchoFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *clientEchoFrame) Trace(t *abi.Trace) { clientEchoTable.Trace(t, int(f.state)) }
+
+var _ = abi.Stamp("client.dropWhenIdle", "server.go", 0x721afb8b)
 
 // dropWhenIdleTask returns a task that calls dropWhenIdle when it is started or awaited.
 func (c *client) dropWhenIdleTask() coro.Task {
@@ -270,7 +278,7 @@ func /*line server.go:80*/ (f *clientDropWhenIdleFrame) Resume(co *abi.Co) abi.S
 	}
 	f.c.conn.Close() // which ends the Read or the Write
 	return abi.Done
-} /*line server_coro.go:273:1*/
+} /*line server_coro.go:281:1*/
 
 var clientDropWhenIdleTable = abi.Table{Task: "client.dropWhenIdle", File: "server.go", Line: 80, Span: 5, Waits: []abi.Wait{{Line: 2, Call: "co.Sleep(c.deadline - co.Now())"}}}
 

@@ -11,6 +11,8 @@ import (
 
 const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
+var _ = abi.Stamp("Guard.Patrol", "guard.go", 0x03302126) // says on stderr if the task has changed since
+
 // PatrolTask returns a task that calls Patrol when it is started or awaited.
 func (g *Guard) PatrolTask(route []Vec2) coro.Task {
 	if abi.Fibers {
@@ -82,7 +84,7 @@ func /*line guard.go:35*/ (f *guardPatrolFrame) Resume(co *abi.Co) abi.Status {
 			f.state = 7
 		}
 	}
-} /*line guard_coro.go:85:1*/
+} /*line guard_coro.go:87:1*/
 
 var guardPatrolTable = abi.Table{Task: "Guard.Patrol", File: "guard.go", Line: 35, Span: 11, Waits: []abi.Wait{
 	{Line: 3, Call: "g.WalkTo(co, wp)", Child: 1},
@@ -95,6 +97,8 @@ func (f *guardPatrolFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *guardPatrolFrame) Trace(t *abi.Trace) {
 	guardPatrolTable.Trace(t, int(f.state), &f.walkTo, &f.alert)
 }
+
+var _ = abi.Stamp("Guard.WalkTo", "guard.go", 0x4bf07f39)
 
 // WalkToTask returns a task that calls WalkTo when it is started or awaited.
 func (g *Guard) WalkToTask(target Vec2) coro.Task {
@@ -127,12 +131,14 @@ func /*line guard.go:51*/ (f *guardWalkToFrame) Resume(co *abi.Co) abi.Status {
 	f.g.Pose = Waiting
 	f.g = nil
 	return abi.Done
-} /*line guard_coro.go:130:1*/
+} /*line guard_coro.go:134:1*/
 
 var guardWalkToTable = abi.Table{Task: "Guard.WalkTo", File: "guard.go", Line: 51, Span: 6, Waits: []abi.Wait{{Line: 3, Call: "co.Yield()"}}}
 
 func (f *guardWalkToFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *guardWalkToFrame) Trace(t *abi.Trace) { guardWalkToTable.Trace(t, int(f.state)) }
+
+var _ = abi.Stamp("Guard.Alert", "guard.go", 0xdd5bbc0f)
 
 // AlertTask returns a task that calls Alert when it is started or awaited.
 func (g *Guard) AlertTask() coro.Task {
@@ -164,7 +170,7 @@ func /*line guard.go:62*/ (f *guardAlertFrame) Resume(co *abi.Co) abi.Status {
 	}
 	f.g = nil
 	return abi.Done
-} /*line guard_coro.go:167:1*/
+} /*line guard_coro.go:173:1*/
 
 var guardAlertTable = abi.Table{Task: "Guard.Alert", File: "guard.go", Line: 62, Span: 6, Waits: []abi.Wait{{Line: 4, Call: "co.Yield()"}}}
 

@@ -11,6 +11,8 @@ import (
 
 const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
+var _ = abi.Stamp("Player.Prowl", "yard.go", 0x44aa0afa) // says on stderr if the task has changed since
+
 // ProwlTask returns a task that calls Prowl when it is started or awaited.
 func (p *Player) ProwlTask(hideouts []Vec2) coro.Task {
 	if abi.Fibers {
@@ -56,7 +58,7 @@ func /*line yard.go:41*/ (f *playerProwlFrame) Resume(co *abi.Co) abi.Status {
 			f.state = 5
 		}
 	}
-} /*line yard_coro.go:59:1*/
+} /*line yard_coro.go:61:1*/
 
 var playerProwlTable = abi.Table{Task: "Player.Prowl", File: "yard.go", Line: 41, Span: 9, Waits: []abi.Wait{
 	{Line: 4, Call: "co.Yield()"},

@@ -11,6 +11,8 @@ import (
 
 const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
+var _ = abi.Stamp("Boss.Fight", "boss.go", 0x25b649a7) // says on stderr if the task has changed since
+
 // FightTask returns a task that calls Fight when it is started or awaited.
 func (b *Boss) FightTask() coro.Task {
 	if abi.Fibers {
@@ -58,12 +60,14 @@ func /*line boss.go:28*/ (f *bossFightFrame) Resume(co *abi.Co) abi.Status {
 			f.state = 4
 		}
 	}
-} /*line boss_coro.go:61:1*/
+} /*line boss_coro.go:63:1*/
 
 var bossFightTable = abi.Table{Task: "Boss.Fight", File: "boss.go", Line: 28, Span: 5, Waits: []abi.Wait{{Line: 3, Call: "coro.Race(co, coro.UntilTask(beaten), phase.attack(b))"}}}
 
 func (f *bossFightFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *bossFightFrame) Trace(t *abi.Trace) { bossFightTable.Trace(t, int(f.state)) }
+
+var _ = abi.Stamp("Boss.Volleys", "boss.go", 0xf2bde362)
 
 // VolleysTask returns a task that calls Volleys when it is started or awaited.
 func (b *Boss) VolleysTask() coro.Task {
@@ -107,7 +111,7 @@ func /*line boss.go:38*/ (f *bossVolleysFrame) Resume(co *abi.Co) abi.Status {
 	f.b.Shield = false
 	f.state = 2
 	return co.Sleep(2 * time.Second)
-} /*line boss_coro.go:110:1*/
+} /*line boss_coro.go:114:1*/
 
 func /*line boss.go:38*/ (f *bossVolleysFrame) Unwind(u *abi.Unwinding) {
 	f.state = 3
@@ -117,7 +121,7 @@ func /*line boss.go:38*/ (f *bossVolleysFrame) Unwind(u *abi.Unwinding) {
 		defer func() { f.b.Shield = false }()
 	}
 	u.Raise()
-} /*line boss_coro.go:120:1*/
+} /*line boss_coro.go:124:1*/
 
 var bossVolleysTable = abi.Table{Task: "Boss.Volleys", File: "boss.go", Line: 38, Span: 11, Waits: []abi.Wait{
 	{Line: 6, Call: "co.Sleep(time.Second / 5)"},
@@ -126,6 +130,8 @@ var bossVolleysTable = abi.Table{Task: "Boss.Volleys", File: "boss.go", Line: 38
 
 func (f *bossVolleysFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *bossVolleysFrame) Trace(t *abi.Trace) { bossVolleysTable.Trace(t, int(f.state)) }
+
+var _ = abi.Stamp("Boss.Summon", "boss.go", 0x24bc9ce8)
 
 // SummonTask returns a task that calls Summon when it is started or awaited.
 func (b *Boss) SummonTask() coro.Task {
@@ -146,12 +152,14 @@ func /*line boss.go:54*/ (f *bossSummonFrame) Resume(co *abi.Co) abi.Status {
 //line boss.go:56
 	(*coro.Co)(co).Spawn(f.b.minionTask()) // ends with the phase
 	return co.Sleep(time.Second)
-} /*line boss_coro.go:149:1*/
+} /*line boss_coro.go:155:1*/
 
 var bossSummonTable = abi.Table{Task: "Boss.Summon", File: "boss.go", Line: 54, Span: 5, Waits: []abi.Wait{{Line: 3, Call: "co.Sleep(time.Second)"}}}
 
 func (f *bossSummonFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *bossSummonFrame) Trace(t *abi.Trace) { bossSummonTable.Trace(t, 1) }
+
+var _ = abi.Stamp("Boss.minion", "boss.go", 0xe05121fb)
 
 // minionTask returns a task that calls minion when it is started or awaited.
 func (b *Boss) minionTask() coro.Task {
@@ -184,7 +192,7 @@ func /*line boss.go:62*/ (f *bossMinionFrame) Resume(co *abi.Co) abi.Status {
 	default: // a deferred call has recovered
 		return abi.Done
 	}
-} /*line boss_coro.go:187:1*/
+} /*line boss_coro.go:195:1*/
 
 func /*line boss.go:62*/ (f *bossMinionFrame) Unwind(u *abi.Unwinding) {
 	f.state = 2
@@ -194,7 +202,7 @@ func /*line boss.go:62*/ (f *bossMinionFrame) Unwind(u *abi.Unwinding) {
 		defer func() { f.b.Minions-- }()
 	}
 	u.Raise()
-} /*line boss_coro.go:197:1*/
+} /*line boss_coro.go:205:1*/
 
 var bossMinionTable = abi.Table{Task: "Boss.minion", File: "boss.go", Line: 62, Span: 4, Waits: []abi.Wait{{Line: 3, Call: "co.Sleep(10 * time.Second)"}}}
 

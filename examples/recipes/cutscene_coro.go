@@ -11,6 +11,8 @@ import (
 
 const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
+var _ = abi.Stamp("Stage.Cutscene", "cutscene.go", 0x3b1f7e15) // says on stderr if the task has changed since
+
 // CutsceneTask returns a task that calls Cutscene when it is started or awaited.
 func (s *Stage) CutsceneTask() coro.Task {
 	if abi.Fibers {
@@ -60,7 +62,7 @@ func /*line cutscene.go:20*/ (f *stageCutsceneFrame) Resume(co *abi.Co) abi.Stat
 		}
 		return abi.Done
 	}
-} /*line cutscene_coro.go:63:1*/
+} /*line cutscene_coro.go:65:1*/
 
 var stageCutsceneTable = abi.Table{Task: "Stage.Cutscene", File: "cutscene.go", Line: 20, Span: 5, Waits: []abi.Wait{
 	{Line: 1, Call: "coro.Race(co, s.Skip.WaitTask(), s.atTheGateTask())"},
@@ -70,6 +72,8 @@ var stageCutsceneTable = abi.Table{Task: "Stage.Cutscene", File: "cutscene.go", 
 
 func (f *stageCutsceneFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *stageCutsceneFrame) Trace(t *abi.Trace) { stageCutsceneTable.Trace(t, int(f.state), &f.fade) }
+
+var _ = abi.Stamp("Stage.atTheGate", "cutscene.go", 0xe64a8d1c)
 
 // atTheGateTask returns a task that calls atTheGate when it is started or awaited.
 func (s *Stage) atTheGateTask() coro.Task {
@@ -125,7 +129,7 @@ func /*line cutscene.go:28*/ (f *stageAtTheGateFrame) Resume(co *abi.Co) abi.Sta
 		co.Returned().(*stageSayFrame).Release(co)
 		return abi.Done
 	}
-} /*line cutscene_coro.go:128:1*/
+} /*line cutscene_coro.go:132:1*/
 
 var stageAtTheGateTable = abi.Table{Task: "Stage.atTheGate", File: "cutscene.go", Line: 28, Span: 5, Waits: []abi.Wait{
 	{Line: 1, Call: "s.say(co, \"Who goes there?\")"},
@@ -135,6 +139,8 @@ var stageAtTheGateTable = abi.Table{Task: "Stage.atTheGate", File: "cutscene.go"
 
 func (f *stageAtTheGateFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *stageAtTheGateFrame) Trace(t *abi.Trace) { stageAtTheGateTable.Trace(t, int(f.state)) }
+
+var _ = abi.Stamp("Stage.say", "cutscene.go", 0x463888a0)
 
 // sayTask returns a task that calls say when it is started or awaited.
 func (s *Stage) sayTask(line string) coro.Task {
@@ -168,7 +174,7 @@ func /*line cutscene.go:36*/ (f *stageSayFrame) Resume(co *abi.Co) abi.Status {
 	default: // a deferred call has recovered
 		return abi.Done
 	}
-} /*line cutscene_coro.go:171:1*/
+} /*line cutscene_coro.go:177:1*/
 
 func /*line cutscene.go:36*/ (f *stageSayFrame) Unwind(u *abi.Unwinding) {
 	f.state = 2
@@ -178,12 +184,14 @@ func /*line cutscene.go:36*/ (f *stageSayFrame) Unwind(u *abi.Unwinding) {
 		defer func() { f.s.Subtitle = "" }()
 	}
 	u.Raise()
-} /*line cutscene_coro.go:181:1*/
+} /*line cutscene_coro.go:187:1*/
 
 var stageSayTable = abi.Table{Task: "Stage.say", File: "cutscene.go", Line: 36, Span: 4, Waits: []abi.Wait{{Line: 3, Call: "co.Sleep(2 * time.Second)"}}}
 
 func (f *stageSayFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *stageSayFrame) Trace(t *abi.Trace) { stageSayTable.Trace(t, int(f.state)) }
+
+var _ = abi.Stamp("Stage.fade", "cutscene.go", 0x720633a6)
 
 // fadeTask returns a task that calls fade when it is started or awaited.
 func (s *Stage) fadeTask(to float64, d time.Duration) coro.Task {
@@ -215,7 +223,7 @@ func /*line cutscene.go:43*/ (f *stageFadeFrame) Resume(co *abi.Co) abi.Status {
 	}
 	f.s = nil
 	return abi.Done
-} /*line cutscene_coro.go:218:1*/
+} /*line cutscene_coro.go:226:1*/
 
 var stageFadeTable = abi.Table{Task: "Stage.fade", File: "cutscene.go", Line: 43, Span: 5, Waits: []abi.Wait{{Line: 2, Call: "co.Yield()"}}}
 

@@ -9,6 +9,8 @@ import (
 
 const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
+var _ = abi.Stamp("Fighter.Jab", "frames.go", 0xaf2f48c7) // says on stderr if the task has changed since
+
 // JabTask returns a task that calls Jab when it is started or awaited.
 func (f *Fighter) JabTask() coro.Task {
 	if abi.Fibers {
@@ -43,7 +45,7 @@ func /*line frames.go:21*/ (f *fighterJabFrame) Resume(co *abi.Co) abi.Status {
 	default: // after co.WaitTicks(6)
 		return abi.Done
 	}
-} /*line frames_coro.go:46:1*/
+} /*line frames_coro.go:48:1*/
 
 var fighterJabTable = abi.Table{Task: "Fighter.Jab", File: "frames.go", Line: 21, Span: 6, Waits: []abi.Wait{
 	{Line: 1, Call: "co.WaitTicks(4)"},

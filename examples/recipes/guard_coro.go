@@ -11,6 +11,8 @@ import (
 
 const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
+var _ = abi.Stamp("Guard.Behave", "guard.go", 0x62ba5932) // says on stderr if the task has changed since
+
 // BehaveTask returns a task that calls Behave when it is started or awaited.
 func (g *Guard) BehaveTask() coro.Task {
 	if abi.Fibers {
@@ -56,12 +58,14 @@ func /*line guard.go:20*/ (f *guardBehaveFrame) Resume(co *abi.Co) abi.Status {
 			}
 		}
 	}
-} /*line guard_coro.go:59:1*/
+} /*line guard_coro.go:61:1*/
 
 var guardBehaveTable = abi.Table{Task: "Guard.Behave", File: "guard.go", Line: 20, Span: 10, Waits: []abi.Wait{{Line: 4, Call: "coro.Race(co, g.Heard.WaitTask().Into(&noise), errand)"}}}
 
 func (f *guardBehaveFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *guardBehaveFrame) Trace(t *abi.Trace) { guardBehaveTable.Trace(t, int(f.state)) }
+
+var _ = abi.Stamp("Guard.Patrol", "guard.go", 0x0d4110a1)
 
 // PatrolTask returns a task that calls Patrol when it is started or awaited.
 func (g *Guard) PatrolTask() coro.Task {
@@ -93,7 +97,7 @@ func /*line guard.go:35*/ (f *guardPatrolFrame) Resume(co *abi.Co) abi.Status {
 	f.g.next = (f.g.next + 1) % len(f.g.Route)
 	f.state = 2
 	return co.Sleep(time.Second)
-} /*line guard_coro.go:96:1*/
+} /*line guard_coro.go:100:1*/
 
 var guardPatrolTable = abi.Table{Task: "Guard.Patrol", File: "guard.go", Line: 35, Span: 6, Waits: []abi.Wait{
 	{Line: 2, Call: "g.WalkTo(co, g.Route[g.next])", Child: 1},
@@ -102,6 +106,8 @@ var guardPatrolTable = abi.Table{Task: "Guard.Patrol", File: "guard.go", Line: 3
 
 func (f *guardPatrolFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *guardPatrolFrame) Trace(t *abi.Trace) { guardPatrolTable.Trace(t, int(f.state), &f.walkTo) }
+
+var _ = abi.Stamp("Guard.Investigate", "guard.go", 0xf7783802)
 
 // InvestigateTask returns a task that calls Investigate when it is started or awaited.
 func (g *Guard) InvestigateTask(x float64) coro.Task {
@@ -137,7 +143,7 @@ func /*line guard.go:46*/ (f *guardInvestigateFrame) Resume(co *abi.Co) abi.Stat
 	default: // after co.Sleep(2 * time.Second)
 		return abi.Done
 	}
-} /*line guard_coro.go:140:1*/
+} /*line guard_coro.go:146:1*/
 
 var guardInvestigateTable = abi.Table{Task: "Guard.Investigate", File: "guard.go", Line: 46, Span: 3, Waits: []abi.Wait{
 	{Line: 1, Call: "g.WalkTo(co, x)", Child: 1},
@@ -148,6 +154,8 @@ func (f *guardInvestigateFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *guardInvestigateFrame) Trace(t *abi.Trace) {
 	guardInvestigateTable.Trace(t, int(f.state), &f.walkTo)
 }
+
+var _ = abi.Stamp("Guard.WalkTo", "guard.go", 0x3301ce2c)
 
 // WalkToTask returns a task that calls WalkTo when it is started or awaited.
 func (g *Guard) WalkToTask(x float64) coro.Task {
@@ -178,7 +186,7 @@ func /*line guard.go:54*/ (f *guardWalkToFrame) Resume(co *abi.Co) abi.Status {
 	}
 	f.g = nil
 	return abi.Done
-} /*line guard_coro.go:181:1*/
+} /*line guard_coro.go:189:1*/
 
 var guardWalkToTable = abi.Table{Task: "Guard.WalkTo", File: "guard.go", Line: 54, Span: 5, Waits: []abi.Wait{{Line: 2, Call: "co.Yield()"}}}
 

@@ -9,6 +9,8 @@ import (
 
 const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
+var _ = abi.Stamp("Dialogue.Talk", "keypress.go", 0xf7b3dec8) // says on stderr if the task has changed since
+
 // TalkTask returns a task that calls Talk when it is started or awaited.
 func (d *Dialogue) TalkTask(lines ...string) coro.Task {
 	if abi.Fibers {
@@ -53,7 +55,7 @@ func /*line keypress.go:21*/ (f *dialogueTalkFrame) Resume(co *abi.Co) abi.Statu
 			f.state = 4
 		}
 	}
-} /*line keypress_coro.go:56:1*/
+} /*line keypress_coro.go:58:1*/
 
 var dialogueTalkTable = abi.Table{Task: "Dialogue.Talk", File: "keypress.go", Line: 21, Span: 5, Waits: []abi.Wait{{Line: 2, Call: "d.Pressed.Wait(co)"}}}
 

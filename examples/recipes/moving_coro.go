@@ -9,6 +9,8 @@ import (
 
 const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
+var _ = abi.Stamp("Army.march", "moving.go", 0x48f5c5e1) // says on stderr if the task has changed since
+
 // marchTask returns a task that calls march when it is started or awaited.
 func (a *Army) marchTask(id UnitID) coro.Task {
 	if abi.Fibers {
@@ -53,7 +55,7 @@ func /*line moving.go:41*/ (f *armyMarchFrame) Resume(co *abi.Co) abi.Status {
 			f.state = 0
 		}
 	}
-} /*line moving_coro.go:56:1*/
+} /*line moving_coro.go:58:1*/
 
 var armyMarchTable = abi.Table{Task: "Army.march", File: "moving.go", Line: 41, Span: 8, Waits: []abi.Wait{
 	{Line: 2, Call: "a.Unit(id).Ordered.Wait(co)"},

@@ -11,6 +11,8 @@ import (
 
 const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
+var _ = abi.Stamp("Game.menus", "pause.go", 0x2411fabb) // says on stderr if the task has changed since
+
 // menusTask returns a task that calls menus when it is started or awaited.
 func (g *Game) menusTask() coro.Task {
 	if abi.Fibers {
@@ -52,7 +54,7 @@ func /*line pause.go:25*/ (f *gameMenusFrame) Resume(co *abi.Co) abi.Status {
 			f.state = 0
 		}
 	}
-} /*line pause_coro.go:55:1*/
+} /*line pause_coro.go:57:1*/
 
 var gameMenusTable = abi.Table{Task: "Game.menus", File: "pause.go", Line: 25, Span: 5, Waits: []abi.Wait{
 	{Line: 2, Call: "g.Escape.Wait(co)"},
@@ -61,6 +63,8 @@ var gameMenusTable = abi.Table{Task: "Game.menus", File: "pause.go", Line: 25, S
 
 func (f *gameMenusFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *gameMenusFrame) Trace(t *abi.Trace) { gameMenusTable.Trace(t, int(f.state)) }
+
+var _ = abi.Stamp("Game.pauseMenu", "pause.go", 0x9f30bc0c)
 
 // pauseMenuTask returns a task that calls pauseMenu when it is started or awaited.
 func (g *Game) pauseMenuTask() coro.Task {
@@ -105,7 +109,7 @@ func /*line pause.go:33*/ (f *gamePauseMenuFrame) Resume(co *abi.Co) abi.Status 
 	default: // a deferred call has recovered
 		return abi.Done
 	}
-} /*line pause_coro.go:108:1*/
+} /*line pause_coro.go:112:1*/
 
 func /*line pause.go:33*/ (f *gamePauseMenuFrame) Unwind(u *abi.Unwinding) {
 	f.state = 2
@@ -115,12 +119,14 @@ func /*line pause.go:33*/ (f *gamePauseMenuFrame) Unwind(u *abi.Unwinding) {
 		defer f.receiver.Resume()
 	}
 	u.Raise()
-} /*line pause_coro.go:118:1*/
+} /*line pause_coro.go:122:1*/
 
 var gamePauseMenuTable = abi.Table{Task: "Game.pauseMenu", File: "pause.go", Line: 33, Span: 6, Waits: []abi.Wait{{Line: 4, Call: "g.Escape.Wait(co)"}}}
 
 func (f *gamePauseMenuFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *gamePauseMenuFrame) Trace(t *abi.Trace) { gamePauseMenuTable.Trace(t, int(f.state)) }
+
+var _ = abi.Stamp("Game.HitStop", "pause.go", 0x36708053)
 
 // HitStopTask returns a task that calls HitStop when it is started or awaited.
 func (g *Game) HitStopTask(d time.Duration) coro.Task {
@@ -151,7 +157,7 @@ func /*line pause.go:44*/ (f *gameHitStopFrame) Resume(co *abi.Co) abi.Status {
 	}
 	abi.Discard(co)
 	return abi.Done
-} /*line pause_coro.go:154:1*/
+} /*line pause_coro.go:160:1*/
 
 var gameHitStopTable = abi.Table{Task: "Game.HitStop", File: "pause.go", Line: 44, Span: 6, Waits: []abi.Wait{{Line: 1, Call: "coro.In(co, g.RealTime, coro.Func(func(co *coro.Co) { g.Wor…"}}}
 
@@ -189,7 +195,7 @@ func /*line pause.go:45*/ (f *gameHitStopFrame_func1) Resume(co *abi.Co) abi.Sta
 	default: // a deferred call has recovered
 		return abi.Done
 	}
-} /*line pause_coro.go:192:1*/
+} /*line pause_coro.go:198:1*/
 
 func /*line pause.go:45*/ (f *gameHitStopFrame_func1) Unwind(u *abi.Unwinding) {
 	f.state = 2
@@ -199,7 +205,7 @@ func /*line pause.go:45*/ (f *gameHitStopFrame_func1) Unwind(u *abi.Unwinding) {
 		defer f.receiver.Resume()
 	}
 	u.Raise()
-} /*line pause_coro.go:202:1*/
+} /*line pause_coro.go:208:1*/
 
 var gameHitStopFrame_func1Table = abi.Table{Task: "Game.HitStop.func1", File: "pause.go", Line: 45, Span: 4, Waits: []abi.Wait{{Line: 3, Call: "co.Sleep(d)"}}}
 

@@ -9,6 +9,8 @@ import (
 
 const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
+var _ = abi.Stamp("Chase.Follow", "phases.go", 0x7279a82a) // says on stderr if the task has changed since
+
 // FollowTask returns a task that calls Follow when it is started or awaited.
 func (c *Chase) FollowTask() coro.Task {
 	if abi.Fibers {
@@ -39,7 +41,7 @@ func /*line phases.go:26*/ (f *chaseFollowFrame) Resume(co *abi.Co) abi.Status {
 		f.c.Camera = f.c.Ball
 		f.state = 0
 	}
-} /*line phases_coro.go:42:1*/
+} /*line phases_coro.go:44:1*/
 
 var chaseFollowTable = abi.Table{Task: "Chase.Follow", File: "phases.go", Line: 26, Span: 5, Waits: []abi.Wait{{Line: 2, Call: "c.afterPhysics.Wait(co)"}}}
 

@@ -11,6 +11,8 @@ import (
 
 const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
+var _ = abi.Stamp("Zone.Visit", "shards.go", 0xf2dafb14) // says on stderr if the task has changed since
+
 // VisitTask returns a task that calls Visit when it is started or awaited.
 func (z *Zone) VisitTask(way []*Zone) coro.Task {
 	if abi.Fibers {
@@ -42,7 +44,7 @@ func /*line shards.go:28*/ (f *zoneVisitFrame) Resume(co *abi.Co) abi.Status {
 		next.Post(func() { next.Start(next.VisitTask(way[1:])) })
 	}
 	return abi.Done
-} /*line shards_coro.go:45:1*/
+} /*line shards_coro.go:47:1*/
 
 var zoneVisitTable = abi.Table{Task: "Zone.Visit", File: "shards.go", Line: 28, Span: 7, Waits: []abi.Wait{{Line: 2, Call: "co.Sleep(time.Second)"}}}
 

@@ -11,6 +11,8 @@ import (
 
 const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
+var _ = abi.Stamp("Every", "timer.go", 0x7eb56ac9) // says on stderr if the task has changed since
+
 // EveryTask returns a task that calls Every when it is started or awaited.
 func EveryTask(period time.Duration, f func()) coro.Task {
 	if abi.Fibers {
@@ -41,7 +43,7 @@ func /*line timer.go:12*/ (f *everyFrame) Resume(co *abi.Co) abi.Status {
 	f.state = 1
 //line timer.go:14
 	return co.Sleep(f.next - co.Now())
-} /*line timer_coro.go:44:1*/
+} /*line timer_coro.go:46:1*/
 
 var everyTable = abi.Table{Task: "Every", File: "timer.go", Line: 12, Span: 5, Waits: []abi.Wait{{Line: 2, Call: "co.Sleep(next - co.Now())"}}}
 

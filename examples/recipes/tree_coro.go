@@ -11,6 +11,8 @@ import (
 
 const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
+var _ = abi.Stamp("Sequence.Run", "tree.go", 0x7eb968ba) // says on stderr if the task has changed since
+
 // RunTask returns a task that calls Run when it is started or awaited.
 func (s Sequence) RunTask() coro.TaskOf[bool] {
 	if abi.Fibers {
@@ -58,13 +60,15 @@ func /*line tree.go:16*/ (f *sequenceRunFrame) Resume(co *abi.Co) abi.Status {
 			f.state = 4
 		}
 	}
-} /*line tree_coro.go:61:1*/
+} /*line tree_coro.go:63:1*/
 
 var sequenceRunTable = abi.Table{Task: "Sequence.Run", File: "tree.go", Line: 16, Span: 7, Waits: []abi.Wait{{Line: 2, Call: "coro.Await(co, node.RunTask())"}}}
 
 func (f *sequenceRunFrame) Result() bool       { return f.result }
 func (f *sequenceRunFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *sequenceRunFrame) Trace(t *abi.Trace) { sequenceRunTable.Trace(t, int(f.state)) }
+
+var _ = abi.Stamp("Selector.Run", "tree.go", 0x1753c59b)
 
 // RunTask returns a task that calls Run when it is started or awaited.
 func (s Selector) RunTask() coro.TaskOf[bool] {
@@ -111,13 +115,15 @@ func /*line tree.go:29*/ (f *selectorRunFrame) Resume(co *abi.Co) abi.Status {
 			f.state = 4
 		}
 	}
-} /*line tree_coro.go:114:1*/
+} /*line tree_coro.go:118:1*/
 
 var selectorRunTable = abi.Table{Task: "Selector.Run", File: "tree.go", Line: 29, Span: 7, Waits: []abi.Wait{{Line: 2, Call: "coro.Await(co, node.RunTask())"}}}
 
 func (f *selectorRunFrame) Result() bool       { return f.result }
 func (f *selectorRunFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *selectorRunFrame) Trace(t *abi.Trace) { selectorRunTable.Trace(t, int(f.state)) }
+
+var _ = abi.Stamp("Do.Run", "tree.go", 0x7d9440c7)
 
 // RunTask returns a task that calls Run when it is started or awaited.
 func (f Do) RunTask() coro.TaskOf[bool] {
@@ -133,7 +139,7 @@ func (f Do) RunTask() coro.TaskOf[bool] {
 func /*line tree.go:42*/ (f Do) plain_Run(*coro.Co) bool {
 //line tree.go:42
 	return f()
-} /*line tree_coro.go:136:1*/
+} /*line tree_coro.go:142:1*/
 
 // doRunFrame is the state of one call of Do.Run.
 type doRunFrame struct {
@@ -145,13 +151,15 @@ func /*line tree.go:42*/ (f *doRunFrame) Resume(co *abi.Co) abi.Status {
 //line tree.go:42
 	f.result = f.f.plain_Run((*coro.Co)(co))
 	return abi.Done
-} /*line tree_coro.go:148:1*/
+} /*line tree_coro.go:154:1*/
 
 var doRunTable = abi.Table{Task: "Do.Run", File: "tree.go", Line: 42, Span: 0}
 
 func (f *doRunFrame) Result() bool       { return f.result }
 func (f *doRunFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *doRunFrame) Trace(t *abi.Trace) { doRunTable.Trace(t, 0) }
+
+var _ = abi.Stamp("Wait.Run", "tree.go", 0x763f365a)
 
 // RunTask returns a task that calls Run when it is started or awaited.
 func (w Wait) RunTask() coro.TaskOf[bool] {
@@ -178,7 +186,7 @@ func /*line tree.go:48*/ (f *waitRunFrame) Resume(co *abi.Co) abi.Status {
 	}
 	f.result = true
 	return abi.Done
-} /*line tree_coro.go:181:1*/
+} /*line tree_coro.go:189:1*/
 
 var waitRunTable = abi.Table{Task: "Wait.Run", File: "tree.go", Line: 48, Span: 3, Waits: []abi.Wait{{Line: 1, Call: "co.Sleep(time.Duration(w))"}}}
 

@@ -9,6 +9,8 @@ import (
 
 const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
+var _ = abi.Stamp("Chan.Send", "chan.go", 0x13fd5810) // says on stderr if the task has changed since
+
 // SendTask returns a task that calls Send when it is started or awaited.
 func (c *Chan[T]) SendTask(v T) Task {
 	if abi.Fibers {
@@ -50,7 +52,7 @@ func /*line chan.go:40*/ (f *chanSendFrame[T]) Resume(co *abi.Co) abi.Status {
 //line chan.go:51
 	f.Unwind(nil)
 	return abi.Done
-} /*line chan_coro.go:53:1*/
+} /*line chan_coro.go:55:1*/
 
 func /*line chan.go:40*/ (f *chanSendFrame[T]) Unwind(u *abi.Unwinding) {
 	f.state = 2
@@ -60,12 +62,14 @@ func /*line chan.go:40*/ (f *chanSendFrame[T]) Unwind(u *abi.Unwinding) {
 		defer f.w.Free()
 	}
 	u.Raise()
-} /*line chan_coro.go:63:1*/
+} /*line chan_coro.go:65:1*/
 
 var chanSendTable = abi.Table{Task: "Chan.Send", File: "chan.go", Line: 40, Span: 11, Waits: []abi.Wait{{Line: 7, Call: "co.Park(Waker(w.Waker))"}}}
 
 func (f *chanSendFrame[T]) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *chanSendFrame[T]) Trace(t *abi.Trace) { chanSendTable.Trace(t, int(f.state)) }
+
+var _ = abi.Stamp("Chan.Recv", "chan.go", 0x30e36012)
 
 // RecvTask returns a task that calls Recv when it is started or awaited.
 func (c *Chan[T]) RecvTask() TaskOf[ChanRecvResult[T]] {
@@ -131,7 +135,7 @@ func /*line chan.go:80*/ (f *chanRecvFrame[T]) Resume(co *abi.Co) abi.Status {
 	f.result, f.result2 = item.value, ok
 	f.Unwind(nil)
 	return abi.Done
-} /*line chan_coro.go:134:1*/
+} /*line chan_coro.go:138:1*/
 
 func /*line chan.go:80*/ (f *chanRecvFrame[T]) Unwind(u *abi.Unwinding) {
 	f.state = 2
@@ -140,7 +144,7 @@ func /*line chan.go:80*/ (f *chanRecvFrame[T]) Unwind(u *abi.Unwinding) {
 		defer f.c.leave(f.w)
 	}
 	u.Raise()
-} /*line chan_coro.go:143:1*/
+} /*line chan_coro.go:147:1*/
 
 var chanRecvTable = abi.Table{Task: "Chan.Recv", File: "chan.go", Line: 80, Span: 16, Waits: []abi.Wait{{Line: 5, Call: "co.Park(Waker(w.Waker))"}}}
 

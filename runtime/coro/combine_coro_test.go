@@ -11,6 +11,8 @@ import (
 
 const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
+var _ = abi.Stamp("timed", "combine_test.go", 0x51a8d7a8) // says on stderr if the task has changed since
+
 // timedTask returns a task that calls timed when it is started or awaited.
 func timedTask(j *journal, d time.Duration, n int) coro.Task {
 	if abi.Fibers {
@@ -41,12 +43,14 @@ func /*line combine_test.go:57*/ (f *timedFrame) Resume(co *abi.Co) abi.Status {
 //line combine_test.go:59
 	f.j.add(v, ":", ok)
 	return abi.Done
-} /*line combine_coro_test.go:44:1*/
+} /*line combine_coro_test.go:46:1*/
 
 var timedTable = abi.Table{Task: "timed", File: "combine_test.go", Line: 57, Span: 3, Waits: []abi.Wait{{Line: 1, Call: "coro.Timeout(co, d, valueAfterTask(n, \"v\"))"}}}
 
 func (f *timedFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *timedFrame) Trace(t *abi.Trace) { timedTable.Trace(t, int(f.state)) }
+
+var _ = abi.Stamp("poll", "combine_test.go", 0x22fb5270)
 
 // pollTask returns a task that calls poll when it is started or awaited.
 func pollTask(cond func() bool) coro.Task {
@@ -69,7 +73,7 @@ func /*line combine_test.go:99*/ (f *pollFrame) Resume(co *abi.Co) abi.Status {
 		return abi.Poll
 	}
 	return abi.Done
-} /*line combine_coro_test.go:72:1*/
+} /*line combine_coro_test.go:76:1*/
 
 var pollTable = abi.Table{Task: "poll", File: "combine_test.go", Line: 99, Span: 0, Waits: []abi.Wait{{Line: 0, Call: "co.Until(cond)"}}}
 

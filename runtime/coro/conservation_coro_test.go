@@ -11,6 +11,8 @@ import (
 
 const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
+var _ = abi.Stamp("keepPermit", "conservation_test.go", 0x4caed452) // says on stderr if the task has changed since
+
 // keepPermitTask returns a task that calls keepPermit when it is started or awaited.
 func keepPermitTask(m *market, await bool) coro.Task {
 	if abi.Fibers {
@@ -55,7 +57,7 @@ func /*line conservation_test.go:112*/ (f *keepPermitFrame) Resume(co *abi.Co) a
 		f.m.permits++
 		return abi.Done
 	}
-} /*line conservation_coro_test.go:58:1*/
+} /*line conservation_coro_test.go:60:1*/
 
 var keepPermitTable = abi.Table{Task: "keepPermit", File: "conservation_test.go", Line: 112, Span: 7, Waits: []abi.Wait{
 	{Line: 2, Call: "coro.Await(co, m.sem.AcquireTask())"},
@@ -64,6 +66,8 @@ var keepPermitTable = abi.Table{Task: "keepPermit", File: "conservation_test.go"
 
 func (f *keepPermitFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *keepPermitFrame) Trace(t *abi.Trace) { keepPermitTable.Trace(t, int(f.state)) }
+
+var _ = abi.Stamp("meddle", "conservation_test.go", 0xf930a1fa)
 
 // meddleTask returns a task that calls meddle when it is started or awaited.
 func meddleTask(m *market, ticks int) coro.Task {
@@ -93,12 +97,14 @@ func /*line conservation_test.go:122*/ (f *meddleFrame) Resume(co *abi.Co) abi.S
 		panic("meddled")
 	}
 	return abi.Done
-} /*line conservation_coro_test.go:96:1*/
+} /*line conservation_coro_test.go:100:1*/
 
 var meddleTable = abi.Table{Task: "meddle", File: "conservation_test.go", Line: 122, Span: 6, Waits: []abi.Wait{{Line: 1, Call: "co.WaitTicks(ticks)"}}}
 
 func (f *meddleFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *meddleFrame) Trace(t *abi.Trace) { meddleTable.Trace(t, int(f.state)) }
+
+var _ = abi.Stamp("customer", "conservation_test.go", 0x062a7316)
 
 // customerTask returns a task that calls customer when it is started or awaited.
 func customerTask(m *market, depth int) coro.TaskOf[error] {
@@ -153,7 +159,7 @@ func /*line conservation_test.go:131*/ (f *customerFrame) Resume(co *abi.Co) abi
 	default: // a deferred call has recovered
 		return abi.Done
 	}
-} /*line conservation_coro_test.go:156:1*/
+} /*line conservation_coro_test.go:162:1*/
 
 func /*line conservation_test.go:131*/ (f *customerFrame) Unwind(u *abi.Unwinding) {
 	f.state = 3
@@ -167,7 +173,7 @@ func /*line conservation_test.go:131*/ (f *customerFrame) Unwind(u *abi.Unwindin
 		}()
 	}
 	u.Raise()
-} /*line conservation_coro_test.go:170:1*/
+} /*line conservation_coro_test.go:176:1*/
 
 var customerTable = abi.Table{Task: "customer", File: "conservation_test.go", Line: 131, Span: 15, Waits: []abi.Wait{
 	{Line: 8, Call: "co.WaitTicks(m.rng.IntN(3))"},

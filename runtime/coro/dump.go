@@ -8,6 +8,7 @@ import (
 
 	"github.com/corogen/corogen/runtime/internal/engine"
 	"github.com/corogen/corogen/runtime/internal/pool"
+	"github.com/corogen/corogen/runtime/internal/trace"
 )
 
 // A State is what a coroutine waits for.
@@ -185,10 +186,16 @@ func (i Info) write(b *strings.Builder, indent string) {
 type Stall struct {
 	Info          // without Children
 	Spinning bool // it kept a Tick from ending; else it has been parked or closing for too long
+	// Frozen says that one step does not end; Spinning is set too. The Info has only the State,
+	// and as Calls the functions that are running, without callers that are suspended.
+	Frozen bool
 }
 
 // String says what is wrong, and where.
 func (s Stall) String() string {
+	if s.Frozen {
+		return "coro: a step does not end; make its loop wait on every path, or Offload the work\n" + s.Info.String()
+	}
 	if s.Spinning {
 		return "coro: resumed without end in one Tick; add a Yield to its loop\n" + s.Info.String()
 	}
@@ -204,11 +211,21 @@ func (s Stall) String() string {
 // keep it closing for that long, whatever they wait for. When a chain of wakes in one
 // Tick reaches 100,000, those that keep it going are reported and put off until
 // the next Tick.
+//
+// A step that runs for limit in real time, and for a second at least, is reported once as
+// Frozen. Its Tick is stuck, so that one call of report is on another goroutine, and must not
+// use the scheduler. Under wasm, which has one thread, there is no such report.
 func Watchdog(limit time.Duration, report func(Stall)) Option {
 	if limit <= 0 || report == nil {
 		panic("coro: Watchdog needs a positive limit and a function to report to")
 	}
-	w := &engine.Watchdog{Limit: limit, Report: func(i engine.Info, spinning bool) { report(Stall{newInfo(i), spinning}) }}
+	w := &engine.Watchdog{Limit: limit}
+	w.Report = func(i engine.Info, spinning bool) { report(Stall{Info: newInfo(i), Spinning: spinning}) }
+	w.WatchForFreezes = func(s *engine.Scheduler) engine.Observer {
+		return engine.WatchForFreezes(s, max(limit, time.Second), func(calls []trace.Call) {
+			report(Stall{Info: newInfo(engine.Info{State: engine.Running, Calls: calls}), Spinning: true, Frozen: true})
+		})
+	}
 	return Option{func(c *engine.Config) { c.Watchdog = w }}
 }
 

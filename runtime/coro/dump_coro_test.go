@@ -11,6 +11,8 @@ import (
 
 const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
+var _ = abi.Stamp("sentry", "dump_test.go", 0xd1a88cff) // says on stderr if the task has changed since
+
 // sentryTask returns a task that calls sentry when it is started or awaited.
 func sentryTask() coro.Task {
 	if abi.Fibers {
@@ -41,7 +43,7 @@ func /*line dump_test.go:15*/ (f *sentryFrame) Resume(co *abi.Co) abi.Status {
 		}
 		return abi.Done
 	}
-} /*line dump_coro_test.go:44:1*/
+} /*line dump_coro_test.go:46:1*/
 
 var sentryTable = abi.Table{Task: "sentry", File: "dump_test.go", Line: 15, Span: 3, Waits: []abi.Wait{
 	{Line: 1, Call: "co.Sleep(time.Second)"},
@@ -50,6 +52,8 @@ var sentryTable = abi.Table{Task: "sentry", File: "dump_test.go", Line: 15, Span
 
 func (f *sentryFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *sentryFrame) Trace(t *abi.Trace) { sentryTable.Trace(t, int(f.state), &f.lookOut) }
+
+var _ = abi.Stamp("lookOut", "dump_test.go", 0xa7dbe060)
 
 // lookOutTask returns a task that calls lookOut when it is started or awaited.
 func lookOutTask() coro.Task {
@@ -72,12 +76,14 @@ func /*line dump_test.go:21*/ (f *lookOutFrame) Resume(co *abi.Co) abi.Status {
 		return co.Park(abi.Waker((*coro.Co)(co).Waker())) // lookOut
 	}
 	return abi.Done
-} /*line dump_coro_test.go:75:1*/
+} /*line dump_coro_test.go:79:1*/
 
 var lookOutTable = abi.Table{Task: "lookOut", File: "dump_test.go", Line: 21, Span: 2, Waits: []abi.Wait{{Line: 1, Call: "co.Park(co.Waker())"}}}
 
 func (f *lookOutFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *lookOutFrame) Trace(t *abi.Trace) { lookOutTable.Trace(t, int(f.state)) }
+
+var _ = abi.Stamp("spin", "dump_test.go", 0xd4dbb567)
 
 // spinTask returns a task that calls spin when it is started or awaited.
 func spinTask() coro.Task {
@@ -105,7 +111,7 @@ func /*line dump_test.go:109*/ (f *spinFrame) Resume(co *abi.Co) abi.Status {
 		abi.Discard(co)
 		f.state = 0
 	}
-} /*line dump_coro_test.go:108:1*/
+} /*line dump_coro_test.go:114:1*/
 
 var spinTable = abi.Table{Task: "spin", File: "dump_test.go", Line: 109, Span: 4, Waits: []abi.Wait{{Line: 2, Call: "coro.Race(co, coro.SleepTask(0), coro.SleepTask(0))"}}}
 

@@ -9,6 +9,8 @@ import (
 
 const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
+var _ = abi.Stamp("Event.Wait", "event.go", 0xfc148bb7) // says on stderr if the task has changed since
+
 // WaitTask returns a task that calls Wait when it is started or awaited.
 func (e *Event[T]) WaitTask() TaskOf[T] {
 	if abi.Fibers {
@@ -44,7 +46,7 @@ func /*line event.go:24*/ (f *eventWaitFrame[T]) Resume(co *abi.Co) abi.Status {
 	default: // a deferred call has recovered
 		return abi.Done
 	}
-} /*line event_coro.go:47:1*/
+} /*line event_coro.go:49:1*/
 
 func /*line event.go:24*/ (f *eventWaitFrame[T]) Unwind(u *abi.Unwinding) {
 	f.state = 2
@@ -54,7 +56,7 @@ func /*line event.go:24*/ (f *eventWaitFrame[T]) Unwind(u *abi.Unwinding) {
 		defer f.w.Free()
 	}
 	u.Raise()
-} /*line event_coro.go:57:1*/
+} /*line event_coro.go:59:1*/
 
 var eventWaitTable = abi.Table{Task: "Event.Wait", File: "event.go", Line: 24, Span: 5, Waits: []abi.Wait{{Line: 3, Call: "co.Park(Waker(w.Waker))"}}}
 

@@ -13,6 +13,8 @@ import (
 
 const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
+var _ = abi.Stamp("countdown", "example_test.go", 0x30f4ea9f) // says on stderr if the task has changed since
+
 // countdownTask returns a task that calls countdown when it is started or awaited.
 func countdownTask(from int) coro.Task {
 	if abi.Fibers {
@@ -44,12 +46,14 @@ func /*line example_test.go:13*/ (f *countdownFrame) Resume(co *abi.Co) abi.Stat
 //line example_test.go:18
 	fmt.Println("go!")
 	return abi.Done
-} /*line example_coro_test.go:47:1*/
+} /*line example_coro_test.go:49:1*/
 
 var countdownTable = abi.Table{Task: "countdown", File: "example_test.go", Line: 13, Span: 6, Waits: []abi.Wait{{Line: 3, Call: "co.Sleep(time.Second)"}}}
 
 func (f *countdownFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *countdownFrame) Trace(t *abi.Trace) { countdownTable.Trace(t, int(f.state)) }
+
+var _ = abi.Stamp("cook", "example_test.go", 0xa16036a2)
 
 // cookTask returns a task that calls cook when it is started or awaited.
 func cookTask(dish string, d time.Duration) coro.TaskOf[string] {
@@ -83,7 +87,7 @@ func /*line example_test.go:38*/ (f *cookFrame) Resume(co *abi.Co) abi.Status {
 	default: // a deferred call has recovered
 		return abi.Done
 	}
-} /*line example_coro_test.go:86:1*/
+} /*line example_coro_test.go:90:1*/
 
 func /*line example_test.go:38*/ (f *cookFrame) Unwind(u *abi.Unwinding) {
 	f.state = 2
@@ -93,13 +97,15 @@ func /*line example_test.go:38*/ (f *cookFrame) Unwind(u *abi.Unwinding) {
 		defer fmt.Println("put away the", f.dish, "pan")
 	}
 	u.Raise()
-} /*line example_coro_test.go:96:1*/
+} /*line example_coro_test.go:100:1*/
 
 var cookTable = abi.Table{Task: "cook", File: "example_test.go", Line: 38, Span: 4, Waits: []abi.Wait{{Line: 2, Call: "co.Sleep(d)"}}}
 
 func (f *cookFrame) Result() string     { return f.result }
 func (f *cookFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *cookFrame) Trace(t *abi.Trace) { cookTable.Trace(t, int(f.state)) }
+
+var _ = abi.Stamp("breakfast", "example_test.go", 0x2bdaf520)
 
 // breakfastTask returns a task that calls breakfast when it is started or awaited.
 func breakfastTask() coro.Task {
@@ -129,12 +135,14 @@ func /*line example_test.go:61*/ (f *breakfastFrame) Resume(co *abi.Co) abi.Stat
 //line example_test.go:64
 	fmt.Println(f.first, "on", f.second)
 	return abi.Done
-} /*line example_coro_test.go:132:1*/
+} /*line example_coro_test.go:138:1*/
 
 var breakfastTable = abi.Table{Task: "breakfast", File: "example_test.go", Line: 61, Span: 4, Waits: []abi.Wait{{Line: 2, Call: "coro.All(co, cookTask(\"egg\", 3*time.Minute).Into(&first), c…"}}}
 
 func (f *breakfastFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *breakfastFrame) Trace(t *abi.Trace) { breakfastTable.Trace(t, int(f.state)) }
+
+var _ = abi.Stamp("cookOff", "example_test.go", 0xead579c0)
 
 // cookOffTask returns a task that calls cookOff when it is started or awaited.
 func cookOffTask() coro.Task {
@@ -162,12 +170,14 @@ func /*line example_test.go:76*/ (f *cookOffFrame) Resume(co *abi.Co) abi.Status
 //line example_test.go:78
 	fmt.Println("arm", winner, "wins")
 	return abi.Done
-} /*line example_coro_test.go:165:1*/
+} /*line example_coro_test.go:173:1*/
 
 var cookOffTable = abi.Table{Task: "cookOff", File: "example_test.go", Line: 76, Span: 3, Waits: []abi.Wait{{Line: 1, Call: "coro.Race(co, cookTask(\"stew\", time.Hour), cookTask(\"toast\"…"}}}
 
 func (f *cookOffFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *cookOffFrame) Trace(t *abi.Trace) { cookOffTable.Trace(t, int(f.state)) }
+
+var _ = abi.Stamp("lunchBreak", "example_test.go", 0xe28dfa7c)
 
 // lunchBreakTask returns a task that calls lunchBreak when it is started or awaited.
 func lunchBreakTask() coro.Task {
@@ -198,12 +208,14 @@ func /*line example_test.go:91*/ (f *lunchBreakFrame) Resume(co *abi.Co) abi.Sta
 		return abi.Done
 	}
 	return abi.Done
-} /*line example_coro_test.go:201:1*/
+} /*line example_coro_test.go:211:1*/
 
 var lunchBreakTable = abi.Table{Task: "lunchBreak", File: "example_test.go", Line: 91, Span: 4, Waits: []abi.Wait{{Line: 1, Call: "coro.Timeout(co, 30*time.Minute, cookTask(\"stew\", time.Hour…"}}}
 
 func (f *lunchBreakFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *lunchBreakFrame) Trace(t *abi.Trace) { lunchBreakTable.Trace(t, int(f.state)) }
+
+var _ = abi.Stamp("fetch", "example_test.go", 0x5dd66504)
 
 // fetchTask returns a task that calls fetch when it is started or awaited.
 func fetchTask(d time.Duration, err error) coro.TaskOf[error] {
@@ -228,13 +240,15 @@ func /*line example_test.go:105*/ (f *fetchFrame) Resume(co *abi.Co) abi.Status 
 		return co.Sleep(f.d)
 	}
 	return abi.Done
-} /*line example_coro_test.go:231:1*/
+} /*line example_coro_test.go:243:1*/
 
 var fetchTable = abi.Table{Task: "fetch", File: "example_test.go", Line: 105, Span: 3, Waits: []abi.Wait{{Line: 1, Call: "co.Sleep(d)"}}}
 
 func (f *fetchFrame) Result() error      { return f.err }
 func (f *fetchFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *fetchFrame) Trace(t *abi.Trace) { fetchTable.Trace(t, int(f.state)) }
+
+var _ = abi.Stamp("shortShift", "example_test.go", 0xca72d44b)
 
 // shortShiftTask returns a task that calls shortShift when it is started or awaited.
 func shortShiftTask() coro.Task {
@@ -265,12 +279,14 @@ func /*line example_test.go:116*/ (f *shortShiftFrame) Resume(co *abi.Co) abi.St
 //line example_test.go:119
 	fmt.Println("going home")
 	return abi.Done
-} /*line example_coro_test.go:268:1*/
+} /*line example_coro_test.go:282:1*/
 
 var shortShiftTable = abi.Table{Task: "shortShift", File: "example_test.go", Line: 116, Span: 4, Waits: []abi.Wait{{Line: 2, Call: "co.Spawn(cookTask(\"toast\", time.Minute)).Wait(co)"}}}
 
 func (f *shortShiftFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *shortShiftFrame) Trace(t *abi.Trace) { shortShiftTable.Trace(t, int(f.state)) }
+
+var _ = abi.Stamp("answerBell", "example_test.go", 0xdc562cee)
 
 // answerBellTask returns a task that calls answerBell when it is started or awaited.
 func answerBellTask(name string, bell *coro.Event[string]) coro.Task {
@@ -303,12 +319,14 @@ func /*line example_test.go:167*/ (f *answerBellFrame) Resume(co *abi.Co) abi.St
 //line example_test.go:168
 	fmt.Println(f.name, "greets", value)
 	return abi.Done
-} /*line example_coro_test.go:306:1*/
+} /*line example_coro_test.go:322:1*/
 
 var answerBellTable = abi.Table{Task: "answerBell", File: "example_test.go", Line: 167, Span: 2, Waits: []abi.Wait{{Line: 1, Call: "bell.Wait(co)"}}}
 
 func (f *answerBellFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *answerBellFrame) Trace(t *abi.Trace) { answerBellTable.Trace(t, int(f.state)) }
+
+var _ = abi.Stamp("takeOrders", "example_test.go", 0x5030a562)
 
 // takeOrdersTask returns a task that calls takeOrders when it is started or awaited.
 func takeOrdersTask(orders *coro.Chan[string]) coro.Task {
@@ -352,7 +370,7 @@ func /*line example_test.go:192*/ (f *takeOrdersFrame) Resume(co *abi.Co) abi.St
 	default: // a deferred call has recovered
 		return abi.Done
 	}
-} /*line example_coro_test.go:355:1*/
+} /*line example_coro_test.go:373:1*/
 
 func /*line example_test.go:192*/ (f *takeOrdersFrame) Unwind(u *abi.Unwinding) {
 	f.state = 3
@@ -362,7 +380,7 @@ func /*line example_test.go:192*/ (f *takeOrdersFrame) Unwind(u *abi.Unwinding) 
 		defer f.orders.Close()
 	}
 	u.Raise()
-} /*line example_coro_test.go:365:1*/
+} /*line example_coro_test.go:383:1*/
 
 var takeOrdersTable = abi.Table{Task: "takeOrders", File: "example_test.go", Line: 192, Span: 4, Waits: []abi.Wait{
 	{Line: 2, Call: "orders.Send(co, \"egg\")"},
@@ -371,6 +389,8 @@ var takeOrdersTable = abi.Table{Task: "takeOrders", File: "example_test.go", Lin
 
 func (f *takeOrdersFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *takeOrdersFrame) Trace(t *abi.Trace) { takeOrdersTable.Trace(t, int(f.state)) }
+
+var _ = abi.Stamp("fillOrders", "example_test.go", 0x5ba9e423)
 
 // fillOrdersTask returns a task that calls fillOrders when it is started or awaited.
 func fillOrdersTask(orders *coro.Chan[string]) coro.Task {
@@ -428,7 +448,7 @@ func /*line example_test.go:199*/ (f *fillOrdersFrame) Resume(co *abi.Co) abi.St
 			f.state = 6
 		}
 	}
-} /*line example_coro_test.go:431:1*/
+} /*line example_coro_test.go:451:1*/
 
 var fillOrdersTable = abi.Table{Task: "fillOrders", File: "example_test.go", Line: 199, Span: 4, Waits: []abi.Wait{
 	{Line: 1, Call: "orders.Recv(co)"},
@@ -438,6 +458,8 @@ var fillOrdersTable = abi.Table{Task: "fillOrders", File: "example_test.go", Lin
 
 func (f *fillOrdersFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *fillOrdersFrame) Trace(t *abi.Trace) { fillOrdersTable.Trace(t, int(f.state)) }
+
+var _ = abi.Stamp("cookOn", "example_test.go", 0x11fea2f7)
 
 // cookOnTask returns a task that calls cookOn when it is started or awaited.
 func cookOnTask(hobs *coro.Semaphore, dish string, d time.Duration) coro.Task {
@@ -486,7 +508,7 @@ func /*line example_test.go:214*/ (f *cookOnFrame) Resume(co *abi.Co) abi.Status
 	default: // a deferred call has recovered
 		return abi.Done
 	}
-} /*line example_coro_test.go:489:1*/
+} /*line example_coro_test.go:511:1*/
 
 func /*line example_test.go:214*/ (f *cookOnFrame) Unwind(u *abi.Unwinding) {
 	f.state = 3
@@ -496,7 +518,7 @@ func /*line example_test.go:214*/ (f *cookOnFrame) Unwind(u *abi.Unwinding) {
 		defer f.hobs.Release()
 	}
 	u.Raise()
-} /*line example_coro_test.go:499:1*/
+} /*line example_coro_test.go:521:1*/
 
 var cookOnTable = abi.Table{Task: "cookOn", File: "example_test.go", Line: 214, Span: 4, Waits: []abi.Wait{
 	{Line: 1, Call: "hobs.Acquire(co)"},
@@ -505,6 +527,8 @@ var cookOnTable = abi.Table{Task: "cookOn", File: "example_test.go", Line: 214, 
 
 func (f *cookOnFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *cookOnFrame) Trace(t *abi.Trace) { cookOnTable.Trace(t, int(f.state)) }
+
+var _ = abi.Stamp("travel", "example_test.go", 0x0602749e)
 
 // travelTask returns a task that calls travel when it is started or awaited.
 func travelTask() coro.Task {
@@ -535,12 +559,14 @@ func /*line example_test.go:229*/ (f *travelFrame) Resume(co *abi.Co) abi.Status
 //line example_test.go:233
 	fmt.Println(path, err)
 	return abi.Done
-} /*line example_coro_test.go:538:1*/
+} /*line example_coro_test.go:562:1*/
 
 var travelTable = abi.Table{Task: "travel", File: "example_test.go", Line: 229, Span: 5, Waits: []abi.Wait{{Line: 1, Call: "coro.Offload(co, func(context.Context) ([]string, error) { …"}}}
 
 func (f *travelFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *travelFrame) Trace(t *abi.Trace) { travelTable.Trace(t, int(f.state)) }
+
+var _ = abi.Stamp("wallSleep", "example_test.go", 0x8fcf4537)
 
 // wallSleepTask returns a task that calls wallSleep when it is started or awaited.
 func wallSleepTask(d time.Duration) coro.Task {
@@ -576,7 +602,7 @@ func /*line example_test.go:244*/ (f *wallSleepFrame) Resume(co *abi.Co) abi.Sta
 	default: // a deferred call has recovered
 		return abi.Done
 	}
-} /*line example_coro_test.go:579:1*/
+} /*line example_coro_test.go:605:1*/
 
 func /*line example_test.go:244*/ (f *wallSleepFrame) Unwind(u *abi.Unwinding) {
 	f.state = 2
@@ -586,12 +612,14 @@ func /*line example_test.go:244*/ (f *wallSleepFrame) Unwind(u *abi.Unwinding) {
 		defer f.timer.Stop()
 	}
 	u.Raise()
-} /*line example_coro_test.go:589:1*/
+} /*line example_coro_test.go:615:1*/
 
 var wallSleepTable = abi.Table{Task: "wallSleep", File: "example_test.go", Line: 244, Span: 6, Waits: []abi.Wait{{Line: 4, Call: "co.Park(w)"}}}
 
 func (f *wallSleepFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *wallSleepFrame) Trace(t *abi.Trace) { wallSleepTable.Trace(t, int(f.state)) }
+
+var _ = abi.Stamp("hailstones", "example_test.go", 0xf1adadb9)
 
 // hailstonesGen returns a generator of the values that hailstones yields.
 func hailstonesGen(n int) *coro.Generator[int] {
@@ -630,7 +658,7 @@ func /*line example_test.go:259*/ (f *hailstonesFrame) Resume(y *abi.Gen[int]) (
 	default: // ended
 		return 0, false
 	}
-} /*line example_coro_test.go:633:1*/
+} /*line example_coro_test.go:661:1*/
 
 var hailstonesTable = abi.Table{Task: "hailstones", File: "example_test.go", Line: 259, Span: 8, Waits: []abi.Wait{
 	{Line: 1, Call: "y.Yield(n)"},

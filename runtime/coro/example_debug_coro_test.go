@@ -11,6 +11,8 @@ import (
 
 const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
+var _ = abi.Stamp("keepWatch", "example_debug_test.go", 0x04a234eb) // says on stderr if the task has changed since
+
 // keepWatchTask returns a task that calls keepWatch when it is started or awaited.
 func keepWatchTask(alarm *coro.Event[int]) coro.Task {
 	if abi.Fibers {
@@ -39,12 +41,14 @@ func /*line example_debug_test.go:11*/ (f *keepWatchFrame) Resume(co *abi.Co) ab
 	}
 	abi.Discard(co)
 	return abi.Done
-} /*line example_debug_coro_test.go:42:1*/
+} /*line example_debug_coro_test.go:44:1*/
 
 var keepWatchTable = abi.Table{Task: "keepWatch", File: "example_debug_test.go", Line: 11, Span: 2, Waits: []abi.Wait{{Line: 1, Call: "coro.Race(co, alarm.WaitTask(), dozeTask())"}}}
 
 func (f *keepWatchFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *keepWatchFrame) Trace(t *abi.Trace) { keepWatchTable.Trace(t, int(f.state)) }
+
+var _ = abi.Stamp("doze", "example_debug_test.go", 0xd1830639)
 
 // dozeTask returns a task that calls doze when it is started or awaited.
 func dozeTask() coro.Task {
@@ -67,7 +71,7 @@ func /*line example_debug_test.go:16*/ (f *dozeFrame) Resume(co *abi.Co) abi.Sta
 	}
 //line example_debug_test.go:18
 	panic("the guard fell off the wall")
-} /*line example_debug_coro_test.go:70:1*/
+} /*line example_debug_coro_test.go:74:1*/
 
 var dozeTable = abi.Table{Task: "doze", File: "example_debug_test.go", Line: 16, Span: 3, Waits: []abi.Wait{{Line: 1, Call: "co.Sleep(time.Hour)"}}}
 

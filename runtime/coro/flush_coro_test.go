@@ -9,6 +9,8 @@ import (
 
 const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
+var _ = abi.Stamp("inPhases", "flush_test.go", 0xf8e75a40) // says on stderr if the task has changed since
+
 // inPhasesTask returns a task that calls inPhases when it is started or awaited.
 func inPhasesTask(j *journal, late *coro.Event[string]) coro.Task {
 	if abi.Fibers {
@@ -40,7 +42,7 @@ func /*line flush_test.go:12*/ (f *inPhasesFrame) Resume(co *abi.Co) abi.Status 
 	f.j.add(phase, "@", co.Now(), "/", co.Delta())
 	f.state = 2
 	return abi.Yield
-} /*line flush_coro_test.go:43:1*/
+} /*line flush_coro_test.go:45:1*/
 
 var inPhasesTable = abi.Table{Task: "inPhases", File: "flush_test.go", Line: 12, Span: 7, Waits: []abi.Wait{
 	{Line: 3, Call: "late.Wait(co)"},

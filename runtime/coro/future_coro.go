@@ -9,6 +9,8 @@ import (
 
 const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
+var _ = abi.Stamp("Future.Wait", "future.go", 0x2c4e0d89) // says on stderr if the task has changed since
+
 // WaitTask returns a task that calls Wait when it is started or awaited.
 func (f *Future[T]) WaitTask() TaskOf[T] {
 	if abi.Fibers {
@@ -50,7 +52,7 @@ func /*line future.go:44*/ (f *futureWaitFrame[T]) Resume(co *abi.Co) abi.Status
 //line future.go:52
 	f.Unwind(nil)
 	return abi.Done
-} /*line future_coro.go:53:1*/
+} /*line future_coro.go:55:1*/
 
 func /*line future.go:44*/ (f *futureWaitFrame[T]) Unwind(u *abi.Unwinding) {
 	f.state = 2
@@ -60,7 +62,7 @@ func /*line future.go:44*/ (f *futureWaitFrame[T]) Unwind(u *abi.Unwinding) {
 		defer f.f.dequeue(f.w)
 	}
 	u.Raise()
-} /*line future_coro.go:63:1*/
+} /*line future_coro.go:65:1*/
 
 var futureWaitTable = abi.Table{Task: "Future.Wait", File: "future.go", Line: 44, Span: 8, Waits: []abi.Wait{{Line: 6, Call: "co.Park(Waker(w.Waker))"}}}
 

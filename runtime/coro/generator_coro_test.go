@@ -9,6 +9,8 @@ import (
 
 const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
+var _ = abi.Stamp("countTo", "generator_test.go", 0xde040ac8) // says on stderr if the task has changed since
+
 // countToGen returns a generator of the values that countTo yields.
 func countToGen(n int, each func(int)) *coro.Generator[int] {
 	if abi.Fibers {
@@ -53,12 +55,14 @@ func /*line generator_test.go:12*/ (f *countToFrame) Resume(y *abi.Gen[int]) (in
 		return f.i, true
 	}
 	return y.Return()
-} /*line generator_coro_test.go:56:1*/
+} /*line generator_coro_test.go:58:1*/
 
 var countToTable = abi.Table{Task: "countTo", File: "generator_test.go", Line: 12, Span: 5, Waits: []abi.Wait{{Line: 3, Call: "y.Yield(i)"}}}
 
 func (f *countToFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *countToFrame) Trace(t *abi.Trace) { countToTable.Trace(t, int(f.state)) }
+
+var _ = abi.Stamp("wrapped", "generator_test.go", 0xa81b1457)
 
 // wrappedGen returns a generator of the values that wrapped yields.
 func wrappedGen(j *journal, depth int, each func(int)) *coro.Generator[int] {
@@ -109,7 +113,7 @@ func /*line generator_test.go:20*/ (f *wrappedFrame) Resume(y *abi.Gen[int]) (in
 	f.state = 3
 //line generator_test.go:27
 	return 10 + f.depth, true
-} /*line generator_coro_test.go:112:1*/
+} /*line generator_coro_test.go:116:1*/
 
 func /*line generator_test.go:20*/ (f *wrappedFrame) Unwind(u *abi.Unwinding) {
 	f.state = 4
@@ -119,7 +123,7 @@ func /*line generator_test.go:20*/ (f *wrappedFrame) Unwind(u *abi.Unwinding) {
 		defer func() { f.j.add(f.depth, ":", recover()) }()
 	}
 	u.Raise()
-} /*line generator_coro_test.go:122:1*/
+} /*line generator_coro_test.go:126:1*/
 
 var wrappedTable = abi.Table{Task: "wrapped", File: "generator_test.go", Line: 20, Span: 8, Waits: []abi.Wait{
 	{Line: 3, Call: "countTo(y, 2, each)"},

@@ -9,6 +9,8 @@ import (
 
 const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
+var _ = abi.Stamp("Group.Wait", "group.go", 0x795e978e) // says on stderr if the task has changed since
+
 // WaitTask returns a task that calls Wait when it is started or awaited.
 func (g *Group) WaitTask() Task {
 	if abi.Fibers {
@@ -45,12 +47,14 @@ func /*line group.go:83*/ (f *groupWaitFrame) Resume(co *abi.Co) abi.Status {
 		co.Returned().(*parkInFrame).Release(co)
 		f.state = 0
 	}
-} /*line group_coro.go:48:1*/
+} /*line group_coro.go:50:1*/
 
 var groupWaitTable = abi.Table{Task: "Group.Wait", File: "group.go", Line: 83, Span: 4, Waits: []abi.Wait{{Line: 2, Call: "parkIn(co, g.core().Await(engine.Waker(co.Waker())))"}}}
 
 func (f *groupWaitFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *groupWaitFrame) Trace(t *abi.Trace) { groupWaitTable.Trace(t, int(f.state)) }
+
+var _ = abi.Stamp("parkIn", "group.go", 0x3a3f8042)
 
 // parkInTask returns a task that calls parkIn when it is started or awaited.
 func parkInTask(w *engine.Waiter[struct{}]) Task {
@@ -82,7 +86,7 @@ func /*line group.go:92*/ (f *parkInFrame) Resume(co *abi.Co) abi.Status {
 	default: // a deferred call has recovered
 		return abi.Done
 	}
-} /*line group_coro.go:85:1*/
+} /*line group_coro.go:89:1*/
 
 func /*line group.go:92*/ (f *parkInFrame) Unwind(u *abi.Unwinding) {
 	f.state = 2
@@ -92,7 +96,7 @@ func /*line group.go:92*/ (f *parkInFrame) Unwind(u *abi.Unwinding) {
 		defer f.w.Free()
 	}
 	u.Raise()
-} /*line group_coro.go:95:1*/
+} /*line group_coro.go:99:1*/
 
 var parkInTable = abi.Table{Task: "parkIn", File: "group.go", Line: 92, Span: 3, Waits: []abi.Wait{{Line: 2, Call: "co.Park(Waker(w.Waker))"}}}
 

@@ -12,6 +12,8 @@ import (
 
 const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
+var _ = abi.Stamp("watchClock", "group_test.go", 0x88c1c015) // says on stderr if the task has changed since
+
 // watchClockTask returns a task that calls watchClock when it is started or awaited.
 func watchClockTask(j *journal) coro.Task {
 	if abi.Fibers {
@@ -31,12 +33,14 @@ func /*line group_test.go:13*/ (f *watchClockFrame) Resume(co *abi.Co) abi.Statu
 //line group_test.go:15
 	f.j.add(co.Now(), "/", co.Delta())
 	return abi.Yield
-} /*line group_coro_test.go:34:1*/
+} /*line group_coro_test.go:36:1*/
 
 var watchClockTable = abi.Table{Task: "watchClock", File: "group_test.go", Line: 13, Span: 5, Waits: []abi.Wait{{Line: 3, Call: "co.Yield()"}}}
 
 func (f *watchClockFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *watchClockFrame) Trace(t *abi.Trace) { watchClockTable.Trace(t, 1) }
+
+var _ = abi.Stamp("addUpDeltas", "group_test.go", 0x07c28169)
 
 // addUpDeltasTask returns a task that calls addUpDeltas when it is started or awaited.
 func addUpDeltasTask(t *testing.T, steps *int) coro.Task {
@@ -71,7 +75,7 @@ func /*line group_test.go:83*/ (f *addUpDeltasFrame) Resume(co *abi.Co) abi.Stat
 	}
 	f.state = 1
 	return abi.Yield
-} /*line group_coro_test.go:74:1*/
+} /*line group_coro_test.go:78:1*/
 
 var addUpDeltasTable = abi.Table{Task: "addUpDeltas", File: "group_test.go", Line: 83, Span: 9, Waits: []abi.Wait{{Line: 2, Call: "co.Yield()"}}}
 

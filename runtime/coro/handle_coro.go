@@ -9,6 +9,8 @@ import (
 
 const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
+var _ = abi.Stamp("Handle.Wait", "handle.go", 0x128cca27) // says on stderr if the task has changed since
+
 // WaitTask returns a task that calls Wait when it is started or awaited.
 func (h Handle) WaitTask() Task {
 	if abi.Fibers {
@@ -43,7 +45,7 @@ func /*line handle.go:42*/ (f *handleWaitFrame) Resume(co *abi.Co) abi.Status {
 //line handle.go:49
 	f.Unwind(nil)
 	return abi.Done
-} /*line handle_coro.go:46:1*/
+} /*line handle_coro.go:48:1*/
 
 func /*line handle.go:42*/ (f *handleWaitFrame) Unwind(u *abi.Unwinding) {
 	f.state = 2
@@ -53,7 +55,7 @@ func /*line handle.go:42*/ (f *handleWaitFrame) Unwind(u *abi.Unwinding) {
 		defer f.w.Free()
 	}
 	u.Raise()
-} /*line handle_coro.go:56:1*/
+} /*line handle_coro.go:58:1*/
 
 var handleWaitTable = abi.Table{Task: "Handle.Wait", File: "handle.go", Line: 42, Span: 7, Waits: []abi.Wait{{Line: 6, Call: "co.Park(Waker(w.Waker))"}}}
 

@@ -9,6 +9,8 @@ import (
 
 const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
+var _ = abi.Stamp("step", "helpers_test.go", 0x59c00842) // says on stderr if the task has changed since
+
 // stepTask returns a task that calls step when it is started or awaited.
 func stepTask(j *journal, name string, t coro.Task) coro.Task {
 	if abi.Fibers {
@@ -50,7 +52,7 @@ func /*line helpers_test.go:77*/ (f *stepFrame) Resume(co *abi.Co) abi.Status {
 	default: // a deferred call has recovered
 		return abi.Done
 	}
-} /*line helpers_coro_test.go:53:1*/
+} /*line helpers_coro_test.go:55:1*/
 
 func /*line helpers_test.go:77*/ (f *stepFrame) Unwind(u *abi.Unwinding) {
 	f.state = 2
@@ -60,12 +62,14 @@ func /*line helpers_test.go:77*/ (f *stepFrame) Unwind(u *abi.Unwinding) {
 		defer f.j.add(f.name, "-")
 	}
 	u.Raise()
-} /*line helpers_coro_test.go:63:1*/
+} /*line helpers_coro_test.go:65:1*/
 
 var stepTable = abi.Table{Task: "step", File: "helpers_test.go", Line: 77, Span: 5, Waits: []abi.Wait{{Line: 3, Call: "coro.Await(co, t)"}}}
 
 func (f *stepFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *stepFrame) Trace(t *abi.Trace) { stepTable.Trace(t, int(f.state)) }
+
+var _ = abi.Stamp("pass", "helpers_test.go", 0x4cc7b063)
 
 // passTask returns a task that calls pass when it is started or awaited.
 func passTask(n int) coro.Task {
@@ -89,12 +93,14 @@ func /*line helpers_test.go:85*/ (f *passFrame) Resume(co *abi.Co) abi.Status {
 		return co.WaitTicks(f.n)
 	}
 	return abi.Done
-} /*line helpers_coro_test.go:92:1*/
+} /*line helpers_coro_test.go:96:1*/
 
 var passTable = abi.Table{Task: "pass", File: "helpers_test.go", Line: 85, Span: 0, Waits: []abi.Wait{{Line: 0, Call: "co.WaitTicks(n)"}}}
 
 func (f *passFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *passFrame) Trace(t *abi.Trace) { passTable.Trace(t, int(f.state)) }
+
+var _ = abi.Stamp("forever", "helpers_test.go", 0xf84abb35)
 
 // foreverTask returns a task that calls forever when it is started or awaited.
 func foreverTask() coro.Task {
@@ -113,12 +119,14 @@ type foreverFrame struct {
 func /*line helpers_test.go:88*/ (f *foreverFrame) Resume(co *abi.Co) abi.Status {
 	f.state = 1
 	return abi.Yield
-} /*line helpers_coro_test.go:116:1*/
+} /*line helpers_coro_test.go:122:1*/
 
 var foreverTable = abi.Table{Task: "forever", File: "helpers_test.go", Line: 88, Span: 4, Waits: []abi.Wait{{Line: 2, Call: "co.Yield()"}}}
 
 func (f *foreverFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *foreverFrame) Trace(t *abi.Trace) { foreverTable.Trace(t, int(f.state)) }
+
+var _ = abi.Stamp("callAfter", "helpers_test.go", 0xddb293b6)
 
 // callAfterTask returns a task that calls callAfter when it is started or awaited.
 func callAfterTask(n int, f func()) coro.Task {
@@ -145,12 +153,14 @@ func /*line helpers_test.go:95*/ (f *callAfterFrame) Resume(co *abi.Co) abi.Stat
 //line helpers_test.go:97
 	f.f()
 	return abi.Done
-} /*line helpers_coro_test.go:148:1*/
+} /*line helpers_coro_test.go:156:1*/
 
 var callAfterTable = abi.Table{Task: "callAfter", File: "helpers_test.go", Line: 95, Span: 3, Waits: []abi.Wait{{Line: 1, Call: "co.WaitTicks(n)"}}}
 
 func (f *callAfterFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *callAfterFrame) Trace(t *abi.Trace) { callAfterTable.Trace(t, int(f.state)) }
+
+var _ = abi.Stamp("guarded", "helpers_test.go", 0x26069e65)
 
 // guardedTask returns a task that calls guarded when it is started or awaited.
 func guardedTask(f func(), t coro.Task) coro.Task {
@@ -189,7 +199,7 @@ func /*line helpers_test.go:103*/ (f *guardedFrame) Resume(co *abi.Co) abi.Statu
 	default: // a deferred call has recovered
 		return abi.Done
 	}
-} /*line helpers_coro_test.go:192:1*/
+} /*line helpers_coro_test.go:202:1*/
 
 func /*line helpers_test.go:103*/ (f *guardedFrame) Unwind(u *abi.Unwinding) {
 	f.state = 2
@@ -199,12 +209,14 @@ func /*line helpers_test.go:103*/ (f *guardedFrame) Unwind(u *abi.Unwinding) {
 		defer f.f()
 	}
 	u.Raise()
-} /*line helpers_coro_test.go:202:1*/
+} /*line helpers_coro_test.go:212:1*/
 
 var guardedTable = abi.Table{Task: "guarded", File: "helpers_test.go", Line: 103, Span: 3, Waits: []abi.Wait{{Line: 2, Call: "coro.Await(co, t)"}}}
 
 func (f *guardedFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *guardedFrame) Trace(t *abi.Trace) { guardedTable.Trace(t, int(f.state)) }
+
+var _ = abi.Stamp("valueAfter", "helpers_test.go", 0x6a4d6751)
 
 // valueAfterTask returns a task that calls valueAfter when it is started or awaited.
 func valueAfterTask[T any](n int, v T) coro.TaskOf[T] {
@@ -229,13 +241,15 @@ func /*line helpers_test.go:109*/ (f *valueAfterFrame[T]) Resume(co *abi.Co) abi
 		return co.WaitTicks(f.n)
 	}
 	return abi.Done
-} /*line helpers_coro_test.go:232:1*/
+} /*line helpers_coro_test.go:244:1*/
 
 var valueAfterTable = abi.Table{Task: "valueAfter", File: "helpers_test.go", Line: 109, Span: 3, Waits: []abi.Wait{{Line: 1, Call: "co.WaitTicks(n)"}}}
 
 func (f *valueAfterFrame[T]) Result() T          { return f.v }
 func (f *valueAfterFrame[T]) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *valueAfterFrame[T]) Trace(t *abi.Trace) { valueAfterTable.Trace(t, int(f.state)) }
+
+var _ = abi.Stamp("family", "helpers_test.go", 0x95d5647f)
 
 // familyTask returns a task that calls family when it is started or awaited.
 func familyTask(t coro.Task, children ...coro.Task) coro.Task {
@@ -270,12 +284,14 @@ func /*line helpers_test.go:117*/ (f *familyFrame) Resume(co *abi.Co) abi.Status
 	}
 	abi.Discard(co)
 	return abi.Done
-} /*line helpers_coro_test.go:273:1*/
+} /*line helpers_coro_test.go:287:1*/
 
 var familyTable = abi.Table{Task: "family", File: "helpers_test.go", Line: 117, Span: 5, Waits: []abi.Wait{{Line: 4, Call: "coro.Await(co, t)"}}}
 
 func (f *familyFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *familyFrame) Trace(t *abi.Trace) { familyTable.Trace(t, int(f.state)) }
+
+var _ = abi.Stamp("report", "helpers_test.go", 0x3949e268)
 
 // reportTask returns a task that calls report when it is started or awaited.
 func reportTask[T any](j *journal, t coro.TaskOf[T]) coro.Task {
@@ -314,7 +330,7 @@ func /*line helpers_test.go:127*/ (f *reportFrame[T]) Resume(co *abi.Co) abi.Sta
 	default: // a deferred call has recovered
 		return abi.Done
 	}
-} /*line helpers_coro_test.go:317:1*/
+} /*line helpers_coro_test.go:333:1*/
 
 func /*line helpers_test.go:127*/ (f *reportFrame[T]) Unwind(u *abi.Unwinding) {
 	f.state = 2
@@ -328,12 +344,14 @@ func /*line helpers_test.go:127*/ (f *reportFrame[T]) Unwind(u *abi.Unwinding) {
 		}()
 	}
 	u.Raise()
-} /*line helpers_coro_test.go:331:1*/
+} /*line helpers_coro_test.go:347:1*/
 
 var reportTable = abi.Table{Task: "report", File: "helpers_test.go", Line: 127, Span: 7, Waits: []abi.Wait{{Line: 6, Call: "coro.Await(co, t)"}}}
 
 func (f *reportFrame[T]) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *reportFrame[T]) Trace(t *abi.Trace) { reportTable.Trace(t, int(f.state)) }
+
+var _ = abi.Stamp("parkOn", "helpers_test.go", 0x444e4611)
 
 // parkOnTask returns a task that calls parkOn when it is started or awaited.
 func parkOnTask(w *coro.Waker) coro.Task {
@@ -360,7 +378,7 @@ func /*line helpers_test.go:137*/ (f *parkOnFrame) Resume(co *abi.Co) abi.Status
 		return status
 	}
 	return abi.Done
-} /*line helpers_coro_test.go:363:1*/
+} /*line helpers_coro_test.go:381:1*/
 
 var parkOnTable = abi.Table{Task: "parkOn", File: "helpers_test.go", Line: 137, Span: 3, Waits: []abi.Wait{{Line: 2, Call: "co.Park(*w)"}}}
 

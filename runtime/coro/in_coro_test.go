@@ -11,6 +11,8 @@ import (
 
 const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
+var _ = abi.Stamp("underPause", "in_test.go", 0x13231674) // says on stderr if the task has changed since
+
 // underPauseTask returns a task that calls underPause when it is started or awaited.
 func underPauseTask(j *journal, own *coro.Group, other *coro.Group) coro.Task {
 	if abi.Fibers {
@@ -46,7 +48,7 @@ func /*line in_test.go:14*/ (f *underPauseFrame) Resume(co *abi.Co) abi.Status {
 
 	f.j.add(took.Round(time.Millisecond), "/", co.Now()-f.began, " ", ok)
 	return abi.Done
-} /*line in_coro_test.go:49:1*/
+} /*line in_coro_test.go:51:1*/
 
 var underPauseTable = abi.Table{Task: "underPause", File: "in_test.go", Line: 14, Span: 10, Waits: []abi.Wait{{Line: 3, Call: "coro.In(co, other, coro.FuncOf(func(co *coro.Co) time.Durat…"}}}
 
@@ -87,7 +89,7 @@ func /*line in_test.go:17*/ (f *underPauseFrame_func1) Resume(co *abi.Co) abi.St
 	default: // a deferred call has recovered
 		return abi.Done
 	}
-} /*line in_coro_test.go:90:1*/
+} /*line in_coro_test.go:92:1*/
 
 func /*line in_test.go:17*/ (f *underPauseFrame_func1) Unwind(u *abi.Unwinding) {
 	f.state = 2
@@ -97,7 +99,7 @@ func /*line in_test.go:17*/ (f *underPauseFrame_func1) Unwind(u *abi.Unwinding) 
 		defer f.own.Resume()
 	}
 	u.Raise()
-} /*line in_coro_test.go:100:1*/
+} /*line in_coro_test.go:102:1*/
 
 var underPauseFrame_func1Table = abi.Table{Task: "underPause.func1", File: "in_test.go", Line: 17, Span: 5, Waits: []abi.Wait{{Line: 3, Call: "co.Sleep(time.Second)"}}}
 

@@ -62,5 +62,5 @@ func TestInPassesOnPanicsAndRefusesAStrangersGroup(t *testing.T) {
 	other.Start(coro.InTask(s.NewGroup(), foreverTask()))
 	expectPanic(t, "Group of another Scheduler", func() { other.Tick(frame) })
 	equal(t, "live", s.Len()+other.Len(), 0)
-	expectPanic(t, "nil Group", func() { coro.InTask(nil, foreverTask()) })
+	expectPanic(t, "nil Group", func() { _ = coro.InTask(nil, foreverTask()) })
 }

@@ -11,6 +11,8 @@ import (
 
 const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
+var _ = abi.Stamp("busyLoop", "memory_test.go", 0xc79f1b75) // says on stderr if the task has changed since
+
 // busyLoopTask returns a task that calls busyLoop when it is started or awaited.
 func busyLoopTask(k *kit) coro.Task {
 	if abi.Fibers {
@@ -94,7 +96,7 @@ func /*line memory_test.go:30*/ (f *busyLoopFrame) Resume(co *abi.Co) abi.Status
 			f.state = 0
 		}
 	}
-} /*line memory_coro_test.go:97:1*/
+} /*line memory_coro_test.go:99:1*/
 
 var busyLoopTable = abi.Table{Task: "busyLoop", File: "memory_test.go", Line: 30, Span: 12, Waits: []abi.Wait{
 	{Line: 3, Call: "co.Spawn(passTask(2)).Wait(co)"},
@@ -108,6 +110,8 @@ var busyLoopTable = abi.Table{Task: "busyLoop", File: "memory_test.go", Line: 30
 
 func (f *busyLoopFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *busyLoopFrame) Trace(t *abi.Trace) { busyLoopTable.Trace(t, int(f.state)) }
+
+var _ = abi.Stamp("bulky", "memory_test.go", 0x7287ea6f)
 
 // bulkyTask returns a task that calls bulky when it is started or awaited.
 func bulkyTask(data [512]int) coro.TaskOf[int] {
@@ -134,7 +138,7 @@ func /*line memory_test.go:78*/ (f *bulkyFrame) Resume(co *abi.Co) abi.Status {
 //line memory_test.go:80
 	f.result = f.data[len(f.data)-1]
 	return abi.Done
-} /*line memory_coro_test.go:137:1*/
+} /*line memory_coro_test.go:141:1*/
 
 var bulkyTable = abi.Table{Task: "bulky", File: "memory_test.go", Line: 78, Span: 3, Waits: []abi.Wait{{Line: 1, Call: "co.Sleep(time.Second)"}}}
 

@@ -11,6 +11,8 @@ import (
 
 const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
+var _ = abi.Stamp("act", "model_test.go", 0x01617460) // says on stderr if the task has changed since
+
 // actTask returns a task that calls act when it is started or awaited.
 func actTask(s *realStage, id int) coro.TaskOf[error] {
 	if abi.Fibers {
@@ -172,7 +174,7 @@ dispatch:
 		f.Unwind(nil)
 		return abi.Done
 	}
-} /*line model_coro_test.go:175:1*/
+} /*line model_coro_test.go:177:1*/
 
 func /*line model_test.go:258*/ (f *actFrame) Unwind(u *abi.Unwinding) {
 	f.state = 11
@@ -187,7 +189,7 @@ func /*line model_test.go:258*/ (f *actFrame) Unwind(u *abi.Unwinding) {
 		defer f.s.verifyStep()
 	}
 	u.Raise()
-} /*line model_coro_test.go:190:1*/
+} /*line model_coro_test.go:192:1*/
 
 var actTable = abi.Table{Task: "act", File: "model_test.go", Line: 258, Span: 46, Waits: []abi.Wait{
 	{Line: 10, Call: "co.Yield()"},

@@ -11,6 +11,8 @@ import (
 
 const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
+var _ = abi.Stamp("timeThreeWays", "nested_test.go", 0x3f4d85c2) // says on stderr if the task has changed since
+
 // timeThreeWaysTask returns a task that calls timeThreeWays when it is started or awaited.
 func timeThreeWaysTask(way int, d time.Duration, tick *int, end *int) coro.Task {
 	if abi.Fibers {
@@ -73,7 +75,7 @@ func /*line nested_test.go:152*/ (f *timeThreeWaysFrame) Resume(co *abi.Co) abi.
 		*f.end = *f.tick
 		return abi.Done
 	}
-} /*line nested_coro_test.go:76:1*/
+} /*line nested_coro_test.go:78:1*/
 
 var timeThreeWaysTable = abi.Table{Task: "timeThreeWays", File: "nested_test.go", Line: 152, Span: 12, Waits: []abi.Wait{
 	{Line: 3, Call: "co.Sleep(d)"},
@@ -83,6 +85,8 @@ var timeThreeWaysTable = abi.Table{Task: "timeThreeWays", File: "nested_test.go"
 
 func (f *timeThreeWaysFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *timeThreeWaysFrame) Trace(t *abi.Trace) { timeThreeWaysTable.Trace(t, int(f.state)) }
+
+var _ = abi.Stamp("sleepInASlowWorld", "nested_test.go", 0x0ef98b20)
 
 // sleepInASlowWorldTask returns a task that calls sleepInASlowWorld when it is started or awaited.
 func sleepInASlowWorldTask(extra int) coro.TaskOf[time.Duration] {
@@ -121,7 +125,7 @@ func /*line nested_test.go:242*/ (f *sleepInASlowWorldFrame) Resume(co *abi.Co) 
 //line nested_test.go:250
 	f.result = time.Since(f.began)
 	return abi.Done
-} /*line nested_coro_test.go:124:1*/
+} /*line nested_coro_test.go:128:1*/
 
 var sleepInASlowWorldTable = abi.Table{Task: "sleepInASlowWorld", File: "nested_test.go", Line: 242, Span: 9, Waits: []abi.Wait{{Line: 7, Call: "coro.In(co, guard, coro.SleepTask(time.Second))"}}}
 

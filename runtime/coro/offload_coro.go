@@ -11,6 +11,8 @@ import (
 
 const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
+var _ = abi.Stamp("Offload", "offload.go", 0x4cf92c34) // says on stderr if the task has changed since
+
 // OffloadTask returns a task that calls Offload when it is started or awaited.
 func OffloadTask[T any](f func(context.Context) (T, error), discard func(T)) TaskOf[Result[T]] {
 	if abi.Fibers {
@@ -55,7 +57,7 @@ func /*line offload.go:20*/ (f *offloadFrame[T]) Resume(co *abi.Co) abi.Status {
 	default: // a deferred call has recovered
 		return abi.Done
 	}
-} /*line offload_coro.go:58:1*/
+} /*line offload_coro.go:60:1*/
 
 func /*line offload.go:20*/ (f *offloadFrame[T]) Unwind(u *abi.Unwinding) {
 	f.state = 2
@@ -65,7 +67,7 @@ func /*line offload.go:20*/ (f *offloadFrame[T]) Unwind(u *abi.Unwinding) {
 		defer f.j.end()
 	}
 	u.Raise()
-} /*line offload_coro.go:68:1*/
+} /*line offload_coro.go:70:1*/
 
 var offloadTable = abi.Table{Task: "Offload", File: "offload.go", Line: 20, Span: 7, Waits: []abi.Wait{{Line: 3, Call: "co.Park(j.waker)"}}}
 

@@ -9,6 +9,8 @@ import (
 
 const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
+var _ = abi.Stamp("door.open", "panic_test.go", 0x487ba975) // says on stderr if the task has changed since
+
 // openTask returns a task that calls open when it is started or awaited.
 func (d *door) openTask() coro.Task {
 	if abi.Fibers {
@@ -37,7 +39,7 @@ func /*line panic_test.go:51*/ (f *doorOpenFrame) Resume(co *abi.Co) abi.Status 
 	default: // a deferred call has recovered
 		return abi.Done
 	}
-} /*line panic_coro_test.go:40:1*/
+} /*line panic_coro_test.go:42:1*/
 
 func /*line panic_test.go:51*/ (f *doorOpenFrame) Unwind(u *abi.Unwinding) {
 	f.state = 2
@@ -47,12 +49,14 @@ func /*line panic_test.go:51*/ (f *doorOpenFrame) Unwind(u *abi.Unwinding) {
 		defer func() {}()
 	}
 	u.Raise()
-} /*line panic_coro_test.go:50:1*/
+} /*line panic_coro_test.go:52:1*/
 
 var doorOpenTable = abi.Table{Task: "door.open", File: "panic_test.go", Line: 51, Span: 4, Waits: []abi.Wait{{Line: 2, Call: "co.Yield()"}}}
 
 func (f *doorOpenFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *doorOpenFrame) Trace(t *abi.Trace) { doorOpenTable.Trace(t, int(f.state)) }
+
+var _ = abi.Stamp("enter", "panic_test.go", 0xd5d03a0c)
 
 // enterTask returns a task that calls enter when it is started or awaited.
 func enterTask(d *door) coro.Task {
@@ -82,12 +86,14 @@ func /*line panic_test.go:58*/ (f *enterFrame) Resume(co *abi.Co) abi.Status {
 	}
 	co.Returned().(*doorOpenFrame).Release(co)
 	return abi.Done
-} /*line panic_coro_test.go:85:1*/
+} /*line panic_coro_test.go:89:1*/
 
 var enterTable = abi.Table{Task: "enter", File: "panic_test.go", Line: 58, Span: 2, Waits: []abi.Wait{{Line: 1, Call: "d.open(co)"}}}
 
 func (f *enterFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *enterFrame) Trace(t *abi.Trace) { enterTable.Trace(t, int(f.state)) }
+
+var _ = abi.Stamp("visit", "panic_test.go", 0x96d44be9)
 
 // visitTask returns a task that calls visit when it is started or awaited.
 func visitTask() coro.Task {
@@ -114,12 +120,14 @@ func /*line panic_test.go:63*/ (f *visitFrame) Resume(co *abi.Co) abi.Status {
 	}
 	abi.Discard(co)
 	return abi.Done
-} /*line panic_coro_test.go:117:1*/
+} /*line panic_coro_test.go:123:1*/
 
 var visitTable = abi.Table{Task: "visit", File: "panic_test.go", Line: 63, Span: 2, Waits: []abi.Wait{{Line: 1, Call: "coro.Race(co, foreverTask(), enterTask(new(door)))"}}}
 
 func (f *visitFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *visitFrame) Trace(t *abi.Trace) { visitTable.Trace(t, int(f.state)) }
+
+var _ = abi.Stamp("loadLevel", "panic_test.go", 0x2c9a455b)
 
 // loadLevelTask returns a task that calls loadLevel when it is started or awaited.
 func loadLevelTask() coro.Task {
@@ -146,7 +154,7 @@ func /*line panic_test.go:82*/ (f *loadLevelFrame) Resume(co *abi.Co) abi.Status
 	}
 	abi.Discard(co)
 	return abi.Done
-} /*line panic_coro_test.go:149:1*/
+} /*line panic_coro_test.go:157:1*/
 
 var loadLevelTable = abi.Table{Task: "loadLevel", File: "panic_test.go", Line: 82, Span: 2, Waits: []abi.Wait{{Line: 1, Call: "coro.Offload(co, loadAsset, nil)"}}}
 

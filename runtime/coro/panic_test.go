@@ -164,11 +164,11 @@ func TestMisuse(t *testing.T) {
 	}{
 		{"Task used twice", func() { s.Start(used) }},
 		{"Task used twice", func() { _ = foreverTask(); coro.Run(used) }},
-		{"Task used twice", func() { t := foreverTask(); coro.AllTask(t, t) }},
-		{"Task used twice", func() { t := foreverTask(); t.Into(new(struct{})); s.Start(t) }},
+		{"Task used twice", func() { t := foreverTask(); _ = coro.AllTask(t, t) }},
+		{"Task used twice", func() { t := foreverTask(); _ = t.Into(new(struct{})); s.Start(t) }},
 		{"zero Task", func() { s.Start(coro.Task{}) }},
 		{"nil AnyTask", func() { s.Start(nil) }},
-		{"Into a nil pointer", func() { foreverTask().Into(nil) }},
+		{"Into a nil pointer", func() { _ = foreverTask().Into(nil) }},
 		{"inside the same scheduler's Tick", onFiber(func(co *coro.Co) { co.Scheduler().Tick(0) })},
 		{"zero Scheduler", func() { new(coro.Scheduler).Tick(0) }},
 		{"zero Scheduler", func() { new(coro.Scheduler).Start(foreverTask()) }},
@@ -184,7 +184,7 @@ func TestMisuse(t *testing.T) {
 		{"pass 0 to pause", func() { s.NewGroup().SetSpeed(math.NaN()) }},
 		{"pass 0 to pause", func() { s.NewGroup().SetSpeed(math.Inf(1)) }},
 		{"pass 0 to pause", func() { s.NewGroup().SetSpeed(-1) }},
-		{"Race with no arms", func() { coro.RaceTask() }},
+		{"Race with no arms", func() { _ = coro.RaceTask() }},
 		{"its own Group", func() {
 			g := s.NewGroup()
 			g.Start(coro.Fiber(func(co *coro.Co) {
@@ -197,7 +197,7 @@ func TestMisuse(t *testing.T) {
 				s.Tick(0)
 			}()
 		}},
-		{"nil condition", func() { coro.UnlessTask(nil, foreverTask()) }},
+		{"nil condition", func() { _ = coro.UnlessTask(nil, foreverTask()) }},
 		{"has no fiber", onFiber(func(co *coro.Co) {
 			coro.Await(co, coro.UntilTask(func() bool { co.Yield(); return true }))
 		})},

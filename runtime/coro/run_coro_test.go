@@ -11,6 +11,8 @@ import (
 
 const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
+var _ = abi.Stamp("dawdle", "run_test.go", 0x03910a9a) // says on stderr if the task has changed since
+
 // dawdleTask returns a task that calls dawdle when it is started or awaited.
 func dawdleTask(t coro.Task) coro.Task {
 	if abi.Fibers {
@@ -37,7 +39,7 @@ func /*line run_test.go:48*/ (f *dawdleFrame) Resume(co *abi.Co) abi.Status {
 		}
 		if f.index < 3 {
 //line run_test.go:50
-			time.Sleep(time.Second)
+			time.Sleep(time.Second) // coro:ignore
 			f.state = 1
 			return abi.Yield
 		}
@@ -50,7 +52,7 @@ func /*line run_test.go:48*/ (f *dawdleFrame) Resume(co *abi.Co) abi.Status {
 	}
 	abi.Discard(co)
 	return abi.Done
-} /*line run_coro_test.go:53:1*/
+} /*line run_coro_test.go:55:1*/
 
 var dawdleTable = abi.Table{Task: "dawdle", File: "run_test.go", Line: 48, Span: 6, Waits: []abi.Wait{
 	{Line: 3, Call: "co.Yield()"},
@@ -59,6 +61,8 @@ var dawdleTable = abi.Table{Task: "dawdle", File: "run_test.go", Line: 48, Span:
 
 func (f *dawdleFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *dawdleFrame) Trace(t *abi.Trace) { dawdleTable.Trace(t, int(f.state)) }
+
+var _ = abi.Stamp("sumDeltas", "run_test.go", 0x4fa88b75)
 
 // sumDeltasTask returns a task that calls sumDeltas when it is started or awaited.
 func sumDeltasTask(until time.Duration) coro.TaskOf[time.Duration] {
@@ -85,19 +89,21 @@ func /*line run_test.go:81*/ (f *sumDeltasFrame) Resume(co *abi.Co) abi.Status {
 	}
 //line run_test.go:82
 	if f.sum < f.untilOrResult {
-		time.Sleep(time.Second)
+		time.Sleep(time.Second) // coro:ignore
 		f.state = 1
 		return abi.Yield
 	}
 	f.untilOrResult = f.sum - co.Now()
 	return abi.Done
-} /*line run_coro_test.go:94:1*/
+} /*line run_coro_test.go:98:1*/
 
 var sumDeltasTable = abi.Table{Task: "sumDeltas", File: "run_test.go", Line: 81, Span: 7, Waits: []abi.Wait{{Line: 3, Call: "co.Yield()"}}}
 
 func (f *sumDeltasFrame) Result() time.Duration { return f.untilOrResult }
 func (f *sumDeltasFrame) Release(co *abi.Co)    { abi.Release(co, f) }
 func (f *sumDeltasFrame) Trace(t *abi.Trace)    { sumDeltasTable.Trace(t, int(f.state)) }
+
+var _ = abi.Stamp("yieldUntil", "run_test.go", 0xf1b7591d)
 
 // yieldUntilTask returns a task that calls yieldUntil when it is started or awaited.
 func yieldUntilTask(done *bool, begin func(*coro.Scheduler)) coro.TaskOf[int] {
@@ -138,7 +144,7 @@ func /*line run_test.go:91*/ (f *yieldUntilFrame) Resume(co *abi.Co) abi.Status 
 		return abi.Yield
 	}
 	return abi.Done
-} /*line run_coro_test.go:141:1*/
+} /*line run_coro_test.go:147:1*/
 
 var yieldUntilTable = abi.Table{Task: "yieldUntil", File: "run_test.go", Line: 91, Span: 7, Waits: []abi.Wait{
 	{Line: 1, Call: "co.Yield()"},
@@ -149,6 +155,8 @@ var yieldUntilTable = abi.Table{Task: "yieldUntil", File: "run_test.go", Line: 9
 func (f *yieldUntilFrame) Result() int        { return f.yields }
 func (f *yieldUntilFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *yieldUntilFrame) Trace(t *abi.Trace) { yieldUntilTable.Trace(t, int(f.state)) }
+
+var _ = abi.Stamp("yields", "run_test.go", 0xa8034e30)
 
 // yieldsTask returns a task that calls yields when it is started or awaited.
 func yieldsTask(n int) coro.Task {
@@ -178,12 +186,14 @@ func /*line run_test.go:129*/ (f *yieldsFrame) Resume(co *abi.Co) abi.Status {
 		return abi.Yield
 	}
 	return abi.Done
-} /*line run_coro_test.go:181:1*/
+} /*line run_coro_test.go:189:1*/
 
 var yieldsTable = abi.Table{Task: "yields", File: "run_test.go", Line: 129, Span: 4, Waits: []abi.Wait{{Line: 2, Call: "co.Yield()"}}}
 
 func (f *yieldsFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *yieldsFrame) Trace(t *abi.Trace) { yieldsTable.Trace(t, int(f.state)) }
+
+var _ = abi.Stamp("nested", "run_test.go", 0xa785adfb)
 
 // nestedTask returns a task that calls nested when it is started or awaited.
 func nestedTask(depth int, bottom func()) coro.TaskOf[int] {
@@ -216,13 +226,15 @@ func /*line run_test.go:136*/ (f *nestedFrame) Resume(co *abi.Co) abi.Status {
 //line run_test.go:142
 	f.depthOrResult = coro.Run(nestedTask(f.depthOrResult-1, f.bottom)) + 1
 	return abi.Done
-} /*line run_coro_test.go:219:1*/
+} /*line run_coro_test.go:229:1*/
 
 var nestedTable = abi.Table{Task: "nested", File: "run_test.go", Line: 136, Span: 7, Waits: []abi.Wait{{Line: 1, Call: "co.Yield()"}}}
 
 func (f *nestedFrame) Result() int        { return f.depthOrResult }
 func (f *nestedFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *nestedFrame) Trace(t *abi.Trace) { nestedTable.Trace(t, int(f.state)) }
+
+var _ = abi.Stamp("withScheduler", "run_test.go", 0x0d45b0a8)
 
 // withSchedulerTask returns a task that calls withScheduler when it is started or awaited.
 func withSchedulerTask(f func(*coro.Scheduler), t coro.Task) coro.TaskOf[int] {
@@ -256,7 +268,7 @@ func /*line run_test.go:157*/ (f *withSchedulerFrame) Resume(co *abi.Co) abi.Sta
 	abi.Discard(co)
 	f.result = 1
 	return abi.Done
-} /*line run_coro_test.go:259:1*/
+} /*line run_coro_test.go:271:1*/
 
 var withSchedulerTable = abi.Table{Task: "withScheduler", File: "run_test.go", Line: 157, Span: 4, Waits: []abi.Wait{{Line: 2, Call: "coro.Await(co, t)"}}}
 

@@ -47,7 +47,7 @@ func TestRunKeepsRealTime(t *testing.T) {
 //coro:task
 func dawdle(co *coro.Co, t coro.Task) {
 	for range 3 {
-		time.Sleep(time.Second)
+		time.Sleep(time.Second) //coro:ignore
 		co.Yield()
 	}
 	coro.Await(co, t)
@@ -58,7 +58,7 @@ func TestClockOfRunCatchesUpWhenItIsRead(t *testing.T) {
 		"Now":           (*coro.Co).Now,
 		"Scheduler.Now": func(co *coro.Co) time.Duration { return co.Scheduler().Now() },
 		"Delta":         (*coro.Co).Delta,
-		"Now twice":     func(co *coro.Co) time.Duration { co.Now(); time.Sleep(time.Hour); return co.Now() },
+		"Now twice":     func(co *coro.Co) time.Duration { co.Now(); time.Sleep(time.Hour); return co.Now() }, //coro:ignore
 		"Sleep":         func(co *coro.Co) time.Duration { co.Sleep(time.Second); return co.Now() - time.Second },
 		"UntilTimeout": func(co *coro.Co) time.Duration {
 			co.UntilTimeout(func() bool { return false }, time.Second)
@@ -80,7 +80,7 @@ func TestClockOfRunCatchesUpWhenItIsRead(t *testing.T) {
 //coro:task
 func sumDeltas(co *coro.Co, until time.Duration) (sum time.Duration) {
 	for sum < until {
-		time.Sleep(time.Second)
+		time.Sleep(time.Second) //coro:ignore
 		co.Yield()
 		sum += co.Delta()
 	}

@@ -11,6 +11,8 @@ import (
 
 const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
+var _ = abi.Stamp("untilTimeout", "scheduler_test.go", 0x6ef52ac4) // says on stderr if the task has changed since
+
 // untilTimeoutTask returns a task that calls untilTimeout when it is started or awaited.
 func untilTimeoutTask(cond func() bool, d time.Duration) coro.TaskOf[bool] {
 	if abi.Fibers {
@@ -50,13 +52,15 @@ func /*line scheduler_test.go:17*/ (f *untilTimeoutFrame) Resume(co *abi.Co) abi
 	}
 	f.result = value
 	return abi.Done
-} /*line scheduler_coro_test.go:53:1*/
+} /*line scheduler_coro_test.go:55:1*/
 
 var untilTimeoutTable = abi.Table{Task: "untilTimeout", File: "scheduler_test.go", Line: 17, Span: 2, Waits: []abi.Wait{{Line: 1, Call: "co.UntilTimeout(cond, d)"}}}
 
 func (f *untilTimeoutFrame) Result() bool       { return f.result }
 func (f *untilTimeoutFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *untilTimeoutFrame) Trace(t *abi.Trace) { untilTimeoutTable.Trace(t, int(f.state)) }
+
+var _ = abi.Stamp("twoWakers", "scheduler_test.go", 0x4fa61676)
 
 // twoWakersTask returns a task that calls twoWakers when it is started or awaited.
 func twoWakersTask(j *journal, first *coro.Waker, second *coro.Waker) coro.Task {
@@ -109,7 +113,7 @@ func /*line scheduler_test.go:63*/ (f *twoWakersFrame) Resume(co *abi.Co) abi.St
 		j.add("UNREACHABLE")
 		return abi.Done
 	}
-} /*line scheduler_coro_test.go:112:1*/
+} /*line scheduler_coro_test.go:116:1*/
 
 var twoWakersTable = abi.Table{Task: "twoWakers", File: "scheduler_test.go", Line: 63, Span: 10, Waits: []abi.Wait{
 	{Line: 2, Call: "co.Park(*second)"},
@@ -120,6 +124,8 @@ var twoWakersTable = abi.Table{Task: "twoWakers", File: "scheduler_test.go", Lin
 
 func (f *twoWakersFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *twoWakersFrame) Trace(t *abi.Trace) { twoWakersTable.Trace(t, int(f.state)) }
+
+var _ = abi.Stamp("ownHandle", "scheduler_test.go", 0xcf97274a)
 
 // ownHandleTask returns a task that calls ownHandle when it is started or awaited.
 func ownHandleTask(h *coro.Handle) coro.Task {
@@ -149,12 +155,14 @@ func /*line scheduler_test.go:182*/ (f *ownHandleFrame) Resume(co *abi.Co) abi.S
 		return status
 	}
 	return abi.Done
-} /*line scheduler_coro_test.go:152:1*/
+} /*line scheduler_coro_test.go:158:1*/
 
 var ownHandleTable = abi.Table{Task: "ownHandle", File: "scheduler_test.go", Line: 182, Span: 3, Waits: []abi.Wait{{Line: 2, Call: "forever(co)", Child: 1}}}
 
 func (f *ownHandleFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *ownHandleFrame) Trace(t *abi.Trace) { ownHandleTable.Trace(t, int(f.state), &f.forever) }
+
+var _ = abi.Stamp("lineage", "scheduler_test.go", 0x2635593f)
 
 // lineageTask returns a task that calls lineage when it is started or awaited.
 func lineageTask(generations int, ended *int) coro.Task {
@@ -191,7 +199,7 @@ func /*line scheduler_test.go:188*/ (f *lineageFrame) Resume(co *abi.Co) abi.Sta
 	default: // a deferred call has recovered
 		return abi.Done
 	}
-} /*line scheduler_coro_test.go:194:1*/
+} /*line scheduler_coro_test.go:202:1*/
 
 func /*line scheduler_test.go:188*/ (f *lineageFrame) Unwind(u *abi.Unwinding) {
 	f.state = 2
@@ -201,7 +209,7 @@ func /*line scheduler_test.go:188*/ (f *lineageFrame) Unwind(u *abi.Unwinding) {
 		defer func() { *f.ended++ }()
 	}
 	u.Raise()
-} /*line scheduler_coro_test.go:204:1*/
+} /*line scheduler_coro_test.go:212:1*/
 
 var lineageTable = abi.Table{Task: "lineage", File: "scheduler_test.go", Line: 188, Span: 6, Waits: []abi.Wait{{Line: 5, Call: "co.Sleep(time.Hour)"}}}
 

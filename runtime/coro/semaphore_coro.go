@@ -9,6 +9,8 @@ import (
 
 const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
+var _ = abi.Stamp("Semaphore.Acquire", "semaphore.go", 0x7e9cdbf3) // says on stderr if the task has changed since
+
 // AcquireTask returns a task that calls Acquire when it is started or awaited.
 func (s *Semaphore) AcquireTask() Task {
 	if abi.Fibers {
@@ -47,7 +49,7 @@ func /*line semaphore.go:23*/ (f *semaphoreAcquireFrame) Resume(co *abi.Co) abi.
 	engine.OfferRefund(coroutine.core(), (*permitRefunder)(f.s), struct{}{})
 	f.Unwind(nil)
 	return abi.Done
-} /*line semaphore_coro.go:50:1*/
+} /*line semaphore_coro.go:52:1*/
 
 func /*line semaphore.go:23*/ (f *semaphoreAcquireFrame) Unwind(u *abi.Unwinding) {
 	f.state = 2
@@ -57,7 +59,7 @@ func /*line semaphore.go:23*/ (f *semaphoreAcquireFrame) Unwind(u *abi.Unwinding
 		defer f.s.leave(f.w)
 	}
 	u.Raise()
-} /*line semaphore_coro.go:60:1*/
+} /*line semaphore_coro.go:62:1*/
 
 var semaphoreAcquireTable = abi.Table{Task: "Semaphore.Acquire", File: "semaphore.go", Line: 23, Span: 8, Waits: []abi.Wait{{Line: 4, Call: "co.Park(Waker(w.Waker))"}}}
 

@@ -9,6 +9,8 @@ import (
 
 const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
+var _ = abi.Stamp("readKey", "source_example_test.go", 0x5d4e7031) // says on stderr if the task has changed since
+
 // readKeyTask returns a task that calls readKey when it is started or awaited.
 func readKeyTask() coro.TaskOf[coro.Result[rune]] {
 	if abi.Fibers {
@@ -62,7 +64,7 @@ func /*line source_example_test.go:58*/ (f *readKeyFrame) Resume(co *abi.Co) abi
 			f.state = 4
 		}
 	}
-} /*line source_example_coro_test.go:65:1*/
+} /*line source_example_coro_test.go:67:1*/
 
 var readKeyTable = abi.Table{Task: "readKey", File: "source_example_test.go", Line: 58, Span: 11, Waits: []abi.Wait{{Line: 6, Call: "k.readable.Wait(co)"}}}
 

@@ -11,6 +11,8 @@ import (
 
 const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
+var _ = abi.Stamp("eventAfter", "wait_test.go", 0xdf652b8a) // says on stderr if the task has changed since
+
 // eventAfterTask returns a task that calls eventAfter when it is started or awaited.
 func eventAfterTask(ev *coro.Event[string], n int) coro.Task {
 	if abi.Fibers {
@@ -46,7 +48,7 @@ func /*line wait_test.go:34*/ (f *eventAfterFrame) Resume(co *abi.Co) abi.Status
 		abi.Discard(co)
 		return abi.Done
 	}
-} /*line wait_coro_test.go:49:1*/
+} /*line wait_coro_test.go:51:1*/
 
 var eventAfterTable = abi.Table{Task: "eventAfter", File: "wait_test.go", Line: 34, Span: 3, Waits: []abi.Wait{
 	{Line: 1, Call: "co.WaitTicks(n)"},
@@ -55,6 +57,8 @@ var eventAfterTable = abi.Table{Task: "eventAfter", File: "wait_test.go", Line: 
 
 func (f *eventAfterFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *eventAfterFrame) Trace(t *abi.Trace) { eventAfterTable.Trace(t, int(f.state)) }
+
+var _ = abi.Stamp("produce", "wait_test.go", 0x607952c1)
 
 // produceTask returns a task that calls produce when it is started or awaited.
 func produceTask(ch *coro.Chan[int], n int, rng *rand.Rand) coro.Task {
@@ -95,7 +99,7 @@ func /*line wait_test.go:105*/ (f *produceFrame) Resume(co *abi.Co) abi.Status {
 	f.state = 2
 //line wait_test.go:108
 	return co.WaitTicks(f.rng.IntN(3) - 1)
-} /*line wait_coro_test.go:98:1*/
+} /*line wait_coro_test.go:102:1*/
 
 var produceTable = abi.Table{Task: "produce", File: "wait_test.go", Line: 105, Span: 5, Waits: []abi.Wait{
 	{Line: 2, Call: "ch.Send(co, i)"},
@@ -104,6 +108,8 @@ var produceTable = abi.Table{Task: "produce", File: "wait_test.go", Line: 105, S
 
 func (f *produceFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *produceFrame) Trace(t *abi.Trace) { produceTable.Trace(t, int(f.state)) }
+
+var _ = abi.Stamp("consume", "wait_test.go", 0x8bafef11)
 
 // consumeTask returns a task that calls consume when it is started or awaited.
 func consumeTask(ch *coro.Chan[int], got *[]int, rng *rand.Rand) coro.Task {
@@ -137,7 +143,7 @@ func /*line wait_test.go:113*/ (f *consumeFrame) Resume(co *abi.Co) abi.Status {
 	f.state = 2
 //line wait_test.go:117
 	return co.WaitTicks(f.rng.IntN(3))
-} /*line wait_coro_test.go:140:1*/
+} /*line wait_coro_test.go:146:1*/
 
 var consumeTable = abi.Table{Task: "consume", File: "wait_test.go", Line: 113, Span: 6, Waits: []abi.Wait{
 	{Line: 2, Call: "ch.Recv(co)"},

@@ -13,6 +13,8 @@ import (
 
 const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
+var _ = abi.Stamp("ResolveUDP", "address.go", 0x910e33d3) // says on stderr if the task has changed since
+
 // ResolveUDPTask returns a task that calls ResolveUDP when it is started or awaited.
 func ResolveUDPTask(network string, address string) coro.TaskOf[coro.Result[netip.AddrPort]] {
 	if abi.Fibers {
@@ -60,7 +62,7 @@ func /*line address.go:18*/ (f *resolveUDPFrame) Resume(co *abi.Co) abi.Status {
 	f.result, f.result2 = returned.result, returned.result2
 	returned.Release(co)
 	return abi.Done
-} /*line address_coro.go:63:1*/
+} /*line address_coro.go:65:1*/
 
 var resolveUDPTable = abi.Table{Task: "ResolveUDP", File: "address.go", Line: 18, Span: 11, Waits: []abi.Wait{{Line: 1, Call: "callNet(co, address, func(context.Context) (netip.AddrPort,…"}}}
 
@@ -69,6 +71,8 @@ func (f *resolveUDPFrame) Result() coro.Result[netip.AddrPort] {
 }
 func (f *resolveUDPFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *resolveUDPFrame) Trace(t *abi.Trace) { resolveUDPTable.Trace(t, int(f.state)) }
+
+var _ = abi.Stamp("callNet", "address.go", 0x51e5d7b4)
 
 // callNetTask returns a task that calls callNet when it is started or awaited.
 func callNetTask[T any](address string, f func(context.Context) (T, error), discard func(T)) coro.TaskOf[coro.Result[T]] {
@@ -112,7 +116,7 @@ func /*line address.go:35*/ (f *callNetFrame[T]) Resume(co *abi.Co) abi.Status {
 	returned := abi.Result[coro.Result[T]](co)
 	f.result, f.result2 = returned.Value, returned.Err
 	return abi.Done
-} /*line address_coro.go:115:1*/
+} /*line address_coro.go:119:1*/
 
 var callNetTable = abi.Table{Task: "callNet", File: "address.go", Line: 35, Span: 5, Waits: []abi.Wait{{Line: 2, Call: "coro.Offload(co, f, discard)"}}}
 

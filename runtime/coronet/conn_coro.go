@@ -9,6 +9,8 @@ import (
 
 const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
+var _ = abi.Stamp("Conn.Read", "conn.go", 0xfd24a522) // says on stderr if the task has changed since
+
 // ReadTask returns a task that calls Read when it is started or awaited.
 func (c *Conn) ReadTask(p []byte) coro.TaskOf[coro.Result[int]] {
 	if abi.Fibers {
@@ -50,7 +52,7 @@ func /*line conn.go:53*/ (f *connReadFrame) Resume(co *abi.Co) abi.Status {
 	f.result2, f.state = nil, 2
 //line conn.go:62
 	return co.Park(abi.Waker(c.enlist(&c.in, coroutine.Waker(), coroutine.Handle())))
-} /*line conn_coro.go:53:1*/
+} /*line conn_coro.go:55:1*/
 
 var connReadTable = abi.Table{Task: "Conn.Read", File: "conn.go", Line: 53, Span: 11, Waits: []abi.Wait{
 	{Line: 3, Call: "co.Yield()"},
@@ -62,6 +64,8 @@ func (f *connReadFrame) Result() coro.Result[int] {
 }
 func (f *connReadFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *connReadFrame) Trace(t *abi.Trace) { connReadTable.Trace(t, int(f.state)) }
+
+var _ = abi.Stamp("Conn.Write", "conn.go", 0x3dc1b639)
 
 // WriteTask returns a task that calls Write when it is started or awaited.
 func (c *Conn) WriteTask(p []byte) coro.TaskOf[coro.Result[int]] {
@@ -146,7 +150,7 @@ func /*line conn.go:83*/ (f *connWriteFrame) Resume(co *abi.Co) abi.Status {
 		f.Unwind(nil)
 		return abi.Done
 	}
-} /*line conn_coro.go:149:1*/
+} /*line conn_coro.go:153:1*/
 
 func /*line conn.go:83*/ (f *connWriteFrame) Unwind(u *abi.Unwinding) {
 	f.state = 4
@@ -155,7 +159,7 @@ func /*line conn.go:83*/ (f *connWriteFrame) Unwind(u *abi.Unwinding) {
 		defer f.receiver.Release()
 	}
 	u.Raise()
-} /*line conn_coro.go:158:1*/
+} /*line conn_coro.go:162:1*/
 
 var connWriteTable = abi.Table{Task: "Conn.Write", File: "conn.go", Line: 83, Span: 20, Waits: []abi.Wait{
 	{Line: 2, Call: "c.writeLock.Acquire(co)"},
@@ -168,6 +172,8 @@ func (f *connWriteFrame) Result() coro.Result[int] {
 }
 func (f *connWriteFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *connWriteFrame) Trace(t *abi.Trace) { connWriteTable.Trace(t, int(f.state)) }
+
+var _ = abi.Stamp("call", "conn.go", 0x1050a012)
 
 // callTask returns a task that calls call when it is started or awaited.
 func callTask(f func() error) coro.TaskOf[error] {
@@ -183,7 +189,7 @@ func callTask(f func() error) coro.TaskOf[error] {
 func /*line conn.go:147*/ plain_call(_ *coro.Co, f func() error) error {
 //line conn.go:147
 	return f()
-} /*line conn_coro.go:186:1*/
+} /*line conn_coro.go:192:1*/
 
 // callFrame is the state of one call of call.
 type callFrame struct {
@@ -195,7 +201,7 @@ func /*line conn.go:147*/ (f *callFrame) Resume(co *abi.Co) abi.Status {
 //line conn.go:147
 	f.result = plain_call((*coro.Co)(co), f.f)
 	return abi.Done
-} /*line conn_coro.go:198:1*/
+} /*line conn_coro.go:204:1*/
 
 var callTable = abi.Table{Task: "call", File: "conn.go", Line: 147, Span: 0}
 

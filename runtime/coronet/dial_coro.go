@@ -14,6 +14,8 @@ import (
 
 const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
+var _ = abi.Stamp("Dial", "dial.go", 0xa19fca2c) // says on stderr if the task has changed since
+
 // DialTask returns a task that calls Dial when it is started or awaited.
 func DialTask(network string, address string) coro.TaskOf[coro.Result[*Conn]] {
 	if abi.Fibers {
@@ -60,7 +62,7 @@ func /*line dial.go:17*/ (f *dialFrame) Resume(co *abi.Co) abi.Status {
 	}
 	f.result, f.result2 = c, err
 	return abi.Done
-} /*line dial_coro.go:63:1*/
+} /*line dial_coro.go:65:1*/
 
 var dialTable = abi.Table{Task: "Dial", File: "dial.go", Line: 17, Span: 9, Waits: []abi.Wait{{Line: 4, Call: "dial(co, network, address)"}}}
 
@@ -69,6 +71,8 @@ func (f *dialFrame) Result() coro.Result[*Conn] {
 }
 func (f *dialFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *dialFrame) Trace(t *abi.Trace) { dialTable.Trace(t, int(f.state)) }
+
+var _ = abi.Stamp("dialWithNet", "dial.go", 0xe1fd41c4)
 
 // dialWithNetTask returns a task that calls dialWithNet when it is started or awaited.
 func dialWithNetTask(network string, address string) coro.TaskOf[coro.Result[*Conn]] {
@@ -115,7 +119,7 @@ func /*line dial.go:32*/ (f *dialWithNetFrame) Resume(co *abi.Co) abi.Status {
 //line dial.go:39
 	f.result, f.result2 = adoptConn((*coro.Co)(co).Scheduler(), c.(*net.TCPConn), versionOf(f.network))
 	return abi.Done
-} /*line dial_coro.go:118:1*/
+} /*line dial_coro.go:122:1*/
 
 var dialWithNetTable = abi.Table{Task: "dialWithNet", File: "dial.go", Line: 32, Span: 8, Waits: []abi.Wait{{Line: 1, Call: "coro.Offload(co, func(ctx context.Context) (net.Conn, error…"}}}
 

@@ -13,6 +13,8 @@ import (
 
 const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
+var _ = abi.Stamp("dial", "epoll_dial.go", 0x37d16d8b) // says on stderr if the task has changed since
+
 // dialTask returns a task that calls dial when it is started or awaited.
 func dialTask(network string, address string) coro.TaskOf[coro.Result[*Conn]] {
 	if abi.Fibers {
@@ -80,7 +82,7 @@ func /*line epoll_dial.go:18*/ (f *dialFrame2) Resume(co *abi.Co) abi.Status {
 			return abi.Done
 		}
 	}
-} /*line epoll_dial_coro.go:83:1*/
+} /*line epoll_dial_coro.go:85:1*/
 
 var dialFrame2Table = abi.Table{Task: "dial", File: "epoll_dial.go", Line: 18, Span: 11, Waits: []abi.Wait{
 	{Line: 3, Call: "dialWithNet(co, network, address)"},
@@ -92,6 +94,8 @@ func (f *dialFrame2) Result() coro.Result[*Conn] {
 }
 func (f *dialFrame2) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *dialFrame2) Trace(t *abi.Trace) { dialFrame2Table.Trace(t, int(f.state)) }
+
+var _ = abi.Stamp("Conn.connect", "epoll_dial.go", 0xda4625e2)
 
 // connectTask returns a task that calls connect when it is started or awaited.
 func (c *Conn) connectTask() coro.TaskOf[error] {
@@ -138,7 +142,7 @@ func /*line epoll_dial.go:42*/ (f *connConnectFrame) Resume(co *abi.Co) abi.Stat
 //line epoll_dial.go:50
 	f.Unwind(nil)
 	return abi.Done
-} /*line epoll_dial_coro.go:141:1*/
+} /*line epoll_dial_coro.go:145:1*/
 
 func /*line epoll_dial.go:42*/ (f *connConnectFrame) Unwind(u *abi.Unwinding) {
 	f.state = 3
@@ -148,7 +152,7 @@ func /*line epoll_dial.go:42*/ (f *connConnectFrame) Unwind(u *abi.Unwinding) {
 		defer f.c.closeUnlessConnected()
 	}
 	u.Raise()
-} /*line epoll_dial_coro.go:151:1*/
+} /*line epoll_dial_coro.go:155:1*/
 
 var connConnectTable = abi.Table{Task: "Conn.connect", File: "epoll_dial.go", Line: 42, Span: 8, Waits: []abi.Wait{
 	{Line: 2, Call: "co.Yield()"},

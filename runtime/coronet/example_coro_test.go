@@ -15,6 +15,8 @@ import (
 
 const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
+var _ = abi.Stamp("greet", "example_test.go", 0x25670298) // says on stderr if the task has changed since
+
 // greetTask returns a task that calls greet when it is started or awaited.
 func greetTask(l *coronet.Listener) coro.TaskOf[error] {
 	if abi.Fibers {
@@ -65,7 +67,7 @@ func /*line example_test.go:13*/ (f *greetFrame) Resume(co *abi.Co) abi.Status {
 			f.state = 0
 		}
 	}
-} /*line example_coro_test.go:68:1*/
+} /*line example_coro_test.go:70:1*/
 
 var greetTable = abi.Table{Task: "greet", File: "example_test.go", Line: 13, Span: 9, Waits: []abi.Wait{
 	{Line: 2, Call: "l.Accept(co)"},
@@ -75,6 +77,8 @@ var greetTable = abi.Table{Task: "greet", File: "example_test.go", Line: 13, Spa
 func (f *greetFrame) Result() error      { return f.result }
 func (f *greetFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *greetFrame) Trace(t *abi.Trace) { greetTable.Trace(t, int(f.state)) }
+
+var _ = abi.Stamp("fetch", "example_test.go", 0xdb2cf6b4)
 
 // fetchTask returns a task that calls fetch when it is started or awaited.
 func fetchTask(address string) coro.TaskOf[coro.Result[string]] {
@@ -142,7 +146,7 @@ func /*line example_test.go:25*/ (f *fetchFrame) Resume(co *abi.Co) abi.Status {
 //line example_test.go:34
 	f.Unwind(nil)
 	return abi.Done
-} /*line example_coro_test.go:145:1*/
+} /*line example_coro_test.go:149:1*/
 
 func /*line example_test.go:25*/ (f *fetchFrame) Unwind(u *abi.Unwinding) {
 	f.state = 3
@@ -152,7 +156,7 @@ func /*line example_test.go:25*/ (f *fetchFrame) Unwind(u *abi.Unwinding) {
 		defer f.conn.Close()
 	}
 	u.Raise()
-} /*line example_coro_test.go:155:1*/
+} /*line example_coro_test.go:159:1*/
 
 var fetchTable = abi.Table{Task: "fetch", File: "example_test.go", Line: 25, Span: 9, Waits: []abi.Wait{
 	{Line: 1, Call: "coronet.Dial(co, \"tcp\", address)"},
@@ -164,6 +168,8 @@ func (f *fetchFrame) Result() coro.Result[string] {
 }
 func (f *fetchFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *fetchFrame) Trace(t *abi.Trace) { fetchTable.Trace(t, int(f.state)) }
+
+var _ = abi.Stamp("visit", "example_test.go", 0x8e95ce56)
 
 // visitTask returns a task that calls visit when it is started or awaited.
 func visitTask() coro.Task {
@@ -208,7 +214,7 @@ func /*line example_test.go:37*/ (f *visitFrame) Resume(co *abi.Co) abi.Status {
 		fmt.Println(reply.Value, reply.Err, ok)
 		return abi.Done
 	}
-} /*line example_coro_test.go:211:1*/
+} /*line example_coro_test.go:217:1*/
 
 var visitTable = abi.Table{Task: "visit", File: "example_test.go", Line: 37, Span: 8, Waits: []abi.Wait{
 	{Line: 1, Call: "coronet.Listen(co, \"tcp\", \"127.0.0.1:0\")"},
@@ -217,6 +223,8 @@ var visitTable = abi.Table{Task: "visit", File: "example_test.go", Line: 37, Spa
 
 func (f *visitFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *visitFrame) Trace(t *abi.Trace) { visitTable.Trace(t, int(f.state)) }
+
+var _ = abi.Stamp("reflectDatagrams", "example_test.go", 0x0dd3e47b)
 
 // reflectDatagramsTask returns a task that calls reflectDatagrams when it is started or awaited.
 func reflectDatagramsTask(conn *coronet.UDPConn) coro.TaskOf[error] {
@@ -268,7 +276,7 @@ func /*line example_test.go:53*/ (f *reflectDatagramsFrame) Resume(co *abi.Co) a
 			f.state = 5
 		}
 	}
-} /*line example_coro_test.go:271:1*/
+} /*line example_coro_test.go:279:1*/
 
 var reflectDatagramsTable = abi.Table{Task: "reflectDatagrams", File: "example_test.go", Line: 53, Span: 9, Waits: []abi.Wait{
 	{Line: 3, Call: "conn.ReadFrom(co, buf)"},
@@ -278,6 +286,8 @@ var reflectDatagramsTable = abi.Table{Task: "reflectDatagrams", File: "example_t
 func (f *reflectDatagramsFrame) Result() error      { return f.result }
 func (f *reflectDatagramsFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *reflectDatagramsFrame) Trace(t *abi.Trace) { reflectDatagramsTable.Trace(t, int(f.state)) }
+
+var _ = abi.Stamp("pingOnce", "example_test.go", 0xc1a89340)
 
 // pingOnceTask returns a task that calls pingOnce when it is started or awaited.
 func pingOnceTask() coro.Task {
@@ -352,7 +362,7 @@ func /*line example_test.go:65*/ (f *pingOnceFrame) Resume(co *abi.Co) abi.Statu
 		fmt.Println(string(f.buf[:n]), from == f.server.LocalAddr(), err)
 		return abi.Done
 	}
-} /*line example_coro_test.go:355:1*/
+} /*line example_coro_test.go:365:1*/
 
 var pingOnceTable = abi.Table{Task: "pingOnce", File: "example_test.go", Line: 65, Span: 14, Waits: []abi.Wait{
 	{Line: 1, Call: "coronet.ListenUDP(co, \"udp\", \"127.0.0.1:0\")"},

@@ -14,6 +14,8 @@ import (
 
 const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
+var _ = abi.Stamp("Listen", "listener.go", 0xafe64ded) // says on stderr if the task has changed since
+
 // ListenTask returns a task that calls Listen when it is started or awaited.
 func ListenTask(network string, address string) coro.TaskOf[coro.Result[*Listener]] {
 	if abi.Fibers {
@@ -72,7 +74,7 @@ func /*line listener.go:24*/ (f *listenFrame) Resume(co *abi.Co) abi.Status {
 	}
 	f.result, f.result2 = listener, err
 	return abi.Done
-} /*line listener_coro.go:75:1*/
+} /*line listener_coro.go:77:1*/
 
 var listenTable = abi.Table{Task: "Listen", File: "listener.go", Line: 24, Span: 15, Waits: []abi.Wait{{Line: 4, Call: "callNet(co, address, func(ctx context.Context) (net.Listene…"}}}
 
@@ -81,6 +83,8 @@ func (f *listenFrame) Result() coro.Result[*Listener] {
 }
 func (f *listenFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *listenFrame) Trace(t *abi.Trace) { listenTable.Trace(t, int(f.state)) }
+
+var _ = abi.Stamp("Listener.Accept", "listener.go", 0x86eca272)
 
 // AcceptTask returns a task that calls Accept when it is started or awaited.
 func (l *Listener) AcceptTask() coro.TaskOf[coro.Result[*Conn]] {
@@ -131,7 +135,7 @@ func /*line listener.go:65*/ (f *listenerAcceptFrame) Resume(co *abi.Co) abi.Sta
 	f.result, f.result2, f.state = nil, nil, 2
 //line listener.go:81
 	return co.Park(abi.Waker(l.enlist(&l.in, coroutine.Waker(), coroutine.Handle())))
-} /*line listener_coro.go:134:1*/
+} /*line listener_coro.go:138:1*/
 
 var listenerAcceptTable = abi.Table{Task: "Listener.Accept", File: "listener.go", Line: 65, Span: 18, Waits: []abi.Wait{
 	{Line: 3, Call: "co.Yield()"},

@@ -13,6 +13,8 @@ import (
 
 const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
+var _ = abi.Stamp("withPeer", "run_test.go", 0xf95e6039) // says on stderr if the task has changed since
+
 // withPeerTask returns a task that calls withPeer when it is started or awaited.
 func withPeerTask(f func(*coronet.Conn, net.Conn) coro.Task) coro.Task {
 	if abi.Fibers {
@@ -83,7 +85,7 @@ func /*line run_test.go:16*/ (f *withPeerFrame) Resume(co *abi.Co) abi.Status {
 	default: // a deferred call has recovered
 		return abi.Done
 	}
-} /*line run_coro_test.go:86:1*/
+} /*line run_coro_test.go:88:1*/
 
 func /*line run_test.go:16*/ (f *withPeerFrame) Unwind(u *abi.Unwinding) {
 	f.state = 4
@@ -93,7 +95,7 @@ func /*line run_test.go:16*/ (f *withPeerFrame) Unwind(u *abi.Unwinding) {
 		defer f.peer.Close()
 	}
 	u.Raise()
-} /*line run_coro_test.go:96:1*/
+} /*line run_coro_test.go:98:1*/
 
 var withPeerTable = abi.Table{Task: "withPeer", File: "run_test.go", Line: 16, Span: 15, Waits: []abi.Wait{
 	{Line: 1, Call: "coronet.Listen(co, \"tcp\", anyPort)"},
@@ -103,6 +105,8 @@ var withPeerTable = abi.Table{Task: "withPeer", File: "run_test.go", Line: 16, S
 
 func (f *withPeerFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *withPeerFrame) Trace(t *abi.Trace) { withPeerTable.Trace(t, int(f.state)) }
+
+var _ = abi.Stamp("awaitEach", "run_test.go", 0x4fec4052)
 
 // awaitEachTask returns a task that calls awaitEach when it is started or awaited.
 func awaitEachTask(c *coronet.Conn, peer net.Conn, counter *tickCounter) coro.Task {
@@ -160,7 +164,7 @@ func /*line run_test.go:53*/ (f *awaitEachFrame) Resume(co *abi.Co) abi.Status {
 	default: // after co.Sleep(pause)
 		return abi.Done
 	}
-} /*line run_coro_test.go:163:1*/
+} /*line run_coro_test.go:167:1*/
 
 var awaitEachTable = abi.Table{Task: "awaitEach", File: "run_test.go", Line: 53, Span: 13, Waits: []abi.Wait{
 	{Line: 6, Call: "c.Read(co, make([]byte, 10))"},

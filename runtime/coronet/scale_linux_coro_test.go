@@ -22,6 +22,8 @@ import (
 
 const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
+var _ = abi.Stamp("crowd.client", "scale_linux_test.go", 0x658a4c2b) // says on stderr if the task has changed since
+
 // clientTask returns a task that calls client when it is started or awaited.
 func (c *crowd) clientTask(address string, seed uint64) coro.TaskOf[error] {
 	if abi.Fibers {
@@ -162,7 +164,7 @@ func /*line scale_linux_test.go:30*/ (f *crowdClientFrame) Resume(co *abi.Co) ab
 		f.Unwind(nil)
 		return abi.Done
 	}
-} /*line scale_linux_coro_test.go:165:1*/
+} /*line scale_linux_coro_test.go:167:1*/
 
 func /*line scale_linux_test.go:30*/ (f *crowdClientFrame) Unwind(u *abi.Unwinding) {
 	f.state = 7
@@ -172,7 +174,7 @@ func /*line scale_linux_test.go:30*/ (f *crowdClientFrame) Unwind(u *abi.Unwindi
 		defer f.conn.Close()
 	}
 	u.Raise()
-} /*line scale_linux_coro_test.go:175:1*/
+} /*line scale_linux_coro_test.go:177:1*/
 
 var crowdClientTable = abi.Table{Task: "crowd.client", File: "scale_linux_test.go", Line: 30, Span: 27, Waits: []abi.Wait{
 	{Line: 1, Call: "c.dialling.Acquire(co)"},
@@ -186,6 +188,8 @@ var crowdClientTable = abi.Table{Task: "crowd.client", File: "scale_linux_test.g
 func (f *crowdClientFrame) Result() error      { return f.result }
 func (f *crowdClientFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *crowdClientFrame) Trace(t *abi.Trace) { crowdClientTable.Trace(t, int(f.state)) }
+
+var _ = abi.Stamp("exchange", "scale_linux_test.go", 0x879ee649)
 
 // exchangeTask returns a task that calls exchange when it is started or awaited.
 func exchangeTask(conn *coronet.Conn, random *rand.Rand) coro.TaskOf[error] {
@@ -263,7 +267,7 @@ func /*line scale_linux_test.go:60*/ (f *exchangeFrame) Resume(co *abi.Co) abi.S
 			f.state = 5
 		}
 	}
-} /*line scale_linux_coro_test.go:266:1*/
+} /*line scale_linux_coro_test.go:270:1*/
 
 var exchangeTable = abi.Table{Task: "exchange", File: "scale_linux_test.go", Line: 60, Span: 18, Waits: []abi.Wait{
 	{Line: 3, Call: "conn.Write(co, sent)"},
@@ -273,6 +277,8 @@ var exchangeTable = abi.Table{Task: "exchange", File: "scale_linux_test.go", Lin
 func (f *exchangeFrame) Result() error      { return f.result }
 func (f *exchangeFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *exchangeFrame) Trace(t *abi.Trace) { exchangeTable.Trace(t, int(f.state)) }
+
+var _ = abi.Stamp("census.take", "scale_linux_test.go", 0x0350f4a7)
 
 // takeTask returns a task that calls take when it is started or awaited.
 func (c *census) takeTask() coro.Task {
@@ -306,12 +312,14 @@ func /*line scale_linux_test.go:84*/ (f *censusTakeFrame) Resume(co *abi.Co) abi
 		return abi.Poll
 	}
 	return abi.Done
-} /*line scale_linux_coro_test.go:309:1*/
+} /*line scale_linux_coro_test.go:315:1*/
 
 var censusTakeTable = abi.Table{Task: "census.take", File: "scale_linux_test.go", Line: 84, Span: 6, Waits: []abi.Wait{{Line: 2, Call: "co.Until(func() bool { c.coroutines, c.goroutines = max(c.c…"}}}
 
 func (f *censusTakeFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *censusTakeFrame) Trace(t *abi.Trace) { censusTakeTable.Trace(t, int(f.state)) }
+
+var _ = abi.Stamp("hostCrowd", "scale_linux_test.go", 0x8fcd7120)
 
 // hostCrowdTask returns a task that calls hostCrowd when it is started or awaited.
 func hostCrowdTask() coro.TaskOf[error] {
@@ -368,7 +376,7 @@ func /*line scale_linux_test.go:111*/ (f *hostCrowdFrame) Resume(co *abi.Co) abi
 		f.result = err
 		return abi.Done
 	}
-} /*line scale_linux_coro_test.go:371:1*/
+} /*line scale_linux_coro_test.go:379:1*/
 
 var hostCrowdTable = abi.Table{Task: "hostCrowd", File: "scale_linux_test.go", Line: 111, Span: 15, Waits: []abi.Wait{
 	{Line: 1, Call: "coronet.Listen(co, \"tcp\", anyPort)"},

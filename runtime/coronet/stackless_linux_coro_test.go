@@ -14,6 +14,8 @@ import (
 
 const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
+var _ = abi.Stamp("volley", "stackless_linux_test.go", 0x54683698) // says on stderr if the task has changed since
+
 // volleyTask returns a task that calls volley when it is started or awaited.
 func volleyTask(c *coronet.Conn, returns *int) coro.Task {
 	if abi.Fibers {
@@ -61,7 +63,7 @@ func /*line stackless_linux_test.go:19*/ (f *volleyFrame) Resume(co *abi.Co) abi
 			f.state = 5
 		}
 	}
-} /*line stackless_linux_coro_test.go:64:1*/
+} /*line stackless_linux_coro_test.go:66:1*/
 
 var volleyTable = abi.Table{Task: "volley", File: "stackless_linux_test.go", Line: 19, Span: 5, Waits: []abi.Wait{
 	{Line: 2, Call: "c.Write(co, ball)"},
@@ -70,6 +72,8 @@ var volleyTable = abi.Table{Task: "volley", File: "stackless_linux_test.go", Lin
 
 func (f *volleyFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *volleyFrame) Trace(t *abi.Trace) { volleyTable.Trace(t, int(f.state)) }
+
+var _ = abi.Stamp("volleyDatagrams", "stackless_linux_test.go", 0x02c6fc00)
 
 // volleyDatagramsTask returns a task that calls volleyDatagrams when it is started or awaited.
 func volleyDatagramsTask(c *coronet.UDPConn, to netip.AddrPort, returns *int) coro.Task {
@@ -121,7 +125,7 @@ func /*line stackless_linux_test.go:27*/ (f *volleyDatagramsFrame) Resume(co *ab
 			f.state = 5
 		}
 	}
-} /*line stackless_linux_coro_test.go:124:1*/
+} /*line stackless_linux_coro_test.go:128:1*/
 
 var volleyDatagramsTable = abi.Table{Task: "volleyDatagrams", File: "stackless_linux_test.go", Line: 27, Span: 5, Waits: []abi.Wait{
 	{Line: 2, Call: "c.WriteTo(co, ball, to)"},

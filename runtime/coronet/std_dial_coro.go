@@ -11,6 +11,8 @@ import (
 
 const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
+var _ = abi.Stamp("dial", "std_dial.go", 0x353a65c5) // says on stderr if the task has changed since
+
 // dialTask returns a task that calls dial when it is started or awaited.
 func dialTask(network string, address string) coro.TaskOf[coro.Result[*Conn]] {
 	if abi.Fibers {
@@ -46,7 +48,7 @@ func /*line std_dial.go:8*/ (f *dialFrame2) Resume(co *abi.Co) abi.Status {
 	returned := abi.Result[coro.Result[*Conn]](co)
 	f.result, f.result2 = returned.Value, returned.Err
 	return abi.Done
-} /*line std_dial_coro.go:49:1*/
+} /*line std_dial_coro.go:51:1*/
 
 var dialFrame2Table = abi.Table{Task: "dial", File: "std_dial.go", Line: 8, Span: 2, Waits: []abi.Wait{{Line: 1, Call: "dialWithNet(co, network, address)"}}}
 

@@ -16,6 +16,8 @@ import (
 
 const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
+var _ = abi.Stamp("sleepAmidSockets", "synctest_test.go", 0x9444f35f) // says on stderr if the task has changed since
+
 // sleepAmidSocketsTask returns a task that calls sleepAmidSockets when it is started or awaited.
 func sleepAmidSocketsTask(t *testing.T, c *coronet.Conn, peer net.Conn) coro.Task {
 	if abi.Fibers {
@@ -93,7 +95,7 @@ func /*line synctest_test.go:18*/ (f *sleepAmidSocketsFrame) Resume(co *abi.Co) 
 	default: // after co.Sleep(time.Hour)
 		return abi.Done
 	}
-} /*line synctest_coro_test.go:96:1*/
+} /*line synctest_coro_test.go:98:1*/
 
 var sleepAmidSocketsTable = abi.Table{Task: "sleepAmidSockets", File: "synctest_test.go", Line: 18, Span: 23, Waits: []abi.Wait{
 	{Line: 2, Call: "co.Sleep(time.Hour)"},

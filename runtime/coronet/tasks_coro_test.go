@@ -10,6 +10,8 @@ import (
 
 const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
+var _ = abi.Stamp("then", "tasks_test.go", 0x7efe622e) // says on stderr if the task has changed since
+
 // thenTask returns a task that calls then when it is started or awaited.
 func thenTask(h coro.Handle, t coro.TaskOf[error]) coro.Task {
 	if abi.Fibers {
@@ -55,7 +57,7 @@ func /*line tasks_test.go:11*/ (f *thenFrame) Resume(co *abi.Co) abi.Status {
 		}
 		return abi.Done
 	}
-} /*line tasks_coro_test.go:58:1*/
+} /*line tasks_coro_test.go:60:1*/
 
 var thenTable = abi.Table{Task: "then", File: "tasks_test.go", Line: 11, Span: 5, Waits: []abi.Wait{
 	{Line: 1, Call: "h.Wait(co)"},
@@ -64,6 +66,8 @@ var thenTable = abi.Table{Task: "then", File: "tasks_test.go", Line: 11, Span: 5
 
 func (f *thenFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *thenFrame) Trace(t *abi.Trace) { thenTable.Trace(t, int(f.state)) }
+
+var _ = abi.Stamp("repeat", "tasks_test.go", 0x68b00639)
 
 // repeatTask returns a task that calls repeat when it is started or awaited.
 func repeatTask[T any](count *int, next func() coro.TaskOf[T]) coro.Task {
@@ -96,12 +100,14 @@ func /*line tasks_test.go:21*/ (f *repeatFrame[T]) Resume(co *abi.Co) abi.Status
 		*f.count++
 		f.state = 0
 	}
-} /*line tasks_coro_test.go:99:1*/
+} /*line tasks_coro_test.go:103:1*/
 
 var repeatTable = abi.Table{Task: "repeat", File: "tasks_test.go", Line: 21, Span: 5, Waits: []abi.Wait{{Line: 2, Call: "coro.Await(co, next())"}}}
 
 func (f *repeatFrame[T]) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *repeatFrame[T]) Trace(t *abi.Trace) { repeatTable.Trace(t, int(f.state)) }
+
+var _ = abi.Stamp("serve", "tasks_test.go", 0x054e8183)
 
 // serveTask returns a task that calls serve when it is started or awaited.
 func serveTask(l *coronet.Listener, shared []byte) coro.TaskOf[error] {
@@ -141,13 +147,15 @@ func /*line tasks_test.go:31*/ (f *serveFrame) Resume(co *abi.Co) abi.Status {
 		(*coro.Co)(co).Spawn(echoTask(c, f.shared))
 		f.state = 0
 	}
-} /*line tasks_coro_test.go:144:1*/
+} /*line tasks_coro_test.go:150:1*/
 
 var serveTable = abi.Table{Task: "serve", File: "tasks_test.go", Line: 31, Span: 8, Waits: []abi.Wait{{Line: 2, Call: "l.Accept(co)"}}}
 
 func (f *serveFrame) Result() error      { return f.result }
 func (f *serveFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *serveFrame) Trace(t *abi.Trace) { serveTable.Trace(t, int(f.state)) }
+
+var _ = abi.Stamp("echo", "tasks_test.go", 0xbda90c70)
 
 // echoTask returns a task that calls echo when it is started or awaited.
 func echoTask(c *coronet.Conn, shared []byte) coro.Task {
@@ -208,7 +216,7 @@ func /*line tasks_test.go:42*/ (f *echoFrame) Resume(co *abi.Co) abi.Status {
 		f.Unwind(nil)
 		return abi.Done
 	}
-} /*line tasks_coro_test.go:211:1*/
+} /*line tasks_coro_test.go:219:1*/
 
 func /*line tasks_test.go:42*/ (f *echoFrame) Unwind(u *abi.Unwinding) {
 	f.state = 3
@@ -218,7 +226,7 @@ func /*line tasks_test.go:42*/ (f *echoFrame) Unwind(u *abi.Unwinding) {
 		defer f.c.Close()
 	}
 	u.Raise()
-} /*line tasks_coro_test.go:221:1*/
+} /*line tasks_coro_test.go:229:1*/
 
 var echoTable = abi.Table{Task: "echo", File: "tasks_test.go", Line: 42, Span: 11, Waits: []abi.Wait{
 	{Line: 3, Call: "c.Read(co, shared)"},

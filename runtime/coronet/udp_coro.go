@@ -15,6 +15,8 @@ import (
 
 const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
+var _ = abi.Stamp("ListenUDP", "udp.go", 0xd329ac82) // says on stderr if the task has changed since
+
 // ListenUDPTask returns a task that calls ListenUDP when it is started or awaited.
 func ListenUDPTask(network string, address string) coro.TaskOf[coro.Result[*UDPConn]] {
 	if abi.Fibers {
@@ -73,7 +75,7 @@ func /*line udp.go:23*/ (f *listenUDPFrame) Resume(co *abi.Co) abi.Status {
 	}
 	f.result, f.result2 = conn, err
 	return abi.Done
-} /*line udp_coro.go:76:1*/
+} /*line udp_coro.go:78:1*/
 
 var listenUDPTable = abi.Table{Task: "ListenUDP", File: "udp.go", Line: 23, Span: 15, Waits: []abi.Wait{{Line: 4, Call: "callNet(co, address, func(ctx context.Context) (net.PacketC…"}}}
 
@@ -82,6 +84,8 @@ func (f *listenUDPFrame) Result() coro.Result[*UDPConn] {
 }
 func (f *listenUDPFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *listenUDPFrame) Trace(t *abi.Trace) { listenUDPTable.Trace(t, int(f.state)) }
+
+var _ = abi.Stamp("UDPConn.ReadFrom", "udp.go", 0x24eba976)
 
 // ReadFromTask returns a task that calls ReadFrom when it is started or awaited.
 func (c *UDPConn) ReadFromTask(p []byte) coro.TaskOf[UDPConnReadFromResult] {
@@ -135,7 +139,7 @@ func /*line udp.go:65*/ (f *uDPConnReadFromFrame) Resume(co *abi.Co) abi.Status 
 	f.result2, f.result3, f.state = netip.AddrPort{}, nil, 2
 //line udp.go:74
 	return co.Park(abi.Waker(c.enlist(&c.in, coroutine.Waker(), coroutine.Handle())))
-} /*line udp_coro.go:138:1*/
+} /*line udp_coro.go:142:1*/
 
 var uDPConnReadFromTable = abi.Table{Task: "UDPConn.ReadFrom", File: "udp.go", Line: 65, Span: 11, Waits: []abi.Wait{
 	{Line: 3, Call: "co.Yield()"},
@@ -147,6 +151,8 @@ func (f *uDPConnReadFromFrame) Result() UDPConnReadFromResult {
 }
 func (f *uDPConnReadFromFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *uDPConnReadFromFrame) Trace(t *abi.Trace) { uDPConnReadFromTable.Trace(t, int(f.state)) }
+
+var _ = abi.Stamp("UDPConn.WriteTo", "udp.go", 0x8c6b9d81)
 
 // WriteToTask returns a task that calls WriteTo when it is started or awaited.
 func (c *UDPConn) WriteToTask(p []byte, to netip.AddrPort) coro.TaskOf[coro.Result[int]] {
@@ -190,7 +196,7 @@ func /*line udp.go:90*/ (f *uDPConnWriteToFrame) Resume(co *abi.Co) abi.Status {
 	f.result2, f.state = nil, 2
 //line udp.go:99
 	return co.Park(abi.Waker(c.enlist(&c.out, coroutine.Waker(), coroutine.Handle())))
-} /*line udp_coro.go:193:1*/
+} /*line udp_coro.go:199:1*/
 
 var uDPConnWriteToTable = abi.Table{Task: "UDPConn.WriteTo", File: "udp.go", Line: 90, Span: 11, Waits: []abi.Wait{
 	{Line: 3, Call: "co.Yield()"},

@@ -9,6 +9,8 @@ import (
 
 const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
+var _ = abi.Stamp("waiters.park", "waiters_test.go", 0x6f707ed0) // says on stderr if the task has changed since
+
 // parkTask returns a task that calls park when it is started or awaited.
 func (w *waiters) parkTask() coro.Task {
 	if abi.Fibers {
@@ -34,7 +36,7 @@ func /*line waiters_test.go:10*/ (f *waitersParkFrame) Resume(co *abi.Co) abi.St
 		return status
 	}
 	return abi.Done
-} /*line waiters_coro_test.go:37:1*/
+} /*line waiters_coro_test.go:39:1*/
 
 var waitersParkTable = abi.Table{Task: "waiters.park", File: "waiters_test.go", Line: 10, Span: 0, Waits: []abi.Wait{{Line: 0, Call: "co.Park(w.add(co.Waker(), co.Handle()))"}}}
 

@@ -19,10 +19,11 @@ type Script struct {
 }
 
 // New returns a scheduler for tb. A panic in a coroutine fails the test, unless
-// opts has an OnPanic. When the test ends, coroutines that are still live fail
+// opts has an OnPanic, and so does generated code that is stale. When the test ends, coroutines that are still live fail
 // it with a dump; Close the script first if they are meant to run for ever.
 func New(tb testing.TB, opts ...coro.Option) *Script {
 	tb.Helper()
+	checkStamps(tb)
 	fail := coro.OnPanic(func(e *coro.PanicError) { tb.Fatal(e) })
 	s := &Script{Scheduler: coro.NewScheduler(append([]coro.Option{fail}, opts...)...), Step: time.Second / 60, tb: tb}
 	tb.Cleanup(func() {

@@ -5,6 +5,8 @@ import (
 	"os/exec"
 	"strings"
 	"testing"
+
+	"github.com/corogen/corogen/runtime/internal/stale"
 )
 
 // CheckGenerated fails the test, with a diff, if corogen's output for the package
@@ -15,12 +17,31 @@ import (
 // It runs "corogen check" with the tool that go.mod names, or else the one on PATH.
 func CheckGenerated(t testing.TB) {
 	t.Helper()
+	check(t)
+}
+
+// CheckGeneratedStrict is [CheckGenerated] with -strict: it also fails on code that would run on a fiber.
+func CheckGeneratedStrict(t testing.TB) {
+	t.Helper()
+	check(t, "-strict")
+}
+
+// checkStamps fails the test if the program was built from stale output.
+func checkStamps(t testing.TB) {
+	t.Helper()
+	for _, message := range stale.Messages() {
+		t.Errorf("corotest: %s", message)
+	}
+}
+
+func check(t testing.TB, flags ...string) {
+	t.Helper()
 	// go test reuses a result until a file that the test has read changes, and
 	// cannot see what a child process reads.
 	if _, err := os.ReadDir("."); err != nil {
 		t.Errorf("corotest: %v", err)
 	}
-	command := []string{"go", "tool", "corogen", "check"}
+	command := append([]string{"go", "tool", "corogen", "check"}, flags...)
 	if _, err := exec.LookPath("corogen"); err == nil && exec.CommandContext(t.Context(), "go", "tool", "-n", "corogen").Run() != nil {
 		command = command[2:]
 	}

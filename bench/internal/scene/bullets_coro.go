@@ -9,6 +9,8 @@ import (
 
 const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
+var _ = abi.Stamp("field.fly", "bullets.go", 0x9c891104) // says on stderr if the task has changed since
+
 // flyTask returns a task that calls fly when it is started or awaited.
 func (f *field) flyTask(pos vec, velocity vec) coro.Task {
 	if abi.Fibers {
@@ -37,7 +39,7 @@ func /*line bullets.go:54*/ (f *fieldFlyFrame) Resume(co *abi.Co) abi.Status {
 	f.f.show(f.pos)
 	f.state = 2
 	return abi.Yield
-} /*line bullets_coro.go:40:1*/
+} /*line bullets_coro.go:42:1*/
 
 var fieldFlyTable = abi.Table{Task: "field.fly", File: "bullets.go", Line: 54, Span: 7, Waits: []abi.Wait{
 	{Line: 1, Call: "co.Sleep(hangTime)"},

@@ -9,6 +9,8 @@ import (
 
 const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
+var _ = abi.Stamp("twice", "call.go", 0x04e2d620) // says on stderr if the task has changed since
+
 // twiceTask returns a task that calls twice when it is started or awaited.
 func twiceTask(v uint64, wait bool) coro.TaskOf[uint64] {
 	if abi.Fibers {
@@ -36,13 +38,15 @@ func /*line call.go:20*/ (f *twiceFrame) Resume(co *abi.Co) abi.Status {
 //line call.go:24
 	f.vOrResult = 2 * f.vOrResult
 	return abi.Done
-} /*line call_coro.go:39:1*/
+} /*line call_coro.go:41:1*/
 
 var twiceTable = abi.Table{Task: "twice", File: "call.go", Line: 20, Span: 5, Waits: []abi.Wait{{Line: 2, Call: "co.Yield()"}}}
 
 func (f *twiceFrame) Result() uint64     { return f.vOrResult }
 func (f *twiceFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *twiceFrame) Trace(t *abi.Trace) { twiceTable.Trace(t, int(f.state)) }
+
+var _ = abi.Stamp("callOften", "call.go", 0xcbce607c)
 
 // callOftenTask returns a task that calls callOften when it is started or awaited.
 func callOftenTask(t *tally, from uint64) coro.Task {
@@ -93,7 +97,7 @@ func /*line call.go:31*/ (f *callOftenFrame) Resume(co *abi.Co) abi.Status {
 			f.state = 5
 		}
 	}
-} /*line call_coro.go:96:1*/
+} /*line call_coro.go:100:1*/
 
 var callOftenTable = abi.Table{Task: "callOften", File: "call.go", Line: 31, Span: 8, Waits: []abi.Wait{
 	{Line: 3, Call: "twice(co, i, i == unreached)", Child: 1},
@@ -102,6 +106,8 @@ var callOftenTable = abi.Table{Task: "callOften", File: "call.go", Line: 31, Spa
 
 func (f *callOftenFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *callOftenFrame) Trace(t *abi.Trace) { callOftenTable.Trace(t, int(f.state), &f.twice) }
+
+var _ = abi.Stamp("callOnce", "call.go", 0x2557fc36)
 
 // callOnceTask returns a task that calls callOnce when it is started or awaited.
 func callOnceTask(t *tally, from uint64) coro.Task {
@@ -144,7 +150,7 @@ func /*line call.go:42*/ (f *callOnceFrame) Resume(co *abi.Co) abi.Status {
 			f.state = 4
 		}
 	}
-} /*line call_coro.go:147:1*/
+} /*line call_coro.go:153:1*/
 
 var callOnceTable = abi.Table{Task: "callOnce", File: "call.go", Line: 42, Span: 5, Waits: []abi.Wait{{Line: 2, Call: "twice(co, i, i != unreached)", Child: 1}}}
 

@@ -9,6 +9,8 @@ import (
 
 const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
+var _ = abi.Stamp("fibonacci", "generator.go", 0x0b56fd4a) // says on stderr if the task has changed since
+
 // fibonacciGen returns a generator of the values that fibonacci yields.
 func fibonacciGen() *coro.Generator[uint64] {
 	if abi.Fibers {
@@ -34,7 +36,7 @@ func /*line generator.go:9*/ (f *fibonacciFrame) Resume(y *abi.Gen[uint64]) (uin
 	}
 	f.state = 1
 	return f.a, true
-} /*line generator_coro.go:37:1*/
+} /*line generator_coro.go:39:1*/
 
 var fibonacciTable = abi.Table{Task: "fibonacci", File: "generator.go", Line: 9, Span: 4, Waits: []abi.Wait{{Line: 2, Call: "y.Yield(a)"}}}
 

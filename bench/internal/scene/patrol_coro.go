@@ -9,6 +9,8 @@ import (
 
 const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
+var _ = abi.Stamp("guard.patrol", "patrol.go", 0x0b593051) // says on stderr if the task has changed since
+
 // patrolTask returns a task that calls patrol when it is started or awaited.
 func (g *guard) patrolTask(route []vec) coro.Task {
 	if abi.Fibers {
@@ -59,7 +61,7 @@ func /*line patrol.go:78*/ (f *guardPatrolFrame) Resume(co *abi.Co) abi.Status {
 			f.state = 6
 		}
 	}
-} /*line patrol_coro.go:62:1*/
+} /*line patrol_coro.go:64:1*/
 
 var guardPatrolTable = abi.Table{Task: "guard.patrol", File: "patrol.go", Line: 78, Span: 9, Waits: []abi.Wait{
 	{Line: 3, Call: "g.walkTo(co, waypoint)", Child: 1},
@@ -69,6 +71,8 @@ var guardPatrolTable = abi.Table{Task: "guard.patrol", File: "patrol.go", Line: 
 
 func (f *guardPatrolFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *guardPatrolFrame) Trace(t *abi.Trace) { guardPatrolTable.Trace(t, int(f.state), &f.walkTo) }
+
+var _ = abi.Stamp("guard.walkTo", "patrol.go", 0x350c140b)
 
 // walkToTask returns a task that calls walkTo when it is started or awaited.
 func (g *guard) walkToTask(to vec) coro.Task {
@@ -92,7 +96,7 @@ func /*line patrol.go:90*/ (f *guardWalkToFrame) Resume(co *abi.Co) abi.Status {
 	}
 	f.g = nil
 	return abi.Done
-} /*line patrol_coro.go:95:1*/
+} /*line patrol_coro.go:99:1*/
 
 var guardWalkToTable = abi.Table{Task: "guard.walkTo", File: "patrol.go", Line: 90, Span: 4, Waits: []abi.Wait{{Line: 2, Call: "co.Yield()"}}}
 

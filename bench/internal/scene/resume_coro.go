@@ -9,6 +9,8 @@ import (
 
 const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
+var _ = abi.Stamp("count", "resume.go", 0x2fe8b56e) // says on stderr if the task has changed since
+
 // countTask returns a task that calls count when it is started or awaited.
 func countTask(t *tally, from uint64) coro.Task {
 	if abi.Fibers {
@@ -36,12 +38,14 @@ func /*line resume.go:25*/ (f *countFrame) Resume(co *abi.Co) abi.Status {
 	f.t.sum += f.from
 	f.state = 1
 	return abi.Yield
-} /*line resume_coro.go:39:1*/
+} /*line resume_coro.go:41:1*/
 
 var countTable = abi.Table{Task: "count", File: "resume.go", Line: 25, Span: 5, Waits: []abi.Wait{{Line: 3, Call: "co.Yield()"}}}
 
 func (f *countFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *countFrame) Trace(t *abi.Trace) { countTable.Trace(t, int(f.state)) }
+
+var _ = abi.Stamp("descend", "resume.go", 0x54a469cf)
 
 // descendTask returns a task that calls descend when it is started or awaited.
 func descendTask(t *tally, from uint64, depth int) coro.Task {
@@ -93,7 +97,7 @@ func /*line resume.go:108*/ (f *descendFrame) Resume(co *abi.Co) abi.Status {
 		f.state = 2
 		return abi.Yield
 	}
-} /*line resume_coro.go:96:1*/
+} /*line resume_coro.go:100:1*/
 
 var descendTable = abi.Table{Task: "descend", File: "resume.go", Line: 108, Span: 9, Waits: []abi.Wait{
 	{Line: 3, Call: "descend(co, t, from, depth-1)"},
@@ -102,6 +106,8 @@ var descendTable = abi.Table{Task: "descend", File: "resume.go", Line: 108, Span
 
 func (f *descendFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *descendFrame) Trace(t *abi.Trace) { descendTable.Trace(t, int(f.state)) }
+
+var _ = abi.Stamp("nap", "resume.go", 0xf0d0e2bc)
 
 // napTask returns a task that calls nap when it is started or awaited.
 func napTask(t *tally, i uint64) coro.Task {
@@ -123,7 +129,7 @@ func /*line resume.go:141*/ (f *napFrame) Resume(co *abi.Co) abi.Status {
 //line resume.go:143
 	f.t.sum += f.i
 	return co.Sleep(napOf(f.i))
-} /*line resume_coro.go:126:1*/
+} /*line resume_coro.go:132:1*/
 
 var napTable = abi.Table{Task: "nap", File: "resume.go", Line: 141, Span: 5, Waits: []abi.Wait{{Line: 3, Call: "co.Sleep(napOf(i))"}}}
 

@@ -9,6 +9,8 @@ import (
 
 const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
+var _ = abi.Stamp("errand", "start.go", 0xb8e832da) // says on stderr if the task has changed since
+
 // errandTask returns a task that calls errand when it is started or awaited.
 func errandTask(t *tally, v uint64) coro.Task {
 	if abi.Fibers {
@@ -34,7 +36,7 @@ func /*line start.go:9*/ (f *errandFrame) Resume(co *abi.Co) abi.Status {
 //line start.go:11
 	f.t.sum += f.v
 	return abi.Done
-} /*line start_coro.go:37:1*/
+} /*line start_coro.go:39:1*/
 
 var errandTable = abi.Table{Task: "errand", File: "start.go", Line: 9, Span: 3, Waits: []abi.Wait{{Line: 1, Call: "co.Yield()"}}}
 

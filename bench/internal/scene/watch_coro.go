@@ -9,6 +9,8 @@ import (
 
 const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
+var _ = abi.Stamp("guard.watch", "watch.go", 0x3953cb66) // says on stderr if the task has changed since
+
 // watchTask returns a task that calls watch when it is started or awaited.
 func (g *guard) watchTask(route []vec, t *intruder) coro.Task {
 	if abi.Fibers {
@@ -47,7 +49,7 @@ func /*line watch.go:31*/ (f *guardWatchFrame) Resume(co *abi.Co) abi.Status {
 		f.state = 2
 		return co.Sleep(alarmTime)
 	}
-} /*line watch_coro.go:50:1*/
+} /*line watch_coro.go:52:1*/
 
 var guardWatchTable = abi.Table{Task: "guard.watch", File: "watch.go", Line: 31, Span: 6, Waits: []abi.Wait{
 	{Line: 3, Call: "coro.Race(co, g.patrolTask(route), coro.UntilTask(seen))"},

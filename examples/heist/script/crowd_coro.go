@@ -11,6 +11,8 @@ import (
 
 const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
+var _ = abi.Stamp("Game.zoom", "crowd.go", 0x89582f11) // says on stderr if the task has changed since
+
 // zoomTask returns a task that calls zoom when it is started or awaited.
 func (g *Game) zoomTask() coro.Task {
 	if abi.Fibers {
@@ -61,12 +63,14 @@ func /*line crowd.go:66*/ (f *gameZoomFrame) Resume(co *abi.Co) abi.Status {
 			f.state = 4
 		}
 	}
-} /*line crowd_coro.go:64:1*/
+} /*line crowd_coro.go:66:1*/
 
 var gameZoomTable = abi.Table{Task: "Game.zoom", File: "crowd.go", Line: 66, Span: 8, Waits: []abi.Wait{{Line: 4, Call: "g.controls.press(co, Zoom)", Child: 1}}}
 
 func (f *gameZoomFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *gameZoomFrame) Trace(t *abi.Trace) { gameZoomTable.Trace(t, int(f.state), &f.press) }
+
+var _ = abi.Stamp("Game.zoomTo", "crowd.go", 0xad725948)
 
 // zoomToTask returns a task that calls zoomTo when it is started or awaited.
 func (g *Game) zoomToTask(view float64) coro.Task {
@@ -101,7 +105,7 @@ func /*line crowd.go:77*/ (f *gameZoomToFrame) Resume(co *abi.Co) abi.Status {
 //line crowd.go:79
 	g.Stage.directed = false
 	return abi.Done
-} /*line crowd_coro.go:104:1*/
+} /*line crowd_coro.go:108:1*/
 
 var gameZoomToTable = abi.Table{Task: "Game.zoomTo", File: "crowd.go", Line: 77, Span: 3, Waits: []abi.Wait{{Line: 1, Call: "g.Stage.pan(co, g.World.frame(g.World.Thief.Pos, view), tim…"}}}
 

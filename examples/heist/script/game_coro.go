@@ -9,6 +9,8 @@ import (
 
 const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
+var _ = abi.Stamp("Game.keepTime", "game.go", 0x73c5baeb) // says on stderr if the task has changed since
+
 // keepTimeTask returns a task that calls keepTime when it is started or awaited.
 func (g *Game) keepTimeTask() coro.Task {
 	if abi.Fibers {
@@ -30,7 +32,7 @@ func /*line game.go:75*/ (f *gameKeepTimeFrame) Resume(co *abi.Co) abi.Status {
 	f.g.worldGroup.SetSpeed(1 - 0.75*slow)
 	f.g.thiefGroup.SetSpeed(1 - 0.4*slow)
 	return abi.Yield
-} /*line game_coro.go:33:1*/
+} /*line game_coro.go:35:1*/
 
 var gameKeepTimeTable = abi.Table{Task: "Game.keepTime", File: "game.go", Line: 75, Span: 6, Waits: []abi.Wait{{Line: 1, Call: "co.Yield()"}}}
 

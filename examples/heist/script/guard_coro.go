@@ -12,6 +12,8 @@ import (
 
 const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
+var _ = abi.Stamp("Guard.work", "guard.go", 0x7bcbb263) // says on stderr if the task has changed since
+
 // workTask returns a task that calls work when it is started or awaited.
 func (g *Guard) workTask() coro.Task {
 	if abi.Fibers {
@@ -79,7 +81,7 @@ func /*line guard.go:58*/ (f *guardWorkFrame) Resume(co *abi.Co) abi.Status {
 			f.state = 5
 		}
 	}
-} /*line guard_coro.go:82:1*/
+} /*line guard_coro.go:84:1*/
 
 var guardWorkTable = abi.Table{Task: "Guard.work", File: "guard.go", Line: 58, Span: 14, Waits: []abi.Wait{
 	{Line: 4, Call: "coro.Race(co, duty, g.watchTask(), g.ears.WaitTask().Into(&…"},
@@ -88,6 +90,8 @@ var guardWorkTable = abi.Table{Task: "Guard.work", File: "guard.go", Line: 58, S
 
 func (f *guardWorkFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *guardWorkFrame) Trace(t *abi.Trace) { guardWorkTable.Trace(t, int(f.state)) }
+
+var _ = abi.Stamp("Guard.patrol", "guard.go", 0x88aeb968)
 
 // patrolTask returns a task that calls patrol when it is started or awaited.
 func (g *Guard) patrolTask() coro.Task {
@@ -152,7 +156,7 @@ func /*line guard.go:75*/ (f *guardPatrolFrame) Resume(co *abi.Co) abi.Status {
 	}
 	f.state = 4
 	return co.Sleep(900 * ms)
-} /*line guard_coro.go:155:1*/
+} /*line guard_coro.go:159:1*/
 
 var guardPatrolTable = abi.Table{Task: "Guard.patrol", File: "guard.go", Line: 75, Span: 10, Waits: []abi.Wait{
 	{Line: 3, Call: "g.goTo(co, g.route[g.next], patrolSpeed)"},
@@ -163,6 +167,8 @@ var guardPatrolTable = abi.Table{Task: "Guard.patrol", File: "guard.go", Line: 7
 
 func (f *guardPatrolFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *guardPatrolFrame) Trace(t *abi.Trace) { guardPatrolTable.Trace(t, int(f.state), &f.face) }
+
+var _ = abi.Stamp("Guard.watch", "guard.go", 0x4b322779)
 
 // watchTask returns a task that calls watch when it is started or awaited.
 func (g *Guard) watchTask() coro.Task {
@@ -184,12 +190,14 @@ func /*line guard.go:90*/ (f *guardWatchFrame) Resume(co *abi.Co) abi.Status {
 		return abi.Yield
 	}
 	return abi.Done
-} /*line guard_coro.go:187:1*/
+} /*line guard_coro.go:193:1*/
 
 var guardWatchTable = abi.Table{Task: "Guard.watch", File: "guard.go", Line: 90, Span: 4, Waits: []abi.Wait{{Line: 2, Call: "co.Yield()"}}}
 
 func (f *guardWatchFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *guardWatchFrame) Trace(t *abi.Trace) { guardWatchTable.Trace(t, 1) }
+
+var _ = abi.Stamp("Guard.investigate", "guard.go", 0xf7e719a1)
 
 // investigateTask returns a task that calls investigate when it is started or awaited.
 func (g *Guard) investigateTask(lead Vec) coro.Task {
@@ -257,7 +265,7 @@ func /*line guard.go:97*/ (f *guardInvestigateFrame) Resume(co *abi.Co) abi.Stat
 			return abi.Done
 		}
 	}
-} /*line guard_coro.go:260:1*/
+} /*line guard_coro.go:268:1*/
 
 var guardInvestigateTable = abi.Table{Task: "Guard.investigate", File: "guard.go", Line: 97, Span: 9, Waits: []abi.Wait{
 	{Line: 3, Call: "g.face(co, lead.Sub(g.Pos).Angle(), turnSpeed)", Child: 1},
@@ -270,6 +278,8 @@ func (f *guardInvestigateFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *guardInvestigateFrame) Trace(t *abi.Trace) {
 	guardInvestigateTable.Trace(t, int(f.state), &f.face)
 }
+
+var _ = abi.Stamp("Guard.confront", "guard.go", 0x84dc2ff8)
 
 // confrontTask returns a task that calls confront when it is started or awaited.
 func (g *Guard) confrontTask() coro.TaskOf[Vec] {
@@ -326,7 +336,7 @@ func /*line guard.go:111*/ (f *guardConfrontFrame) Resume(co *abi.Co) abi.Status
 //line guard.go:125
 	f.Unwind(nil)
 	return abi.Done
-} /*line guard_coro.go:329:1*/
+} /*line guard_coro.go:339:1*/
 
 func /*line guard.go:111*/ (f *guardConfrontFrame) Unwind(u *abi.Unwinding) {
 	f.state = 3
@@ -336,7 +346,7 @@ func /*line guard.go:111*/ (f *guardConfrontFrame) Unwind(u *abi.Unwinding) {
 		defer func() { f.g.Suspicion = 0 }()
 	}
 	u.Raise()
-} /*line guard_coro.go:339:1*/
+} /*line guard_coro.go:349:1*/
 
 var guardConfrontTable = abi.Table{Task: "Guard.confront", File: "guard.go", Line: 111, Span: 14, Waits: []abi.Wait{
 	{Line: 11, Call: "co.Yield()"},
@@ -346,6 +356,8 @@ var guardConfrontTable = abi.Table{Task: "Guard.confront", File: "guard.go", Lin
 func (f *guardConfrontFrame) Result() Vec        { return f.lastSeen }
 func (f *guardConfrontFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *guardConfrontFrame) Trace(t *abi.Trace) { guardConfrontTable.Trace(t, int(f.state), &f.chase) }
+
+var _ = abi.Stamp("Guard.chase", "guard.go", 0xe1f40cfd)
 
 // chaseTask returns a task that calls chase when it is started or awaited.
 func (g *Guard) chaseTask(lastSeen Vec) coro.TaskOf[Vec] {
@@ -406,7 +418,7 @@ func /*line guard.go:130*/ (f *guardChaseFrame) Resume(co *abi.Co) abi.Status {
 			f.state = 1
 		}
 	}
-} /*line guard_coro.go:409:1*/
+} /*line guard_coro.go:421:1*/
 
 var guardChaseTable = abi.Table{Task: "Guard.chase", File: "guard.go", Line: 130, Span: 20, Waits: []abi.Wait{
 	{Line: 7, Call: "co.Sleep(250 * ms)"},
@@ -417,6 +429,8 @@ var guardChaseTable = abi.Table{Task: "Guard.chase", File: "guard.go", Line: 130
 func (f *guardChaseFrame) Result() Vec        { return f.lastSeen }
 func (f *guardChaseFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *guardChaseFrame) Trace(t *abi.Trace) { guardChaseTable.Trace(t, int(f.state)) }
+
+var _ = abi.Stamp("Guard.reel", "guard.go", 0xda3faf7c)
 
 // reelTask returns a task that calls reel when it is started or awaited.
 func (g *Guard) reelTask() coro.Task {
@@ -450,12 +464,14 @@ func /*line guard.go:159*/ (f *guardReelFrame) Resume(co *abi.Co) abi.Status {
 //line guard.go:162
 	f.g.Mind = f.g.world.group.Start(f.g.workTask())
 	return abi.Done
-} /*line guard_coro.go:453:1*/
+} /*line guard_coro.go:467:1*/
 
 var guardReelTable = abi.Table{Task: "Guard.reel", File: "guard.go", Line: 159, Span: 4, Waits: []abi.Wait{{Line: 2, Call: "tween(co, &g.Facing, g.Facing+4*math.Pi, 3*time.Second)", Child: 1}}}
 
 func (f *guardReelFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *guardReelFrame) Trace(t *abi.Trace) { guardReelTable.Trace(t, int(f.state), &f.tween) }
+
+var _ = abi.Stamp("Guard.goTo", "guard.go", 0x03994fc2)
 
 // goToTask returns a task that calls goTo when it is started or awaited.
 func (g *Guard) goToTask(place Vec, speed float64) coro.Task {
@@ -536,7 +552,7 @@ func /*line guard.go:168*/ (f *guardGoToFrame) Resume(co *abi.Co) abi.Status {
 		f.Unwind(nil)
 		return abi.Done
 	}
-} /*line guard_coro.go:539:1*/
+} /*line guard_coro.go:555:1*/
 
 func /*line guard.go:168*/ (f *guardGoToFrame) Unwind(u *abi.Unwinding) {
 	f.state = 4
@@ -546,7 +562,7 @@ func /*line guard.go:168*/ (f *guardGoToFrame) Unwind(u *abi.Unwinding) {
 		defer func() { f.g.Path = nil }()
 	}
 	u.Raise()
-} /*line guard_coro.go:549:1*/
+} /*line guard_coro.go:565:1*/
 
 var guardGoToTable = abi.Table{Task: "Guard.goTo", File: "guard.go", Line: 168, Span: 9, Waits: []abi.Wait{
 	{Line: 2, Call: "g.walk(co, place, speed)", Child: 1},
@@ -556,6 +572,8 @@ var guardGoToTable = abi.Table{Task: "Guard.goTo", File: "guard.go", Line: 168, 
 
 func (f *guardGoToFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *guardGoToFrame) Trace(t *abi.Trace) { guardGoToTable.Trace(t, int(f.state), &f.walk) }
+
+var _ = abi.Stamp("Guard.walk", "guard.go", 0x64578b6f)
 
 // walkTask returns a task that calls walk when it is started or awaited.
 func (g *Guard) walkTask(place Vec, speed float64) coro.Task {
@@ -592,12 +610,14 @@ func /*line guard.go:180*/ (f *guardWalkFrame) Resume(co *abi.Co) abi.Status {
 	}
 	f.g = nil
 	return abi.Done
-} /*line guard_coro.go:595:1*/
+} /*line guard_coro.go:613:1*/
 
 var guardWalkTable = abi.Table{Task: "Guard.walk", File: "guard.go", Line: 180, Span: 6, Waits: []abi.Wait{{Line: 1, Call: "co.Yield()"}}}
 
 func (f *guardWalkFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *guardWalkFrame) Trace(t *abi.Trace) { guardWalkTable.Trace(t, int(f.state)) }
+
+var _ = abi.Stamp("Guard.lookAround", "guard.go", 0xa786523e)
 
 // lookAroundTask returns a task that calls lookAround when it is started or awaited.
 func (g *Guard) lookAroundTask(angle float64, speed float64) coro.Task {
@@ -644,7 +664,7 @@ func /*line guard.go:189*/ (f *guardLookAroundFrame) Resume(co *abi.Co) abi.Stat
 	}
 	f.state = 2
 	return co.Sleep(500 * ms)
-} /*line guard_coro.go:647:1*/
+} /*line guard_coro.go:667:1*/
 
 var guardLookAroundTable = abi.Table{Task: "Guard.lookAround", File: "guard.go", Line: 189, Span: 6, Waits: []abi.Wait{
 	{Line: 3, Call: "g.face(co, ahead+side*angle, speed)", Child: 1},
@@ -655,6 +675,8 @@ func (f *guardLookAroundFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *guardLookAroundFrame) Trace(t *abi.Trace) {
 	guardLookAroundTable.Trace(t, int(f.state), &f.face)
 }
+
+var _ = abi.Stamp("Guard.face", "guard.go", 0xcd96ecd7)
 
 // faceTask returns a task that calls face when it is started or awaited.
 func (g *Guard) faceTask(angle float64, speed float64) coro.Task {
@@ -679,7 +701,7 @@ func /*line guard.go:198*/ (f *guardFaceFrame) Resume(co *abi.Co) abi.Status {
 	}
 	f.g = nil
 	return abi.Done
-} /*line guard_coro.go:682:1*/
+} /*line guard_coro.go:704:1*/
 
 var guardFaceTable = abi.Table{Task: "Guard.face", File: "guard.go", Line: 198, Span: 4, Waits: []abi.Wait{{Line: 2, Call: "co.Yield()"}}}
 

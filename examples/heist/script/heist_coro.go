@@ -11,6 +11,8 @@ import (
 
 const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
+var _ = abi.Stamp("Game.heist", "heist.go", 0xb6f40746) // says on stderr if the task has changed since
+
 // heistTask returns a task that calls heist when it is started or awaited.
 func (g *Game) heistTask(withOpening bool) coro.Task {
 	if abi.Fibers {
@@ -93,7 +95,7 @@ func /*line heist.go:29*/ (f *gameHeistFrame) Resume(co *abi.Co) abi.Status {
 			return abi.Done
 		}
 	}
-} /*line heist_coro.go:96:1*/
+} /*line heist_coro.go:98:1*/
 
 var gameHeistTable = abi.Table{Task: "Game.heist", File: "heist.go", Line: 29, Span: 17, Waits: []abi.Wait{
 	{Line: 3, Call: "coro.Race(co, g.openingTask(), g.controls.pressTask(Confirm…"},
@@ -106,6 +108,8 @@ func (f *gameHeistFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *gameHeistFrame) Trace(t *abi.Trace) {
 	gameHeistTable.Trace(t, int(f.state), &f.tween, &f.press)
 }
+
+var _ = abi.Stamp("Game.job", "heist.go", 0x7fd91952)
 
 // jobTask returns a task that calls job when it is started or awaited.
 func (g *Game) jobTask() coro.Task {
@@ -230,7 +234,7 @@ func /*line heist.go:51*/ (f *gameJobFrame) Resume(co *abi.Co) abi.Status {
 			return abi.Done
 		}
 	}
-} /*line heist_coro.go:233:1*/
+} /*line heist_coro.go:237:1*/
 
 var gameJobTable = abi.Table{Task: "Game.job", File: "heist.go", Line: 51, Span: 34, Waits: []abi.Wait{
 	{Line: 6, Call: "coro.Race(co, coro.UntilTask(office.isTaken), coro.UntilTas…"},
@@ -246,6 +250,8 @@ func (f *gameJobFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *gameJobFrame) Trace(t *abi.Trace) {
 	gameJobTable.Trace(t, int(f.state), &f.tween, &f.cutGlass)
 }
+
+var _ = abi.Stamp("World.cutGlass", "heist.go", 0x8d6779a5)
 
 // cutGlassTask returns a task that calls cutGlass when it is started or awaited.
 func (w *World) cutGlassTask() coro.Task {
@@ -299,7 +305,7 @@ func /*line heist.go:94*/ (f *worldCutGlassFrame) Resume(co *abi.Co) abi.Status 
 			f.state = 5
 		}
 	}
-} /*line heist_coro.go:302:1*/
+} /*line heist_coro.go:308:1*/
 
 var worldCutGlassTable = abi.Table{Task: "World.cutGlass", File: "heist.go", Line: 94, Span: 7, Waits: []abi.Wait{
 	{Line: 4, Call: "co.Until(near)"},
@@ -308,6 +314,8 @@ var worldCutGlassTable = abi.Table{Task: "World.cutGlass", File: "heist.go", Lin
 
 func (f *worldCutGlassFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *worldCutGlassFrame) Trace(t *abi.Trace) { worldCutGlassTable.Trace(t, int(f.state)) }
+
+var _ = abi.Stamp("World.alarm", "heist.go", 0x57b12682)
 
 // alarmTask returns a task that calls alarm when it is started or awaited.
 func (w *World) alarmTask() coro.Task {
@@ -347,7 +355,7 @@ func /*line heist.go:106*/ (f *worldAlarmFrame) Resume(co *abi.Co) abi.Status {
 	}
 	f.state = 1
 	return co.Sleep(4 * time.Second)
-} /*line heist_coro.go:350:1*/
+} /*line heist_coro.go:358:1*/
 
 func /*line heist.go:106*/ (f *worldAlarmFrame) Unwind(u *abi.Unwinding) {
 	f.state = 2
@@ -357,7 +365,7 @@ func /*line heist.go:106*/ (f *worldAlarmFrame) Unwind(u *abi.Unwinding) {
 		defer func() { f.w.group.Start(tweenTask(&f.w.Alarm, 0, time.Second)) }()
 	}
 	u.Raise()
-} /*line heist_coro.go:360:1*/
+} /*line heist_coro.go:368:1*/
 
 var worldAlarmTable = abi.Table{Task: "World.alarm", File: "heist.go", Line: 106, Span: 12, Waits: []abi.Wait{{Line: 9, Call: "co.Sleep(4 * time.Second)"}}}
 

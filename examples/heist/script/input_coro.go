@@ -9,6 +9,8 @@ import (
 
 const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
+var _ = abi.Stamp("controls.press", "input.go", 0xe144c6aa) // says on stderr if the task has changed since
+
 // pressTask returns a task that calls press when it is started or awaited.
 func (c *controls) pressTask(among Buttons) coro.TaskOf[Buttons] {
 	if abi.Fibers {
@@ -34,7 +36,7 @@ func /*line input.go:67*/ (f *controlsPressFrame) Resume(co *abi.Co) abi.Status 
 	f.amongOrResult = pressed
 	f.c = nil
 	return abi.Done
-} /*line input_coro.go:37:1*/
+} /*line input_coro.go:39:1*/
 
 var controlsPressTable = abi.Table{Task: "controls.press", File: "input.go", Line: 67, Span: 7, Waits: []abi.Wait{{Line: 2, Call: "co.Yield()"}}}
 

@@ -9,6 +9,8 @@ import (
 
 const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
+var _ = abi.Stamp("Game.serveMenu", "menu.go", 0xdfc3ead8) // says on stderr if the task has changed since
+
 // serveMenuTask returns a task that calls serveMenu when it is started or awaited.
 func (g *Game) serveMenuTask() coro.Task {
 	if abi.Fibers {
@@ -74,7 +76,7 @@ func /*line menu.go:23*/ (f *gameServeMenuFrame) Resume(co *abi.Co) abi.Status {
 			f.state = 5
 		}
 	}
-} /*line menu_coro.go:77:1*/
+} /*line menu_coro.go:79:1*/
 
 var gameServeMenuTable = abi.Table{Task: "Game.serveMenu", File: "menu.go", Line: 23, Span: 19, Waits: []abi.Wait{
 	{Line: 3, Call: "g.controls.press(co, Pause)", Child: 1},
@@ -83,6 +85,8 @@ var gameServeMenuTable = abi.Table{Task: "Game.serveMenu", File: "menu.go", Line
 
 func (f *gameServeMenuFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *gameServeMenuFrame) Trace(t *abi.Trace) { gameServeMenuTable.Trace(t, int(f.state), &f.press) }
+
+var _ = abi.Stamp("Game.choose", "menu.go", 0x9d2d4fd4)
 
 // chooseTask returns a task that calls choose when it is started or awaited.
 func (g *Game) chooseTask() coro.TaskOf[int] {
@@ -161,7 +165,7 @@ func /*line menu.go:47*/ (f *gameChooseFrame) Resume(co *abi.Co) abi.Status {
 		f.Unwind(nil)
 		return abi.Done
 	}
-} /*line menu_coro.go:164:1*/
+} /*line menu_coro.go:168:1*/
 
 func /*line menu.go:47*/ (f *gameChooseFrame) Unwind(u *abi.Unwinding) {
 	f.state = 2
@@ -171,7 +175,7 @@ func /*line menu.go:47*/ (f *gameChooseFrame) Unwind(u *abi.Unwinding) {
 		defer func() { f.glide.Cancel() }()
 	}
 	u.Raise()
-} /*line menu_coro.go:174:1*/
+} /*line menu_coro.go:178:1*/
 
 var gameChooseTable = abi.Table{Task: "Game.choose", File: "menu.go", Line: 47, Span: 25, Waits: []abi.Wait{{Line: 6, Call: "g.controls.press(co, Up|Down|Confirm|Pause|anyItem)", Child: 1}}}
 

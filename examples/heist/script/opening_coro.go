@@ -11,6 +11,8 @@ import (
 
 const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
+var _ = abi.Stamp("Game.opening", "opening.go", 0xefc50428) // says on stderr if the task has changed since
+
 // openingTask returns a task that calls opening when it is started or awaited.
 func (g *Game) openingTask() coro.Task {
 	if abi.Fibers {
@@ -117,7 +119,7 @@ func /*line opening.go:13*/ (f *gameOpeningFrame) Resume(co *abi.Co) abi.Status 
 	default: // a deferred call has recovered
 		return abi.Done
 	}
-} /*line opening_coro.go:120:1*/
+} /*line opening_coro.go:122:1*/
 
 func /*line opening.go:13*/ (f *gameOpeningFrame) Unwind(u *abi.Unwinding) {
 	f.state = 9
@@ -127,7 +129,7 @@ func /*line opening.go:13*/ (f *gameOpeningFrame) Unwind(u *abi.Unwinding) {
 		defer func() { f.s.Camera, f.s.Letterbox, f.s.directed = f.start, 0, false }()
 	}
 	u.Raise()
-} /*line opening_coro.go:130:1*/
+} /*line opening_coro.go:132:1*/
 
 var gameOpeningTable = abi.Table{Task: "Game.opening", File: "opening.go", Line: 13, Span: 24, Waits: []abi.Wait{
 	{Line: 6, Call: "coro.All(co, s.panTask(Camera{s.Camera.Centre, 52}, 2800*ms…"},
@@ -142,6 +144,8 @@ var gameOpeningTable = abi.Table{Task: "Game.opening", File: "opening.go", Line:
 
 func (f *gameOpeningFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *gameOpeningFrame) Trace(t *abi.Trace) { gameOpeningTable.Trace(t, int(f.state)) }
+
+var _ = abi.Stamp("Stage.track", "opening.go", 0x252d3ebc)
 
 // trackTask returns a task that calls track when it is started or awaited.
 func (s *Stage) trackTask(place *Vec) coro.Task {
@@ -163,7 +167,7 @@ func /*line opening.go:42*/ (f *stageTrackFrame) Resume(co *abi.Co) abi.Status {
 //line opening.go:44
 	f.s.Camera.Centre = f.s.Camera.Centre.Lerp(*f.place, 3*co.Delta().Seconds())
 	return abi.Yield
-} /*line opening_coro.go:166:1*/
+} /*line opening_coro.go:170:1*/
 
 var stageTrackTable = abi.Table{Task: "Stage.track", File: "opening.go", Line: 42, Span: 4, Waits: []abi.Wait{{Line: 1, Call: "co.Yield()"}}}
 

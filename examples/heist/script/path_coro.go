@@ -11,6 +11,8 @@ import (
 
 const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
+var _ = abi.Stamp("World.findPath", "path.go", 0xc9f63d8c) // says on stderr if the task has changed since
+
 // findPathTask returns a task that calls findPath when it is started or awaited.
 func (w *World) findPathTask(from Vec, to Vec) coro.TaskOf[[]Vec] {
 	if abi.Fibers {
@@ -77,7 +79,7 @@ func /*line path.go:21*/ (f *worldFindPathFrame) Resume(co *abi.Co) abi.Status {
 //line path.go:32
 	f.Unwind(nil)
 	return abi.Done
-} /*line path_coro.go:80:1*/
+} /*line path_coro.go:82:1*/
 
 func /*line path.go:21*/ (f *worldFindPathFrame) Unwind(u *abi.Unwinding) {
 	f.state = 3
@@ -87,7 +89,7 @@ func /*line path.go:21*/ (f *worldFindPathFrame) Unwind(u *abi.Unwinding) {
 		defer f.receiver.Release()
 	}
 	u.Raise()
-} /*line path_coro.go:90:1*/
+} /*line path_coro.go:92:1*/
 
 var worldFindPathTable = abi.Table{Task: "World.findPath", File: "path.go", Line: 21, Span: 11, Waits: []abi.Wait{
 	{Line: 7, Call: "w.searches.Acquire(co)"},

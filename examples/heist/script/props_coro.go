@@ -12,6 +12,8 @@ import (
 
 const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
+var _ = abi.Stamp("World.lie", "props.go", 0xcb75d850) // says on stderr if the task has changed since
+
 // lieTask returns a task that calls lie when it is started or awaited.
 func (w *World) lieTask(it *Item) coro.Task {
 	if abi.Fibers {
@@ -35,12 +37,14 @@ func /*line props.go:29*/ (f *worldLieFrame) Resume(co *abi.Co) abi.Status {
 //line props.go:31
 	f.w.take(f.it)
 	return abi.Done
-} /*line props_coro.go:38:1*/
+} /*line props_coro.go:40:1*/
 
 var worldLieTable = abi.Table{Task: "World.lie", File: "props.go", Line: 29, Span: 3, Waits: []abi.Wait{{Line: 1, Call: "co.Until(func() bool { return w.Thief.isNear(it.Pos, 0.75) …"}}}
 
 func (f *worldLieFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *worldLieFrame) Trace(t *abi.Trace) { worldLieTable.Trace(t, 1) }
+
+var _ = abi.Stamp("World.hang", "props.go", 0x81eb5a39)
 
 // hangTask returns a task that calls hang when it is started or awaited.
 func (w *World) hangTask(it *Item, g *Guard) coro.Task {
@@ -68,12 +72,14 @@ func /*line props.go:37*/ (f *worldHangFrame) Resume(co *abi.Co) abi.Status {
 	}
 	f.w.take(f.it)
 	return abi.Done
-} /*line props_coro.go:71:1*/
+} /*line props_coro.go:75:1*/
 
 var worldHangTable = abi.Table{Task: "World.hang", File: "props.go", Line: 37, Span: 6, Waits: []abi.Wait{{Line: 3, Call: "co.Yield()"}}}
 
 func (f *worldHangFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *worldHangFrame) Trace(t *abi.Trace) { worldHangTable.Trace(t, 1) }
+
+var _ = abi.Stamp("World.blink", "props.go", 0xcbb5cf76)
 
 // blinkTask returns a task that calls blink when it is started or awaited.
 func (w *World) blinkTask(l *Laser, delay time.Duration) coro.Task {
@@ -141,7 +147,7 @@ func /*line props.go:53*/ (f *worldBlinkFrame) Resume(co *abi.Co) abi.Status {
 		f.state = 5
 		return co.Sleep(1100 * ms)
 	}
-} /*line props_coro.go:144:1*/
+} /*line props_coro.go:150:1*/
 
 var worldBlinkTable = abi.Table{Task: "World.blink", File: "props.go", Line: 53, Span: 17, Waits: []abi.Wait{
 	{Line: 5, Call: "co.Sleep(delay)"},

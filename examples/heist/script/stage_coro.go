@@ -12,6 +12,8 @@ import (
 
 const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
+var _ = abi.Stamp("Game.film", "stage.go", 0x4ad490a3) // says on stderr if the task has changed since
+
 // filmTask returns a task that calls film when it is started or awaited.
 func (g *Game) filmTask() coro.Task {
 	if abi.Fibers {
@@ -33,12 +35,14 @@ func /*line stage.go:55*/ (f *gameFilmFrame) Resume(co *abi.Co) abi.Status {
 		c.Centre = c.Centre.Lerp(g.World.frame(g.World.Thief.Pos, c.View).Centre, 1-math.Exp(-6*co.Delta().Seconds()))
 	}
 	return abi.Yield
-} /*line stage_coro.go:36:1*/
+} /*line stage_coro.go:38:1*/
 
 var gameFilmTable = abi.Table{Task: "Game.film", File: "stage.go", Line: 55, Span: 6, Waits: []abi.Wait{{Line: 1, Call: "co.Yield()"}}}
 
 func (f *gameFilmFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *gameFilmFrame) Trace(t *abi.Trace) { gameFilmTable.Trace(t, 1) }
+
+var _ = abi.Stamp("Stage.pan", "stage.go", 0xb4110d66)
 
 // panTask returns a task that calls pan when it is started or awaited.
 func (s *Stage) panTask(to Camera, d time.Duration) coro.Task {
@@ -76,12 +80,14 @@ func /*line stage.go:74*/ (f *stagePanFrame) Resume(co *abi.Co) abi.Status {
 		return status
 	}
 	return abi.Done
-} /*line stage_coro.go:79:1*/
+} /*line stage_coro.go:83:1*/
 
 var stagePanTable = abi.Table{Task: "Stage.pan", File: "stage.go", Line: 74, Span: 6, Waits: []abi.Wait{{Line: 3, Call: "over(co, d, func(t float64) { s.Camera = Camera{from.Centre…", Child: 1}}}
 
 func (f *stagePanFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *stagePanFrame) Trace(t *abi.Trace) { stagePanTable.Trace(t, int(f.state), &f.over) }
+
+var _ = abi.Stamp("Stage.say", "stage.go", 0x5f5ef15b)
 
 // sayTask returns a task that calls say when it is started or awaited.
 func (s *Stage) sayTask(who Speaker, line string) coro.Task {
@@ -137,7 +143,7 @@ func /*line stage.go:85*/ (f *stageSayFrame) Resume(co *abi.Co) abi.Status {
 	default: // a deferred call has recovered
 		return abi.Done
 	}
-} /*line stage_coro.go:140:1*/
+} /*line stage_coro.go:146:1*/
 
 func /*line stage.go:85*/ (f *stageSayFrame) Unwind(u *abi.Unwinding) {
 	f.state = 4
@@ -147,7 +153,7 @@ func /*line stage.go:85*/ (f *stageSayFrame) Unwind(u *abi.Unwinding) {
 		defer func() { f.s.Speaker, f.s.Speech = "", "" }()
 	}
 	u.Raise()
-} /*line stage_coro.go:150:1*/
+} /*line stage_coro.go:156:1*/
 
 var stageSayTable = abi.Table{Task: "Stage.say", File: "stage.go", Line: 85, Span: 11, Waits: []abi.Wait{
 	{Line: 6, Call: "co.Sleep(200 * ms)"},
@@ -157,6 +163,8 @@ var stageSayTable = abi.Table{Task: "Stage.say", File: "stage.go", Line: 85, Spa
 
 func (f *stageSayFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *stageSayFrame) Trace(t *abi.Trace) { stageSayTable.Trace(t, int(f.state)) }
+
+var _ = abi.Stamp("Stage.announce", "stage.go", 0xf44dfdae)
 
 // announceTask returns a task that calls announce when it is started or awaited.
 func (s *Stage) announceTask(title string, subtitle string, d time.Duration) coro.Task {
@@ -212,7 +220,7 @@ func /*line stage.go:107*/ (f *stageAnnounceFrame) Resume(co *abi.Co) abi.Status
 	default: // a deferred call has recovered
 		return abi.Done
 	}
-} /*line stage_coro.go:215:1*/
+} /*line stage_coro.go:223:1*/
 
 func /*line stage.go:107*/ (f *stageAnnounceFrame) Unwind(u *abi.Unwinding) {
 	f.state = 4
@@ -222,7 +230,7 @@ func /*line stage.go:107*/ (f *stageAnnounceFrame) Unwind(u *abi.Unwinding) {
 		defer func() { f.s.Banner = Banner{} }()
 	}
 	u.Raise()
-} /*line stage_coro.go:225:1*/
+} /*line stage_coro.go:233:1*/
 
 var stageAnnounceTable = abi.Table{Task: "Stage.announce", File: "stage.go", Line: 107, Span: 6, Waits: []abi.Wait{
 	{Line: 3, Call: "tween(co, &s.Banner.Shown, 1, 300*ms)", Child: 1},

@@ -11,6 +11,8 @@ import (
 
 const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
+var _ = abi.Stamp("Thief.obey", "thief.go", 0x378e7c3c) // says on stderr if the task has changed since
+
 // obeyTask returns a task that calls obey when it is started or awaited.
 func (t *Thief) obeyTask() coro.Task {
 	if abi.Fibers {
@@ -47,7 +49,7 @@ func /*line thief.go:54*/ (f *thiefObeyFrame) Resume(co *abi.Co) abi.Status {
 	default: // a deferred call has recovered
 		return abi.Done
 	}
-} /*line thief_coro.go:50:1*/
+} /*line thief_coro.go:52:1*/
 
 func /*line thief.go:54*/ (f *thiefObeyFrame) Unwind(u *abi.Unwinding) {
 	f.state = 2
@@ -57,12 +59,14 @@ func /*line thief.go:54*/ (f *thiefObeyFrame) Unwind(u *abi.Unwinding) {
 		defer func() { f.t.active, f.t.Velocity = false, Vec{} }()
 	}
 	u.Raise()
-} /*line thief_coro.go:60:1*/
+} /*line thief_coro.go:62:1*/
 
 var thiefObeyTable = abi.Table{Task: "Thief.obey", File: "thief.go", Line: 54, Span: 4, Waits: []abi.Wait{{Line: 3, Call: "coro.All(co, t.moveTask(), t.clatterTask(), t.throwCoinsTas…"}}}
 
 func (f *thiefObeyFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *thiefObeyFrame) Trace(t *abi.Trace) { thiefObeyTable.Trace(t, int(f.state)) }
+
+var _ = abi.Stamp("Thief.move", "thief.go", 0x05c86a5d)
 
 // moveTask returns a task that calls move when it is started or awaited.
 func (t *Thief) moveTask() coro.Task {
@@ -92,12 +96,14 @@ func /*line thief.go:61*/ (f *thiefMoveFrame) Resume(co *abi.Co) abi.Status {
 		turn(&t.Facing, wish.Angle(), 16*dt)
 	}
 	return abi.Yield
-} /*line thief_coro.go:95:1*/
+} /*line thief_coro.go:99:1*/
 
 var thiefMoveTable = abi.Table{Task: "Thief.move", File: "thief.go", Line: 61, Span: 13, Waits: []abi.Wait{{Line: 1, Call: "co.Yield()"}}}
 
 func (f *thiefMoveFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *thiefMoveFrame) Trace(t *abi.Trace) { thiefMoveTable.Trace(t, 1) }
+
+var _ = abi.Stamp("Thief.clatter", "thief.go", 0xb867c0fb)
 
 // clatterTask returns a task that calls clatter when it is started or awaited.
 func (t *Thief) clatterTask() coro.Task {
@@ -125,7 +131,7 @@ func /*line thief.go:79*/ (f *thiefClatterFrame) Resume(co *abi.Co) abi.Status {
 	f.t.world.noise(f.t.Pos, 4)
 	f.state = 2
 	return co.Sleep(350 * ms)
-} /*line thief_coro.go:128:1*/
+} /*line thief_coro.go:134:1*/
 
 var thiefClatterTable = abi.Table{Task: "Thief.clatter", File: "thief.go", Line: 79, Span: 6, Waits: []abi.Wait{
 	{Line: 2, Call: "co.Until(func() bool { return t.Velocity.Len() > sneakSpeed…"},
@@ -134,6 +140,8 @@ var thiefClatterTable = abi.Table{Task: "Thief.clatter", File: "thief.go", Line:
 
 func (f *thiefClatterFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *thiefClatterFrame) Trace(t *abi.Trace) { thiefClatterTable.Trace(t, int(f.state)) }
+
+var _ = abi.Stamp("Thief.throwCoins", "thief.go", 0x97e253dc)
 
 // throwCoinsTask returns a task that calls throwCoins when it is started or awaited.
 func (t *Thief) throwCoinsTask() coro.Task {
@@ -171,7 +179,7 @@ func /*line thief.go:88*/ (f *thiefThrowCoinsFrame) Resume(co *abi.Co) abi.Statu
 		}
 		f.state = 0
 	}
-} /*line thief_coro.go:174:1*/
+} /*line thief_coro.go:182:1*/
 
 var thiefThrowCoinsTable = abi.Table{Task: "Thief.throwCoins", File: "thief.go", Line: 88, Span: 8, Waits: []abi.Wait{{Line: 2, Call: "t.controls.press(co, Throw)", Child: 1}}}
 
@@ -179,6 +187,8 @@ func (f *thiefThrowCoinsFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *thiefThrowCoinsFrame) Trace(t *abi.Trace) {
 	thiefThrowCoinsTable.Trace(t, int(f.state), &f.press)
 }
+
+var _ = abi.Stamp("Thief.coin", "thief.go", 0x77d57e4f)
 
 // coinTask returns a task that calls coin when it is started or awaited.
 func (t *Thief) coinTask(aim Vec) coro.Task {
@@ -235,7 +245,7 @@ func /*line thief.go:101*/ (f *thiefCoinFrame) Resume(co *abi.Co) abi.Status {
 		t.Coins++
 		return abi.Done
 	}
-} /*line thief_coro.go:238:1*/
+} /*line thief_coro.go:248:1*/
 
 var thiefCoinTable = abi.Table{Task: "Thief.coin", File: "thief.go", Line: 101, Span: 16, Waits: []abi.Wait{
 	{Line: 11, Call: "w.show(Effect{Kind: Toss, Pos: t.Pos, To: landing}, 450*ms)…"},

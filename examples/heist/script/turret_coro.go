@@ -12,6 +12,8 @@ import (
 
 const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
+var _ = abi.Stamp("Turret.defend", "turret.go", 0xdf591059) // says on stderr if the task has changed since
+
 // defendTask returns a task that calls defend when it is started or awaited.
 func (t *Turret) defendTask() coro.Task {
 	if abi.Fibers {
@@ -89,7 +91,7 @@ func /*line turret.go:46*/ (f *turretDefendFrame) Resume(co *abi.Co) abi.Status 
 			return abi.Done
 		}
 	}
-} /*line turret_coro.go:92:1*/
+} /*line turret_coro.go:94:1*/
 
 func /*line turret.go:46*/ (f *turretDefendFrame) Unwind(u *abi.Unwinding) {
 	f.state = 6
@@ -99,7 +101,7 @@ func /*line turret.go:46*/ (f *turretDefendFrame) Unwind(u *abi.Unwinding) {
 		defer func() { f.t.Charge = 0 }()
 	}
 	u.Raise()
-} /*line turret_coro.go:102:1*/
+} /*line turret_coro.go:104:1*/
 
 var turretDefendTable = abi.Table{Task: "Turret.defend", File: "turret.go", Line: 46, Span: 9, Waits: []abi.Wait{
 	{Line: 2, Call: "tween(co, &t.Raised, 1, 800*ms)", Child: 1},
@@ -111,6 +113,8 @@ var turretDefendTable = abi.Table{Task: "Turret.defend", File: "turret.go", Line
 
 func (f *turretDefendFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *turretDefendFrame) Trace(t *abi.Trace) { turretDefendTable.Trace(t, int(f.state), &f.tween) }
+
+var _ = abi.Stamp("Turret.spiral", "turret.go", 0xb1f91939)
 
 // spiralTask returns a task that calls spiral when it is started or awaited.
 func (t *Turret) spiralTask() coro.Task {
@@ -146,12 +150,14 @@ func /*line turret.go:58*/ (f *turretSpiralFrame) Resume(co *abi.Co) abi.Status 
 		return co.Sleep(130 * ms)
 	}
 	return abi.Done
-} /*line turret_coro.go:149:1*/
+} /*line turret_coro.go:153:1*/
 
 var turretSpiralTable = abi.Table{Task: "Turret.spiral", File: "turret.go", Line: 58, Span: 8, Waits: []abi.Wait{{Line: 6, Call: "co.Sleep(130 * ms)"}}}
 
 func (f *turretSpiralFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *turretSpiralFrame) Trace(t *abi.Trace) { turretSpiralTable.Trace(t, int(f.state)) }
+
+var _ = abi.Stamp("Turret.rings", "turret.go", 0x9fa2a4dd)
 
 // ringsTask returns a task that calls rings when it is started or awaited.
 func (t *Turret) ringsTask() coro.Task {
@@ -188,12 +194,14 @@ func /*line turret.go:69*/ (f *turretRingsFrame) Resume(co *abi.Co) abi.Status {
 		return co.Sleep(750 * ms)
 	}
 	return abi.Done
-} /*line turret_coro.go:191:1*/
+} /*line turret_coro.go:197:1*/
 
 var turretRingsTable = abi.Table{Task: "Turret.rings", File: "turret.go", Line: 69, Span: 9, Waits: []abi.Wait{{Line: 7, Call: "co.Sleep(750 * ms)"}}}
 
 func (f *turretRingsFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *turretRingsFrame) Trace(t *abi.Trace) { turretRingsTable.Trace(t, int(f.state)) }
+
+var _ = abi.Stamp("Turret.volleys", "turret.go", 0x2b954e30)
 
 // volleysTask returns a task that calls volleys when it is started or awaited.
 func (t *Turret) volleysTask() coro.Task {
@@ -242,7 +250,7 @@ func /*line turret.go:81*/ (f *turretVolleysFrame) Resume(co *abi.Co) abi.Status
 	}
 	f.state = 2
 	return co.Sleep(450 * ms)
-} /*line turret_coro.go:245:1*/
+} /*line turret_coro.go:253:1*/
 
 var turretVolleysTable = abi.Table{Task: "Turret.volleys", File: "turret.go", Line: 81, Span: 8, Waits: []abi.Wait{
 	{Line: 2, Call: "t.aim(co)", Child: 1},
@@ -251,6 +259,8 @@ var turretVolleysTable = abi.Table{Task: "Turret.volleys", File: "turret.go", Li
 
 func (f *turretVolleysFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *turretVolleysFrame) Trace(t *abi.Trace) { turretVolleysTable.Trace(t, int(f.state), &f.aim) }
+
+var _ = abi.Stamp("Turret.mortar", "turret.go", 0x47bb459c)
 
 // mortarTask returns a task that calls mortar when it is started or awaited.
 func (t *Turret) mortarTask() coro.Task {
@@ -291,7 +301,7 @@ func /*line turret.go:92*/ (f *turretMortarFrame) Resume(co *abi.Co) abi.Status 
 	f.t.world.fire(Shell, f.t.Pos, Polar(f.t.Angle, 6))
 	f.state = 2
 	return co.Sleep(800 * ms)
-} /*line turret_coro.go:294:1*/
+} /*line turret_coro.go:304:1*/
 
 var turretMortarTable = abi.Table{Task: "Turret.mortar", File: "turret.go", Line: 92, Span: 6, Waits: []abi.Wait{
 	{Line: 2, Call: "t.aim(co)", Child: 1},
@@ -300,6 +310,8 @@ var turretMortarTable = abi.Table{Task: "Turret.mortar", File: "turret.go", Line
 
 func (f *turretMortarFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *turretMortarFrame) Trace(t *abi.Trace) { turretMortarTable.Trace(t, int(f.state), &f.aim) }
+
+var _ = abi.Stamp("Turret.aim", "turret.go", 0xba101d41)
 
 // aimTask returns a task that calls aim when it is started or awaited.
 func (t *Turret) aimTask() coro.Task {
@@ -322,12 +334,14 @@ func /*line turret.go:101*/ (f *turretAimFrame) Resume(co *abi.Co) abi.Status {
 	}
 	f.t = nil
 	return abi.Done
-} /*line turret_coro.go:325:1*/
+} /*line turret_coro.go:337:1*/
 
 var turretAimTable = abi.Table{Task: "Turret.aim", File: "turret.go", Line: 101, Span: 4, Waits: []abi.Wait{{Line: 2, Call: "co.Yield()"}}}
 
 func (f *turretAimFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *turretAimFrame) Trace(t *abi.Trace) { turretAimTable.Trace(t, 1) }
+
+var _ = abi.Stamp("fan", "turret.go", 0x30f48084)
 
 // fanGen returns a generator of the values that fan yields.
 func fanGen(middle float64, n int, gap float64) *coro.Generator[float64] {
@@ -364,12 +378,14 @@ func /*line turret.go:115*/ (f *fanFrame) Resume(y *abi.Gen[float64]) (float64, 
 	}
 	f.state = 2
 	return 0, false
-} /*line turret_coro.go:367:1*/
+} /*line turret_coro.go:381:1*/
 
 var fanTable = abi.Table{Task: "fan", File: "turret.go", Line: 115, Span: 4, Waits: []abi.Wait{{Line: 2, Call: "y.Yield(middle + (float64(i)-float64(n-1)/2)*gap)"}}}
 
 func (f *fanFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *fanFrame) Trace(t *abi.Trace) { fanTable.Trace(t, int(f.state)) }
+
+var _ = abi.Stamp("ring", "turret.go", 0x5fea9985)
 
 // ringGen returns a generator of the values that ring yields.
 func ringGen(middle float64, n int) *coro.Generator[float64] {
@@ -398,12 +414,14 @@ func /*line turret.go:124*/ (f *ringFrame) Resume(y *abi.Gen[float64]) (float64,
 	}
 	y.Returned().(*fanFrame).Release(nil)
 	return y.Return()
-} /*line turret_coro.go:401:1*/
+} /*line turret_coro.go:417:1*/
 
 var ringTable = abi.Table{Task: "ring", File: "turret.go", Line: 124, Span: 2, Waits: []abi.Wait{{Line: 1, Call: "fan(y, middle, n, 2*math.Pi/float64(n))"}}}
 
 func (f *ringFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *ringFrame) Trace(t *abi.Trace) { ringTable.Trace(t, int(f.state)) }
+
+var _ = abi.Stamp("World.fly", "turret.go", 0x5c014069)
 
 // flyTask returns a task that calls fly when it is started or awaited.
 func (w *World) flyTask(b *Bullet) coro.Task {
@@ -433,12 +451,14 @@ func /*line turret.go:141*/ (f *worldFlyFrame) Resume(co *abi.Co) abi.Status {
 		return abi.Yield
 	}
 	return abi.Done
-} /*line turret_coro.go:436:1*/
+} /*line turret_coro.go:454:1*/
 
 var worldFlyTable = abi.Table{Task: "World.fly", File: "turret.go", Line: 141, Span: 8, Waits: []abi.Wait{{Line: 1, Call: "co.Yield()"}}}
 
 func (f *worldFlyFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *worldFlyFrame) Trace(t *abi.Trace) { worldFlyTable.Trace(t, 1) }
+
+var _ = abi.Stamp("World.lob", "turret.go", 0xb64c3a6d)
 
 // lobTask returns a task that calls lob when it is started or awaited.
 func (w *World) lobTask(b *Bullet) coro.Task {
@@ -481,7 +501,7 @@ func /*line turret.go:154*/ (f *worldLobFrame) Resume(co *abi.Co) abi.Status {
 		w.fire(Pellet, b.Pos, Polar(angle, 3.2))
 	}
 	return abi.Done
-} /*line turret_coro.go:484:1*/
+} /*line turret_coro.go:504:1*/
 
 var worldLobTable = abi.Table{Task: "World.lob", File: "turret.go", Line: 154, Span: 9, Waits: []abi.Wait{{Line: 3, Call: "coro.Race(co, w.flyTask(b), brake)"}}}
 

@@ -11,6 +11,8 @@ import (
 
 const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
+var _ = abi.Stamp("over", "tween.go", 0x498374a8) // says on stderr if the task has changed since
+
 // overTask returns a task that calls over when it is started or awaited.
 func overTask(d time.Duration, step func(float64)) coro.Task {
 	if abi.Fibers {
@@ -44,12 +46,14 @@ func /*line tween.go:14*/ (f *overFrame) Resume(co *abi.Co) abi.Status {
 	f.step(1)
 	f.step = nil
 	return abi.Done
-} /*line tween_coro.go:47:1*/
+} /*line tween_coro.go:49:1*/
 
 var overTable = abi.Table{Task: "over", File: "tween.go", Line: 14, Span: 5, Waits: []abi.Wait{{Line: 1, Call: "co.Yield()"}}}
 
 func (f *overFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *overFrame) Trace(t *abi.Trace) { overTable.Trace(t, int(f.state)) }
+
+var _ = abi.Stamp("tween", "tween.go", 0x4cc0ce6d)
 
 // tweenTask returns a task that calls tween when it is started or awaited.
 func tweenTask(p *float64, to float64, d time.Duration) coro.Task {
@@ -84,7 +88,7 @@ func /*line tween.go:24*/ (f *tweenFrame) Resume(co *abi.Co) abi.Status {
 		return status
 	}
 	return abi.Done
-} /*line tween_coro.go:87:1*/
+} /*line tween_coro.go:91:1*/
 
 var tweenTable = abi.Table{Task: "tween", File: "tween.go", Line: 24, Span: 3, Waits: []abi.Wait{{Line: 2, Call: "over(co, d, func(t float64) { *p = from*(1-ease(t)) + to*ea…", Child: 1}}}
 

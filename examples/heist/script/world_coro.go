@@ -9,6 +9,8 @@ import (
 
 const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
+var _ = abi.Stamp("World.age", "world.go", 0x534fac87) // says on stderr if the task has changed since
+
 // ageTask returns a task that calls age when it is started or awaited.
 func (w *World) ageTask() coro.Task {
 	if abi.Fibers {
@@ -29,7 +31,7 @@ func /*line world.go:50*/ (f *worldAgeFrame) Resume(co *abi.Co) abi.Status {
 	f.w.Clock += co.Delta()
 	f.w.Shake = max(f.w.Shake-2*co.Delta().Seconds(), 0)
 	return abi.Yield
-} /*line world_coro.go:32:1*/
+} /*line world_coro.go:34:1*/
 
 var worldAgeTable = abi.Table{Task: "World.age", File: "world.go", Line: 50, Span: 5, Waits: []abi.Wait{{Line: 1, Call: "co.Yield()"}}}
 

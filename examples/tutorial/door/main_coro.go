@@ -12,6 +12,8 @@ import (
 
 const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
+var _ = abi.Stamp("Door.Cycle", "main.go", 0xa5a5e2b8) // says on stderr if the task has changed since
+
 // CycleTask returns a task that calls Cycle when it is started or awaited.
 func (d *Door) CycleTask(hold time.Duration) coro.Task {
 	if abi.Fibers {
@@ -59,7 +61,7 @@ func /*line main.go:15*/ (f *doorCycleFrame) Resume(co *abi.Co) abi.Status {
 		fmt.Println(co.Now(), "shut")
 		return abi.Done
 	}
-} /*line main_coro.go:62:1*/
+} /*line main_coro.go:64:1*/
 
 var doorCycleTable = abi.Table{Task: "Door.Cycle", File: "main.go", Line: 15, Span: 6, Waits: []abi.Wait{
 	{Line: 1, Call: "d.Slide(co, 1)", Child: 1},
@@ -69,6 +71,8 @@ var doorCycleTable = abi.Table{Task: "Door.Cycle", File: "main.go", Line: 15, Sp
 
 func (f *doorCycleFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *doorCycleFrame) Trace(t *abi.Trace) { doorCycleTable.Trace(t, int(f.state), &f.slide) }
+
+var _ = abi.Stamp("Door.Slide", "main.go", 0x9e0c007d)
 
 // SlideTask returns a task that calls Slide when it is started or awaited.
 func (d *Door) SlideTask(to float64) coro.Task {
@@ -100,7 +104,7 @@ func /*line main.go:24*/ (f *doorSlideFrame) Resume(co *abi.Co) abi.Status {
 	}
 	f.d = nil
 	return abi.Done
-} /*line main_coro.go:103:1*/
+} /*line main_coro.go:107:1*/
 
 var doorSlideTable = abi.Table{Task: "Door.Slide", File: "main.go", Line: 24, Span: 6, Waits: []abi.Wait{{Line: 2, Call: "co.Yield()"}}}
 

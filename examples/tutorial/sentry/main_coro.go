@@ -12,6 +12,8 @@ import (
 
 const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
+var _ = abi.Stamp("Sentry.Work", "main.go", 0x32edfaf8) // says on stderr if the task has changed since
+
 // WorkTask returns a task that calls Work when it is started or awaited.
 func (s *Sentry) WorkTask() coro.Task {
 	if abi.Fibers {
@@ -48,7 +50,7 @@ func /*line main.go:18*/ (f *sentryWorkFrame) Resume(co *abi.Co) abi.Status {
 	}
 	f.noise, f.state = "", 2
 	return co.Sleep(time.Second)
-} /*line main_coro.go:51:1*/
+} /*line main_coro.go:53:1*/
 
 var sentryWorkTable = abi.Table{Task: "Sentry.Work", File: "main.go", Line: 18, Span: 10, Waits: []abi.Wait{
 	{Line: 3, Call: "coro.Race(co, s.NapTask(), s.Ears.WaitTask().Into(&noise))"},
@@ -57,6 +59,8 @@ var sentryWorkTable = abi.Table{Task: "Sentry.Work", File: "main.go", Line: 18, 
 
 func (f *sentryWorkFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *sentryWorkFrame) Trace(t *abi.Trace) { sentryWorkTable.Trace(t, int(f.state)) }
+
+var _ = abi.Stamp("Sentry.Nap", "main.go", 0xa1288b76)
 
 // NapTask returns a task that calls Nap when it is started or awaited.
 func (s *Sentry) NapTask() coro.Task {
@@ -90,7 +94,7 @@ func /*line main.go:31*/ (f *sentryNapFrame) Resume(co *abi.Co) abi.Status {
 	default: // a deferred call has recovered
 		return abi.Done
 	}
-} /*line main_coro.go:93:1*/
+} /*line main_coro.go:97:1*/
 
 func /*line main.go:31*/ (f *sentryNapFrame) Unwind(u *abi.Unwinding) {
 	f.state = 2
@@ -100,7 +104,7 @@ func /*line main.go:31*/ (f *sentryNapFrame) Unwind(u *abi.Unwinding) {
 		defer func() { f.s.Asleep = false }()
 	}
 	u.Raise()
-} /*line main_coro.go:103:1*/
+} /*line main_coro.go:107:1*/
 
 var sentryNapTable = abi.Table{Task: "Sentry.Nap", File: "main.go", Line: 31, Span: 4, Waits: []abi.Wait{{Line: 3, Call: "co.Sleep(5 * time.Second)"}}}
 

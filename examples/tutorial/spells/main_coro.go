@@ -12,6 +12,8 @@ import (
 
 const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
+var _ = abi.Stamp("chant", "main.go", 0xe98ecfbe) // says on stderr if the task has changed since
+
 // chantTask returns a task that calls chant when it is started or awaited.
 func chantTask(spell string) coro.Task {
 	if abi.Fibers {
@@ -42,12 +44,14 @@ func /*line main.go:13*/ (f *chantFrame) Resume(co *abi.Co) abi.Status {
 		return co.Sleep(time.Second)
 	}
 	return abi.Done
-} /*line main_coro.go:45:1*/
+} /*line main_coro.go:47:1*/
 
 var chantTable = abi.Table{Task: "chant", File: "main.go", Line: 13, Span: 5, Waits: []abi.Wait{{Line: 2, Call: "co.Sleep(time.Second)"}}}
 
 func (f *chantFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *chantFrame) Trace(t *abi.Trace) { chantTable.Trace(t, int(f.state)) }
+
+var _ = abi.Stamp("duel", "main.go", 0xbda19e46)
 
 // duelTask returns a task that calls duel when it is started or awaited.
 func duelTask(wizard *coro.Group) coro.Task {
@@ -84,7 +88,7 @@ func /*line main.go:21*/ (f *duelFrame) Resume(co *abi.Co) abi.Status {
 		wizard.Cancel()
 		return abi.Done
 	}
-} /*line main_coro.go:87:1*/
+} /*line main_coro.go:91:1*/
 
 var duelTable = abi.Table{Task: "duel", File: "main.go", Line: 21, Span: 9, Waits: []abi.Wait{
 	{Line: 2, Call: "co.Sleep(2500 * time.Millisecond)"},

@@ -40,6 +40,13 @@ type Diagnostic struct {
 	Severity Severity
 	Cause    string
 	Fix      string // empty where the cause says it all, as in a type error
+	Edit     *Edit  // that carries out the fix, if one does
+}
+
+// An Edit replaces a range of the source.
+type Edit struct {
+	Pos, End token.Pos
+	Text     string
 }
 
 // Errorf returns a refusal with the formatted cause.

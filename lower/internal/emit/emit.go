@@ -94,6 +94,7 @@ func (p *Package) File(source *typed.File, tasks []*ir.Task, begin func(*ir.Task
 // add writes everything that is generated for t.
 func (f *file) add(t *ir.Task) {
 	f.turnTo(t)
+	f.stamps()
 	if t.Iterator {
 		f.iteratorConstructor()
 	} else {

@@ -116,7 +116,7 @@ func (l *loader) admit(u *typecheck.Unit) {
 		return
 	}
 	for _, f := range u.Files {
-		file := &typed.File{Path: f.Path, Syntax: f.Syntax, Constraint: f.ConstraintText(), Cgo: f.UsesCgo()}
+		file := &typed.File{Path: f.Path, Text: f.Text, Syntax: f.Syntax, Constraint: f.ConstraintText(), Cgo: f.UsesCgo()}
 		for _, m := range f.Marked {
 			if !verdict.Uncompilable[m] {
 				file.Tasks = append(file.Tasks, m.Task)

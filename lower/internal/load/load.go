@@ -151,6 +151,7 @@ func Load(ctx context.Context, cfg Config, patterns ...string) (*Program, error)
 	if err := l.findFacts(); err != nil {
 		return nil, err
 	}
+	l.findMistakes()
 	l.blameOwnVersion()
 	return l.finish(), nil
 }

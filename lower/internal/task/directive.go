@@ -14,6 +14,9 @@ import (
 // Directive is the comment that marks a task.
 const Directive = "//coro:task"
 
+// IgnoreDirective silences the warnings about its line.
+const IgnoreDirective = "//coro:ignore"
+
 // A Mark is a function that carries the directive, or a near miss of it.
 type Mark struct {
 	Decl *ast.FuncDecl
@@ -48,7 +51,7 @@ func Scan(fset *token.FileSet, file *ast.File) ([]Mark, []diag.Diagnostic) {
 			next, _ = decls[0].(*ast.FuncDecl)
 		}
 		for _, comment := range group.List {
-			if !nearMiss.MatchString(comment.Text) || meantStateDirective(comment.Text) != "" {
+			if !nearMiss.MatchString(comment.Text) || meantDirective(comment.Text) != "" {
 				continue
 			}
 			options, problem := parseDirective(comment.Text)

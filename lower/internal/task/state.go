@@ -57,8 +57,8 @@ func (m StateMarks) IsEmpty() bool {
 // likeDirective captures the word after "coro:", and what follows it.
 var likeDirective = regexp.MustCompile(`(?is)^(?://+|/\*)\s*coro(?:gen)?\s*:\s*(\w+)(.*?)\s*(?:\*/)?$`)
 
-// meantStateDirective returns the directive that the comment is or resembles, or "".
-func meantStateDirective(comment string) string {
+// meantDirective returns the directive that the comment is or resembles, or "" for none and for a task's.
+func meantDirective(comment string) string {
 	parts := likeDirective.FindStringSubmatch(comment)
 	if parts == nil {
 		return ""
@@ -73,6 +73,8 @@ func meantStateDirective(comment string) string {
 		return ResumeDirective
 	case editDistance(word, "was") <= 1 && (inNamespace || operands == 1):
 		return WasDirective
+	case editDistance(word, "ignore") <= 2 && (inNamespace || operands == 0):
+		return IgnoreDirective
 	}
 	return ""
 }
@@ -118,7 +120,7 @@ func ScanState(fset *token.FileSet, file *ast.File) (marks StateMarks) {
 	var documented map[*ast.CommentGroup]*ast.Ident
 	for _, group := range file.Comments {
 		for _, comment := range group.List {
-			meant := meantStateDirective(comment.Text)
+			meant := meantDirective(comment.Text)
 			if meant == "" {
 				continue
 			}
@@ -130,6 +132,7 @@ func ScanState(fset *token.FileSet, file *ast.File) (marks StateMarks) {
 					Pos: at, Severity: diag.Warning, Cause: fmt.Sprintf("%q is not corogen's directive, and has no effect", comment.Text),
 					Fix: "write " + meant + ", in lower case and with no space in it",
 				})
+			case meant == IgnoreDirective:
 			case meant == StateDirective:
 				why = marks.optIn(comment.Pos(), words[1:])
 			case meant == ResumeDirective:

@@ -12,6 +12,7 @@ import (
 
 	"github.com/corogen/corogen/lower/internal/facts"
 	"github.com/corogen/corogen/lower/internal/task"
+	"github.com/corogen/corogen/runtime/abi/fingerprint"
 )
 
 // A Package is type-checked source under one build configuration. The constructors of its
@@ -46,7 +47,8 @@ type Package struct {
 
 // A File is one source file of a Package.
 type File struct {
-	Path   string       // absolute
+	Path   string // absolute
+	Text   []byte
 	Syntax *ast.File    // shared with other Packages, so read-only
 	Tasks  []*task.Task // in source order
 
@@ -60,6 +62,8 @@ type File struct {
 	Output string
 	// Facts is set if it has tasks. Only with Output do they take other builds into account.
 	Facts *facts.File
+
+	fingerprints []fingerprint.Declaration // of Text, once asked for
 }
 
 // IsTest reports whether only go test builds f.

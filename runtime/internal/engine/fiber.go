@@ -67,7 +67,7 @@ func (f *fiberFrame) runSource(c *Co) {
 func (f *fiberFrame) Resume(c *Co) Status {
 	if f.Fresh() {
 		bound := c.Bind()
-		f.SetBody(func() { f.runSource(bound) })
+		f.SetBody(func() { bound.s.runOnFiber(f, bound) })
 	}
 	for {
 		f.Enter(c.s.config.SameThread)

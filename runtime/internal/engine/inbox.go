@@ -38,6 +38,11 @@ func (b *inbox) add(p post) {
 	}
 	b.posts = append(b.posts, p)
 	b.pending.Store(true)
+	b.wakeSleeper()
+}
+
+// wakeSleeper needs the lock.
+func (b *inbox) wakeSleeper() {
 	if b.sleeper != nil {
 		b.sleeper.Interrupt()
 		b.sleeper = nil

@@ -114,12 +114,9 @@ func (s *Scheduler) describe(slot uint32) Info {
 	info.State, info.Waited, info.Left = s.describeWait(slot)
 
 	var t trace.Trace
-	if r.top != nil {
-		t.Add(r.top)
-	}
-	for i := s.slots.At(slot).Callers; i != 0; i = s.callers.all[i].next {
+	for f := range s.framesOf(slot) {
 		if len(t.Calls()) < trace.MaxCalls {
-			t.Add(s.callers.all[i].frame)
+			t.Add(f)
 		} else {
 			info.Omitted++
 		}

@@ -30,7 +30,7 @@ var spareSchedulers = sync.Pool{New: func() any { return NewScheduler(Config{}) 
 func Run[T any](t Task[T], config Config) (result T) {
 	f := t.claim.take()
 	s := spareSchedulers.Get().(*Scheduler)
-	s.config = config
+	s.configure(config)
 	defer s.endRun()
 	s.runMain(f)
 	if f := s.run.mainFrame; f != nil { // else it was cancelled
@@ -106,7 +106,7 @@ func (s *Scheduler) lag() time.Duration { return max(time.Since(s.run.began)-s.n
 
 // mainIsAlone reports whether Run's task is due, and nothing else needs the Ticks.
 func (s *Scheduler) mainIsAlone() bool {
-	if s.Len() != 1 || s.sweepFrom != 0 || !s.slots.Alive(s.run.main) || len(s.failures) > 0 || s.config.Watchdog != nil {
+	if s.Len() != 1 || s.sweepFrom != 0 || !s.slots.Alive(s.run.main) || len(s.failures) > 0 || s.observers != nil {
 		return false
 	}
 	r := s.record(s.run.main.Slot)

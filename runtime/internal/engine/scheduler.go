@@ -80,6 +80,7 @@ type environment struct {
 	inbox    inbox
 	sources  []Source
 	run      runState
+	observation
 }
 
 // Config holds a scheduler's options.
@@ -93,7 +94,8 @@ type Config struct {
 // NewScheduler returns an empty scheduler.
 func NewScheduler(config Config) *Scheduler {
 	s := new(Scheduler)
-	s.co.s, s.config = s, config
+	s.co.s = s
+	s.configure(config)
 	s.slots.Grow()
 	return s
 }

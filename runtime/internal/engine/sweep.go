@@ -34,6 +34,10 @@ func (s *Scheduler) sweep() {
 // sweepPage steps the coroutines of p that have a bit in pending. It uses the faster loop
 // until one of them ends or has a flag, since its neighbours are then likely to do the same.
 func (s *Scheduler) sweepPage(p *page, pending uint64) {
+	if s.observesSteps {
+		s.sweepObserved(p, pending)
+		return
+	}
 	for status := Yield; pending != 0 && status != Done; {
 		pending, status = s.resumeYielders(p, pending)
 		if pending == 0 || status == notResumed {

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	gotrace "runtime/trace"
 	"time"
 
 	"github.com/corogen/corogen/runtime/internal/slots"
@@ -86,8 +87,10 @@ func (s *Scheduler) Flush() *unwind.Panic {
 func (s *Scheduler) runFrom(first phase) {
 	s.ready.rounds, s.sweepFrom = 0, 0
 	s.spareFrames.Open()
-	for s.phase = first; s.phase != idle; {
-		s.runPhases()
+	if s.observers == nil && !gotrace.IsEnabled() {
+		s.runAllPhases(first)
+	} else {
+		s.runObserved(first)
 	}
 	s.spareFrames.Close()
 	s.spareTickets.Flush()
@@ -97,6 +100,12 @@ func (s *Scheduler) runFrom(first phase) {
 	}
 	if s.closed {
 		s.closeSourcesIfDone()
+	}
+}
+
+func (s *Scheduler) runAllPhases(first phase) {
+	for s.phase = first; s.phase != idle; {
+		s.runPhases()
 	}
 }
 
@@ -170,7 +179,11 @@ func (s *Scheduler) drain() {
 		for q.head < len(q.round) {
 			id := q.round[q.head]
 			q.head++
-			if e := s.slots.At(id.Slot); e.Gen() == id.Gen {
+			switch e := s.slots.At(id.Slot); {
+			case e.Gen() != id.Gen:
+			case s.observesSteps:
+				s.stepObserved(s.list.At(e.Pos))
+			default:
 				s.step(s.list.At(e.Pos))
 			}
 		}

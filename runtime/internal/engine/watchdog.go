@@ -10,6 +10,8 @@ import (
 type Watchdog struct {
 	Limit  time.Duration
 	Report func(info Info, spinning bool)
+	// WatchForFreezes is a field so that only a game with a watchdog links that code.
+	WatchForFreezes func(*Scheduler) Observer
 }
 
 const (

@@ -50,12 +50,20 @@ func UserCalls(s Stack) []Call {
 		if slices.Contains(boundaries, f.Function) {
 			break
 		}
-		if pkg, name := splitFunction(f.Function); isUsers(pkg, f.File) {
-			calls = append(calls, Call{Task: name, File: path.Base(f.File), Line: f.Line})
+		if call, ok := userCall(f); ok {
+			calls = append(calls, call)
 		}
 	}
 	return calls
 }
+
+func userCall(f runtime.Frame) (call Call, ok bool) {
+	pkg, name := splitFunction(f.Function)
+	return Call{Task: name, File: path.Base(f.File), Line: f.Line}, isUsers(pkg, f.File)
+}
+
+// PlainPrefix begins the name of the generated copy of a task that never suspends.
+const PlainPrefix = "plain_"
 
 func isUsers(pkg, file string) bool {
 	switch {

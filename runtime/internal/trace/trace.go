@@ -69,6 +69,9 @@ func (t *Trace) Add(f Tracer) {
 	slices.Reverse(t.calls[n:])
 }
 
+// Reset empties t, and keeps its memory.
+func (t *Trace) Reset() { *t = Trace{calls: t.calls[:0]} }
+
 // Calls returns the calls, innermost first.
 func (t *Trace) Calls() []Call { return t.calls }
 

@@ -16,9 +16,6 @@ type Report struct {
 	Omitted int
 }
 
-// plainPrefix begins the name of the generated copy of a task that never suspends.
-const plainPrefix = "plain_"
-
 // Describe joins the stack on which p began to the frames that it passed.
 func Describe(p *Panic) Report {
 	r := Report{Value: p.value, Name: p.coroutine, Calls: slices.Clone(p.passed.Calls()), Omitted: p.omitted}
@@ -37,8 +34,8 @@ func Describe(p *Panic) Report {
 	// A task that never suspends has no frame, but it and its callers are not helpers.
 	helpers := len(inner)
 	for i, c := range slices.Backward(inner) {
-		if strings.Contains("."+c.Task, "."+plainPrefix) {
-			inner[i].Task, helpers = strings.Replace(c.Task, plainPrefix, "", 1), i
+		if strings.Contains("."+c.Task, "."+trace.PlainPrefix) {
+			inner[i].Task, helpers = strings.Replace(c.Task, trace.PlainPrefix, "", 1), i
 		}
 	}
 	r.Helpers, r.Calls = inner[:helpers], slices.Concat(inner[helpers:], r.Calls)

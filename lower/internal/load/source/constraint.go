@@ -1,6 +1,7 @@
 package source
 
 import (
+	"go/ast"
 	"go/build/constraint"
 	"path/filepath"
 	"slices"
@@ -73,4 +74,9 @@ func and(x, y constraint.Expr) constraint.Expr {
 		return y
 	}
 	return &constraint.AndExpr{X: x, Y: y}
+}
+
+// Of returns a file that someone else has parsed. It has a name and a constraint, but no text or marks.
+func Of(path string, syntax *ast.File) *File {
+	return &File{Path: path, Parsed: func() *Parsed { return &Parsed{Syntax: syntax} }}
 }
