@@ -81,7 +81,7 @@ func clauses(co *coro.Co) {
 	)
 	done := make(chan int)
 	go func(n int) { done <- n }(step(co, "go", y+z))
-	fmt.Println(<-done)
+	fmt.Println(<-done) //coro:ignore
 }
 
 //coro:task
@@ -94,7 +94,7 @@ func terminating(co *coro.Co, n int) string {
 		if co.Yield(); n > 0 {
 			return "positive"
 		} else {
-			select {}
+			select {} //coro:ignore
 		}
 	}
 }

@@ -124,7 +124,7 @@ func channels(co *coro.Co) {
 	ch := make(chan int, 2)
 	ch <- 1
 	last := -1
-	for last = range (<-chan int)(ch) {
+	for last = range (<-chan int)(ch) { //coro:ignore
 		if show(co, last); last < 3 {
 			ch <- last + 1
 		} else {

@@ -62,7 +62,7 @@ func overPointer[P ~*[2]int](co *coro.Co, p P) {
 
 //coro:task
 func overChannel[C ~chan E | ~<-chan E, E any](co *coro.Co, c C) {
-	for e := range c {
+	for e := range c { //coro:ignore
 		co.Yield()
 		fmt.Print(e, " ")
 	}

@@ -59,36 +59,36 @@ type truth bool
 //coro:task
 func conversions(co *coro.Co) {
 	anything, numbers, pointers := make(chan any, 1), make(chan float32, 2), make(chan *int, 1)
-	select {
+	select { //coro:ignore
 	case anything <- 1 << later(co, 3):
 		co.Yield()
 	}
-	select {
+	select { //coro:ignore
 	case numbers <- 1:
 		co.Yield()
 	case later[chan *int](co, nil) <- nil:
 	}
-	later(co, pointers) <- nil
-	later(co, numbers) <- 2
+	later(co, pointers) <- nil //coro:ignore
+	later(co, numbers) <- 2    //coro:ignore
 
 	var got any
 	var ok truth
 	table := map[string]float32{}
-	select {
+	select { //coro:ignore
 	case got, ok = (<-numbers):
 		co.Yield()
 	}
-	select {
+	select { //coro:ignore
 	case table[later(co, "key")] = <-later(co, numbers):
 	}
 	var closures []func() any
-	select {
+	select { //coro:ignore
 	case v := <-anything:
 		closures = append(closures, func() any { return v })
 		co.Yield()
 		v = fmt.Sprint(v, "!")
 	}
-	fmt.Printf("%T %v %v %v %v\n", got, ok, table, closures[0](), <-later(co, pointers))
+	fmt.Printf("%T %v %v %v %v\n", got, ok, table, closures[0](), <-later(co, pointers)) //coro:ignore
 }
 
 //coro:task

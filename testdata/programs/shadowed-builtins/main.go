@@ -28,7 +28,7 @@ func loops(co *rt.Co) (total int) {
 		total += k
 	}
 	ch := *new(3)
-	for v := range ch {
+	for v := range ch { //coro:ignore
 		total += later(co, v)
 	}
 	return total
