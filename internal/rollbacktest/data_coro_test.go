@@ -12,6 +12,8 @@ import (
 
 const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
+var _ = abi.Stamp("idle", "data_test.go", 0x46a5978b) // says on stderr if the task has changed since
+
 // idleTask returns a task that calls idle when it is started or awaited.
 func idleTask() coro.Task {
 	if abi.Fibers {
@@ -32,7 +34,7 @@ func /*line data_test.go:334*/ (f *idleFrame) Resume(co *abi.Co) abi.Status {
 		return abi.Yield
 	}
 	return abi.Done
-} /*line data_coro_test.go:35:1*/
+} /*line data_coro_test.go:37:1*/
 
 var idleTable = abi.Table{Task: "idle", File: "data_test.go", Line: 334, Span: 0, Waits: []abi.Wait{{Line: 0, Call: "co.Yield()"}}}
 

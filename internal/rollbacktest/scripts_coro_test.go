@@ -13,6 +13,8 @@ import (
 
 const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
+var _ = abi.Stamp("town.live", "scripts_test.go", 0xd227c5f3) // says on stderr if the task has changed since
+
 // liveTask returns a task that calls live when it is started or awaited.
 func (w *town) liveTask(id int) coro.Task {
 	if abi.Fibers {
@@ -150,7 +152,7 @@ func /*line scripts_test.go:78*/ (f *townLiveFrame) Resume(co *abi.Co) abi.Statu
 			f.state = 13
 		}
 	}
-} /*line scripts_coro_test.go:153:1*/
+} /*line scripts_coro_test.go:155:1*/
 
 var townLiveTable = abi.Table{Task: "town.live", File: "scripts_test.go", Line: 78, Span: 32, Waits: []abi.Wait{
 	{Line: 4, Call: "coro.Timeout(co, 5*frame, w.bell.WaitTask())"},
@@ -192,6 +194,8 @@ var townLiveInfo = abi.FrameInfo{
 		{Kind: "sleep", Text: "co.Sleep(time.Duration(w.random.IntN(10)) * frame)", Prints: "f7892534f7fe.1db72dca0262.e1cc5fc84b23.083a2fb3ba58", Live: []int{0, 1}},
 	},
 }
+
+var _ = abi.Stamp("town.errand", "scripts_test.go", 0xd2d96e42)
 
 // errandTask returns a task that calls errand when it is started or awaited.
 func (w *town) errandTask(id int) coro.Task {
@@ -235,7 +239,7 @@ func /*line scripts_test.go:113*/ (f *townErrandFrame) Resume(co *abi.Co) abi.St
 	default: // a deferred call has recovered
 		return abi.Done
 	}
-} /*line scripts_coro_test.go:238:1*/
+} /*line scripts_coro_test.go:242:1*/
 
 func /*line scripts_test.go:113*/ (f *townErrandFrame) Unwind(u *abi.Unwinding) {
 	f.state = 3
@@ -250,7 +254,7 @@ func /*line scripts_test.go:113*/ (f *townErrandFrame) Unwind(u *abi.Unwinding) 
 		defer f.receiver.Release()
 	}
 	u.Raise()
-} /*line scripts_coro_test.go:253:1*/
+} /*line scripts_coro_test.go:257:1*/
 
 var townErrandTable = abi.Table{Task: "town.errand", File: "scripts_test.go", Line: 113, Span: 5, Waits: []abi.Wait{
 	{Line: 2, Call: "w.well.Acquire(co)"},
@@ -281,6 +285,8 @@ var townErrandInfo = abi.FrameInfo{
 	},
 }
 
+var _ = abi.Stamp("town.nap", "scripts_test.go", 0xf8ca4c94)
+
 // napTask returns a task that calls nap when it is started or awaited.
 func (w *town) napTask() coro.Task {
 	if abi.Fibers {
@@ -309,7 +315,7 @@ func /*line scripts_test.go:121*/ (f *townNapFrame) Resume(co *abi.Co) abi.Statu
 //line scripts_test.go:125
 	f.w.note(-2)
 	return abi.Done
-} /*line scripts_coro_test.go:312:1*/
+} /*line scripts_coro_test.go:318:1*/
 
 var townNapTable = abi.Table{Task: "town.nap", File: "scripts_test.go", Line: 121, Span: 5, Waits: []abi.Wait{{Line: 3, Call: "co.Park(waker)"}}}
 
@@ -328,6 +334,8 @@ var townNapInfo = abi.FrameInfo{
 		{Kind: "park", Text: "co.Park(waker)", Prints: "f5dede5e689d.9200f5d65ff7.f57b74dd25d1.f269173a87a0", Live: []int{0}},
 	},
 }
+
+var _ = abi.Stamp("town.descend", "scripts_test.go", 0xfc9cc434)
 
 // descendTask returns a task that calls descend when it is started or awaited.
 func (w *town) descendTask(depth int) coro.TaskOf[int] {
@@ -378,7 +386,7 @@ func /*line scripts_test.go:129*/ (f *townDescendFrame) Resume(co *abi.Co) abi.S
 			return abi.Done
 		}
 	}
-} /*line scripts_coro_test.go:381:1*/
+} /*line scripts_coro_test.go:389:1*/
 
 var townDescendTable = abi.Table{Task: "town.descend", File: "scripts_test.go", Line: 129, Span: 6, Waits: []abi.Wait{
 	{Line: 2, Call: "co.Yield()"},
@@ -405,6 +413,8 @@ var townDescendInfo = abi.FrameInfo{
 	},
 	Results: []int{2},
 }
+
+var _ = abi.Stamp("town.gather", "scripts_test.go", 0xb460e9e1)
 
 // gatherTask returns a task that calls gather when it is started or awaited.
 func (w *town) gatherTask() coro.Task {
@@ -438,7 +448,7 @@ func /*line scripts_test.go:138*/ (f *townGatherFrame) Resume(co *abi.Co) abi.St
 	abi.Discard(co)
 	f.w = nil
 	return abi.Done
-} /*line scripts_coro_test.go:441:1*/
+} /*line scripts_coro_test.go:451:1*/
 
 var townGatherTable = abi.Table{Task: "town.gather", File: "scripts_test.go", Line: 138, Span: 5, Waits: []abi.Wait{{Line: 4, Call: "coro.All(co, w.crowd[:]...)"}}}
 
@@ -457,6 +467,8 @@ var townGatherInfo = abi.FrameInfo{
 		{Kind: "call", Text: "coro.All(co, w.crowd[:]...)", Callee: "github.com/corogen/corogen/runtime/coro.All", Prints: "be42c02d567d.476346579453.40b57f3f7b0e.be3dd356450e", Live: []int{0}},
 	},
 }
+
+var _ = abi.Stamp("stage.park", "scripts_test.go", 0x4f221310)
 
 // parkTask returns a task that calls park when it is started or awaited.
 func (g *stage) parkTask(name string) coro.Task {
@@ -494,7 +506,7 @@ func /*line scripts_test.go:254*/ (f *stageParkFrame) Resume(co *abi.Co) abi.Sta
 	f.state = 1
 //line scripts_test.go:258
 	return co.Park(abi.Waker(f.g.waker))
-} /*line scripts_coro_test.go:497:1*/
+} /*line scripts_coro_test.go:509:1*/
 
 func /*line scripts_test.go:254*/ (f *stageParkFrame) Unwind(u *abi.Unwinding) {
 	f.state = 2
@@ -504,7 +516,7 @@ func /*line scripts_test.go:254*/ (f *stageParkFrame) Unwind(u *abi.Unwinding) {
 		defer f.g.say(f.argument)
 	}
 	u.Raise()
-} /*line scripts_coro_test.go:507:1*/
+} /*line scripts_coro_test.go:519:1*/
 
 var stageParkTable = abi.Table{Task: "stage.park", File: "scripts_test.go", Line: 254, Span: 7, Waits: []abi.Wait{{Line: 4, Call: "co.Park(g.waker)"}}}
 
@@ -528,6 +540,8 @@ var stageParkInfo = abi.FrameInfo{
 		{Kind: "defer", Text: "g.say(name + \" ends\")", Callee: "github.com/corogen/corogen/internal/rollbacktest.stage.say", Prints: "fa38ecdefc97.f704fbfd37d9.c5bae31a7057.cd5fe27d9d94", Live: []int{0, 2}, Flag: "deferred"},
 	},
 }
+
+var _ = abi.Stamp("stage.hear", "scripts_test.go", 0xeba113be)
 
 // hearTask returns a task that calls hear when it is started or awaited.
 func (g *stage) hearTask() coro.Task {
@@ -557,7 +571,7 @@ func /*line scripts_test.go:264*/ (f *stageHearFrame) Resume(co *abi.Co) abi.Sta
 //line scripts_test.go:264
 	f.g.say(fmt.Sprint("heard ", value))
 	return abi.Done
-} /*line scripts_coro_test.go:560:1*/
+} /*line scripts_coro_test.go:574:1*/
 
 var stageHearTable = abi.Table{Task: "stage.hear", File: "scripts_test.go", Line: 264, Span: 0, Waits: []abi.Wait{{Line: 0, Call: "g.future.Wait(co)"}}}
 
@@ -576,6 +590,8 @@ var stageHearInfo = abi.FrameInfo{
 		{Kind: "call", Text: "g.future.Wait(co)", Callee: "github.com/corogen/corogen/runtime/coro.Future.Wait", Prints: "c780258c6c4f.6ebcaf0552d4.4a0da2c512e1.e6ee0333df9f", Live: []int{0}},
 	},
 }
+
+var _ = abi.Stamp("hold", "scripts_test.go", 0xd4eb084a)
 
 // holdTask returns a task that calls hold when it is started or awaited.
 func holdTask(things []any) coro.Task {
@@ -601,7 +617,7 @@ func /*line scripts_test.go:466*/ (f *holdFrame) Resume(co *abi.Co) abi.Status {
 //line scripts_test.go:468
 	clear(f.things)
 	return abi.Done
-} /*line scripts_coro_test.go:604:1*/
+} /*line scripts_coro_test.go:620:1*/
 
 var holdTable = abi.Table{Task: "hold", File: "scripts_test.go", Line: 466, Span: 3, Waits: []abi.Wait{{Line: 1, Call: "co.Yield()"}}}
 

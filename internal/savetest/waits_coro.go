@@ -11,6 +11,8 @@ import (
 
 const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
+var _ = abi.Stamp("Game.count", "waits.go", 0xa7a7ab18) // says on stderr if the task has changed since
+
 // countTask returns a task that calls count when it is started or awaited.
 func (g *Game) countTask(n int) coro.TaskOf[int] {
 	if abi.Fibers {
@@ -46,7 +48,7 @@ func /*line waits.go:42*/ (f *gameCountFrame) Resume(co *abi.Co) abi.Status {
 	}
 	f.g = nil
 	return abi.Done
-} /*line waits_coro.go:49:1*/
+} /*line waits_coro.go:51:1*/
 
 var gameCountTable = abi.Table{Task: "Game.count", File: "waits.go", Line: 42, Span: 6, Waits: []abi.Wait{{Line: 2, Call: "co.Yield()"}}}
 
@@ -73,6 +75,8 @@ var gameCountInfo = abi.FrameInfo{
 	},
 	Results: []int{6},
 }
+
+var _ = abi.Stamp("Game.report", "waits.go", 0xa4b150a6)
 
 // reportTask returns a task that calls report when it is started or awaited.
 func (g *Game) reportTask(t coro.TaskOf[int]) coro.Task {
@@ -104,7 +108,7 @@ func /*line waits.go:51*/ (f *gameReportFrame) Resume(co *abi.Co) abi.Status {
 //line waits.go:52
 	f.g.say("reported %d", value)
 	return abi.Done
-} /*line waits_coro.go:107:1*/
+} /*line waits_coro.go:111:1*/
 
 var gameReportTable = abi.Table{Task: "Game.report", File: "waits.go", Line: 51, Span: 2, Waits: []abi.Wait{{Line: 1, Call: "coro.Await(co, t)"}}}
 
@@ -124,6 +128,8 @@ var gameReportInfo = abi.FrameInfo{
 		{Kind: "call", Text: "coro.Await(co, t)", Callee: "github.com/corogen/corogen/runtime/coro.Await", Prints: "e7093a3a8743.54f260debeba.0bef6b665e57.68863c3ded2b", Live: []int{0}},
 	},
 }
+
+var _ = abi.Stamp("Game.simple", "waits.go", 0xad319fd2)
 
 // simpleTask returns a task that calls simple when it is started or awaited.
 func (g *Game) simpleTask(name string) coro.Task {
@@ -198,7 +204,7 @@ func /*line waits.go:56*/ (f *gameSimpleFrame) Resume(co *abi.Co) abi.Status {
 	(*coro.Co)(co).Spawn(coro.SleepTask(100 * 24 * time.Hour))
 	f.name, f.state = "", 6
 	return co.WaitTicks(2)
-} /*line waits_coro.go:201:1*/
+} /*line waits_coro.go:207:1*/
 
 func /*line waits.go:56*/ (f *gameSimpleFrame) Unwind(u *abi.Unwinding) {
 	f.state = 7
@@ -208,7 +214,7 @@ func /*line waits.go:56*/ (f *gameSimpleFrame) Unwind(u *abi.Unwinding) {
 		defer f.g.say("%s leaves", f.argument)
 	}
 	u.Raise()
-} /*line waits_coro.go:211:1*/
+} /*line waits_coro.go:217:1*/
 
 var gameSimpleTable = abi.Table{Task: "Game.simple", File: "waits.go", Line: 56, Span: 11, Waits: []abi.Wait{
 	{Line: 3, Call: "co.Yield()"},
@@ -246,6 +252,8 @@ var gameSimpleInfo = abi.FrameInfo{
 		{Kind: "defer", Text: "g.say(\"%s leaves\", name)", Callee: "github.com/corogen/corogen/internal/savetest.Game.say", Prints: "25ce5ebaecd1.7edb80ba6a38.7f6514590eb8.8842d9169daf", Live: []int{0, 4}, Flag: "deferred"},
 	},
 }
+
+var _ = abi.Stamp("Game.park", "waits.go", 0x7bbad934)
 
 // parkTask returns a task that calls park when it is started or awaited.
 func (g *Game) parkTask() coro.Task {
@@ -310,7 +318,7 @@ func /*line waits.go:70*/ (f *gameParkFrame) Resume(co *abi.Co) abi.Status {
 		g.say("the world is empty")
 		return abi.Done
 	}
-} /*line waits_coro.go:313:1*/
+} /*line waits_coro.go:321:1*/
 
 var gameParkTable = abi.Table{Task: "Game.park", File: "waits.go", Line: 70, Span: 12, Waits: []abi.Wait{
 	{Line: 4, Call: "co.Park(g.alarm)"},
@@ -340,6 +348,8 @@ var gameParkInfo = abi.FrameInfo{
 		{Kind: "call", Text: "g.world.Wait(co)", Callee: "github.com/corogen/corogen/runtime/coro.Group.Wait", Prints: "d887bef83e23.0fecf6b44758.0881f3ebd56c.122b74f50a46", Live: []int{0}},
 	},
 }
+
+var _ = abi.Stamp("Game.listen", "waits.go", 0xbbbee2ce)
 
 // listenTask returns a task that calls listen when it is started or awaited.
 func (g *Game) listenTask() coro.Task {
@@ -383,7 +393,7 @@ func /*line waits.go:85*/ (f *gameListenFrame) Resume(co *abi.Co) abi.Status {
 		g.say("answer %d", value2)
 		return abi.Done
 	}
-} /*line waits_coro.go:386:1*/
+} /*line waits_coro.go:396:1*/
 
 var gameListenTable = abi.Table{Task: "Game.listen", File: "waits.go", Line: 85, Span: 3, Waits: []abi.Wait{
 	{Line: 1, Call: "g.bell.Wait(co)"},
@@ -406,6 +416,8 @@ var gameListenInfo = abi.FrameInfo{
 		{Kind: "call", Text: "g.answer.Wait(co)", Callee: "github.com/corogen/corogen/runtime/coro.Future.Wait", Prints: "6a406a9d898e.62fd021bfa15.3d3d23bc359d.11e9a3892a45", Live: []int{0}},
 	},
 }
+
+var _ = abi.Stamp("Game.send", "waits.go", 0xb8a4ab24)
 
 // sendTask returns a task that calls send when it is started or awaited.
 func (g *Game) sendTask() coro.Task {
@@ -459,7 +471,7 @@ func /*line waits.go:91*/ (f *gameSendFrame) Resume(co *abi.Co) abi.Status {
 			return abi.Done
 		}
 	}
-} /*line waits_coro.go:462:1*/
+} /*line waits_coro.go:474:1*/
 
 func /*line waits.go:91*/ (f *gameSendFrame) Unwind(u *abi.Unwinding) {
 	f.state = 2
@@ -469,7 +481,7 @@ func /*line waits.go:91*/ (f *gameSendFrame) Unwind(u *abi.Unwinding) {
 		defer f.receiver.Close()
 	}
 	u.Raise()
-} /*line waits_coro.go:472:1*/
+} /*line waits_coro.go:484:1*/
 
 var gameSendTable = abi.Table{Task: "Game.send", File: "waits.go", Line: 91, Span: 5, Waits: []abi.Wait{{Line: 3, Call: "g.mail.Send(co, letter)"}}}
 
@@ -494,6 +506,8 @@ var gameSendInfo = abi.FrameInfo{
 		{Kind: "defer", Text: "g.mail.Close()", Callee: "github.com/corogen/corogen/runtime/coro.Chan.Close", Prints: "ee78a991e6eb.7e219535a795.aeb4cecdab9d.4c542b449178", Live: []int{3}, Flag: "deferred"},
 	},
 }
+
+var _ = abi.Stamp("Game.receive", "waits.go", 0x757d7d91)
 
 // receiveTask returns a task that calls receive when it is started or awaited.
 func (g *Game) receiveTask() coro.Task {
@@ -534,7 +548,7 @@ func /*line waits.go:99*/ (f *gameReceiveFrame) Resume(co *abi.Co) abi.Status {
 			f.state = 4
 		}
 	}
-} /*line waits_coro.go:537:1*/
+} /*line waits_coro.go:551:1*/
 
 var gameReceiveTable = abi.Table{Task: "Game.receive", File: "waits.go", Line: 99, Span: 9, Waits: []abi.Wait{{Line: 3, Call: "coro.All(co, g.mail.RecvTask().Into(&got), coro.SleepTask(S…"}}}
 
@@ -554,6 +568,8 @@ var gameReceiveInfo = abi.FrameInfo{
 		{Kind: "call", Text: "coro.All(co, g.mail.RecvTask().Into(&got), coro.SleepTask(S…", Callee: "github.com/corogen/corogen/runtime/coro.All", Prints: "367408f6fdc8.8658a10e2c36.40b57f3f7b0e.d252e4e05067", Live: []int{0, 1}},
 	},
 }
+
+var _ = abi.Stamp("Game.borrow", "waits.go", 0x96140e29)
 
 // borrowTask returns a task that calls borrow when it is started or awaited.
 func (g *Game) borrowTask() coro.Task {
@@ -603,7 +619,7 @@ func /*line waits.go:111*/ (f *gameBorrowFrame) Resume(co *abi.Co) abi.Status {
 //line waits.go:119
 	f.Unwind(nil)
 	return abi.Done
-} /*line waits_coro.go:606:1*/
+} /*line waits_coro.go:622:1*/
 
 func /*line waits.go:111*/ (f *gameBorrowFrame) Unwind(u *abi.Unwinding) {
 	f.state = 3
@@ -613,7 +629,7 @@ func /*line waits.go:111*/ (f *gameBorrowFrame) Unwind(u *abi.Unwinding) {
 		defer f.receiver.Release()
 	}
 	u.Raise()
-} /*line waits_coro.go:616:1*/
+} /*line waits_coro.go:632:1*/
 
 var gameBorrowTable = abi.Table{Task: "Game.borrow", File: "waits.go", Line: 111, Span: 8, Waits: []abi.Wait{
 	{Line: 1, Call: "coro.Timeout(co, 4*Step, g.slots.AcquireTask())"},
@@ -641,6 +657,8 @@ var gameBorrowInfo = abi.FrameInfo{
 	},
 }
 
+var _ = abi.Stamp("Game.try", "waits.go", 0x6ab42571)
+
 // tryTask returns a task that calls try when it is started or awaited.
 func (g *Game) tryTask(ticks int, err error) coro.TaskOf[error] {
 	if abi.Fibers {
@@ -665,7 +683,7 @@ func /*line waits.go:122*/ (f *gameTryFrame) Resume(co *abi.Co) abi.Status {
 		return co.WaitTicks(f.ticks)
 	}
 	return abi.Done
-} /*line waits_coro.go:668:1*/
+} /*line waits_coro.go:686:1*/
 
 var gameTryTable = abi.Table{Task: "Game.try", File: "waits.go", Line: 122, Span: 3, Waits: []abi.Wait{{Line: 1, Call: "co.WaitTicks(ticks)"}}}
 
@@ -689,6 +707,8 @@ var gameTryInfo = abi.FrameInfo{
 	},
 	Results: []int{3},
 }
+
+var _ = abi.Stamp("Game.combine", "waits.go", 0x6729ad4d)
 
 // combineTask returns a task that calls combine when it is started or awaited.
 func (g *Game) combineTask() coro.Task {
@@ -757,7 +777,7 @@ func /*line waits.go:128*/ (f *gameCombineFrame) Resume(co *abi.Co) abi.Status {
 		g.say("in time %d %v", total, ok)
 		return abi.Done
 	}
-} /*line waits_coro.go:760:1*/
+} /*line waits_coro.go:780:1*/
 
 var gameCombineTable = abi.Table{Task: "Game.combine", File: "waits.go", Line: 128, Span: 12, Waits: []abi.Wait{
 	{Line: 5, Call: "coro.Race(co, g.countTask(30), g.bell.WaitTask().Into(&hear…"},
@@ -786,6 +806,8 @@ var gameCombineInfo = abi.FrameInfo{
 		{Kind: "call", Text: "coro.Timeout(co, time.Second, g.countTask(2))", Callee: "github.com/corogen/corogen/runtime/coro.Timeout", Prints: "a20c9bff8d6f.6ba2467f0821.1241399b6d73.e655c4ad596e", Live: []int{0}},
 	},
 }
+
+var _ = abi.Stamp("Game.visit", "waits.go", 0x46509685)
 
 // visitTask returns a task that calls visit when it is started or awaited.
 func (g *Game) visitTask() coro.Task {
@@ -831,7 +853,7 @@ func /*line waits.go:145*/ (f *gameVisitFrame) Resume(co *abi.Co) abi.Status {
 		g.say("then %d", f.total)
 		return abi.Done
 	}
-} /*line waits_coro.go:834:1*/
+} /*line waits_coro.go:856:1*/
 
 var gameVisitTable = abi.Table{Task: "Game.visit", File: "waits.go", Line: 145, Span: 8, Waits: []abi.Wait{
 	{Line: 1, Call: "coro.In(co, g.room, g.countTask(8))"},
@@ -862,7 +884,7 @@ func /*line waits.go:148*/ (f *gameVisitFrame_func1) Resume(co *abi.Co) abi.Stat
 //line waits.go:150
 	*f.total++
 	return abi.Done
-} /*line waits_coro.go:865:1*/
+} /*line waits_coro.go:887:1*/
 
 var gameVisitFrame_func1Table = abi.Table{Task: "Game.visit.func1", File: "waits.go", Line: 148, Span: 3, Waits: []abi.Wait{{Line: 1, Call: "co.Yield()"}}}
 
@@ -897,6 +919,8 @@ var gameVisitFrame_func1Info = abi.FrameInfo{
 		{Kind: "yield", Text: "co.Yield()", Prints: "20bb375dab5f.30d9758ee75b.b4782f0de286.e1147743e8b9", Live: []int{0}},
 	},
 }
+
+var _ = abi.Stamp("countUp", "waits.go", 0xe67c3347)
 
 // countUpGen returns a generator of the values that countUp yields.
 func countUpGen(depth int) *coro.Generator[int] {
@@ -938,7 +962,7 @@ func /*line waits.go:156*/ (f *countUpFrame) Resume(y *abi.Gen[int]) (int, bool)
 	callee := abi.New[countDownFrame]()
 	callee.from = 2
 	return y.Call(callee)
-} /*line waits_coro.go:941:1*/
+} /*line waits_coro.go:965:1*/
 
 var countUpTable = abi.Table{Task: "countUp", File: "waits.go", Line: 156, Span: 6, Waits: []abi.Wait{
 	{Line: 1, Call: "y.Yield(depth)"},
@@ -963,6 +987,8 @@ var countUpInfo = abi.FrameInfo{
 		{Kind: "call", Text: "countDown(y, 2)", Callee: "github.com/corogen/corogen/internal/savetest.countDown", Prints: "df135f13591d.dd3263b775ce.5fcabf6727d5.4e4c51d4fa45", Direct: "countDownFrame"},
 	},
 }
+
+var _ = abi.Stamp("countDown", "waits.go", 0x165b98e2)
 
 // countDownGen returns a generator of the values that countDown yields.
 func countDownGen(from int) *coro.Generator[int] {
@@ -996,7 +1022,7 @@ func /*line waits.go:165*/ (f *countDownFrame) Resume(y *abi.Gen[int]) (int, boo
 	}
 	f.state = 2
 	return 0, false
-} /*line waits_coro.go:999:1*/
+} /*line waits_coro.go:1025:1*/
 
 var countDownTable = abi.Table{Task: "countDown", File: "waits.go", Line: 165, Span: 4, Waits: []abi.Wait{{Line: 2, Call: "y.Yield(-from)"}}}
 
@@ -1015,6 +1041,8 @@ var countDownInfo = abi.FrameInfo{
 		{Kind: "produce", Text: "y.Yield(-from)", Prints: "9bfea55f1612.923f7e1b6628.1aa6e4a0f831.355044236ed6", Live: []int{0}},
 	},
 }
+
+var _ = abi.Stamp("Game.iterate", "waits.go", 0x0742b289)
 
 // iterateTask returns a task that calls iterate when it is started or awaited.
 func (g *Game) iterateTask() coro.Task {
@@ -1111,7 +1139,7 @@ func /*line waits.go:183*/ (f *gameIterateFrame) Resume(co *abi.Co) abi.Status {
 		f.Unwind(nil)
 		return abi.Done
 	}
-} /*line waits_coro.go:1114:1*/
+} /*line waits_coro.go:1142:1*/
 
 func /*line waits.go:183*/ (f *gameIterateFrame) Unwind(u *abi.Unwinding) {
 	f.state = 3
@@ -1126,7 +1154,7 @@ func /*line waits.go:183*/ (f *gameIterateFrame) Unwind(u *abi.Unwinding) {
 		defer f.generator.Close()
 	}
 	u.Raise()
-} /*line waits_coro.go:1129:1*/
+} /*line waits_coro.go:1157:1*/
 
 var gameIterateTable = abi.Table{Task: "Game.iterate", File: "waits.go", Line: 183, Span: 14, Waits: []abi.Wait{
 	{Line: 3, Call: "co.Yield()"},
@@ -1160,6 +1188,8 @@ var gameIterateInfo = abi.FrameInfo{
 		{Kind: "defer", Text: "range countDownGen(2).All()", Callee: "range", Prints: "13d1aac2e7a1.67f111bf7695.bc0f217b328d.e187dbccf618", Live: []int{4}, Flag: "ranging2"},
 	},
 }
+
+var _ = abi.Stamp("Game.rooms", "waits.go", 0xc8ba9074)
 
 // gameIterateFrame_gameRoomsGen starts Game.rooms for a loop that suspends.
 func gameIterateFrame_gameRoomsGen(g *Game) *abi.Gen[abi.Pair[int, string]] {
@@ -1207,7 +1237,7 @@ func /*line waits.go:171*/ (f *gameIterateFrame_gameRooms) Resume(yield *abi.Gen
 		f.Unwind(nil)
 		return yield.Return()
 	}
-} /*line waits_coro.go:1210:1*/
+} /*line waits_coro.go:1240:1*/
 
 func /*line waits.go:171*/ (f *gameIterateFrame_gameRooms) Unwind(u *abi.Unwinding) {
 	f.state = 2
@@ -1217,7 +1247,7 @@ func /*line waits.go:171*/ (f *gameIterateFrame_gameRooms) Unwind(u *abi.Unwindi
 		defer f.g.say("no more rooms")
 	}
 	u.Raise()
-} /*line waits_coro.go:1220:1*/
+} /*line waits_coro.go:1250:1*/
 
 var gameIterateFrame_gameRoomsTable = abi.Table{Task: "Game.rooms", File: "waits.go", Line: 171, Span: 8, Waits: []abi.Wait{{Line: 4, Call: "yield(i, name)"}}}
 
@@ -1243,6 +1273,8 @@ var gameIterateFrame_gameRoomsInfo = abi.FrameInfo{
 		{Kind: "defer", Text: "g.say(\"no more rooms\")", Callee: "github.com/corogen/corogen/internal/savetest.Game.say", Prints: "7bf8cafe2203.510c8b117365.7f6514590eb8.ce58d99761ea", Live: []int{0}, Flag: "deferred"},
 	},
 }
+
+var _ = abi.Stamp("Game.descend", "waits.go", 0x85f1b146)
 
 // descendTask returns a task that calls descend when it is started or awaited.
 func (g *Game) descendTask(depth int) coro.TaskOf[int] {
@@ -1298,7 +1330,7 @@ func /*line waits.go:200*/ (f *gameDescendFrame) Resume(co *abi.Co) abi.Status {
 			return abi.Done
 		}
 	}
-} /*line waits_coro.go:1301:1*/
+} /*line waits_coro.go:1333:1*/
 
 var gameDescendTable = abi.Table{Task: "Game.descend", File: "waits.go", Line: 200, Span: 9, Waits: []abi.Wait{
 	{Line: 2, Call: "g.count(co, 5)", Child: 1},
@@ -1325,6 +1357,8 @@ var gameDescendInfo = abi.FrameInfo{
 	},
 	Results: []int{2},
 }
+
+var _ = abi.Stamp("hold", "waits.go", 0x4d1d3015)
 
 // holdTask returns a task that calls hold when it is started or awaited.
 func holdTask[T any](g *Game, v T) coro.Task {
@@ -1356,7 +1390,7 @@ func /*line waits.go:212*/ (f *holdFrame[T]) Resume(co *abi.Co) abi.Status {
 //line waits.go:216
 	f.g.say("held %v", k.v)
 	return abi.Done
-} /*line waits_coro.go:1359:1*/
+} /*line waits_coro.go:1393:1*/
 
 var holdTable = abi.Table{Task: "hold", File: "waits.go", Line: 212, Span: 5, Waits: []abi.Wait{{Line: 3, Call: "co.WaitTicks(7)"}}}
 
