@@ -1,7 +1,7 @@
 package resume
 
 // Exit is the Kind of a call that has returned or been cut, and one of whose deferred calls is waiting.
-// Its Label is the Frame's Literal.
+// It has the Label and the Prints of the call's start, which tell one literal from another.
 const Exit Kind = "exit"
 
 // PlaceAt returns the place of a state, which may be the one past the last.
@@ -9,7 +9,10 @@ func (f *Frame) PlaceAt(state int) *Place {
 	if state < len(f.States) {
 		return &f.States[state]
 	}
-	place := &Place{Kind: Exit, Text: "its defers", Label: f.Literal, Live: f.Results}
+	place := &Place{Kind: Exit, Text: "its defers", Label: f.States[0].Label, Prints: f.States[0].Prints, Live: f.Results}
+	if f.Exit != nil {
+		place.Live = f.Exit
+	}
 	for i := range f.Defers {
 		place.Pending = append(place.Pending, i)
 	}
@@ -23,17 +26,18 @@ func (p *Program) MatchExit(saved *Saved, lenient bool) (Match, *Mismatch) {
 	if t == nil {
 		return Match{}, taskGone()
 	}
-	for _, f := range t.frames {
-		if f.Literal != saved.Label || f.IsClosure() {
-			continue
+	start := *saved
+	start.Kind = Start
+	for _, same := range rulesFor(&start, lenient) {
+		for f := range t.statesFor(&start, same) {
+			place := f.PlaceAt(len(f.States))
+			loads, why := f.loads(saved, place)
+			if why != nil {
+				return Match{}, why
+			}
+			defers, why := p.fitDefers(saved, f, place.Pending, lenient)
+			return Match{Frame: f, State: len(f.States), Loads: loads, Defers: defers}, why
 		}
-		place := f.PlaceAt(len(f.States))
-		loads, why := f.loads(saved, place)
-		if why != nil {
-			return Match{}, why
-		}
-		defers, why := p.fitDefers(saved, f, place.Pending, lenient)
-		return Match{Frame: f, State: len(f.States), Loads: loads, Defers: defers}, why
 	}
-	return Match{}, mismatch(PlaceGone, "the function literal no longer exists")
+	return Match{}, placeGone(&start)
 }

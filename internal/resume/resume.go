@@ -69,6 +69,8 @@ type Frame struct {
 	ArgumentsLost string
 	// Results hold the results, in order, once the call has returned.
 	Results []int
+	// Exit holds them while a deferred call waits. It is empty if none can.
+	Exit []int
 }
 
 // Name returns "Guard.Patrol" or "Guard.Patrol.func1".

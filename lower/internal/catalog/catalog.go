@@ -51,6 +51,8 @@ type Struct struct {
 	Body   *ast.BlockStmt
 	// IsValue reports the frame of a literal that is also a closure.
 	IsValue bool
+	// Cleans reports that some deferred calls may wait.
+	Cleans bool
 	// Positions are those of the States, and Types those of the Variables.
 	Positions []token.Position
 	Types     []types.Type

@@ -79,6 +79,7 @@ func (d *taskDescriber) describeFrame(l *frame.Layout) *Struct {
 	for _, v := range l.Results {
 		f.Results = append(f.Results, f.variable(v))
 	}
+	f.describeExit()
 	f.describePinned()
 	return f.Struct
 }
@@ -143,13 +144,35 @@ func (f *frameDescriber) describeWait(place *resume.Place, s *frame.State) {
 }
 
 func (f *frameDescriber) describeDefer(place *resume.Place, call ir.Defer) {
-	place.Flag = f.layout.Homes[call.Pending.ID].Field.Name
+	if field := f.layout.Homes[call.Pending.ID].Field.Name; call.Waits {
+		place.Frame = field
+	} else {
+		place.Flag = field
+	}
 	for _, v := range ir.Vars(call.Call) {
-		if f.layout.Homes[v.ID].Field != nil { // one that has none is mentioned only for its type
+		if v != call.Pending && f.layout.Homes[v.ID].Field != nil { // one that has none is mentioned only for its type
 			place.Live = append(place.Live, f.variable(v))
 		}
 	}
 	f.addDefer(place, call.Pos)
+}
+
+// describeExit finds where the results lie while deferred calls wait. A named result on the heap
+// is copied to the frame's own only when they are done.
+func (f *frameDescriber) describeExit() {
+	l := f.layout
+	if f.Cleans = l.Cleans; !l.Cleans {
+		return
+	}
+	for _, result := range l.Results {
+		for _, in := range l.Recovered.Instrs {
+			if copied, ok := in.(*ir.Assign); ok && copied.Targets[0].Var == result {
+				result = ir.VarOf(copied.Values[0])
+				break
+			}
+		}
+		f.Exit = append(f.Exit, f.variable(result))
+	}
 }
 
 // describePinned accounts for the fields that no state lists.

@@ -70,6 +70,9 @@ func TestEdits(t *testing.T) {
 		{"a label for later", "for { wait(); break }", "outer: for { wait(); for { break outer } }", "Before Order Text"},
 		{"slice bounds", "do(s[n:]); wait()", "do(s[:n]); wait()", "Order Text"},
 		{"a deferred literal", "defer func() { do(n) }(); wait()", "defer func() { do(s) }(); wait()", "Before Order Text"},
+		{"after it, in a deferred literal", "defer func() { do(n) }(); defer func() { wait(); do(n) }()", "defer func() { do() }(); defer func() { wait(); do(s) }()", "Before Order Text"},
+		{"the body, before a deferred literal", "defer func() { wait() }(); do(n)", "defer func() { wait() }(); do(s)", "Order Text"},
+		{"a literal that is deferred later", "defer func() { wait() }(); defer func() { do(n) }()", "defer func() { wait() }(); defer func() { do() }()", "Order Text"},
 		{"a closure", "do(func() { do(n) }); wait()", "do(func() { do(s) }); wait()", "Order Text"},
 		{"the literal that it runs", "wait(func() { do(n) })", "wait(func() { do(s) })", "Before Order Text"},
 	} {

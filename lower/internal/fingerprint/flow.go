@@ -50,7 +50,6 @@ func join(paths ...past) past {
 // A survey holds what the walks over one task share.
 type survey struct {
 	*hasher
-	whole   digest
 	waits   map[ast.Node]Site
 	repeats map[ast.Stmt]digest // of each loop, what can run from one iteration to the next
 	pasts   map[ast.Node]digest // the result
@@ -58,7 +57,7 @@ type survey struct {
 
 // findPasts returns the past of each wait, literal, defer statement and range statement.
 func findPasts(h *hasher, body *ast.BlockStmt, sites []Site) map[ast.Node]digest {
-	s := &survey{h, h.text(body, nil), map[ast.Node]Site{}, map[ast.Stmt]digest{}, map[ast.Node]digest{}}
+	s := &survey{h, map[ast.Node]Site{}, map[ast.Stmt]digest{}, map[ast.Node]digest{}}
 	for _, site := range sites {
 		if site.Family == Waits {
 			s.waits[site.Node] = site
@@ -71,7 +70,9 @@ func findPasts(h *hasher, body *ast.BlockStmt, sites []Site) map[ast.Node]digest
 // A walker follows control through one function, or through one loop of it.
 type walker struct {
 	*survey
-	records  bool // it notes the pasts of sites
+	body     *ast.BlockStmt
+	deferred map[*ast.FuncLit]digest // see beforeDeferred
+	records  bool                    // it notes the pasts of sites
 	backward backwardJumps
 	targets  []*target
 	gotos    map[string][]past // those that have yet to reach their label
@@ -91,7 +92,7 @@ type backwardJumps struct {
 }
 
 func (s *survey) function(body *ast.BlockStmt, start digest) {
-	w := &walker{survey: s, records: true, backward: backwardJumps{labels: map[string]bool{}}, gotos: map[string][]past{}}
+	w := &walker{survey: s, body: body, records: true, backward: backwardJumps{labels: map[string]bool{}}, gotos: map[string][]past{}}
 	seen := map[string]bool{}
 	ast.Inspect(body, func(n ast.Node) bool {
 		switch n := n.(type) {
@@ -315,10 +316,7 @@ func (w *walker) step(p past, n ast.Node) past {
 	if n == nil {
 		return p
 	}
-	var deferred *ast.FuncLit
-	if stmt, ok := n.(*ast.DeferStmt); ok {
-		deferred, _ = ast.Unparen(stmt.Call.Fun).(*ast.FuncLit)
-	}
+	deferred := deferredBy(n)
 	after := p.then("step", w.text(n, among([]*ast.FuncLit{deferred})))
 	if w.records {
 		w.record(p, n, deferred)
@@ -330,7 +328,7 @@ func (w *walker) step(p past, n ast.Node) past {
 }
 
 // record notes the pasts of the sites in n, and walks its literals. A literal counts as a function
-// of its own that begins where it is made, but what is deferred may follow anything in the task.
+// of its own that begins where it is made, but what is deferred may follow anything in its function.
 func (w *walker) record(p past, n ast.Node, deferred *ast.FuncLit) {
 	var waits []Site
 	var literals []*ast.FuncLit
@@ -353,9 +351,6 @@ func (w *walker) record(p past, n ast.Node, deferred *ast.FuncLit) {
 		text := w.text(n, omitted)
 		for i, site := range waits {
 			w.pasts[site.Node] = p.then("wait"+strconv.Itoa(i), text).sum
-			if stmt, ok := n.(*ast.DeferStmt); ok && site.Node == stmt.Call {
-				w.pasts[site.Node] = mix("deferred", w.pasts[site.Node], w.whole)
-			}
 		}
 	}
 	if literals != nil {
@@ -363,9 +358,46 @@ func (w *walker) record(p past, n ast.Node, deferred *ast.FuncLit) {
 		for i, lit := range literals {
 			start := p.then("literal"+strconv.Itoa(i), outline).sum
 			if w.pasts[lit] = start; lit == deferred {
-				start = mix("deferred", start, w.whole)
+				start = mix("deferred", start, w.beforeDeferred(lit))
 			}
 			w.function(lit.Body, start)
 		}
 	}
+}
+
+// beforeDeferred hashes what can run before the body of lit, which is deferred here: the rest of its
+// function, but for the literals that were deferred earlier. Where it may be deferred twice, that is all of it.
+func (w *walker) beforeDeferred(lit *ast.FuncLit) digest {
+	if w.deferred == nil {
+		w.deferred = map[*ast.FuncLit]digest{nil: w.text(w.body, nil)}
+		var literals []*ast.FuncLit
+		ast.Inspect(w.body, func(n ast.Node) bool {
+			if other := deferredBy(n); other != nil {
+				literals, w.deferred[other] = append(literals, other), digest{}
+			}
+			_, isLiteral := n.(*ast.FuncLit)
+			return !isLiteral
+		})
+		sum := w.text(w.body, func(other *ast.FuncLit) bool {
+			_, isDeferred := w.deferred[other]
+			return isDeferred
+		})
+		for _, other := range slices.Backward(literals) {
+			w.deferred[other], sum = sum, mix("later", sum, w.literal(other))
+		}
+	}
+	if w.backward.last.IsValid() || slices.ContainsFunc(w.targets, func(t *target) bool { return t.isLoop }) {
+		return w.deferred[nil]
+	}
+	return w.deferred[lit]
+}
+
+// deferredBy returns the literal that n defers, or nil.
+func deferredBy(n ast.Node) *ast.FuncLit {
+	stmt, ok := n.(*ast.DeferStmt)
+	if !ok {
+		return nil
+	}
+	lit, _ := ast.Unparen(stmt.Call.Fun).(*ast.FuncLit)
+	return lit
 }

@@ -56,7 +56,7 @@ func (h *hasher) text(root ast.Node, omitted choice) digest {
 		case *ast.FuncLit:
 			ast.Inspect(n.Type, write)
 			if omitted == nil || !omitted(n) {
-				out = fmt.Appendf(out, "{%x}", h.body(n))
+				out = fmt.Appendf(out, "{%x}", h.literal(n))
 			}
 			return false
 		default:
@@ -68,7 +68,8 @@ func (h *hasher) text(root ast.Node, omitted choice) digest {
 	return sha256.Sum256(out)
 }
 
-func (h *hasher) body(lit *ast.FuncLit) digest {
+// literal hashes the body of lit.
+func (h *hasher) literal(lit *ast.FuncLit) digest {
 	sum, known := h.bodies[lit]
 	if !known {
 		sum = h.text(lit.Body, nil)

@@ -127,13 +127,17 @@ func (c *comparison) failureOf(p *Place, m resume.Match, why *resume.Mismatch) *
 
 func (c *comparison) comparePlace(t *Task, p *Place, restarts bool) {
 	saved := p.saved(t)
-	m, why := c.now.program.Match(saved, false)
+	match := c.now.program.Match
+	if p.Kind == resume.Exit {
+		match = c.now.program.MatchExit
+	}
+	m, why := match(saved, false)
 	failed := c.failureOf(p, m, why)
 	if failed == nil {
 		return
 	}
 	severity, outcome := diag.Error, "would not load"
-	if restarts && p.Kind != resume.Defer {
+	if restarts && p.Kind != resume.Defer && p.Kind != resume.Exit {
 		m, why := c.now.program.MatchDefers(saved, false)
 		if lost := c.failureOf(p, m, why); lost == nil {
 			severity, outcome = diag.Note, "would restart"
@@ -141,7 +145,7 @@ func (c *comparison) comparePlace(t *Task, p *Place, restarts bool) {
 			failed.why += "; nor can it restart, since " + lost.why
 		}
 	}
-	what := map[resume.Kind]string{resume.Start: "before its first step", resume.Closure: "as a closure", resume.Defer: "as the pending defer " + p.Text}[p.Kind]
+	what := map[resume.Kind]string{resume.Start: "before its first step", resume.Closure: "as a closure", resume.Exit: "while its defers wait", resume.Defer: "as the pending defer " + p.Text}[p.Kind]
 	pos, now := c.guess(saved)
 	c.report(severity, pos, fmt.Sprintf("%s %s (%s in the release) %s: %s", t.title(), cmp.Or(what, "at "+p.Text), p.Position, outcome, failed.why),
 		c.fixFor(t, p, failed.problem, now))

@@ -141,6 +141,20 @@ func added(co *coro.Co) {
 	//coro:resume rest
 	co.Yield()
 }`, []string{`removed at .* the pending defer func\(\) \{ say\("a"\) \}\(\) no longer exists\n.*//coro:resume cleanup was=`}},
+	{"defers that wait", `
+//coro:task
+func shut(co *coro.Co) { co.Yield() }
+//coro:task
+func edited(co *coro.Co) (n int) {
+	defer shut(co)
+	defer func() { co.Yield(); «n++¦say(&n)» }()
+	co.Yield()
+	return 1
+}
+//coro:task
+func calmed(co *coro.Co) {
+	defer func() { «co.Yield()¦say()» }()
+}`, []string{`calmed while its defers wait .* has begun or ceased to wait`, `calmed.func1 before its first step`, `calmed.func1 at co.Yield`}},
 	{"renames", `
 «¦//coro:was Sentry»
 type «Sentry¦Guard» struct{ «Path []int¦Route []int ` + "`coro:\"was=Path\"`" + `» }

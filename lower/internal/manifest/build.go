@@ -161,6 +161,11 @@ func (b *builder) addTasks(source Source, uses *uses) {
 				t.Places = append(t.Places, place)
 			}
 		}
+		if s.Cleans {
+			exit := t.place(&f, f.PlaceAt(len(f.States)))
+			exit.Position, exit.Listed = diag.Brief(s.Positions[0]), f.DeferList != ""
+			t.Places = append(t.Places, exit)
+		}
 		b.Tasks, b.frames, b.byFrame[&f] = append(b.Tasks, t), append(b.frames, &f), t
 	}
 }

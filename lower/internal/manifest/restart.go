@@ -19,6 +19,7 @@ import (
 	"golang.org/x/tools/go/ast/inspector"
 	"golang.org/x/tools/go/types/typeutil"
 
+	"github.com/corogen/corogen/internal/resume"
 	"github.com/corogen/corogen/lower/internal/catalog"
 	"github.com/corogen/corogen/lower/internal/intrinsic"
 	"github.com/corogen/corogen/lower/internal/task"
@@ -223,7 +224,7 @@ func (c *comparison) findRestarts() map[string]bool {
 		covered[t.key()] = true
 		canRestart[t] = !slices.ContainsFunc(t.Places, func(p Place) bool {
 			m, why := c.now.program.MatchRestart(p.saved(t))
-			return c.failureOf(&p, m, why) != nil
+			return p.Kind != resume.Exit && c.failureOf(&p, m, why) != nil
 		})
 		for _, user := range slices.Concat(t.Callers, t.Parents) {
 			dependants[user] = append(dependants[user], t)

@@ -73,7 +73,7 @@ func (p *program) frameTypeOf(t reflect.Type) *frameType {
 		}
 		ft.list, ft.lost = ft.slot(f.DeferList), ft.slot(f.ArgumentsLost)
 		for _, d := range f.Defers {
-			ft.flags = append(ft.flags, ft.slot(cmp.Or(d.Flag, frameOfDefer(&d))))
+			ft.flags = append(ft.flags, ft.slot(cmp.Or(d.Flag, d.Frame)))
 		}
 	}
 	return cached(&p.frames, t, func() *frameType { return ft })
@@ -155,7 +155,7 @@ func (ft *frameType) newCallAt(p address, state int) *callAt {
 	for _, i := range place.Pending {
 		if ft.flags[i].isSet(p) {
 			pending := ft.newCall(&f.Defers[i], "", "")
-			if name := frameOfDefer(&f.Defers[i]); name != "" {
+			if name := f.Defers[i].Frame; name != "" {
 				call := ft.plainField(frameField, name)
 				pending.addField(call, call.shape.wire)
 			}
@@ -322,5 +322,3 @@ func (ft *frameType) problem() *classify.Problem {
 	}
 	return class.Problem
 }
-
-func frameOfDefer(*resume.Place) string { return "" }

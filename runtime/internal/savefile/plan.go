@@ -179,7 +179,7 @@ func (d *decoder) deferDestinations(ft *frameType, call *wire.Type, m resume.Def
 	if err != nil {
 		return nil, err
 	}
-	if name := frameOfDefer(&ft.frame.Defers[m.Index]); name != "" {
+	if name := ft.frame.Defers[m.Index].Frame; name != "" {
 		return all, d.plainDestination(ft, call, all, frameField, name)
 	}
 	if slices.ContainsFunc(call.Fields, func(f wire.Field) bool { return f.Type.Kind == wire.Calls }) {
