@@ -24,6 +24,7 @@ import (
 	"github.com/corogen/corogen/lower/internal/compile"
 	"github.com/corogen/corogen/lower/internal/diag"
 	"github.com/corogen/corogen/lower/internal/load"
+	"github.com/corogen/corogen/lower/internal/manifest"
 	"github.com/corogen/corogen/lower/internal/report"
 )
 
@@ -40,6 +41,8 @@ type Config struct {
 	Strict bool
 	// Frames asks for [Result.Frames].
 	Frames bool
+	// Saves asks for [Result.Saves].
+	Saves bool
 }
 
 // Archs returns the values that [Config.Arch] may have, sorted.
@@ -54,6 +57,8 @@ type Result struct {
 	Diagnostics []Diagnostic
 	// Frames describes the tasks that were lowered, by package and position.
 	Frames []Frame
+	// Saves is what save files can hold. It is nil unless it was asked for, or if the Result has [Result.Failed].
+	Saves *Saves
 	// Dirs are the user's directories on which the Result depends, sorted.
 	Dirs []string
 }
@@ -82,7 +87,7 @@ func Packages(ctx context.Context, cfg Config, patterns ...string) (*Result, err
 	if err != nil {
 		return nil, err
 	}
-	compiled := compileAll(program.Packages, cfg.Frames)
+	compiled, sources := compileAll(program.Packages, cfg.Frames)
 	diagnostics := slices.Concat(program.Diagnostics, compiled.Diagnostics)
 	for i, d := range diagnostics {
 		if cfg.Strict && d.Severity == diag.Note {
@@ -100,12 +105,16 @@ func Packages(ctx context.Context, cfg Config, patterns ...string) (*Result, err
 	}
 	if !r.Failed() {
 		r.Changes = changes(program, compiled.Files)
+		if cfg.Saves {
+			r.Saves = &Saves{sources}
+		}
 	}
 	return r, nil
 }
 
 // compileAll compiles the packages and joins their results. With describe, those include the frames.
-func compileAll(packages []*load.Package, describe bool) compile.Result {
+// It also returns each package with its catalog.
+func compileAll(packages []*load.Package, describe bool) (_ compile.Result, sources []manifest.Source) {
 	compiled := make([]compile.Result, len(packages))
 	inParallel(packages, func(i int, p *load.Package) {
 		var sizes types.Sizes
@@ -117,14 +126,15 @@ func compileAll(packages []*load.Package, describe bool) compile.Result {
 		compiled[i] = c
 	})
 	all := compile.Result{Files: make(map[string][]byte)}
-	for _, c := range compiled {
+	for i, c := range compiled {
+		sources = append(sources, manifest.Source{Package: &packages[i].Package, Catalog: c.Catalog})
 		all.Diagnostics, all.Frames = append(all.Diagnostics, c.Diagnostics...), append(all.Frames, c.Frames...)
 		maps.Copy(all.Files, c.Files)
 	}
 	slices.SortStableFunc(all.Frames, func(a, b report.Frame) int {
 		return cmp.Or(cmp.Compare(a.Package, b.Package), cmp.Compare(a.Pos.Filename, b.Pos.Filename), cmp.Compare(a.Pos.Offset, b.Pos.Offset))
 	})
-	return all
+	return all, sources
 }
 
 // verifyAll type-checks the compiled files in each of the packages. If they pass, it

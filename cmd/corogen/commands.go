@@ -96,6 +96,7 @@ corogen graph -format dot Guard.Patrol | dot -Tsvg >patrol.svg`,
 		flags: []string{"format", "tags"},
 		run:   (*invocation).graph,
 	},
+	stateCommand,
 	{
 		name:     "version",
 		summary:  "print the version",
@@ -121,6 +122,7 @@ func (c *command) flagSet(inv *invocation) *flag.FlagSet {
 	all := flag.NewFlagSet("", flag.ContinueOnError)
 	all.BoolVar(&inv.config.Strict, "strict", false, "make every note about a fiber an error")
 	all.BoolVar(&inv.json, "json", false, "print one JSON array")
+	all.StringVar(&inv.against, "against", "", "check against `FILE`, which an earlier release printed")
 	all.Func("tags", "build tags `T`, separated by commas", func(list string) error {
 		inv.config.Tags = strings.Fields(strings.ReplaceAll(list, ",", " "))
 		return nil
@@ -155,9 +157,14 @@ func (c *command) printHelp(w io.Writer, flags *flag.FlagSet) {
 	if len(c.flags) > 0 {
 		fmt.Fprint(w, "\nFlags:\n")
 	}
+	width := 10
+	for _, name := range c.flags {
+		value, _ := flag.UnquoteUsage(flags.Lookup(name))
+		width = max(width, len("-"+name+" "+value))
+	}
 	for _, name := range c.flags {
 		value, usage := flag.UnquoteUsage(flags.Lookup(name))
-		fmt.Fprintf(w, "  %-10s  %s\n", "-"+name+" "+value, usage)
+		fmt.Fprintf(w, "  %-*s  %s\n", width, "-"+name+" "+value, usage)
 	}
 	fmt.Fprint(w, "\nExamples:\n")
 	for example := range strings.SplitSeq(c.examples, "\n") {

@@ -21,10 +21,11 @@ import (
 type invocation struct {
 	stdout, stderr io.Writer
 
-	args   []string
-	config lower.Config
-	json   bool
-	format string
+	args    []string
+	config  lower.Config
+	json    bool
+	format  string
+	against string
 
 	buildFlags []string // for go build, in corogen run
 }

@@ -8,6 +8,7 @@
 //	corogen run [-strict] [build flags] [package] [arguments]
 //	corogen frames [-json] [-arch A] [-tags T] [packages]
 //	corogen graph [-format mermaid|dot] [-tags T] TASK [package]
+//	corogen state [-against FILE] [-tags T] [packages]
 //	corogen version
 //
 // Run a command with -h for its flags and examples. It is also a tool for go vet -vettool.
@@ -18,8 +19,9 @@
 // that result. Plain corogen applies the changes (internal/commit), check prints them as
 // a diff, frames and graph print the reports (internal/view), and watch applies the
 // changes after each save (internal/watch). Run is watch that then builds the game and
-// replaces the one that is running (internal/reload). A result with an error has no
-// changes, so a command that fails leaves the generated files as they were.
+// replaces the one that is running (internal/reload). State prints what save files can
+// hold, or compares that with a release's. A result with an error has no changes, so a
+// command that fails leaves the generated files as they were.
 package main
 
 import (

@@ -154,7 +154,7 @@ func edited(co *coro.Co) (n int) {
 //coro:task
 func calmed(co *coro.Co) {
 	defer func() { «co.Yield()¦say()» }()
-}`, []string{`calmed while its defers wait .* has begun or ceased to wait`, `calmed.func1 before its first step`, `calmed.func1 at co.Yield`}},
+}`, []string{`calmed while its defers wait .* pending defer func`, `calmed.func1 before its first step`, `calmed.func1 at co.Yield`}},
 	{"renames", `
 «¦//coro:was Sentry»
 type «Sentry¦Guard» struct{ «Path []int¦Route []int ` + "`coro:\"was=Path\"`" + `» }
