@@ -1,7 +1,7 @@
 package abi
 
 import (
-	"github.com/corogen/corogen/internal/resume"
+	"github.com/corogen/corogen/runtime/abi/resume"
 	"github.com/corogen/corogen/runtime/internal/catalog"
 )
 

@@ -24,13 +24,13 @@ import (
 	"go/types"
 	"slices"
 
-	"github.com/corogen/corogen/internal/resume"
 	"github.com/corogen/corogen/lower/internal/check"
 	"github.com/corogen/corogen/lower/internal/diag"
 	"github.com/corogen/corogen/lower/internal/frame"
 	"github.com/corogen/corogen/lower/internal/ir"
 	"github.com/corogen/corogen/lower/internal/task"
 	"github.com/corogen/corogen/lower/internal/typed"
+	"github.com/corogen/corogen/runtime/abi/resume"
 )
 
 // A Package is the description of one package.

@@ -10,11 +10,11 @@ import (
 
 	"golang.org/x/tools/container/intsets"
 
-	"github.com/corogen/corogen/internal/resume"
 	"github.com/corogen/corogen/lower/internal/check"
 	"github.com/corogen/corogen/lower/internal/frame"
 	"github.com/corogen/corogen/lower/internal/ir"
 	"github.com/corogen/corogen/lower/internal/task"
+	"github.com/corogen/corogen/runtime/abi/resume"
 )
 
 // A taskDescriber describes the structs of one task.

@@ -13,10 +13,10 @@ import (
 
 	"golang.org/x/tools/go/types/typeutil"
 
-	"github.com/corogen/corogen/internal/resume"
 	"github.com/corogen/corogen/lower/internal/check"
 	"github.com/corogen/corogen/lower/internal/fingerprint"
 	"github.com/corogen/corogen/lower/internal/intrinsic"
+	"github.com/corogen/corogen/runtime/abi/resume"
 )
 
 type site struct {

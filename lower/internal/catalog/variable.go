@@ -17,10 +17,10 @@ import (
 	"go/types"
 	"slices"
 
-	"github.com/corogen/corogen/internal/resume"
 	"github.com/corogen/corogen/lower/internal/check"
 	"github.com/corogen/corogen/lower/internal/fingerprint"
 	"github.com/corogen/corogen/lower/internal/ir"
+	"github.com/corogen/corogen/runtime/abi/resume"
 )
 
 // A variableName is a name as it is, and as it was before the renames that it mentions.

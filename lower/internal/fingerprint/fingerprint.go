@@ -34,7 +34,7 @@ import (
 	"reflect"
 	"strconv"
 
-	"github.com/corogen/corogen/internal/resume"
+	"github.com/corogen/corogen/runtime/abi/resume"
 )
 
 // A Family is a set of sites that could be mistaken for each other.

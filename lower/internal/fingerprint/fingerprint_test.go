@@ -13,7 +13,7 @@ import (
 
 	"golang.org/x/tools/go/cfg"
 
-	"github.com/corogen/corogen/internal/resume"
+	"github.com/corogen/corogen/runtime/abi/resume"
 )
 
 const prelude = `package p

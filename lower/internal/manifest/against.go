@@ -8,10 +8,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/corogen/corogen/internal/resume"
 	"github.com/corogen/corogen/lower/internal/diag"
 	"github.com/corogen/corogen/lower/internal/names"
 	"github.com/corogen/corogen/lower/internal/task"
+	"github.com/corogen/corogen/runtime/abi/resume"
 )
 
 type comparison struct {

@@ -7,11 +7,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/corogen/corogen/internal/resume"
 	"github.com/corogen/corogen/lower/internal/catalog"
 	"github.com/corogen/corogen/lower/internal/check"
 	"github.com/corogen/corogen/lower/internal/diag"
 	"github.com/corogen/corogen/lower/internal/typed"
+	"github.com/corogen/corogen/runtime/abi/resume"
 )
 
 // A Source is one package as it was compiled. A package may come several times, once for each build.

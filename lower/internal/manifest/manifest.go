@@ -22,7 +22,7 @@ import (
 	"go/token"
 	"slices"
 
-	"github.com/corogen/corogen/internal/resume"
+	"github.com/corogen/corogen/runtime/abi/resume"
 )
 
 // The header of the JSON. Version rises when a reader of the one before would misread it.

@@ -19,11 +19,11 @@ import (
 	"golang.org/x/tools/go/ast/inspector"
 	"golang.org/x/tools/go/types/typeutil"
 
-	"github.com/corogen/corogen/internal/resume"
 	"github.com/corogen/corogen/lower/internal/catalog"
 	"github.com/corogen/corogen/lower/internal/intrinsic"
 	"github.com/corogen/corogen/lower/internal/task"
 	"github.com/corogen/corogen/lower/internal/typing"
+	"github.com/corogen/corogen/runtime/abi/resume"
 )
 
 // A use is all the ways in which one task or literal is run.

@@ -31,7 +31,7 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/corogen/corogen/internal/resume"
+	"github.com/corogen/corogen/runtime/abi/resume"
 )
 
 // A registration is one generated file's call of Register.

@@ -5,7 +5,7 @@ import (
 	"reflect"
 	"strings"
 
-	"github.com/corogen/corogen/internal/resume"
+	"github.com/corogen/corogen/runtime/abi/resume"
 )
 
 // An Index answers questions about the packages that have opted in.

@@ -4,7 +4,7 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/corogen/corogen/internal/resume"
+	"github.com/corogen/corogen/runtime/abi/resume"
 	"github.com/corogen/corogen/runtime/internal/classify"
 	"github.com/corogen/corogen/runtime/internal/memory"
 	"github.com/corogen/corogen/runtime/internal/trace"

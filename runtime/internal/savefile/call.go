@@ -9,7 +9,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/corogen/corogen/internal/resume"
+	"github.com/corogen/corogen/runtime/abi/resume"
 	"github.com/corogen/corogen/runtime/internal/classify"
 	"github.com/corogen/corogen/runtime/internal/engine"
 	"github.com/corogen/corogen/runtime/internal/memory"

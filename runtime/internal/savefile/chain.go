@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/corogen/corogen/internal/resume"
+	"github.com/corogen/corogen/runtime/abi/resume"
 	"github.com/corogen/corogen/runtime/internal/engine"
 	"github.com/corogen/corogen/runtime/internal/memory"
 	"github.com/corogen/corogen/runtime/internal/savefile/wire"

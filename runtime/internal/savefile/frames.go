@@ -10,7 +10,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/corogen/corogen/internal/resume"
+	"github.com/corogen/corogen/runtime/abi/resume"
 	"github.com/corogen/corogen/runtime/coro"
 	"github.com/corogen/corogen/runtime/internal/classify"
 	"github.com/corogen/corogen/runtime/internal/engine"

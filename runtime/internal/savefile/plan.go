@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/corogen/corogen/internal/resume"
+	"github.com/corogen/corogen/runtime/abi/resume"
 	"github.com/corogen/corogen/runtime/internal/catalog"
 	"github.com/corogen/corogen/runtime/internal/savefile/wire"
 )

@@ -1,6 +1,7 @@
 // Package resume decides where a call that one version of a program saved goes on in another.
 // The compiler fills in its types, generated code carries them, and both Unmarshal and
-// corogen state ask [Program.Match], so the command and the game always agree.
+// corogen state ask [Program.Match], so the command and the game always agree. Like package abi,
+// it is not for people: only the fields of the types that abi declares are frozen.
 //
 // # Places
 //
