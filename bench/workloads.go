@@ -1,6 +1,7 @@
 package main
 
 import (
+	"slices"
 	"time"
 
 	"github.com/corogen/corogen/bench/internal/measure"
@@ -41,6 +42,8 @@ var workloads = []workload{
 	{"resume-10k", ticking(scene.Resume, 10_000, 3), row("Resume among 10,000", "ns/resume", besidePull, besideCPP, allocations)},
 	{"call-at-once", []measure.Trial{{Kind: scene.CallAtOnce, N: 100, Warm: 3, Ops: 100 * scene.CallsPerTick}}, row("Call that ends at once", "ns/call", besideCPP)},
 	{"call-suspending", ticking(scene.CallSuspending, 1000, 3), row("Call that suspends once", "ns/call", besideCPP)},
+	{"range", slices.Concat(ticking(scene.RangeSlice, 1000, 20), ticking(scene.RangeValues, 1000, 20), ticking(scene.RangeIterator, 1000, 20)),
+		series("ns/step", "÷ over a slice", "Range over a slice", "Range over slices.Values", "Range over an own iterator")},
 	{"start", ticking(scene.Start, 1000, 10), row("Start to end", "ns/coroutine", besidePull, allocations)},
 	{"depth", []measure.Trial{
 		{Kind: scene.Depth, N: 0, Warm: 3, Ops: scene.DepthCount},
@@ -96,10 +99,17 @@ func row(name, unit string, details ...detail) rowsFunc {
 }
 
 // pair gives corogen's time in the second trial as a multiple of that in the first.
-func pair(first, second, unit, what string) rowsFunc {
-	return func(_ measure.Bench, t []measure.Timing) ([]report.Row, error) {
-		rows := []report.Row{{Name: first, Unit: unit, Figures: t[0].Nanos}, {Name: second, Unit: unit, Figures: t[1].Nanos}}
-		rows[1].Add(what, t[1].Nanos[scene.Corogen]/t[0].Nanos[scene.Corogen])
+func pair(first, second, unit, what string) rowsFunc { return series(unit, what, first, second) }
+
+// series is pair for any number of trials, each of which is compared with the first.
+func series(unit, what string, names ...string) rowsFunc {
+	return func(_ measure.Bench, t []measure.Timing) (rows []report.Row, _ error) {
+		for i, name := range names {
+			rows = append(rows, report.Row{Name: name, Unit: unit, Figures: t[i].Nanos})
+			if i > 0 {
+				rows[i].Add(what, t[i].Nanos[scene.Corogen]/t[0].Nanos[scene.Corogen])
+			}
+		}
 		return rows, nil
 	}
 }

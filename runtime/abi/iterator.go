@@ -18,6 +18,9 @@ func PairOf[K, V any](key K, value V) Pair[K, V] { return Pair[K, V]{key, value}
 // learns from More what yield has returned.
 func NewIterator[T any](f GenFrame[T]) *Gen[T] { return generator.NewIterator(f) }
 
+// NewLeafIterator is NewIterator for a frame that has no defers and calls no frame.
+func NewLeafIterator[T any](f GenFrame[T]) *Gen[T] { return generator.NewLeafIterator(f) }
+
 // BorrowSeq returns the Gen that runs seq on a real stack. The Co is nil in a generator's
 // frame, and loop describes the range for the panic under NoFibers.
 func BorrowSeq[T any, Y ~func(T) bool](c *Co, seq func(Y), loop string) *Gen[T] {

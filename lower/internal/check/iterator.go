@@ -27,6 +27,7 @@ import (
 	"github.com/corogen/corogen/lower/internal/iterator"
 	"github.com/corogen/corogen/lower/internal/report"
 	"github.com/corogen/corogen/lower/internal/task"
+	"github.com/corogen/corogen/lower/internal/typed"
 	"github.com/corogen/corogen/lower/internal/typing"
 )
 
@@ -54,6 +55,7 @@ type iteratorUse struct {
 
 	constraint  string
 	test, isCgo bool
+	only        *typed.File // is set if it shares with no other
 }
 
 // Iterators returns those that can be lowered, as far as this package can tell.
@@ -64,7 +66,10 @@ func (p *Package) Iterators() []*Task {
 // iteratorOf returns fn as an iterator for t. It is checked later, since it may be recursive.
 func (t *Task) iteratorOf(fn *types.Func, returned bool, yield int) *Task {
 	all := t.pkg.iterators
-	use := iteratorUse{fn, returned, yield, t.File.Constraint, t.File.IsTest(), t.File.Cgo}
+	use := iteratorUse{fn: fn, returned: returned, yield: yield, constraint: t.File.Constraint, test: t.File.IsTest(), isCgo: t.File.Cgo}
+	if fn.Pkg().Path() == "command-line-arguments" {
+		use.only = t.File // files that are named one by one may be separate programs
+	}
 	it := all.byUse[use]
 	if it == nil {
 		it = t.newIterator(use)

@@ -88,13 +88,16 @@ func (f *file) iteratorConstructor() {
 	if sig := t.Func.Signature(); sig.Variadic() {
 		params.List[len(inputs)-1].Type = f.speller().Parameter(sig, sig.Params().Len()-1)
 	}
-	name := f.iteratorConstructorName(t.Task)
+	name, start := f.iteratorConstructorName(t.Task), "NewIterator"
+	if l.LeafIterator {
+		start = "NewLeafIterator"
+	}
 	decl := &dst.FuncDecl{Name: f.generated(name), Type: funcType(params, star(f.abi("Gen", f.typ(l.Yields))))}
 	decl.Type.TypeParams = f.typeParams(t.TypeParams)
 	decl.Body = block(slices.Concat(
 		[]dst.Stmt{define(f.ident(made), call(f.abi("New", f.frameType(l.Func, t.OwnTypeArgs()))))},
 		f.fillFrame(made, l, inputs),
-		[]dst.Stmt{returns(call(f.abi("NewIterator", f.typ(l.Yields)), f.ident(made)))},
+		[]dst.Stmt{returns(call(f.abi(start, f.typ(l.Yields)), f.ident(made)))},
 	)...)
 	f.declare(fmt.Sprintf("%s starts %s for a loop that suspends.", name, t.Name), decl)
 }

@@ -69,6 +69,8 @@ type Layout struct {
 	Guards bool
 	// Leaf reports a generator that has no defers and calls no frame.
 	Leaf bool
+	// LeafIterator reports the same of an iterator. It is no Leaf, since only its loop can resume it.
+	LeafIterator bool
 	// Inert reports a Leaf that is small and has no pointers. Its generator need not drop it
 	// at the end, and without that call Resume needs no stack frame.
 	Inert bool
@@ -179,7 +181,7 @@ type analysis struct {
 
 func (a *analysis) numberStates() {
 	a.States = []*State{{Block: a.Blocks[0]}}
-	a.Leaf = a.Yields != nil && a.Recovered == nil && !a.Task.Iterator
+	a.Leaf = a.Yields != nil && a.Recovered == nil
 	for _, b := range a.Blocks {
 		if s, ok := b.End.(*ir.Suspend); ok {
 			a.stateOf[s] = &State{Number: len(a.States), Suspend: s, Block: s.Resume}
@@ -189,4 +191,7 @@ func (a *analysis) numberStates() {
 		}
 	}
 	a.FinalState = len(a.States)
+	if a.Task.Iterator {
+		a.Leaf, a.LeafIterator = false, a.Leaf
+	}
 }

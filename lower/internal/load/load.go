@@ -79,14 +79,15 @@ type Program struct {
 	// Dirs are the user's directories in which a change may change the outcome, sorted.
 	Dirs []string
 
-	dirs []*directory
+	dirs     []*directory
+	included map[*source.File]bool
 }
 
 // OutOfStep refuses to leave an earlier output as it is while one that it relies on changes
-// or goes. outputs holds all that was generated, by path.
+// or goes, or while an iterator that it copies has changed. outputs holds all that was generated, by path.
 func (p *Program) OutOfStep(outputs map[string][]byte) (refusals []diag.Diagnostic) {
 	for _, dir := range p.dirs {
-		refusals = append(refusals, verify.InStep(dir.Dir, outputs)...)
+		refusals = append(refusals, verify.InStep(dir.Dir, outputs, p.included)...)
 	}
 	return refusals
 }
@@ -293,7 +294,7 @@ func (l *loader) loadEach(wanted targetDirs) error {
 // finish adds to the program what is on disk, and where to watch for changes.
 func (l *loader) finish() *Program {
 	p := &l.program
-	p.Existing, p.dirs = make(map[string][]byte), l.sortedDirs()
+	p.Existing, p.dirs, p.included = make(map[string][]byte), l.sortedDirs(), l.included
 	for _, dir := range p.dirs {
 		p.Dirs = append(p.Dirs, dir.Path)
 		for _, output := range dir.Outputs {

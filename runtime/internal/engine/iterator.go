@@ -18,4 +18,4 @@ func AllowStack(c *Co, loop string) (sameThread bool) {
 }
 
 // RethrowInStep raises in the running frame a panic that began on such a stack.
-func RethrowInStep(c *Co, p *unwind.Panic) { c.s.Rethrow(p) }
+func RethrowInStep(c *Co, p *unwind.Panic) { c.s.Rethrow(p.Continued()) }

@@ -16,8 +16,9 @@ type chain[T any] struct {
 	running        bool // a frame or its defers are on the native stack
 	closeRequested bool
 
-	pooled  bool // it is an iterator's, and its loop recycles it
-	stopped bool // its loop has been left, and it is running to its end
+	pooled   bool // it is an iterator's, and its loop recycles it
+	bypassed bool // Next goes straight to its one frame, and it serves only to end that
+	stopped  bool // its loop has been left, and it is running to its end
 }
 
 type call[T any] struct {

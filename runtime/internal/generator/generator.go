@@ -79,7 +79,7 @@ func (y *Gen[T]) Next() (v T, ok bool) {
 
 // Return ends the running frame.
 func (y *Gen[T]) Return() (zero T, ok bool) {
-	if y.chain == nil {
+	if y.chain == nil || y.chain.bypassed {
 		y.step = exhausted[T]{}
 	}
 	return zero, false

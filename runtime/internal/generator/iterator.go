@@ -13,14 +13,26 @@ import (
 	"github.com/corogen/corogen/runtime/internal/unwind"
 )
 
-// maxKeptCallers is the depth of recursion up to which a recycled chain keeps its room.
-const maxKeptCallers = 256
+// A recycled chain keeps its room for callers, unless that has grown past the maximum. All
+// begin with some, since it may be long before a given chain first serves an iterator that calls.
+const minCallers, maxCallers = 4, 256
 
 // NewIterator returns the generator for the frame of an iterator. Its loop must end with Stop or Abandon.
 func NewIterator[T any](f Frame[T]) *Gen[T] {
 	c := pool.Get[chain[T]]()
+	if c.callers == nil {
+		c.callers = make([]call[T], 0, minCallers)
+	}
 	c.gen, c.top, c.pooled = Gen[T]{step: c, chain: c}, call[T]{f, ownedByChain}, true
 	return &c.gen
+}
+
+// NewLeafIterator is NewIterator for a frame with no defers and no calls. If such a frame
+// panics there is nothing to unwind, so its steps need no chain around them.
+func NewLeafIterator[T any](f Frame[T]) *Gen[T] {
+	y := NewIterator(f)
+	y.step, y.chain.bypassed = f, true
+	return y
 }
 
 // Borrow is NewIterator for a function that runs on a real stack. c is the Co of the loop's
@@ -45,6 +57,9 @@ func (y *Gen[T]) Stop() {
 	c := y.chain
 	if c == nil {
 		return
+	}
+	if _, returned := y.step.(exhausted[T]); returned && c.bypassed {
+		c.pop(false)
 	}
 	if c.top.frame != nil {
 		c.finish(nil)
@@ -100,7 +115,7 @@ func (c *chain[T]) recycle() {
 		return // it was loaded from a file, which cannot promise that only this loop has it
 	}
 	callers := c.callers
-	if cap(callers) > maxKeptCallers {
+	if cap(callers) > maxCallers {
 		callers = nil
 	}
 	*c = chain[T]{callers: callers}

@@ -45,6 +45,7 @@ type Panic struct {
 	coroutine string      // the name of the first named one that it ended
 	origin    trace.Stack // where it was first raised
 	passed    trace.Trace // the frames and fibers that it has reached
+	beside    trace.Stack // the stack of an iterator that origin's innermost call was waiting for
 	omitted   int         // calls that passed leaves out
 
 	// task is the lines of the task that panicked. That task's frame knows only where
@@ -70,6 +71,14 @@ func CaptureGoroutine(v any) *Panic {
 	p := Capture(v)
 	p.PassStack(p.origin)
 	return p
+}
+
+// Continued describes p, which has ended a stack that the calling goroutine had entered, as
+// if the calls of that stack had been made from here.
+func (p *Panic) Continued() *Panic {
+	here := Capture(p.value)
+	here.beside = p.origin
+	return here
 }
 
 // Recapture returns p if the recovered v is p raised again, and else Capture(v). p may be nil.

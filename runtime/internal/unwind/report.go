@@ -22,7 +22,7 @@ func Describe(p *Panic) Report {
 	if p.fromFiber {
 		return r
 	}
-	inner := trace.UserCalls(p.origin)
+	inner := append(trace.UserCalls(p.beside), trace.UserCalls(p.origin)...)
 	if len(r.Calls) > 0 {
 		// The innermost task is in both lists. The stack has its true line.
 		top := &r.Calls[0]

@@ -5,17 +5,22 @@ import (
 	"go/ast"
 	"go/token"
 	"path/filepath"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/corogen/corogen/lower/internal/diag"
 	"github.com/corogen/corogen/lower/internal/load/source"
 	"github.com/corogen/corogen/lower/internal/task"
+	"github.com/corogen/corogen/runtime/abi/fingerprint"
 )
 
 // InStep refuses to leave an earlier output of dir as it is while one that it relies on
-// changes or goes. outputs holds all that was generated, by path.
-func InStep(dir *source.Dir, outputs map[string][]byte) (refusals []diag.Diagnostic) {
+// changes or goes, or if it copies an iterator that has changed in one of the included
+// files. outputs holds all that was generated, by path.
+func InStep(dir *source.Dir, outputs map[string][]byte, included map[*source.File]bool) (refusals []diag.Diagnostic) {
 	var untouched []*source.File
 	changed := dir.Orphans()
 	for _, output := range dir.Outputs {
@@ -34,8 +39,31 @@ func InStep(dir *source.Dir, outputs map[string][]byte) (refusals []diag.Diagnos
 					WithFix("generate the two together, by naming their package or both of their sources"))
 			}
 		}
+		for _, src := range dir.Sources {
+			if included[src] && src.Path != output.SourcePath() && copiesEarlier(output, src) {
+				refusals = append(refusals, diag.Errorf(token.Position{Filename: output.SourcePath(), Line: 1, Column: 1},
+					"%s holds an iterator of %s, which has changed", filepath.Base(output.Path), filepath.Base(src.Path)).
+					WithFix("generate the two together, by naming their package or both of their sources"))
+			}
+		}
 	}
 	return refusals
+}
+
+// stamp matches the file and the fingerprint in a call of abi.Stamp.
+var stamp = regexp.MustCompile(`(?m)^var _ = \w+\.Stamp\("[^"]*", (".*"), (0x[0-9a-f]{8})\)`)
+
+// copiesEarlier reports whether output was made from a declaration that src no longer has.
+func copiesEarlier(output, src *source.File) bool {
+	current := sync.OnceValue(func() []fingerprint.Declaration { return fingerprint.Of(src.Text) })
+	for _, match := range stamp.FindAllSubmatch(output.Text, -1) {
+		sum, _ := strconv.ParseUint(string(match[2]), 0, 32) // the pattern admits only such numbers
+		if string(match[1]) == strconv.Quote(filepath.Base(src.Path)) &&
+			!slices.ContainsFunc(current(), func(d fingerprint.Declaration) bool { return d.Sum == uint32(sum) }) {
+			return true
+		}
+	}
+	return false
 }
 
 // reliesOn reports whether one output mentions a frame or a plain copy that another declares.

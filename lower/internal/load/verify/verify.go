@@ -9,6 +9,7 @@
 // frame that walk_coro.go declares, and fills in its fields by name. Were only walk_coro.go
 // written again, two arguments might change places. A package is generated whole to prevent
 // that, and where it cannot be, [InStep] refuses to change an output on which another relies.
+// It also refuses to pass over one whose copy of an iterator in another file is out of date.
 //
 // # Invariants
 //
