@@ -13,8 +13,6 @@ import (
 
 const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
-var _ = abi.Stamp("town.live", "scripts_test.go", 0xd227c5f3) // says on stderr if the task has changed since
-
 // liveTask returns a task that calls live when it is started or awaited.
 func (w *town) liveTask(id int) coro.Task {
 	if abi.Fibers {
@@ -75,10 +73,8 @@ func /*line scripts_test.go:78*/ (f *townLiveFrame) Resume(co *abi.Co) abi.Statu
 				}
 				continue
 			case 4:
-//line scripts_test.go:97
-				w.sleeper = coroutine.Waker()
 				f.state = 6
-//line scripts_test.go:98
+//line scripts_test.go:97
 				if status := abi.Await(co, coro.TimeoutTask(frame, w.news.WaitTask())); status != abi.Done {
 					return status
 				}
@@ -88,12 +84,14 @@ func /*line scripts_test.go:78*/ (f *townLiveFrame) Resume(co *abi.Co) abi.Statu
 				continue
 			case 6:
 				f.state = 8
-//line scripts_test.go:102
+//line scripts_test.go:101
 				if status := abi.Await(co, coro.TimeoutTask(9*frame, w.napTask())); status != abi.Done {
 					return status
 				}
 				continue
 			case 9:
+//line scripts_test.go:103
+				w.sleeper = coroutine.Waker() // which is never used
 				f.gather.w, f.gather.state, f.state = w, 0, 9
 				continue
 			default:
@@ -128,12 +126,13 @@ func /*line scripts_test.go:78*/ (f *townLiveFrame) Resume(co *abi.Co) abi.Statu
 			abi.Discard(co)
 			f.state = 2
 		case 7: // in w.descend(co, 20)
+//line scripts_test.go:99
 			if status := f.descend.Resume(co); status != abi.Done {
 				return status
 			}
 			f.state = 0
 			value2 := f.descend.depthOrResult
-//line scripts_test.go:100
+//line scripts_test.go:99
 			f.w.note(value2)
 			f.state = 2
 		case 8: // after coro.Timeout(co, 9*frame, w.napTask())
@@ -152,7 +151,7 @@ func /*line scripts_test.go:78*/ (f *townLiveFrame) Resume(co *abi.Co) abi.Statu
 			f.state = 13
 		}
 	}
-} /*line scripts_coro_test.go:155:1*/
+} /*line scripts_coro_test.go:154:1*/
 
 var townLiveTable = abi.Table{Task: "town.live", File: "scripts_test.go", Line: 78, Span: 32, Waits: []abi.Wait{
 	{Line: 4, Call: "coro.Timeout(co, 5*frame, w.bell.WaitTask())"},
@@ -160,9 +159,9 @@ var townLiveTable = abi.Table{Task: "town.live", File: "scripts_test.go", Line: 
 	{Line: 10, Call: "coro.Race(co, w.post.SendTask(id), w.errandTask(id), w.well…"},
 	{Line: 12, Call: "coro.Timeout(co, 3*frame, w.post.RecvTask())"},
 	{Line: 17, Call: "child.Wait(co)"},
-	{Line: 20, Call: "coro.Timeout(co, frame, w.news.WaitTask())"},
-	{Line: 22, Call: "w.descend(co, 20)", Child: 1},
-	{Line: 24, Call: "coro.Timeout(co, 9*frame, w.napTask())"},
+	{Line: 19, Call: "coro.Timeout(co, frame, w.news.WaitTask())"},
+	{Line: 21, Call: "w.descend(co, 20)", Child: 1},
+	{Line: 23, Call: "coro.Timeout(co, 9*frame, w.napTask())"},
 	{Line: 26, Call: "w.gather(co)", Child: 2},
 	{Line: 28, Call: "co.Sleep(time.Duration(w.random.IntN(10)) * frame)"},
 }}
@@ -182,20 +181,18 @@ var townLiveInfo = abi.FrameInfo{
 	},
 	States: []abi.Place{
 		{Kind: "start", Live: []int{0, 1}},
-		{Kind: "call", Text: "coro.Timeout(co, 5*frame, w.bell.WaitTask())", Callee: "github.com/corogen/corogen/runtime/coro.Timeout", Prints: "fe4ff4c50dc7.5ac3b24f8331.27b294e00113.9ad4ee2d08c0", Live: []int{0, 1}},
-		{Kind: "ticks", Text: "co.WaitTicks(3)", Prints: "49d419f7e7c1.2dca0c4eb781.2809124a0c97.b2610438f435", Live: []int{0, 1}},
-		{Kind: "call", Text: "coro.Race(co, w.post.SendTask(id), w.errandTask(id), w.well…", Callee: "github.com/corogen/corogen/runtime/coro.Race", Prints: "7f07753a48b9.b9fd3852d0b4.ae724bf3745e.c3374d62e135", Live: []int{0, 1}},
-		{Kind: "call", Text: "coro.Timeout(co, 3*frame, w.post.RecvTask())", Callee: "github.com/corogen/corogen/runtime/coro.Timeout", Prints: "cd4ff9f3950b.609f004f5974.9e594f9b5d66.5954572ef607", Live: []int{0, 1}},
-		{Kind: "call", Text: "child.Wait(co)", Callee: "github.com/corogen/corogen/runtime/coro.Handle.Wait", Prints: "15ecf801368f.31aa35e3b845.30240d84d12f.fb99648bc3dc", Live: []int{0, 1}},
-		{Kind: "call", Text: "coro.Timeout(co, frame, w.news.WaitTask())", Callee: "github.com/corogen/corogen/runtime/coro.Timeout", Prints: "7591143140e6.c8a1ce863a5c.35c2512a03ad.8d520db0c28e", Live: []int{0, 1}},
-		{Kind: "call", Text: "w.descend(co, 20)", Callee: "github.com/corogen/corogen/internal/rollbacktest.town.descend", Prints: "14fc71167156.5367171c2ddc.08e15b22272e.71c86fa8b9da", Live: []int{0, 1}, Child: "descend", Direct: "townDescendFrame"},
-		{Kind: "call", Text: "coro.Timeout(co, 9*frame, w.napTask())", Callee: "github.com/corogen/corogen/runtime/coro.Timeout", Prints: "e89c01727795.dbdfb67568e4.8253ff3e645a.4a7ffed074e2", Live: []int{0, 1}},
-		{Kind: "call", Text: "w.gather(co)", Callee: "github.com/corogen/corogen/internal/rollbacktest.town.gather", Prints: "dcb5504f4741.5087df5efbd7.42c637ede38d.a6049a8678c7", Live: []int{0, 1}, Child: "gather", Direct: "townGatherFrame"},
-		{Kind: "sleep", Text: "co.Sleep(time.Duration(w.random.IntN(10)) * frame)", Prints: "f7892534f7fe.1db72dca0262.e1cc5fc84b23.083a2fb3ba58", Live: []int{0, 1}},
+		{Kind: "call", Text: "coro.Timeout(co, 5*frame, w.bell.WaitTask())", Callee: "github.com/corogen/corogen/runtime/coro.Timeout", Prints: "1326b1e0bf2c.4a5d8521987d.27b294e00113.9ad4ee2d08c0", Live: []int{0, 1}},
+		{Kind: "ticks", Text: "co.WaitTicks(3)", Prints: "e86301a6a7b8.7401631fd5a2.2809124a0c97.b2610438f435", Live: []int{0, 1}},
+		{Kind: "call", Text: "coro.Race(co, w.post.SendTask(id), w.errandTask(id), w.well…", Callee: "github.com/corogen/corogen/runtime/coro.Race", Prints: "41d7067d2d92.ed807c8676e1.ae724bf3745e.c3374d62e135", Live: []int{0, 1}},
+		{Kind: "call", Text: "coro.Timeout(co, 3*frame, w.post.RecvTask())", Callee: "github.com/corogen/corogen/runtime/coro.Timeout", Prints: "ae4e6a63fc23.0431b801c634.9e594f9b5d66.5954572ef607", Live: []int{0, 1}},
+		{Kind: "call", Text: "child.Wait(co)", Callee: "github.com/corogen/corogen/runtime/coro.Handle.Wait", Prints: "c04a7f4aa3a8.0e61307048d6.30240d84d12f.fb99648bc3dc", Live: []int{0, 1}},
+		{Kind: "call", Text: "coro.Timeout(co, frame, w.news.WaitTask())", Callee: "github.com/corogen/corogen/runtime/coro.Timeout", Prints: "a90802ab6fd6.979236b4083e.35c2512a03ad.8d520db0c28e", Live: []int{0, 1}},
+		{Kind: "call", Text: "w.descend(co, 20)", Callee: "github.com/corogen/corogen/internal/rollbacktest.town.descend", Prints: "e6167e69898f.c1603aa090ae.08e15b22272e.71c86fa8b9da", Live: []int{0, 1}, Child: "descend", Direct: "townDescendFrame"},
+		{Kind: "call", Text: "coro.Timeout(co, 9*frame, w.napTask())", Callee: "github.com/corogen/corogen/runtime/coro.Timeout", Prints: "c810af47714f.724877e47d4c.8253ff3e645a.4a7ffed074e2", Live: []int{0, 1}},
+		{Kind: "call", Text: "w.gather(co)", Callee: "github.com/corogen/corogen/internal/rollbacktest.town.gather", Prints: "ed1e3ee6979c.add78f971955.42c637ede38d.a6049a8678c7", Live: []int{0, 1}, Child: "gather", Direct: "townGatherFrame"},
+		{Kind: "sleep", Text: "co.Sleep(time.Duration(w.random.IntN(10)) * frame)", Prints: "927f0ce19fde.7127410b0836.e1cc5fc84b23.083a2fb3ba58", Live: []int{0, 1}},
 	},
 }
-
-var _ = abi.Stamp("town.errand", "scripts_test.go", 0xd2d96e42)
 
 // errandTask returns a task that calls errand when it is started or awaited.
 func (w *town) errandTask(id int) coro.Task {
@@ -239,7 +236,7 @@ func /*line scripts_test.go:113*/ (f *townErrandFrame) Resume(co *abi.Co) abi.St
 	default: // a deferred call has recovered
 		return abi.Done
 	}
-} /*line scripts_coro_test.go:242:1*/
+} /*line scripts_coro_test.go:239:1*/
 
 func /*line scripts_test.go:113*/ (f *townErrandFrame) Unwind(u *abi.Unwinding) {
 	f.state = 3
@@ -254,7 +251,7 @@ func /*line scripts_test.go:113*/ (f *townErrandFrame) Unwind(u *abi.Unwinding) 
 		defer f.receiver.Release()
 	}
 	u.Raise()
-} /*line scripts_coro_test.go:257:1*/
+} /*line scripts_coro_test.go:254:1*/
 
 var townErrandTable = abi.Table{Task: "town.errand", File: "scripts_test.go", Line: 113, Span: 5, Waits: []abi.Wait{
 	{Line: 2, Call: "w.well.Acquire(co)"},
@@ -285,8 +282,6 @@ var townErrandInfo = abi.FrameInfo{
 	},
 }
 
-var _ = abi.Stamp("town.nap", "scripts_test.go", 0xf8ca4c94)
-
 // napTask returns a task that calls nap when it is started or awaited.
 func (w *town) napTask() coro.Task {
 	if abi.Fibers {
@@ -315,7 +310,7 @@ func /*line scripts_test.go:121*/ (f *townNapFrame) Resume(co *abi.Co) abi.Statu
 //line scripts_test.go:125
 	f.w.note(-2)
 	return abi.Done
-} /*line scripts_coro_test.go:318:1*/
+} /*line scripts_coro_test.go:313:1*/
 
 var townNapTable = abi.Table{Task: "town.nap", File: "scripts_test.go", Line: 121, Span: 5, Waits: []abi.Wait{{Line: 3, Call: "co.Park(waker)"}}}
 
@@ -334,8 +329,6 @@ var townNapInfo = abi.FrameInfo{
 		{Kind: "park", Text: "co.Park(waker)", Prints: "f5dede5e689d.9200f5d65ff7.f57b74dd25d1.f269173a87a0", Live: []int{0}},
 	},
 }
-
-var _ = abi.Stamp("town.descend", "scripts_test.go", 0xfc9cc434)
 
 // descendTask returns a task that calls descend when it is started or awaited.
 func (w *town) descendTask(depth int) coro.TaskOf[int] {
@@ -386,7 +379,7 @@ func /*line scripts_test.go:129*/ (f *townDescendFrame) Resume(co *abi.Co) abi.S
 			return abi.Done
 		}
 	}
-} /*line scripts_coro_test.go:389:1*/
+} /*line scripts_coro_test.go:382:1*/
 
 var townDescendTable = abi.Table{Task: "town.descend", File: "scripts_test.go", Line: 129, Span: 6, Waits: []abi.Wait{
 	{Line: 2, Call: "co.Yield()"},
@@ -413,8 +406,6 @@ var townDescendInfo = abi.FrameInfo{
 	},
 	Results: []int{2},
 }
-
-var _ = abi.Stamp("town.gather", "scripts_test.go", 0xb460e9e1)
 
 // gatherTask returns a task that calls gather when it is started or awaited.
 func (w *town) gatherTask() coro.Task {
@@ -448,7 +439,7 @@ func /*line scripts_test.go:138*/ (f *townGatherFrame) Resume(co *abi.Co) abi.St
 	abi.Discard(co)
 	f.w = nil
 	return abi.Done
-} /*line scripts_coro_test.go:451:1*/
+} /*line scripts_coro_test.go:442:1*/
 
 var townGatherTable = abi.Table{Task: "town.gather", File: "scripts_test.go", Line: 138, Span: 5, Waits: []abi.Wait{{Line: 4, Call: "coro.All(co, w.crowd[:]...)"}}}
 
@@ -467,8 +458,6 @@ var townGatherInfo = abi.FrameInfo{
 		{Kind: "call", Text: "coro.All(co, w.crowd[:]...)", Callee: "github.com/corogen/corogen/runtime/coro.All", Prints: "be42c02d567d.476346579453.40b57f3f7b0e.be3dd356450e", Live: []int{0}},
 	},
 }
-
-var _ = abi.Stamp("stage.park", "scripts_test.go", 0x4f221310)
 
 // parkTask returns a task that calls park when it is started or awaited.
 func (g *stage) parkTask(name string) coro.Task {
@@ -506,7 +495,7 @@ func /*line scripts_test.go:254*/ (f *stageParkFrame) Resume(co *abi.Co) abi.Sta
 	f.state = 1
 //line scripts_test.go:258
 	return co.Park(abi.Waker(f.g.waker))
-} /*line scripts_coro_test.go:509:1*/
+} /*line scripts_coro_test.go:498:1*/
 
 func /*line scripts_test.go:254*/ (f *stageParkFrame) Unwind(u *abi.Unwinding) {
 	f.state = 2
@@ -516,7 +505,7 @@ func /*line scripts_test.go:254*/ (f *stageParkFrame) Unwind(u *abi.Unwinding) {
 		defer f.g.say(f.argument)
 	}
 	u.Raise()
-} /*line scripts_coro_test.go:519:1*/
+} /*line scripts_coro_test.go:508:1*/
 
 var stageParkTable = abi.Table{Task: "stage.park", File: "scripts_test.go", Line: 254, Span: 7, Waits: []abi.Wait{{Line: 4, Call: "co.Park(g.waker)"}}}
 
@@ -540,8 +529,6 @@ var stageParkInfo = abi.FrameInfo{
 		{Kind: "defer", Text: "g.say(name + \" ends\")", Callee: "github.com/corogen/corogen/internal/rollbacktest.stage.say", Prints: "fa38ecdefc97.f704fbfd37d9.c5bae31a7057.cd5fe27d9d94", Live: []int{0, 2}, Flag: "deferred"},
 	},
 }
-
-var _ = abi.Stamp("stage.hear", "scripts_test.go", 0xeba113be)
 
 // hearTask returns a task that calls hear when it is started or awaited.
 func (g *stage) hearTask() coro.Task {
@@ -571,7 +558,7 @@ func /*line scripts_test.go:264*/ (f *stageHearFrame) Resume(co *abi.Co) abi.Sta
 //line scripts_test.go:264
 	f.g.say(fmt.Sprint("heard ", value))
 	return abi.Done
-} /*line scripts_coro_test.go:574:1*/
+} /*line scripts_coro_test.go:561:1*/
 
 var stageHearTable = abi.Table{Task: "stage.hear", File: "scripts_test.go", Line: 264, Span: 0, Waits: []abi.Wait{{Line: 0, Call: "g.future.Wait(co)"}}}
 
@@ -590,8 +577,6 @@ var stageHearInfo = abi.FrameInfo{
 		{Kind: "call", Text: "g.future.Wait(co)", Callee: "github.com/corogen/corogen/runtime/coro.Future.Wait", Prints: "c780258c6c4f.6ebcaf0552d4.4a0da2c512e1.e6ee0333df9f", Live: []int{0}},
 	},
 }
-
-var _ = abi.Stamp("hold", "scripts_test.go", 0xd4eb084a)
 
 // holdTask returns a task that calls hold when it is started or awaited.
 func holdTask(things []any) coro.Task {
@@ -617,7 +602,7 @@ func /*line scripts_test.go:466*/ (f *holdFrame) Resume(co *abi.Co) abi.Status {
 //line scripts_test.go:468
 	clear(f.things)
 	return abi.Done
-} /*line scripts_coro_test.go:620:1*/
+} /*line scripts_coro_test.go:605:1*/
 
 var holdTable = abi.Table{Task: "hold", File: "scripts_test.go", Line: 466, Span: 3, Waits: []abi.Wait{{Line: 1, Call: "co.Yield()"}}}
 

@@ -94,13 +94,13 @@ func (w *town) live(co *coro.Co, id int) {
 			child.SetName("child")
 			child.Wait(co)
 		case 4:
-			w.sleeper = co.Waker()
 			coro.Timeout(co, frame, w.news.WaitTask())
 		case 5:
 			w.note(w.descend(co, 20))
 		case 6:
 			coro.Timeout(co, 9*frame, w.napTask())
 		case 9:
+			w.sleeper = co.Waker() // which is never used
 			w.gather(co)
 		default:
 			co.Sleep(time.Duration(w.random.IntN(10)) * frame)
