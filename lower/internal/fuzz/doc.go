@@ -19,6 +19,9 @@
 //
 // A program also has iterators, whose bodies are as random as those of its tasks.
 //
+// A program that can be saved is compiled in a package that has opted in, and runs a third time,
+// with wrong futures that are rolled back at random ticks. Its trace must again be the same.
+//
 // One program in four uses twins: names that two files declare differently, under
 // opposite build tags. Its output is generated once and must be right in both builds.
 // Under Go 1.27 all programs also use that release's new forms, so a seed stands for

@@ -14,6 +14,7 @@ import (
 var (
 	programs  = flag.Int("programs", 200, "how many random programs to run")
 	firstSeed = flag.Int("seed", 1, "the seed of the first program; the others count up from it")
+	withState = flag.Bool("state", true, "opt in the programs that can be saved, and roll them back")
 	reduceFor = flag.Duration("reduce", time.Minute, "how long to spend on making a failing program smaller")
 )
 
@@ -34,25 +35,43 @@ func TestLoweredAgreesWithFibers(t *testing.T) {
 		for batch := range slices.Chunk(seeds, batchSize) {
 			t.Run(fmt.Sprint(name, "-", batch[0], "-", batch[len(batch)-1]), func(t *testing.T) {
 				t.Parallel()
-				checkSeeds(t, NewRunner(t, module.Fresh(t), usesTwins(batch[0])), batch)
+				checkSeeds(t, module, batch)
 			})
 		}
 	}
 }
 
-func checkSeeds(t *testing.T, runner *Runner, seeds []int) {
+// checkSeeds compiles each program once: in a package that has opted in if it can be, and else in a plain one.
+func checkSeeds(t *testing.T, module *scratch.Module, seeds []int) {
 	var batch []Program
 	for _, seed := range seeds {
 		batch = append(batch, Generate(seed))
 	}
+	twins := usesTwins(seeds[0])
+	if !twins && *withState {
+		runner := NewStateRunner(t, module.Fresh(t))
+		batch = checkBatch(t, runner, batch)
+		t.Logf("%d wrong futures were undone; Save was refused %d times", runner.Rollbacks, runner.Unsaved)
+		if saveable := len(seeds) - len(batch); !t.Failed() && len(seeds) >= 40 && (saveable < len(seeds)/4 || runner.Rollbacks < 2*saveable) {
+			t.Error("too little was rolled back")
+		}
+	}
+	if len(batch) > 0 {
+		checkBatch(t, NewRunner(t, module.Fresh(t), twins), batch)
+	}
+}
+
+// checkBatch returns the programs that runner has left out.
+func checkBatch(t *testing.T, runner *Runner, batch []Program) []Program {
 	failures := runner.Check(batch)
-	if len(failures) == 0 {
-		t.Logf("%d programs agree on %d events; %d of them use a fiber", len(batch), runner.Events, runner.OnFibers)
+	left := runner.Unsaveable
+	if ran := len(batch) - len(left); len(failures) == 0 {
+		t.Logf("%d programs agree on %d events; %d of them use a fiber", ran, runner.Events, runner.OnFibers)
 		// Agreement means little if the programs do nothing, or are not lowered. One alone may be so by chance.
-		if len(batch) >= 20 && (runner.Events < 20*len(batch) || runner.OnFibers > len(batch)/2) {
+		if ran >= 20 && (runner.Events < 20*ran || runner.OnFibers > ran/2) {
 			t.Error("too little was compared")
 		}
-		return
+		return left
 	}
 	smallest := failures[0]
 	for _, failure := range failures {
@@ -63,6 +82,7 @@ func checkSeeds(t *testing.T, runner *Runner, seeds []int) {
 	}
 	smallest = runner.Reduce(smallest, *reduceFor)
 	t.Logf("repeat with -seed %d -programs 1; reduced, %s:\n%s\n%s", smallest.Seed, smallest.Stage, smallest.Detail, smallest.Source)
+	return left
 }
 
 // The programs stand in for a wrong compiler, by asking how they are being run.

@@ -23,6 +23,7 @@ const (
 	Compiling  Stage = "the output does not compile"
 	Reference  Stage = "the run on fibers crashes"
 	Comparing  Stage = "the traces differ"
+	Rewinding  Stage = "the trace differs after rollbacks"
 )
 
 // A Failure is a program that corogen got wrong.
@@ -37,20 +38,25 @@ type Runner struct {
 	t      testing.TB
 	module *scratch.Module
 	twins  bool
+	state  bool // the package has opted in
 
 	// Events counts the lines from trace points that were compared.
 	Events int
 	// OnFibers counts the programs of which corogen left some part on a fiber.
 	OnFibers int
+
+	// Unsaveable lists the programs that a package which has opted in cannot have. They were not run.
+	Unsaveable []Program
+	// Rollbacks counts the wrong futures that were undone, and Unsaved the times that Save was refused.
+	Rollbacks, Unsaved int
 }
 
 // NewRunner returns a Runner that works in module, for programs with twins or for those without.
 func NewRunner(t testing.TB, module *scratch.Module, twins bool) *Runner {
-	testdata := filepath.Join(scratch.Root(), "lower", "internal", "fuzz", "testdata")
-	scratch.WriteTree(t, module.Dir, scratch.ReadTree(t, filepath.Join(testdata, "support")))
+	scratch.WriteTree(t, module.Dir, scratch.ReadTree(t, filepath.Join(testdata(), "support")))
 	if onGo127 {
 		module.SetGoVersion("1.27.0")
-		scratch.WriteTree(t, module.Dir, scratch.ReadTree(t, filepath.Join(testdata, "go127")))
+		scratch.WriteTree(t, module.Dir, scratch.ReadTree(t, filepath.Join(testdata(), "go127")))
 	}
 	if twins {
 		scratch.WriteTree(t, module.Dir, twinFiles())
@@ -58,11 +64,24 @@ func NewRunner(t testing.TB, module *scratch.Module, twins bool) *Runner {
 	return &Runner{t: t, module: module, twins: twins}
 }
 
+// NewStateRunner returns a Runner whose package has opted in, for programs without twins. It
+// also runs each with rollbacks.
+func NewStateRunner(t testing.TB, module *scratch.Module) *Runner {
+	r := NewRunner(t, module, false)
+	r.state = true
+	scratch.WriteTree(t, module.Dir, scratch.ReadTree(t, filepath.Join(testdata(), "state")))
+	return r
+}
+
+func testdata() string { return filepath.Join(scratch.Root(), "lower", "internal", "fuzz", "testdata") }
+
 // Check returns the programs that fail. If some do not generate or compile, it
 // returns at least one of those and does not run the others.
 func (r *Runner) Check(programs []Program) []Failure {
-	r.install(programs)
-	generated := r.module.Corogen("./...")
+	programs, generated := r.generate(programs)
+	if len(programs) == 0 {
+		return nil
+	}
 	if generated.Status != 0 {
 		return r.blame(programs, Generating, generated)
 	}
@@ -84,12 +103,18 @@ func (r *Runner) Check(programs []Program) []Failure {
 			return r.blame(programs, Compiling, result)
 		}
 		want, got := r.traces("fibers", len(programs)), r.traces("lowered", len(programs))
+		rewound := got
+		if r.state {
+			rewound = r.traces("rollback", len(programs))
+		}
 		for i, program := range programs {
 			r.Events += strings.Count(want[i], eventMark)
 			if strings.Contains(want[i], crashMark) {
 				failed[i] = Failure{program, Reference, want[i]}
 			} else if got[i] != want[i] {
 				failed[i] = Failure{program, Comparing, "with " + tags + ", " + firstDifference(want[i], got[i])}
+			} else if rewound[i] != want[i] {
+				failed[i] = Failure{program, Rewinding, firstDifference(want[i], rewound[i])}
 			}
 		}
 	}
@@ -98,6 +123,27 @@ func (r *Runner) Check(programs []Program) []Failure {
 		failures = append(failures, failed[i])
 	}
 	return failures
+}
+
+// generate runs corogen, and returns the programs but for those that it refuses as unsaveable.
+func (r *Runner) generate(programs []Program) ([]Program, scratch.Result) {
+	for {
+		r.install(programs)
+		result := r.module.Corogen("./...")
+		refused := namedIn(strings.Join(unsaveableLine.FindAllString(result.Stderr, -1), "\n"), len(programs))
+		if !r.state || len(refused) == 0 {
+			return programs, result
+		}
+		var rest []Program
+		for i, program := range programs {
+			if refused[i] == "" {
+				rest = append(rest, program)
+			} else {
+				r.Unsaveable = append(r.Unsaveable, program)
+			}
+		}
+		programs = rest
+	}
 }
 
 // build links the batch, and then removes its compiled package from the build cache. That
@@ -123,7 +169,8 @@ func (r *Runner) chooseFibersAtRunTime() {
 		outputs, _ := filepath.Glob(r.module.Path(pattern)) // the pattern is well formed
 		for _, path := range outputs {
 			text, err := os.ReadFile(path)
-			if err != nil || !r.twins && !bytes.Contains(text, []byte("if abi.Fibers {")) { // with twins, all of its tasks may be on fibers
+			// With twins, all of its tasks may be on fibers. The catalog has none.
+			if err != nil || !r.twins && filepath.Base(path) != "state_coro.go" && !bytes.Contains(text, []byte("if abi.Fibers {")) {
 				r.t.Fatalf("%s has no branch for fibers: %v", path, err)
 			}
 			if err := os.WriteFile(path, bytes.ReplaceAll(text, []byte("if abi.Fibers {"), []byte("if onFibers {")), 0o666); err != nil {
@@ -150,6 +197,8 @@ func (r *Runner) install(programs []Program) {
 var (
 	programFile = regexp.MustCompile(`\bp(\d+)(?:_coro)?\.go\b.*`)
 	noteLine    = regexp.MustCompile(`(?m)^\S+ note: .*$`)
+
+	unsaveableLine = regexp.MustCompile(`(?m)^\S+ .*cannot be saved.*$`)
 )
 
 // isUnasked reports whether a note is about anything but a loop that was written to borrow a stack.
@@ -195,7 +244,7 @@ const (
 	crashMark   = "crashed: "
 )
 
-// traces runs the programs, lowered or on fibers, and again after each that kills the process.
+// traces runs the programs, lowered, on fibers or with rollbacks, and again after each that kills the process.
 func (r *Runner) traces(mode string, count int) []string {
 	var traces []string
 	for len(traces) < count {
@@ -204,8 +253,10 @@ func (r *Runner) traces(mode string, count int) []string {
 		if len(printed) == 0 {
 			r.t.Fatalf("no program ran (%s):\n%s", mode, result.Output())
 		}
+		r.Rollbacks += strings.Count(result.Stderr, "rolled back\n")
+		r.Unsaved += strings.Count(result.Stderr, "unsaved\n")
 		if result.Status != 0 {
-			printed[len(printed)-1] += crashMark + result.Stderr
+			printed[len(printed)-1] += crashMark + strings.NewReplacer("rolled back\n", "", "unsaved\n", "").Replace(result.Stderr)
 		}
 		traces = append(traces, printed...)
 	}

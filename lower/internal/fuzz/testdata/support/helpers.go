@@ -16,7 +16,8 @@ type pair struct {
 	s    string
 }
 
-// Every type has a global, so that a variable of it is always in scope.
+// Every type has a global, so that a variable of it is always in scope. All that a run can
+// change must be listed in allGlobals, in ../state.
 var (
 	gInt         int
 	gBool        bool
@@ -41,10 +42,12 @@ var (
 func reset() {
 	gInt, gBool, gString, gPair, gArray, gBig = 4, true, "gs", pair{1, 2, "p"}, [4]int{5, 6, 7, 8}, [40]int{1: 9}
 	gAny, gSlice, gMap, gPointer, gPairPointer = 11, []int{12, 13}, map[int]int{1: 14, 2: 15}, new(16), &pair{17, 18, "q"}
-	gFunc, gCounter = func(n int) int { return n + 19 }, lib.Counter{}
+	gFunc, gCounter = plus19, lib.Counter{}
 	fuelLeft, flips, polls, events, keptFuncs = 40, 0, 0, 0, nil
 	lib.Reset()
 }
+
+func plus19(n int) int { return n + 19 }
 
 func fuel() bool  { fuelLeft--; return fuelLeft >= 0 }
 func flip() bool  { flips++; return flips%2 == 1 }

@@ -29,14 +29,18 @@ var (
 	programs = map[string]program{}
 	out      = bufio.NewWriter(os.Stdout)
 	events   int
+	muted    bool // while a wrong future plays
 )
+
+// meddle gives the functions to call before each tick of a run, and at its end. They must not change its trace.
+var meddle = func(program, *coro.Scheduler, coro.Handle) (beforeTick, end func()) { return func() {}, func() {} }
 
 func register(name string, start func() coro.Task, early, late int) {
 	programs[name] = program{start, [2]int{early, late}}
 }
 
 func trace(format string, args ...any) {
-	if events++; events <= maxEvents {
+	if events++; events <= maxEvents && !muted {
 		fmt.Fprintf(out, format+"\n", args...)
 	}
 }
@@ -54,7 +58,10 @@ func run(p program, copies, cancelAt int) {
 	for range copies - 1 {
 		s.Start(p.start())
 	}
+	beforeTick, end := meddle(p, s, first)
+	defer end()
 	for tick := 1; tick <= maxTicks && s.Len() > 0; tick++ {
+		beforeTick()
 		trace("tick %d", tick)
 		s.Tick(time.Millisecond)
 		if tick == cancelAt {

@@ -1,0 +1,100 @@
+package main
+
+//coro:state
+
+import (
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"regexp"
+	"time"
+
+	"example/lib"
+
+	"github.com/corogen/corogen/runtime/coro"
+	"github.com/corogen/corogen/runtime/corostate"
+)
+
+func init() {
+	if os.Args[2] == "rollback" {
+		meddle = newMeddler
+	}
+}
+
+// A world is all that a run can change.
+type world struct {
+	s       *coro.Scheduler
+	globals []any
+}
+
+var allGlobals = []any{
+	&gInt, &gBool, &gString, &gPair, &gArray, &gBig, &gAny, &gSlice, &gMap, &gPointer, &gPairPointer, &gFunc, &gCounter,
+	&fuelLeft, &flips, &polls, &keptFuncs, &events, &lib.Kept,
+}
+
+// excused matches the errors for what a program may hold, and is not state.
+var excused = regexp.MustCompile(`a Go channel is not state|is a closure made outside a task`)
+
+// newMeddler returns a function that, before some ticks, plays a wrong future and undoes it.
+func newMeddler(p program, s *coro.Scheduler, first coro.Handle) (beforeTick func(), end func()) {
+	history := corostate.NewHistory(&world{s, allGlobals}, 3)
+	random := rand.New(rand.NewPCG(uint64(p.cancelAt[0]), uint64(p.cancelAt[1])))
+	now := 0
+	save := func() bool {
+		now++
+		err := history.Save(now)
+		if err != nil && !errors.Is(err, corostate.ErrBusy) && !excused.MatchString(err.Error()) {
+			panic(err)
+		}
+		return err == nil
+	}
+	return func() {
+		if random.IntN(3) == 0 {
+			return
+		}
+		if !save() {
+			fmt.Fprintln(os.Stderr, "unsaved")
+			return
+		}
+		checkpoint := now
+		muted = true
+		for range 1 + random.IntN(2) {
+			goWrong(random, p, s, first)
+			if random.IntN(2) == 0 {
+				save()
+			}
+		}
+		err := history.Restore(checkpoint)
+		if errors.Is(err, corostate.ErrBusy) { // the wrong future has borrowed a stack
+			s.Close()
+			err = history.Restore(checkpoint)
+		}
+		if err != nil {
+			panic(err)
+		}
+		muted = false
+		fmt.Fprintln(os.Stderr, "rolled back")
+	}, history.Close
+}
+
+// goWrong plays a few ticks that the real run will not have.
+func goWrong(random *rand.Rand, p program, s *coro.Scheduler, first coro.Handle) {
+	for range 1 + random.IntN(3) {
+		switch random.IntN(8) {
+		case 0:
+			first.Cancel()
+		case 1:
+			s.Start(p.start())
+		case 2:
+			gInt, gBool, gString = gInt+1, !gBool, "wrong"
+			flips++
+		case 3:
+			func() {
+				defer rescue(0)
+				touchKept()
+			}()
+		}
+		s.Tick(time.Duration(random.IntN(4)) * time.Millisecond)
+	}
+}
