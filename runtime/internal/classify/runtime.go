@@ -13,9 +13,9 @@ import (
 // runtimePath is what the paths of the runtime's packages begin with.
 var runtimePath = strings.TrimSuffix(reflect.TypeFor[engine.Co]().PkgPath(), "internal/engine")
 
-// isRuntime leaves out the runtime's external tests, which are games like any other.
+// isRuntime leaves out the runtime's external tests and the packages of tests, which are games like any other.
 func isRuntime(t reflect.Type) bool {
-	return strings.HasPrefix(t.PkgPath(), runtimePath) && !strings.HasSuffix(t.PkgPath(), "_test")
+	return strings.HasPrefix(t.PkgPath(), runtimePath) && !strings.HasSuffix(t.PkgPath(), "test")
 }
 
 var engineKinds = map[Kind]reflect.Type{

@@ -9,4 +9,4 @@ import (
 const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
 // The names that saves and checkpoints may use.
-var _ = abi.Register("github.com/corogen/corogen/internal/rollbacktest", struct{ here bool }{}, func(c *abi.Catalog) {})
+var _ = abi.Register("github.com/corogen/corogen/runtime/internal/rollbacktest", struct{ here bool }{}, func(c *abi.Catalog) {})

@@ -13,6 +13,8 @@ import (
 
 const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
+var _ = abi.Stamp("town.live", "scripts_test.go", 0x0a673e1f) // says on stderr if the task has changed since
+
 // liveTask returns a task that calls live when it is started or awaited.
 func (w *town) liveTask(id int) coro.Task {
 	if abi.Fibers {
@@ -151,7 +153,7 @@ func /*line scripts_test.go:78*/ (f *townLiveFrame) Resume(co *abi.Co) abi.Statu
 			f.state = 13
 		}
 	}
-} /*line scripts_coro_test.go:154:1*/
+} /*line scripts_coro_test.go:156:1*/
 
 var townLiveTable = abi.Table{Task: "town.live", File: "scripts_test.go", Line: 78, Span: 32, Waits: []abi.Wait{
 	{Line: 4, Call: "coro.Timeout(co, 5*frame, w.bell.WaitTask())"},
@@ -181,18 +183,20 @@ var townLiveInfo = abi.FrameInfo{
 	},
 	States: []abi.Place{
 		{Kind: "start", Live: []int{0, 1}},
-		{Kind: "call", Text: "coro.Timeout(co, 5*frame, w.bell.WaitTask())", Callee: "github.com/corogen/corogen/runtime/coro.Timeout", Prints: "1326b1e0bf2c.4a5d8521987d.27b294e00113.9ad4ee2d08c0", Live: []int{0, 1}},
-		{Kind: "ticks", Text: "co.WaitTicks(3)", Prints: "e86301a6a7b8.7401631fd5a2.2809124a0c97.b2610438f435", Live: []int{0, 1}},
-		{Kind: "call", Text: "coro.Race(co, w.post.SendTask(id), w.errandTask(id), w.well…", Callee: "github.com/corogen/corogen/runtime/coro.Race", Prints: "41d7067d2d92.ed807c8676e1.ae724bf3745e.c3374d62e135", Live: []int{0, 1}},
-		{Kind: "call", Text: "coro.Timeout(co, 3*frame, w.post.RecvTask())", Callee: "github.com/corogen/corogen/runtime/coro.Timeout", Prints: "ae4e6a63fc23.0431b801c634.9e594f9b5d66.5954572ef607", Live: []int{0, 1}},
-		{Kind: "call", Text: "child.Wait(co)", Callee: "github.com/corogen/corogen/runtime/coro.Handle.Wait", Prints: "c04a7f4aa3a8.0e61307048d6.30240d84d12f.fb99648bc3dc", Live: []int{0, 1}},
-		{Kind: "call", Text: "coro.Timeout(co, frame, w.news.WaitTask())", Callee: "github.com/corogen/corogen/runtime/coro.Timeout", Prints: "a90802ab6fd6.979236b4083e.35c2512a03ad.8d520db0c28e", Live: []int{0, 1}},
-		{Kind: "call", Text: "w.descend(co, 20)", Callee: "github.com/corogen/corogen/internal/rollbacktest.town.descend", Prints: "e6167e69898f.c1603aa090ae.08e15b22272e.71c86fa8b9da", Live: []int{0, 1}, Child: "descend", Direct: "townDescendFrame"},
-		{Kind: "call", Text: "coro.Timeout(co, 9*frame, w.napTask())", Callee: "github.com/corogen/corogen/runtime/coro.Timeout", Prints: "c810af47714f.724877e47d4c.8253ff3e645a.4a7ffed074e2", Live: []int{0, 1}},
-		{Kind: "call", Text: "w.gather(co)", Callee: "github.com/corogen/corogen/internal/rollbacktest.town.gather", Prints: "ed1e3ee6979c.add78f971955.42c637ede38d.a6049a8678c7", Live: []int{0, 1}, Child: "gather", Direct: "townGatherFrame"},
-		{Kind: "sleep", Text: "co.Sleep(time.Duration(w.random.IntN(10)) * frame)", Prints: "927f0ce19fde.7127410b0836.e1cc5fc84b23.083a2fb3ba58", Live: []int{0, 1}},
+		{Kind: "call", Text: "coro.Timeout(co, 5*frame, w.bell.WaitTask())", Callee: "github.com/corogen/corogen/runtime/coro.Timeout", Prints: "1326b1e0bf2c.4a5d8521987d.0c25b2920b41.9ad4ee2d08c0", Live: []int{0, 1}},
+		{Kind: "ticks", Text: "co.WaitTicks(3)", Prints: "e86301a6a7b8.7401631fd5a2.80ea11fceb71.b2610438f435", Live: []int{0, 1}},
+		{Kind: "call", Text: "coro.Race(co, w.post.SendTask(id), w.errandTask(id), w.well…", Callee: "github.com/corogen/corogen/runtime/coro.Race", Prints: "41d7067d2d92.ed807c8676e1.d17c0831a577.c3374d62e135", Live: []int{0, 1}},
+		{Kind: "call", Text: "coro.Timeout(co, 3*frame, w.post.RecvTask())", Callee: "github.com/corogen/corogen/runtime/coro.Timeout", Prints: "ae4e6a63fc23.0431b801c634.62d47bd3e5e8.5954572ef607", Live: []int{0, 1}},
+		{Kind: "call", Text: "child.Wait(co)", Callee: "github.com/corogen/corogen/runtime/coro.Handle.Wait", Prints: "c04a7f4aa3a8.0e61307048d6.941fb9bd53a6.fb99648bc3dc", Live: []int{0, 1}},
+		{Kind: "call", Text: "coro.Timeout(co, frame, w.news.WaitTask())", Callee: "github.com/corogen/corogen/runtime/coro.Timeout", Prints: "a90802ab6fd6.979236b4083e.d871ff550524.8d520db0c28e", Live: []int{0, 1}},
+		{Kind: "call", Text: "w.descend(co, 20)", Callee: "github.com/corogen/corogen/runtime/internal/rollbacktest.town.descend", Prints: "e6167e69898f.c1603aa090ae.c2b8e0bfc128.71c86fa8b9da", Live: []int{0, 1}, Child: "descend", Direct: "townDescendFrame"},
+		{Kind: "call", Text: "coro.Timeout(co, 9*frame, w.napTask())", Callee: "github.com/corogen/corogen/runtime/coro.Timeout", Prints: "c810af47714f.724877e47d4c.d3e6166efd19.4a7ffed074e2", Live: []int{0, 1}},
+		{Kind: "call", Text: "w.gather(co)", Callee: "github.com/corogen/corogen/runtime/internal/rollbacktest.town.gather", Prints: "ed1e3ee6979c.add78f971955.60f908bac045.a6049a8678c7", Live: []int{0, 1}, Child: "gather", Direct: "townGatherFrame"},
+		{Kind: "sleep", Text: "co.Sleep(time.Duration(w.random.IntN(10)) * frame)", Prints: "927f0ce19fde.7127410b0836.7ebf1237084e.083a2fb3ba58", Live: []int{0, 1}},
 	},
 }
+
+var _ = abi.Stamp("town.errand", "scripts_test.go", 0xd2d96e42)
 
 // errandTask returns a task that calls errand when it is started or awaited.
 func (w *town) errandTask(id int) coro.Task {
@@ -236,7 +240,7 @@ func /*line scripts_test.go:113*/ (f *townErrandFrame) Resume(co *abi.Co) abi.St
 	default: // a deferred call has recovered
 		return abi.Done
 	}
-} /*line scripts_coro_test.go:239:1*/
+} /*line scripts_coro_test.go:243:1*/
 
 func /*line scripts_test.go:113*/ (f *townErrandFrame) Unwind(u *abi.Unwinding) {
 	f.state = 3
@@ -251,7 +255,7 @@ func /*line scripts_test.go:113*/ (f *townErrandFrame) Unwind(u *abi.Unwinding) 
 		defer f.receiver.Release()
 	}
 	u.Raise()
-} /*line scripts_coro_test.go:254:1*/
+} /*line scripts_coro_test.go:258:1*/
 
 var townErrandTable = abi.Table{Task: "town.errand", File: "scripts_test.go", Line: 113, Span: 5, Waits: []abi.Wait{
 	{Line: 2, Call: "w.well.Acquire(co)"},
@@ -277,10 +281,12 @@ var townErrandInfo = abi.FrameInfo{
 		{Kind: "sleep", Text: "co.Sleep(2 * frame)", Prints: "fd5ef148956b.e1211279d639.23fbe24c3a39.615c56bc72df", Live: []int{0}, Pending: []int{0, 1}},
 	},
 	Defers: []abi.Place{
-		{Kind: "defer", Text: "w.note(id, -1)", Callee: "github.com/corogen/corogen/internal/rollbacktest.town.note", Prints: "10f99934cd9e.e4cbb317cb8b.49c259a639af.c92a5945fe02", Live: []int{0, 2}, Flag: "deferred"},
-		{Kind: "defer", Text: "w.well.Release()", Callee: "github.com/corogen/corogen/runtime/coro.Semaphore.Release", Prints: "df634efe3f38.a92cc222e620.8e0ee09efdf9.d74613b30c7e", Live: []int{3}, Flag: "deferred2"},
+		{Kind: "defer", Text: "w.note(id, -1)", Callee: "github.com/corogen/corogen/runtime/internal/rollbacktest.town.note", Prints: "10f99934cd9e.e4cbb317cb8b.adebacc6bc88.c92a5945fe02", Live: []int{0, 2}, Flag: "deferred"},
+		{Kind: "defer", Text: "w.well.Release()", Callee: "github.com/corogen/corogen/runtime/coro.Semaphore.Release", Prints: "df634efe3f38.a92cc222e620.d276942e387d.d74613b30c7e", Live: []int{3}, Flag: "deferred2"},
 	},
 }
+
+var _ = abi.Stamp("town.nap", "scripts_test.go", 0xf8ca4c94)
 
 // napTask returns a task that calls nap when it is started or awaited.
 func (w *town) napTask() coro.Task {
@@ -310,7 +316,7 @@ func /*line scripts_test.go:121*/ (f *townNapFrame) Resume(co *abi.Co) abi.Statu
 //line scripts_test.go:125
 	f.w.note(-2)
 	return abi.Done
-} /*line scripts_coro_test.go:313:1*/
+} /*line scripts_coro_test.go:319:1*/
 
 var townNapTable = abi.Table{Task: "town.nap", File: "scripts_test.go", Line: 121, Span: 5, Waits: []abi.Wait{{Line: 3, Call: "co.Park(waker)"}}}
 
@@ -329,6 +335,8 @@ var townNapInfo = abi.FrameInfo{
 		{Kind: "park", Text: "co.Park(waker)", Prints: "f5dede5e689d.9200f5d65ff7.f57b74dd25d1.f269173a87a0", Live: []int{0}},
 	},
 }
+
+var _ = abi.Stamp("town.descend", "scripts_test.go", 0xfc9cc434)
 
 // descendTask returns a task that calls descend when it is started or awaited.
 func (w *town) descendTask(depth int) coro.TaskOf[int] {
@@ -379,7 +387,7 @@ func /*line scripts_test.go:129*/ (f *townDescendFrame) Resume(co *abi.Co) abi.S
 			return abi.Done
 		}
 	}
-} /*line scripts_coro_test.go:382:1*/
+} /*line scripts_coro_test.go:390:1*/
 
 var townDescendTable = abi.Table{Task: "town.descend", File: "scripts_test.go", Line: 129, Span: 6, Waits: []abi.Wait{
 	{Line: 2, Call: "co.Yield()"},
@@ -401,11 +409,13 @@ var townDescendInfo = abi.FrameInfo{
 	},
 	States: []abi.Place{
 		{Kind: "start", Live: []int{0, 1}},
-		{Kind: "yield", Text: "co.Yield()", Prints: "f26a26acc6da.4e509850e745.3a23f9d32e85.e1147743e8b9", Live: []int{0}},
-		{Kind: "call", Text: "w.descend(co, depth-1)", Callee: "github.com/corogen/corogen/internal/rollbacktest.town.descend", Prints: "8f0e033a8791.9651ab5a3d60.e7367760e1c6.a5c54323151a", Live: []int{0, 1}, Direct: "townDescendFrame"},
+		{Kind: "yield", Text: "co.Yield()", Prints: "f26a26acc6da.4e509850e745.812dca47ae01.e1147743e8b9", Live: []int{0}},
+		{Kind: "call", Text: "w.descend(co, depth-1)", Callee: "github.com/corogen/corogen/runtime/internal/rollbacktest.town.descend", Prints: "8f0e033a8791.9651ab5a3d60.ee28d927554e.a5c54323151a", Live: []int{0, 1}, Direct: "townDescendFrame"},
 	},
 	Results: []int{2},
 }
+
+var _ = abi.Stamp("town.gather", "scripts_test.go", 0xb460e9e1)
 
 // gatherTask returns a task that calls gather when it is started or awaited.
 func (w *town) gatherTask() coro.Task {
@@ -439,7 +449,7 @@ func /*line scripts_test.go:138*/ (f *townGatherFrame) Resume(co *abi.Co) abi.St
 	abi.Discard(co)
 	f.w = nil
 	return abi.Done
-} /*line scripts_coro_test.go:442:1*/
+} /*line scripts_coro_test.go:452:1*/
 
 var townGatherTable = abi.Table{Task: "town.gather", File: "scripts_test.go", Line: 138, Span: 5, Waits: []abi.Wait{{Line: 4, Call: "coro.All(co, w.crowd[:]...)"}}}
 
@@ -458,6 +468,8 @@ var townGatherInfo = abi.FrameInfo{
 		{Kind: "call", Text: "coro.All(co, w.crowd[:]...)", Callee: "github.com/corogen/corogen/runtime/coro.All", Prints: "be42c02d567d.476346579453.40b57f3f7b0e.be3dd356450e", Live: []int{0}},
 	},
 }
+
+var _ = abi.Stamp("stage.park", "scripts_test.go", 0x4f221310)
 
 // parkTask returns a task that calls park when it is started or awaited.
 func (g *stage) parkTask(name string) coro.Task {
@@ -495,7 +507,7 @@ func /*line scripts_test.go:254*/ (f *stageParkFrame) Resume(co *abi.Co) abi.Sta
 	f.state = 1
 //line scripts_test.go:258
 	return co.Park(abi.Waker(f.g.waker))
-} /*line scripts_coro_test.go:498:1*/
+} /*line scripts_coro_test.go:510:1*/
 
 func /*line scripts_test.go:254*/ (f *stageParkFrame) Unwind(u *abi.Unwinding) {
 	f.state = 2
@@ -505,7 +517,7 @@ func /*line scripts_test.go:254*/ (f *stageParkFrame) Unwind(u *abi.Unwinding) {
 		defer f.g.say(f.argument)
 	}
 	u.Raise()
-} /*line scripts_coro_test.go:508:1*/
+} /*line scripts_coro_test.go:520:1*/
 
 var stageParkTable = abi.Table{Task: "stage.park", File: "scripts_test.go", Line: 254, Span: 7, Waits: []abi.Wait{{Line: 4, Call: "co.Park(g.waker)"}}}
 
@@ -526,9 +538,11 @@ var stageParkInfo = abi.FrameInfo{
 		{Kind: "park", Text: "co.Park(g.waker)", Prints: "f0993ebaba59.74406c261ce6.f57b74dd25d1.5a8ca2deba94", Live: []int{0, 1}, Pending: []int{0}},
 	},
 	Defers: []abi.Place{
-		{Kind: "defer", Text: "g.say(name + \" ends\")", Callee: "github.com/corogen/corogen/internal/rollbacktest.stage.say", Prints: "fa38ecdefc97.f704fbfd37d9.c5bae31a7057.cd5fe27d9d94", Live: []int{0, 2}, Flag: "deferred"},
+		{Kind: "defer", Text: "g.say(name + \" ends\")", Callee: "github.com/corogen/corogen/runtime/internal/rollbacktest.stage.say", Prints: "fa38ecdefc97.f704fbfd37d9.51c045d570b4.cd5fe27d9d94", Live: []int{0, 2}, Flag: "deferred"},
 	},
 }
+
+var _ = abi.Stamp("stage.hear", "scripts_test.go", 0xeba113be)
 
 // hearTask returns a task that calls hear when it is started or awaited.
 func (g *stage) hearTask() coro.Task {
@@ -558,7 +572,7 @@ func /*line scripts_test.go:264*/ (f *stageHearFrame) Resume(co *abi.Co) abi.Sta
 //line scripts_test.go:264
 	f.g.say(fmt.Sprint("heard ", value))
 	return abi.Done
-} /*line scripts_coro_test.go:561:1*/
+} /*line scripts_coro_test.go:575:1*/
 
 var stageHearTable = abi.Table{Task: "stage.hear", File: "scripts_test.go", Line: 264, Span: 0, Waits: []abi.Wait{{Line: 0, Call: "g.future.Wait(co)"}}}
 
@@ -577,6 +591,8 @@ var stageHearInfo = abi.FrameInfo{
 		{Kind: "call", Text: "g.future.Wait(co)", Callee: "github.com/corogen/corogen/runtime/coro.Future.Wait", Prints: "c780258c6c4f.6ebcaf0552d4.4a0da2c512e1.e6ee0333df9f", Live: []int{0}},
 	},
 }
+
+var _ = abi.Stamp("hold", "scripts_test.go", 0xd4eb084a)
 
 // holdTask returns a task that calls hold when it is started or awaited.
 func holdTask(things []any) coro.Task {
@@ -602,7 +618,7 @@ func /*line scripts_test.go:466*/ (f *holdFrame) Resume(co *abi.Co) abi.Status {
 //line scripts_test.go:468
 	clear(f.things)
 	return abi.Done
-} /*line scripts_coro_test.go:605:1*/
+} /*line scripts_coro_test.go:621:1*/
 
 var holdTable = abi.Table{Task: "hold", File: "scripts_test.go", Line: 466, Span: 3, Waits: []abi.Wait{{Line: 1, Call: "co.Yield()"}}}
 
@@ -623,7 +639,7 @@ var holdInfo = abi.FrameInfo{
 }
 
 // The names that saves and checkpoints may use.
-var _ = abi.Register("github.com/corogen/corogen/internal/rollbacktest", struct{ here bool }{}, func(c *abi.Catalog) {
+var _ = abi.Register("github.com/corogen/corogen/runtime/internal/rollbacktest", struct{ here bool }{}, func(c *abi.Catalog) {
 	c.Frame(&townLiveInfo, (*townLiveFrame)(nil))
 	c.Frame(&townErrandInfo, (*townErrandFrame)(nil))
 	c.Frame(&townNapInfo, (*townNapFrame)(nil))
@@ -634,23 +650,23 @@ var _ = abi.Register("github.com/corogen/corogen/internal/rollbacktest", struct{
 	c.Frame(&holdInfo, (*holdFrame)(nil))
 	c.Type((*town)(nil))
 	c.Type((*stage)(nil))
-	c.Method("github.com/corogen/corogen/internal/rollbacktest.town.live", func(r *town) any { return r.live })
-	c.Method("github.com/corogen/corogen/internal/rollbacktest.town.liveTask", func(r *town) any { return r.liveTask })
-	c.Method("github.com/corogen/corogen/internal/rollbacktest.town.errand", func(r *town) any { return r.errand })
-	c.Method("github.com/corogen/corogen/internal/rollbacktest.town.errandTask", func(r *town) any { return r.errandTask })
-	c.Method("github.com/corogen/corogen/internal/rollbacktest.town.nap", func(r *town) any { return r.nap })
-	c.Method("github.com/corogen/corogen/internal/rollbacktest.town.napTask", func(r *town) any { return r.napTask })
-	c.Method("github.com/corogen/corogen/internal/rollbacktest.town.descend", func(r *town) any { return r.descend })
-	c.Method("github.com/corogen/corogen/internal/rollbacktest.town.descendTask", func(r *town) any { return r.descendTask })
-	c.Method("github.com/corogen/corogen/internal/rollbacktest.town.gather", func(r *town) any { return r.gather })
-	c.Method("github.com/corogen/corogen/internal/rollbacktest.town.gatherTask", func(r *town) any { return r.gatherTask })
-	c.Method("github.com/corogen/corogen/internal/rollbacktest.stage.park", func(r *stage) any { return r.park })
-	c.Method("github.com/corogen/corogen/internal/rollbacktest.stage.parkTask", func(r *stage) any { return r.parkTask })
-	c.Method("github.com/corogen/corogen/internal/rollbacktest.stage.hear", func(r *stage) any { return r.hear })
-	c.Method("github.com/corogen/corogen/internal/rollbacktest.stage.hearTask", func(r *stage) any { return r.hearTask })
-	c.Func("github.com/corogen/corogen/internal/rollbacktest.hold", hold)
-	c.Func("github.com/corogen/corogen/internal/rollbacktest.holdTask", holdTask)
+	c.Method("github.com/corogen/corogen/runtime/internal/rollbacktest.town.live", func(r *town) any { return r.live })
+	c.Method("github.com/corogen/corogen/runtime/internal/rollbacktest.town.liveTask", func(r *town) any { return r.liveTask })
+	c.Method("github.com/corogen/corogen/runtime/internal/rollbacktest.town.errand", func(r *town) any { return r.errand })
+	c.Method("github.com/corogen/corogen/runtime/internal/rollbacktest.town.errandTask", func(r *town) any { return r.errandTask })
+	c.Method("github.com/corogen/corogen/runtime/internal/rollbacktest.town.nap", func(r *town) any { return r.nap })
+	c.Method("github.com/corogen/corogen/runtime/internal/rollbacktest.town.napTask", func(r *town) any { return r.napTask })
+	c.Method("github.com/corogen/corogen/runtime/internal/rollbacktest.town.descend", func(r *town) any { return r.descend })
+	c.Method("github.com/corogen/corogen/runtime/internal/rollbacktest.town.descendTask", func(r *town) any { return r.descendTask })
+	c.Method("github.com/corogen/corogen/runtime/internal/rollbacktest.town.gather", func(r *town) any { return r.gather })
+	c.Method("github.com/corogen/corogen/runtime/internal/rollbacktest.town.gatherTask", func(r *town) any { return r.gatherTask })
+	c.Method("github.com/corogen/corogen/runtime/internal/rollbacktest.stage.park", func(r *stage) any { return r.park })
+	c.Method("github.com/corogen/corogen/runtime/internal/rollbacktest.stage.parkTask", func(r *stage) any { return r.parkTask })
+	c.Method("github.com/corogen/corogen/runtime/internal/rollbacktest.stage.hear", func(r *stage) any { return r.hear })
+	c.Method("github.com/corogen/corogen/runtime/internal/rollbacktest.stage.hearTask", func(r *stage) any { return r.hearTask })
+	c.Func("github.com/corogen/corogen/runtime/internal/rollbacktest.hold", hold)
+	c.Func("github.com/corogen/corogen/runtime/internal/rollbacktest.holdTask", holdTask)
 	c.Func("(*github.com/corogen/corogen/runtime/coro.Co).Yield", (*coro.Co).Yield)
-	c.Func("github.com/corogen/corogen/internal/rollbacktest.work", work)
+	c.Func("github.com/corogen/corogen/runtime/internal/rollbacktest.work", work)
 	c.Error("github.com/corogen/corogen/runtime/corostate.ErrBusy", &corostate.ErrBusy)
 })

@@ -52,19 +52,19 @@ var idleInfo = abi.FrameInfo{
 }
 
 // The names that saves and checkpoints may use.
-var _ = abi.Register("github.com/corogen/corogen/internal/rollbacktest", struct{ here bool }{}, func(c *abi.Catalog) {
+var _ = abi.Register("github.com/corogen/corogen/runtime/internal/rollbacktest", struct{ here bool }{}, func(c *abi.Catalog) {
 	c.Frame(&idleInfo, (*idleFrame)(nil))
 	c.Type((*node)(nil))
 	c.Type((*wrapped)(nil))
 	c.Type((*counter)(nil))
 	c.Type((*data)(nil))
 	c.Type((*sprite)(nil))
-	c.Func("github.com/corogen/corogen/internal/rollbacktest.idle", idle)
-	c.Func("github.com/corogen/corogen/internal/rollbacktest.idleTask", idleTask)
-	c.Func("github.com/corogen/corogen/internal/rollbacktest.double", double)
-	c.Method("github.com/corogen/corogen/internal/rollbacktest.counter.add", func(r *counter) any { return r.add })
-	c.Method("github.com/corogen/corogen/internal/rollbacktest.counter.get", func(r counter) any { return r.get })
-	c.Func("github.com/corogen/corogen/internal/rollbacktest.triple", triple)
+	c.Func("github.com/corogen/corogen/runtime/internal/rollbacktest.idle", idle)
+	c.Func("github.com/corogen/corogen/runtime/internal/rollbacktest.idleTask", idleTask)
+	c.Func("github.com/corogen/corogen/runtime/internal/rollbacktest.double", double)
+	c.Method("github.com/corogen/corogen/runtime/internal/rollbacktest.counter.add", func(r *counter) any { return r.add })
+	c.Method("github.com/corogen/corogen/runtime/internal/rollbacktest.counter.get", func(r counter) any { return r.get })
+	c.Func("github.com/corogen/corogen/runtime/internal/rollbacktest.triple", triple)
 	c.Error("io.EOF", &io.EOF)
 	c.Error("github.com/corogen/corogen/runtime/corostate.ErrBusy", &corostate.ErrBusy)
 })

@@ -1,13 +1,26 @@
 package rollbacktest
 
 import (
+	"log"
+	"os"
 	"reflect"
 	"strings"
 	"testing"
 	"time"
 
+	"github.com/corogen/corogen/runtime/abi"
 	"github.com/corogen/corogen/runtime/corostate"
 )
+
+// TestMain has one thing to test on fibers: that there is no state.
+func TestMain(m *testing.M) {
+	if !abi.Fibers {
+		os.Exit(m.Run())
+	}
+	if err := saveError(new(int)); err == nil || !strings.Contains(err.Error(), "corofibers") {
+		log.Fatalf("on fibers, Save gave %v", err)
+	}
+}
 
 const frame = time.Second / 60
 
