@@ -37,6 +37,11 @@
 //
 // The task and each such literal is a [Func]. Any other literal stays a closure.
 //
+// # Iterators
+//
+// A range over a function that suspends in its body has a [Sequence] (sequence.go). If that
+// function is of the package it is checked too, as a Task whose co is its yield (iterator.go).
+//
 // # Variables
 //
 // Frames are recycled, so no pointer into one may outlive its task. Patrol's variables are

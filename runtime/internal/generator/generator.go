@@ -26,8 +26,8 @@
 //   - Only the top frame of a chain runs, and never twice at once.
 //   - Each frame is released at most once, after its defers have run, by its owner.
 //
-// A Gen belongs to one goroutine at a time. This package takes one name from the engine:
-// all frames have a method Release(*engine.Co), and a generator's is given nil.
+// A Gen belongs to one goroutine at a time. All frames have a method Release(*engine.Co), and
+// a generator's is given nil. Beyond that, only an iterator on a real stack needs the engine.
 package generator
 
 import (

@@ -93,6 +93,20 @@ func follow(co *coro.Co, path iter.Seq[int]) {
 	fmt.Println("arrived")
 }
 
+func evens(below int) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for n := 0; n < below && yield(n); n += 2 {
+		}
+	}
+}
+
+//coro:task
+func pace(co *coro.Co) {
+	for n := range evens(5) {
+		co.WaitTicks(n)
+	}
+}
+
 //coro:task
 func demo(co *coro.Co) {
 	blink(co, 2)
@@ -107,6 +121,7 @@ func demo(co *coro.Co) {
 	onHit()
 	counter.Wait(co)
 	skippable(co, 1)
+	pace(co)
 	follow(co, spiralGen(3).All())
 }
 

@@ -1,4 +1,4 @@
-// Suspending in a range over a function needs a fiber, unless it is directly over All.
+// Suspending in a range over a function needs a real stack, unless the range shows which function it is.
 package game
 
 import (
