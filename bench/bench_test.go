@@ -1,12 +1,9 @@
 package main
 
 import (
-	"errors"
-	"os/exec"
 	"testing"
 	"time"
 
-	"github.com/corogen/corogen/bench/internal/cpp"
 	"github.com/corogen/corogen/bench/internal/measure"
 	"github.com/corogen/corogen/bench/internal/scene"
 	"github.com/corogen/corogen/runtime/abi"
@@ -16,7 +13,8 @@ import (
 func smallTrials() (trials []measure.Trial) {
 	for _, w := range workloads {
 		for _, t := range w.trials {
-			t.N, t.Warm, t.Age = min(t.N, 500), max(t.Warm, 20), min(t.Age, 200)
+			t.N, t.Warm, t.Age, t.Spikes = min(t.N, 500), max(t.Warm, 20), min(t.Age, 2000), min(t.Spikes, 10)
+			t.Without = nil
 			trials = append(trials, t)
 		}
 	}
@@ -24,21 +22,18 @@ func smallTrials() (trials []measure.Trial) {
 }
 
 func TestPeersAgree(t *testing.T) {
-	b := measure.Bench{Peers: scene.Peers, Rounds: 1, Sample: time.Microsecond}
-	var err error
-	if b.CPP, err = cpp.Build(t.TempDir()); errors.Is(err, exec.ErrNotFound) {
-		t.Log("skipping C++: g++ is not installed")
-		b.Peers = b.Peers[:len(b.Peers)-1]
-	} else if err != nil {
+	b, err := newBench(workshop(t.TempDir()), "")
+	if err != nil {
 		t.Fatal(err)
 	}
+	b.Rounds, b.Sample = 1, time.Microsecond
 	for _, trial := range smallTrials() {
 		if _, err := b.Time(trial); err != nil {
 			t.Error(err)
 		}
 	}
 
-	if b.CPP != "" { // and the comparison can fail
+	if len(b.Remote) > 0 { // and the comparison can fail
 		impostor := scene.Resume
 		impostor.Name = scene.CallSuspending.Name
 		if _, err := b.Time(measure.Trial{Kind: impostor, N: 10, Warm: 3, Ops: 10}); err == nil {

@@ -1,4 +1,4 @@
-// Bench measures corogen beside a hand-written switch, iter.Pull, goroutines and
+// Bench measures corogen beside its release, a hand-written switch, iter.Pull, goroutines and
 // C++20 coroutines, and prints the figures and the ratios between them.
 // It fails only if it cannot measure, or if two peers compute different results.
 package main
@@ -9,30 +9,26 @@ import (
 	"flag"
 	"fmt"
 	"os"
-	"os/exec"
 	"regexp"
 	"runtime"
 	"runtime/pprof"
 	"time"
 
-	"github.com/corogen/corogen/bench/internal/cpp"
 	"github.com/corogen/corogen/bench/internal/measure"
 	"github.com/corogen/corogen/bench/internal/report"
-	"github.com/corogen/corogen/bench/internal/scene"
 )
 
 var (
 	only    = flag.String("run", "", "measure only the workloads that match this `regexp`")
 	peers   = flag.String("peers", "", "measure beside corogen only the peers that match this `regexp`")
-	rounds  = flag.Int("rounds", 30, "how many samples to take the best of")
-	sample  = flag.Duration("sample", 20*time.Millisecond, "about how long a sample takes")
+	rounds  = flag.Int("rounds", 80, "how many samples to take the best of")
+	sample  = flag.Duration("sample", 3*time.Millisecond, "about how long a sample takes")
 	asJSON  = flag.Bool("json", false, "print JSON instead of tables")
 	chart   = flag.String("chart", "", "draw the figures in this SVG `file`")
-	built   = flag.String("cpp", "", "use this `program` as the C++ peer, or none if it is "+noCPP)
+	keep    = flag.String("keep", "", "keep the peers' programs in this `directory`, and use those that are there")
+	list    = flag.Bool("list", false, "print the names of the chosen workloads")
 	profile = flag.String("cpuprofile", "", "write the CPU profile of one workload to this `file`")
 )
-
-const noCPP = "-"
 
 func main() {
 	flag.Parse()
@@ -50,18 +46,29 @@ func run() error {
 	if err != nil {
 		return err
 	}
+	if *list {
+		for _, w := range chosen {
+			fmt.Println(w.name)
+		}
+		return nil
+	}
 	if *profile != "" && len(chosen) > 1 {
 		return errors.New("-cpuprofile needs a -run that matches one workload")
 	}
-	dir, err := os.MkdirTemp("", "corogen-bench")
+	if *keep == "" {
+		if *keep, err = os.MkdirTemp("", "corogen-bench"); err != nil {
+			return err
+		}
+		defer os.RemoveAll(*keep)
+	}
+	if err := os.MkdirAll(*keep, 0o777); err != nil {
+		return err
+	}
+	b, err := newBench(workshop(*keep), *peers)
 	if err != nil {
 		return err
 	}
-	defer os.RemoveAll(dir)
-	b, err := newBench(dir)
-	if err != nil {
-		return err
-	}
+	b.Rounds, b.Sample = *rounds, *sample
 	if *profile != "" {
 		f, err := os.Create(*profile)
 		if err != nil {
@@ -114,27 +121,6 @@ func choose() ([]workload, error) {
 		return nil, fmt.Errorf("-run matches none of %v", names)
 	}
 	return chosen, nil
-}
-
-// newBench builds the C++ peer in dir, if it is wanted and can be had.
-func newBench(dir string) (b measure.Bench, err error) {
-	pattern, err := regexp.Compile(*peers)
-	if err != nil {
-		return b, err
-	}
-	b = measure.Bench{CPP: cpp.Program(*built), Rounds: *rounds, Sample: *sample}
-	if b.CPP == "" && pattern.MatchString(string(scene.CPP)) {
-		if b.CPP, err = cpp.Build(dir); errors.Is(err, exec.ErrNotFound) {
-			fmt.Fprintln(os.Stderr, "skipping C++: g++ is not installed")
-			b.CPP, err = noCPP, nil
-		}
-	}
-	for _, p := range scene.Peers {
-		if p == scene.Corogen || pattern.MatchString(string(p)) && (p != scene.CPP || b.CPP != noCPP) {
-			b.Peers = append(b.Peers, p)
-		}
-	}
-	return b, err
 }
 
 func write(rows []report.Row) error {

@@ -22,9 +22,14 @@ const (
 )
 
 var (
-	bigPatrol = measure.Trial{Kind: scene.Patrol, N: 100_000, Warm: guardWarming, Ops: 100_000}
-	bullets   = measure.Trial{Kind: scene.Bullets, N: 50_000, Warm: 100, Age: tenMinutes, Ops: 50_000}
+	bigPatrol = crowd(scene.Patrol, 100_000)
+	bullets   = measure.Trial{Kind: scene.Bullets, N: 50_000, Warm: 100, Age: tenMinutes, Spikes: tenMinutes / 10, Ops: 50_000}
 )
+
+// crowd is the trial of n guards.
+func crowd(kind scene.Kind, n int, without ...scene.Peer) measure.Trial {
+	return measure.Trial{Kind: kind, N: n, Warm: guardWarming, Ops: n, Without: without}
+}
 
 // ticking is the trial of n coroutines that each do one op in a tick.
 func ticking(kind scene.Kind, n, warm int) []measure.Trial {
@@ -35,9 +40,13 @@ var workloads = []workload{
 	{"bytes", nil, bytesRows},
 	{"patrol-400", ticking(scene.Patrol, 400, guardWarming), row("Patrol, 400 guards", "ns/guard", besideSwitch)},
 	{"patrol-100k", []measure.Trial{bigPatrol}, row("Patrol, 100,000 guards", "ns/guard", besideSwitch)},
-	{"watch-400", ticking(scene.Watch, 400, guardWarming), row("Race and Until, 400 guards", "ns/guard", besideSwitch)},
-	{"watch-100k", ticking(scene.Watch, 100_000, guardWarming), row("Race and Until, 100,000 guards", "ns/guard", besideSwitch)},
-	{"bullets", []measure.Trial{bullets}, row("Bullets, 50,000 live", "ns/bullet", besideSwitch, allocations, spikes)},
+	{"heavy-100k", []measure.Trial{crowd(scene.HeavyPatrol, 100_000, scene.Goroutines)}, row("Patrol, 100,000 of 48 bytes", "ns/guard", besideSwitch)},
+	{"grouped-400", ticking(scene.GroupedPatrol, 400, guardWarming), row("A group each, 400 guards", "ns/guard", besideSwitch)},
+	{"grouped-100k", []measure.Trial{crowd(scene.GroupedPatrol, 100_000, scene.Pull, scene.Goroutines)}, row("A group each, 100,000 guards", "ns/guard", besideSwitch)},
+	{"watch-400", []measure.Trial{crowd(scene.Watch, 400), crowd(scene.Unless, 400)}, watchRows("400 guards")},
+	{"watch-100k", []measure.Trial{crowd(scene.Watch, 100_000), crowd(scene.Unless, 100_000, scene.Goroutines)}, watchRows("100,000 guards")},
+	{"bullets-5k", []measure.Trial{{Kind: scene.Bullets, N: 5000, Warm: 100, Age: tenMinutes, Ops: 5000}}, row("Bullets, 5,000 live", "ns/bullet", besideSwitch)},
+	{"bullets-50k", []measure.Trial{bullets}, row("Bullets, 50,000 live", "ns/bullet", besideSwitch, allocations, spikes)},
 	{"generator", []measure.Trial{{Kind: scene.Generator, Warm: 1000, Ops: 1}}, row("Pull from a generator", "ns/value", besidePull)},
 	{"resume-10k", ticking(scene.Resume, 10_000, 3), row("Resume among 10,000", "ns/resume", besidePull, besideCPP, allocations)},
 	{"call-at-once", []measure.Trial{{Kind: scene.CallAtOnce, N: 100, Warm: 3, Ops: 100 * scene.CallsPerTick}}, row("Call that ends at once", "ns/call", besideCPP)},
@@ -45,6 +54,13 @@ var workloads = []workload{
 	{"range", slices.Concat(ticking(scene.RangeSlice, 1000, 20), ticking(scene.RangeValues, 1000, 20), ticking(scene.RangeIterator, 1000, 20)),
 		series("ns/step", "÷ over a slice", "Range over a slice", "Range over slices.Values", "Range over an own iterator")},
 	{"start", ticking(scene.Start, 1000, 10), row("Start to end", "ns/coroutine", besidePull, allocations)},
+	{"spawn", ticking(scene.Spawn, 1000, 10), row("Spawn to end, in a task", "ns/coroutine", besidePull, allocations)},
+	{"replace", ticking(scene.Replace, 1000, 10), row("Replace, and one step", "ns/call")},
+	{"set-speed", ticking(scene.SetSpeed, 1000, 10), row("SetSpeed of a sleeper", "ns/call")},
+	{"sleep", []measure.Trial{
+		{Kind: scene.Sleep, N: 10_000, Warm: 50, Ops: 10_000 / scene.DozeTicks},
+		{Kind: scene.GroupedSleep, N: 10_000, Warm: 50, Ops: 10_000 / scene.DozeTicks},
+	}, pair("Sleep and wake", "The same, a group each", "ns/sleep", "÷ without groups")},
 	{"depth", []measure.Trial{
 		{Kind: scene.Depth, N: 0, Warm: 3, Ops: scene.DepthCount},
 		{Kind: scene.Depth, N: 1000, Warm: 3, Ops: scene.DepthCount},
@@ -82,9 +98,7 @@ func besidePull(r *report.Row, _ measure.Timing) {
 
 func allocations(r *report.Row, t measure.Timing) { r.Add("allocations a tick", t.Allocs) }
 
-func spikes(r *report.Row, _ measure.Timing) {
-	r.Add("longest tick ÷ median", measure.Spike(bullets, tenMinutes/10))
-}
+func spikes(r *report.Row, t measure.Timing) { r.Add("longest tick ÷ median", t.Spike) }
 
 type rowsFunc = func(measure.Bench, []measure.Timing) ([]report.Row, error)
 
@@ -114,8 +128,42 @@ func series(unit, what string, names ...string) rowsFunc {
 	}
 }
 
-func bytesRows(b measure.Bench, _ []measure.Timing) ([]report.Row, error) {
-	figures, err := b.Bytes(bigPatrol)
-	r := report.Row{Name: "Memory of a patrol", Unit: "bytes/guard", Figures: figures}
-	return []report.Row{r}, err
+// watchRows sets Unless beside Race and Until, which the release has in its place.
+func watchRows(size string) rowsFunc {
+	return func(_ measure.Bench, t []measure.Timing) ([]report.Row, error) {
+		race := report.Row{Name: "Race and Until, " + size, Unit: "ns/guard", Figures: t[0].Nanos}
+		unless := report.Row{Name: "Unless, " + size, Unit: "ns/guard", Figures: t[1].Nanos}
+		besideSwitch(&race, t[0])
+		besideSwitch(&unless, t[1])
+		if released, ok := race.Figures[scene.Release]; ok {
+			unless.Add("÷ the release's Race", unless.Figures[scene.Corogen]/released)
+		}
+		return []report.Row{race, unless}, nil
+	}
+}
+
+func bytesRows(b measure.Bench, _ []measure.Timing) (rows []report.Row, _ error) {
+	for _, of := range []struct {
+		name string
+		kind scene.Kind
+	}{
+		{"Memory of a patrol", scene.Patrol},
+		{"The same, in a group", scene.GroupedPatrol},
+		{"The same, in a Race", scene.Watch},
+		{"The same, under Unless", scene.Unless},
+	} {
+		trial := crowd(of.kind, bigPatrol.N)
+		if rows != nil {
+			trial.Without = []scene.Peer{scene.Pull, scene.Goroutines}
+		}
+		figures, err := b.Bytes(trial)
+		if err != nil {
+			return nil, err
+		}
+		rows = append(rows, report.Row{Name: of.name, Unit: "bytes/guard", Figures: figures})
+	}
+	if patrol := rows[0].Figures; patrol[scene.Release] > 0 {
+		rows[0].Add("÷ release, guard aside", (patrol[scene.Corogen]-scene.GuardBytes)/(patrol[scene.Release]-scene.GuardBytes))
+	}
+	return rows, nil
 }

@@ -1,23 +1,26 @@
 package measure
 
-import (
-	"runtime"
-
-	"github.com/corogen/corogen/bench/internal/scene"
-)
+import "github.com/corogen/corogen/bench/internal/remote"
 
 // Bytes returns the heap and stack that each peer holds after t.Warm steps, divided by t.N.
 func (b Bench) Bytes(t Trial) (Figures, error) {
 	figures := Figures{}
 	for _, peer := range b.peersOf(t) {
-		before := inUse()
+		before := remote.BytesInUse()
 		e, err := b.enter(t, peer)
 		if err != nil {
 			return nil, err
 		}
-		reply, err := e.run(t.Warm)
-		if peer != scene.CPP {
-			reply.Bytes = inUse() - before
+		steps := t.Warm
+		if peer.Blocks() {
+			steps = 2 // a stack is as large after its first step as it will get
+		}
+		var reply remote.Reply
+		if _, err = e.run(steps); err == nil {
+			reply, err = e.run(0)
+		}
+		if e.local != nil {
+			reply.Bytes = remote.BytesInUse() - before
 		}
 		if e.close(); err != nil {
 			return nil, err
@@ -27,12 +30,4 @@ func (b Bench) Bytes(t Trial) (Figures, error) {
 		}
 	}
 	return figures, nil
-}
-
-func inUse() int {
-	runtime.GC()
-	runtime.GC() // for what a sync.Pool held
-	var m runtime.MemStats
-	runtime.ReadMemStats(&m)
-	return int(m.HeapAlloc + m.StackInuse)
 }

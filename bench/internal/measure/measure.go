@@ -1,24 +1,32 @@
 // Package measure runs a workload's peers side by side.
+//
+// The peers take turns in short slices, and each keeps its best. Whatever else the machine
+// does then disturbs all alike, and some slices of each hardly at all.
 package measure
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"runtime"
 	"slices"
+	"sync"
 	"time"
 
-	"github.com/corogen/corogen/bench/internal/cpp"
+	"github.com/corogen/corogen/bench/internal/remote"
 	"github.com/corogen/corogen/bench/internal/scene"
+	"github.com/corogen/corogen/bench/internal/stopwatch"
 )
 
 // A Trial is a workload of one size.
 type Trial struct {
-	Kind scene.Kind
-	N    int
-	Warm int // steps that every peer takes first, after which the sums must agree
-	Age  int // steps that follow, but for the blocking peers, which would take too long
-	Ops  int // what a step's time is divided by
+	Kind    scene.Kind
+	N       int
+	Warm    int          // steps that every peer takes first, after which the sums must agree
+	Age     int          // steps that corogen takes next; the others take a tenth, and blocking peers none
+	Spikes  int          // steps after those among which to find corogen's longest
+	Ops     int          // what a step's time is divided by
+	Without []scene.Peer // which would take long to say what another trial says
 }
 
 // Figures holds a number for each peer that was measured.
@@ -28,12 +36,13 @@ type Figures map[scene.Peer]float64
 type Timing struct {
 	Nanos  Figures // for each op
 	Allocs float64 // by corogen in a step: the mean of its worst sample, rounded down
+	Spike  float64 // corogen's longest step over its median, if the trial asks for that
 }
 
 // A Bench says how to measure.
 type Bench struct {
 	Peers  []scene.Peer
-	CPP    cpp.Program
+	Remote map[scene.Peer]remote.Program // those that do not run in this process
 	Rounds int
 	Sample time.Duration // about how long a peer runs in each round
 }
@@ -41,35 +50,37 @@ type Bench struct {
 // An entrant is one peer in one trial.
 type entrant struct {
 	peer   scene.Peer
-	run    func(steps int) (cpp.Reply, error)
+	local  scene.Scene // nil if it is remote
+	run    func(steps int) (remote.Reply, error)
 	close  func()
 	timing *Timing
 	ops    int
 	steps  int // in a sample
+	every  int // rounds from one sample to the next
 }
 
 func (b Bench) enter(t Trial, peer scene.Peer) (*entrant, error) {
 	e := &entrant{peer: peer, ops: t.Ops}
-	if peer == scene.CPP {
-		process, err := b.CPP.Start(t.Kind.Name, t.N)
+	if program, ok := b.Remote[peer]; ok {
+		process, err := program.Start(t.Kind.Name, t.N)
 		e.run, e.close = process.Run, process.Close
 		return e, err
 	}
 	s := t.Kind.New(peer, t.N)
-	e.close = s.Close
-	e.run = func(steps int) (cpp.Reply, error) {
-		began := time.Now()
-		s.Run(steps)
-		return cpp.Reply{Took: time.Since(began), Sum: s.Sum()}, nil
+	e.local, e.close = s, s.Close
+	e.run = func(steps int) (remote.Reply, error) {
+		return remote.Reply{Took: stopwatch.Time(func() { s.Run(steps) }), Sum: s.Sum()}, nil
 	}
 	return e, nil
 }
 
 func (b Bench) peersOf(t Trial) []scene.Peer {
-	return slices.DeleteFunc(slices.Clone(b.Peers), func(p scene.Peer) bool { return !t.Kind.Has(p) })
+	return slices.DeleteFunc(slices.Clone(b.Peers), func(p scene.Peer) bool {
+		return !t.Kind.Has(p) || slices.Contains(t.Without, p)
+	})
 }
 
-// Time gives each peer of each trial a turn in every round, and keeps its best.
+// Time gives the peers of all the trials their turns, and keeps the best of each.
 func (b Bench) Time(trials ...Trial) ([]Timing, error) {
 	timings := make([]Timing, len(trials))
 	var all []*entrant
@@ -95,12 +106,15 @@ func (b Bench) Time(trials ...Trial) ([]Timing, error) {
 	}
 	runtime.GC()
 	for _, e := range all {
-		if err := e.calibrate(b.Sample); err != nil {
+		if err := e.calibrate(b); err != nil {
 			return nil, err
 		}
 	}
-	for range b.Rounds {
+	for round := range b.Rounds {
 		for _, e := range all {
+			if round%e.every != 0 {
+				continue
+			}
 			if err := e.sample(); err != nil {
 				return nil, err
 			}
@@ -109,49 +123,79 @@ func (b Bench) Time(trials ...Trial) ([]Timing, error) {
 	return timings, nil
 }
 
+// prepare warms and ages the entrants, of which the first is corogen.
 func prepare(t Trial, entrants []*entrant) error {
-	if err := agree(entrants, t.Warm); err != nil {
+	if err := agree(entrants, t.Warm); err != nil || t.Age == 0 {
 		return err
 	}
-	return agree(slices.DeleteFunc(slices.Clone(entrants), func(e *entrant) bool { return e.peer.Blocks() }), t.Age)
+	if err := agree(slices.DeleteFunc(slices.Clone(entrants), func(e *entrant) bool { return e.peer.Blocks() }), t.Age/10); err != nil {
+		return err
+	}
+	corogen, rest := entrants[0], t.Age-t.Age/10
+	if t.Spikes > 0 {
+		corogen.timing.Spike = ageAndFindSpike(t, corogen.local, rest)
+		return nil
+	}
+	_, err := corogen.run(rest)
+	return err
 }
 
-// agree has each entrant take the steps, and compares their sums.
+// agree has the entrants take the steps, all at once, and compares their sums.
 func agree(entrants []*entrant, steps int) error {
-	var want uint64
+	replies, errs := make([]remote.Reply, len(entrants)), make([]error, len(entrants))
+	var running sync.WaitGroup
 	for i, e := range entrants {
-		switch reply, err := e.run(steps); {
-		case err != nil:
-			return fmt.Errorf("%s: %w", e.peer, err)
-		case i == 0:
-			want = reply.Sum
-		case reply.Sum != want:
-			return fmt.Errorf("%s computed %d, but %s %d", entrants[0].peer, want, e.peer, reply.Sum)
+		running.Go(func() {
+			if replies[i], errs[i] = e.run(steps); errs[i] != nil {
+				errs[i] = fmt.Errorf("%s: %w", e.peer, errs[i])
+			}
+		})
+	}
+	running.Wait()
+	if err := errors.Join(errs...); err != nil {
+		return err
+	}
+	for i, e := range entrants {
+		if replies[i].Sum != replies[0].Sum {
+			return fmt.Errorf("%s computed %d, but %s %d", entrants[0].peer, replies[0].Sum, e.peer, replies[i].Sum)
 		}
 	}
 	return nil
 }
 
-func (e *entrant) calibrate(length time.Duration) error {
+// minSamples is how many an entrant gets however long its steps take.
+const minSamples = 5
+
+// calibrate finds how many steps fill a sample. An entrant with one step that is longer sits out some rounds.
+func (e *entrant) calibrate(b Bench) error {
 	for e.steps = 1; ; e.steps *= 2 {
-		if reply, err := e.run(e.steps); err != nil || reply.Took > length*2/3 {
+		reply, err := e.run(e.steps)
+		if err != nil || reply.Took > b.Sample/2 {
+			samples := float64(reply.Took) / float64(b.Sample)
+			e.steps = max(int(float64(e.steps)/samples), 1)
+			e.every = max(min(int(samples/2), b.Rounds/minSamples), 1)
 			return err
 		}
 	}
 }
 
 func (e *entrant) sample() error {
-	if _, err := e.run((e.steps + 2) / 4); err != nil { // the others have had the caches
-		return err
+	if e.every == 1 { // the others have had the caches, which a longer step would not fit anyway
+		if _, err := e.run(e.steps/4 + 1); err != nil {
+			return err
+		}
 	}
 	var before, after runtime.MemStats
-	runtime.ReadMemStats(&before)
+	counted := e.peer == scene.Corogen && e.local != nil
+	if counted {
+		runtime.ReadMemStats(&before)
+	}
 	reply, err := e.run(e.steps)
-	runtime.ReadMemStats(&after)
-	ops := float64(e.steps) * float64(e.ops)
-	e.timing.Nanos[e.peer] = min(e.timing.Nanos[e.peer], float64(reply.Took)/ops)
-	if e.peer == scene.Corogen {
+	if counted {
+		runtime.ReadMemStats(&after)
 		e.timing.Allocs = max(e.timing.Allocs, float64((after.Mallocs-before.Mallocs)/uint64(e.steps)))
 	}
+	ops := float64(e.steps) * float64(e.ops)
+	e.timing.Nanos[e.peer] = min(e.timing.Nanos[e.peer], float64(reply.Took)/ops)
 	return err
 }

@@ -2,28 +2,34 @@ package measure
 
 import (
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/corogen/corogen/bench/internal/scene"
+	"github.com/corogen/corogen/bench/internal/stopwatch"
 )
 
-// Spike returns corogen's longest tick over its median, among the given number
-// of ticks after t's warming and ageing.
+// ageAndFindSpike has s, which is corogen's scene, take the rest of t's ageing. It returns
+// the longest of the next t.Spikes steps over their median.
 //
-// A workload does the same in every run, so each tick counts with its best time
-// of three runs. That keeps the scheduler's own spikes and drops the system's.
-func Spike(t Trial, ticks int) float64 {
-	best := slices.Repeat([]time.Duration{time.Hour}, ticks)
-	for range 3 {
-		s := t.Kind.New(scene.Corogen, t.N)
-		s.Run(t.Warm + t.Age)
+// A workload does the same in every run, so each step counts with its best time in s
+// and two twins. That keeps the scheduler's own spikes and drops the system's.
+func ageAndFindSpike(t Trial, s scene.Scene, rest int) float64 {
+	runs := []scene.Scene{s, t.Kind.New(scene.Corogen, t.N), t.Kind.New(scene.Corogen, t.N)}
+	var ageing sync.WaitGroup
+	for _, twin := range runs[1:] {
+		defer twin.Close()
+		ageing.Go(func() { twin.Run(t.Warm + t.Age) })
+	}
+	s.Run(rest)
+	ageing.Wait()
+
+	best := slices.Repeat([]time.Duration{time.Hour}, t.Spikes)
+	for _, run := range runs {
 		for i := range best {
-			began := time.Now()
-			s.Run(1)
-			best[i] = min(best[i], time.Since(began))
+			best[i] = min(best[i], stopwatch.Time(func() { run.Run(1) }))
 		}
-		s.Close()
 	}
 	slices.Sort(best)
-	return float64(best[ticks-1]) / float64(best[ticks/2])
+	return float64(best[t.Spikes-1]) / float64(best[t.Spikes/2])
 }

@@ -23,6 +23,7 @@ const minPower, maxPower = -1, 3
 
 // Each peer has a shape as well as a colour.
 var markers = map[scene.Peer]struct{ colour, path string }{
+	scene.Release:    {"#009e73", "m0 6l6.5 -11h-13z"},
 	scene.Switch:     {"#555555", "m-5 -5h10v10h-10z"},
 	scene.CPP:        {"#0072b2", "m0 -6.5l6.5 6.5l-6.5 6.5l-6.5 -6.5z"},
 	scene.Pull:       {"#e69f00", "m-5.5 0a5.5 5.5 0 1 0 11 0a5.5 5.5 0 1 0 -11 0z"},
@@ -73,7 +74,7 @@ func Chart(rows []Row) []byte {
 	c.WriteString(`<rect width="100%" height="100%" fill="white"/>` + "\n")
 	c.text(20, 28, `font-size="16" font-weight="bold"`, "What the same work costs, as a multiple of corogen's time or memory")
 	for i, peer := range scene.Peers[1:] {
-		x := plotLeft + 6 + 120*float64(i)
+		x := plotLeft + 6 + 115*float64(i)
 		c.mark(x, 54, peer)
 		c.text(x+12, 58, "", string(peer))
 	}

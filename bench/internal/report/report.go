@@ -48,6 +48,7 @@ func Write(w io.Writer, rows []Row) {
 	for _, peer := range scene.Peers {
 		figures[0] = append(figures[0], string(peer))
 	}
+	figures[0] = append(figures[0], "÷ release")
 	details := [][]string{{"Workload", "Measure", "Measured"}}
 	for _, r := range rows {
 		line := []string{r.Name, r.Unit}
@@ -58,7 +59,11 @@ func Write(w io.Writer, rows []Row) {
 			}
 			line = append(line, cell)
 		}
-		figures = append(figures, line)
+		share := "-"
+		if v := r.Ratio(scene.Corogen, scene.Release); !math.IsNaN(v) {
+			share = number(v)
+		}
+		figures = append(figures, append(line, share))
 		name := r.Name
 		for _, d := range r.Details {
 			details = append(details, []string{name, d.What, number(d.Value)})

@@ -10,16 +10,16 @@ import (
 )
 
 func TestWrite(t *testing.T) {
-	r := Row{Name: "Resume", Unit: "ns", Figures: measure.Figures{scene.Corogen: 2.5, scene.Switch: 0.8123, scene.Pull: 1234.5678}}
+	r := Row{Name: "Resume", Unit: "ns", Figures: measure.Figures{scene.Corogen: 2.5, scene.Release: 5, scene.Switch: 0.8123, scene.Pull: 1234.5678}}
 	r.Add("faster", r.Ratio(scene.Pull, scene.Corogen))
 	r.Add("slower", r.Ratio(scene.Corogen, scene.Switch))
 	r.Add("exact", 0)
 	r.Add("not measured", r.Ratio(scene.Corogen, scene.CPP))
 	var got strings.Builder
 	Write(&got, []Row{r})
-	want := `| Workload | Unit | corogen | switch | iter.Pull | goroutines | g++ |
-|----------|------|--------:|-------:|----------:|-----------:|----:|
-| Resume   | ns   |    2.50 |  0.812 |     1,235 |          - |   - |
+	want := `| Workload | Unit | corogen | release | switch | iter.Pull | goroutines | g++ | ÷ release |
+|----------|------|--------:|--------:|-------:|----------:|-----------:|----:|----------:|
+| Resume   | ns   |    2.50 |    5.00 |  0.812 |     1,235 |          - |   - |     0.500 |
 
 | Workload | Measure | Measured |
 |----------|---------|---------:|

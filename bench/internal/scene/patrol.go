@@ -9,7 +9,7 @@ import (
 
 // Patrol has n guards walk to the next of four waypoints, rest and look around.
 // A walk takes 1.5 s on average, so two guards in five are walking.
-var Patrol = Kind{Name: "patrol", tasks: newPatrolTasks, byHand: newPatrolSwitch, blocking: newPatrolBlocking}
+var Patrol = Kind{Name: "patrol", tasks: newPatrolTasks, byHand: newSwitchWith[noGear], blocking: newPatrolBlocking}
 
 const (
 	yardSide = 100
@@ -30,6 +30,9 @@ var routes = func() (routes [251][4]vec) {
 }()
 
 func routeOf(i int) []vec { return routes[i%len(routes)][:] }
+
+// GuardBytes is the size of a guard.
+const GuardBytes = 12
 
 type guard struct {
 	pos   vec
@@ -123,26 +126,34 @@ type switchGuard struct {
 	route    []vec
 }
 
-type patrolSwitch struct {
+// A gearedGuard has further bytes, which a patrol does not touch.
+type gearedGuard[Gear any] struct {
+	_ Gear
+	switchGuard
+}
+
+type noGear struct{}
+
+type patrolSwitch[Gear any] struct {
 	garbage
-	guards  []switchGuard
+	guards  []gearedGuard[Gear]
 	now, dt time.Duration
 }
 
-func newPatrolSwitch(n int) Scene {
-	s := &patrolSwitch{guards: make([]switchGuard, n), dt: Frame}
+func newSwitchWith[Gear any](n int) Scene {
+	s := &patrolSwitch[Gear]{guards: make([]gearedGuard[Gear], n), dt: Frame}
 	for i := range s.guards {
-		s.guards[i] = switchGuard{guard: newGuard(i), route: routeOf(i)}
+		s.guards[i].switchGuard = switchGuard{guard: newGuard(i), route: routeOf(i)}
 	}
 	return s
 }
 
-func (s *patrolSwitch) Run(n int) {
+func (s *patrolSwitch[Gear]) Run(n int) {
 	for range n {
 		s.now += s.dt
 		guards, now, dt := s.guards, s.now, s.dt
 		for i := range guards {
-			switch g := &guards[i]; g.state {
+			switch g := &guards[i].switchGuard; g.state {
 			case resting:
 				if now >= g.wakeAt {
 					g.looks++
@@ -171,7 +182,7 @@ func (g *switchGuard) turn() {
 	}
 }
 
-func (s *patrolSwitch) Sum() (sum uint64) {
+func (s *patrolSwitch[Gear]) Sum() (sum uint64) {
 	for i := range s.guards {
 		sum += s.guards[i].digest()
 	}

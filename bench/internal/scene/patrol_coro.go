@@ -30,7 +30,7 @@ type guardPatrolFrame struct {
 	state  uint8
 }
 
-func /*line patrol.go:78*/ (f *guardPatrolFrame) Resume(co *abi.Co) abi.Status {
+func /*line patrol.go:81*/ (f *guardPatrolFrame) Resume(co *abi.Co) abi.Status {
 	for {
 		switch f.state {
 		case 0: // the top of the loop
@@ -45,14 +45,14 @@ func /*line patrol.go:78*/ (f *guardPatrolFrame) Resume(co *abi.Co) abi.Status {
 			f.walkTo.g, f.walkTo.to, f.state = f.g, waypoint, 1
 			fallthrough
 		case 1: // in g.walkTo(co, waypoint)
-//line patrol.go:81
+//line patrol.go:84
 			if status := f.walkTo.Resume(co); status != abi.Done {
 				return status
 			}
 			f.state = 2
 			return co.Sleep(restTime)
 		case 2: // after co.Sleep(restTime)
-//line patrol.go:83
+//line patrol.go:86
 			f.g.looks++
 			f.state = 3
 			return co.Sleep(lookTime)
@@ -63,7 +63,7 @@ func /*line patrol.go:78*/ (f *guardPatrolFrame) Resume(co *abi.Co) abi.Status {
 	}
 } /*line patrol_coro.go:64:1*/
 
-var guardPatrolTable = abi.Table{Task: "guard.patrol", File: "patrol.go", Line: 78, Span: 9, Waits: []abi.Wait{
+var guardPatrolTable = abi.Table{Task: "guard.patrol", File: "patrol.go", Line: 81, Span: 9, Waits: []abi.Wait{
 	{Line: 3, Call: "g.walkTo(co, waypoint)", Child: 1},
 	{Line: 4, Call: "co.Sleep(restTime)"},
 	{Line: 6, Call: "co.Sleep(lookTime)"},
@@ -90,7 +90,7 @@ type guardWalkToFrame struct {
 	to vec
 }
 
-func /*line patrol.go:90*/ (f *guardWalkToFrame) Resume(co *abi.Co) abi.Status {
+func /*line patrol.go:93*/ (f *guardWalkToFrame) Resume(co *abi.Co) abi.Status {
 	if !f.g.step(f.to, co.Delta()) {
 		return abi.Yield
 	}
@@ -98,7 +98,7 @@ func /*line patrol.go:90*/ (f *guardWalkToFrame) Resume(co *abi.Co) abi.Status {
 	return abi.Done
 } /*line patrol_coro.go:99:1*/
 
-var guardWalkToTable = abi.Table{Task: "guard.walkTo", File: "patrol.go", Line: 90, Span: 4, Waits: []abi.Wait{{Line: 2, Call: "co.Yield()"}}}
+var guardWalkToTable = abi.Table{Task: "guard.walkTo", File: "patrol.go", Line: 93, Span: 4, Waits: []abi.Wait{{Line: 2, Call: "co.Yield()"}}}
 
 func (f *guardWalkToFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *guardWalkToFrame) Trace(t *abi.Trace) { guardWalkToTable.Trace(t, 1) }

@@ -15,7 +15,7 @@ var (
 )
 
 func rangeKind(name string, task func(*tally, uint64) coro.Task) Kind {
-	return Kind{Name: name, tasks: tasks(task), byHand: newRangeSwitch, without: []Peer{Pull, Goroutines, CPP}}
+	return Kind{Name: name, tasks: tasks(task), byHand: newRangeSwitch, without: []Peer{Pull, Goroutines}}
 }
 
 var waypoints = []uint64{3, 1, 4, 1, 5, 9, 2, 6, 5, 3, 5, 8, 9, 7, 9, 3}

@@ -31,6 +31,7 @@ type Peer string
 
 const (
 	Corogen    Peer = "corogen"
+	Release    Peer = "release"
 	Switch     Peer = "switch"
 	Pull       Peer = "iter.Pull"
 	Goroutines Peer = "goroutines"
@@ -38,7 +39,7 @@ const (
 )
 
 // Peers lists them all.
-var Peers = []Peer{Corogen, Switch, Pull, Goroutines, CPP}
+var Peers = []Peer{Corogen, Release, Switch, Pull, Goroutines, CPP}
 
 // Blocks reports whether p gives each coroutine a stack.
 func (p Peer) Blocks() bool { return p == Pull || p == Goroutines }
@@ -53,7 +54,13 @@ type Kind struct {
 }
 
 // Has reports whether the workload is written for p.
-func (k Kind) Has(p Peer) bool { return !slices.Contains(k.without, p) }
+func (k Kind) Has(p Peer) bool {
+	if p == Release {
+		_, found := FindReleased(k.Name)
+		return found
+	}
+	return !slices.Contains(k.without, p)
+}
 
 // New sets the workload up for one of the peers that are written in Go.
 func (k Kind) New(p Peer, n int) Scene {

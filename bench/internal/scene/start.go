@@ -5,6 +5,9 @@ import "github.com/corogen/corogen/runtime/coro"
 // Start starts n coroutines in each tick. They suspend once, and end in the next.
 var Start = Kind{Name: "start", tasks: newStartTasks, byHand: newStartSwitch, blocking: newStartBlocking}
 
+// Spawn is Start, but a task spawns them. The other peers have no parents, and run Start as it is.
+var Spawn = Kind{Name: "spawn", tasks: newSpawnTasks, byHand: newStartSwitch, blocking: newStartBlocking}
+
 //coro:task
 func errand(co *coro.Co, t *tally, v uint64) {
 	co.Yield()
@@ -25,6 +28,22 @@ func (s *startTasks) Run(n int) {
 		}
 		s.Tick(Frame)
 	}
+}
+
+//coro:task
+func sendOnErrands(co *coro.Co, t *tally, perTick uint64) {
+	for {
+		for v := range perTick {
+			co.Spawn(errandTask(t, v))
+		}
+		co.Yield()
+	}
+}
+
+func newSpawnTasks(n int) Scene {
+	s := &tallyTasks{ticker: newTicker()}
+	s.Start(sendOnErrandsTask(&s.tally, uint64(n)))
+	return s
 }
 
 type startSwitch struct {

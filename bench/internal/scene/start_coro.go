@@ -28,17 +28,48 @@ type errandFrame struct {
 	state uint8
 }
 
-func /*line start.go:9*/ (f *errandFrame) Resume(co *abi.Co) abi.Status {
+func /*line start.go:12*/ (f *errandFrame) Resume(co *abi.Co) abi.Status {
 	if f.state == 0 {
 		f.state = 1
 		return abi.Yield
 	}
-//line start.go:11
+//line start.go:14
 	f.t.sum += f.v
 	return abi.Done
 } /*line start_coro.go:39:1*/
 
-var errandTable = abi.Table{Task: "errand", File: "start.go", Line: 9, Span: 3, Waits: []abi.Wait{{Line: 1, Call: "co.Yield()"}}}
+var errandTable = abi.Table{Task: "errand", File: "start.go", Line: 12, Span: 3, Waits: []abi.Wait{{Line: 1, Call: "co.Yield()"}}}
 
 func (f *errandFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *errandFrame) Trace(t *abi.Trace) { errandTable.Trace(t, int(f.state)) }
+
+var _ = abi.Stamp("sendOnErrands", "start.go", 0xe1455163)
+
+// sendOnErrandsTask returns a task that calls sendOnErrands when it is started or awaited.
+func sendOnErrandsTask(t *tally, perTick uint64) coro.Task {
+	if abi.Fibers {
+		return coro.Fiber(func(co *coro.Co) { sendOnErrands(co, t, perTick) })
+	}
+	f, ticket := abi.NewTicketed[sendOnErrandsFrame]()
+	f.t, f.perTick = t, perTick
+	return coro.Task(abi.NewTask[struct{}](f, ticket))
+}
+
+// sendOnErrandsFrame is the state of one call of sendOnErrands.
+type sendOnErrandsFrame struct {
+	t       *tally
+	perTick uint64
+}
+
+func /*line start.go:34*/ (f *sendOnErrandsFrame) Resume(co *abi.Co) abi.Status {
+	t, perTick := f.t, f.perTick
+	for v := range perTick {
+		(*coro.Co)(co).Spawn(errandTask(t, v))
+	}
+	return abi.Yield
+} /*line start_coro.go:70:1*/
+
+var sendOnErrandsTable = abi.Table{Task: "sendOnErrands", File: "start.go", Line: 34, Span: 7, Waits: []abi.Wait{{Line: 5, Call: "co.Yield()"}}}
+
+func (f *sendOnErrandsFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *sendOnErrandsFrame) Trace(t *abi.Trace) { sendOnErrandsTable.Trace(t, 1) }

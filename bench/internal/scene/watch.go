@@ -8,7 +8,7 @@ import (
 
 // Watch is Patrol, but in every tick each guard looks for an intruder who crosses
 // the yard. One that sees him stands alarmed, and then begins its route again.
-var Watch = Kind{Name: "watch", tasks: newWatchTasks, byHand: newWatchSwitch, blocking: newWatchBlocking, without: []Peer{CPP}}
+var Watch = Kind{Name: "watch", tasks: newWatchTasks, byHand: newWatchSwitch, blocking: newWatchBlocking}
 
 const (
 	sight     = 3
@@ -42,10 +42,12 @@ type watchTasks struct {
 	intruder intruder
 }
 
-func newWatchTasks(n int) Scene {
+func newWatchTasks(n int) Scene { return watchers(n, (*guard).watchTask) }
+
+func watchers(n int, task func(*guard, []vec, *intruder) coro.Task) Scene {
 	s := &watchTasks{ticker: newTicker(), guards: newGuards(n)}
 	for i := range s.guards {
-		s.Start(s.guards[i].watchTask(routeOf(i), &s.intruder))
+		s.Start(task(&s.guards[i], routeOf(i), &s.intruder))
 	}
 	return s
 }
@@ -58,12 +60,12 @@ func (s *watchTasks) Run(n int) {
 }
 
 type watchSwitch struct {
-	*patrolSwitch
+	*patrolSwitch[noGear]
 	intruder intruder
 }
 
 func newWatchSwitch(n int) Scene {
-	return &watchSwitch{patrolSwitch: newPatrolSwitch(n).(*patrolSwitch)}
+	return &watchSwitch{patrolSwitch: newSwitchWith[noGear](n).(*patrolSwitch[noGear])}
 }
 
 func (s *watchSwitch) Run(n int) {
@@ -72,7 +74,7 @@ func (s *watchSwitch) Run(n int) {
 		s.now += s.dt
 		guards, now, dt := s.guards, s.now, s.dt
 		for i := range guards {
-			g := &guards[i]
+			g := &guards[i].switchGuard
 			switch {
 			case g.state == walking:
 			case now < g.wakeAt:
@@ -113,16 +115,22 @@ func (s *watchBlocking) Run(n int) {
 		s.intruder.move()
 		s.now += s.dt
 		for i := range s.all {
-			r, g := &s.all[i], &s.guards[i]
-			if s.alarmed[i] && s.now < r.wakeAt {
-				continue
-			}
-			r.tick(s.now)
-			if s.alarmed[i] = s.intruder.near(g); s.alarmed[i] {
-				r.stop()
-				*r = s.patrol(s.peer, g, routeOf(i))
-				r.wakeAt = wakeTime(s.now, alarmTime)
+			if r := &s.all[i]; !s.alarmed[i] || s.now >= r.wakeAt {
+				r.tick(s.now)
+				s.raisesAlarm(i)
 			}
 		}
 	}
+}
+
+// raisesAlarm reports whether guard i sees the intruder. If so, his route begins again after a while.
+func (s *watchBlocking) raisesAlarm(i int) bool {
+	r, g := &s.all[i], &s.guards[i]
+	s.alarmed[i] = s.intruder.near(g)
+	if s.alarmed[i] {
+		r.stop()
+		*r = s.patrol(s.peer, g, routeOf(i))
+		r.wakeAt = wakeTime(s.now, alarmTime)
+	}
+	return s.alarmed[i]
 }

@@ -1,13 +1,12 @@
 // The workloads of package scene, as C++20 coroutines.
 //
-// "peers KIND N" sets one up. For each number on its input it takes that many
-// steps, and prints the nanoseconds that they took, the sum, and the bytes of
-// heap in use (0 where the C library does not tell).
+// Package remote says how it is driven.
 #include <algorithm>
 #include <bit>
 #include <chrono>
 #include <cmath>
 #include <cstdio>
+#include <ctime>
 #include <functional>
 #include <string>
 #ifdef __GLIBC__
@@ -40,6 +39,19 @@ struct Scene {
     std::function<uint64_t()> sum = [] { return total; };
 };
 
+struct Intruder {
+    Vec pos;
+    int ticks = 0;
+
+    void move() {
+        ticks++;
+        pos = {float(ticks % 400) / 4, float(ticks % 1700) / 17};
+    }
+    bool near(Vec v) const { return pos.minus(v).square() < 3 * 3; }
+};
+
+static Intruder intruder;
+
 struct Guard {
     Vec pos;
     uint32_t looks = 0;
@@ -65,11 +77,42 @@ struct Guard {
             co_await Sleep(800 * Millisecond);
         }
     }
+
+    Task<> walkToWithin(Inner& inner, Vec to) {
+        while (!step(to, scheduler.dt)) co_await inner.sleep(0);
+    }
+    Task<> patrolWithin(Inner& inner, const Vec* route, int len) {
+        for (int i = 0;; i = i + 1 == len ? 0 : i + 1) {
+            co_await walkToWithin(inner, route[i]);
+            co_await inner.sleep(1500 * Millisecond);
+            looks++;
+            co_await inner.sleep(800 * Millisecond);
+        }
+    }
+    template <bool looksFirst> Detached watch(const Vec* route, int len) {
+        for (;;) {
+            {
+                Inner inner;
+                Task<> patrol = patrolWithin(inner, route, len);
+                inner.top = patrol.callee;
+                while (!(looksFirst && intruder.near(pos))) {
+                    inner.tick();
+                    if (!looksFirst && intruder.near(pos)) break;
+                    co_await Yield{};
+                }
+            }
+            co_await Sleep(Second);
+        }
+    }
 };
 
-static void patrol(Scene& scene, size_t n) {
+struct HeavyGuard : Guard {
+    char gear[36];
+};
+
+template <class Entity> static void patrol(Scene& scene, size_t n, Detached (Guard::*script)(const Vec*, int)) {
     static Vec routes[251][4];
-    static std::vector<Guard> guards(n);
+    static std::vector<Entity> guards(n);
     Random level{1};
     for (auto& route : routes)
         for (auto& waypoint : route) waypoint = level.point(100);
@@ -77,12 +120,22 @@ static void patrol(Scene& scene, size_t n) {
         Random random{i};
         random.below(1);
         guards[i].pos = random.point(200);
-        guards[i].patrol(routes[i % 251], 4);
+        (guards[i].*script)(routes[i % 251], 4);
     }
     scene.sum = [] {
         uint64_t sum = 0;
         for (auto& g : guards) sum += g.pos.digest() + (uint64_t(g.looks) << 40);
         return sum;
+    };
+}
+
+template <bool looksFirst> static void watch(Scene& scene, size_t n) {
+    patrol<Guard>(scene, n, &Guard::watch<looksFirst>);
+    scene.run = [](long ticks) {
+        while (ticks--) {
+            intruder.move();
+            scheduler.tick(Frame);
+        }
     };
 }
 
@@ -112,6 +165,23 @@ static Detached nap(uint64_t* sum, uint64_t i) {
         *sum += i;
         co_await Sleep(Second * 3600 * 24 * 365 * 100 + i * Millisecond);
     }
+}
+
+static Detached doze(uint64_t* sum, uint64_t i) {
+    co_await Sleep((1 + i % 10) * Frame);
+    for (;;) {
+        *sum += i;
+        co_await Sleep(10 * Frame);
+    }
+}
+
+static Detached goRound(uint64_t* sum, uint64_t from) {
+    static const std::vector<uint64_t> waypoints{3, 1, 4, 1, 5, 9, 2, 6, 5, 3, 5, 8, 9, 7, 9, 3};
+    for (;;)
+        for (uint64_t waypoint : waypoints) {
+            *sum += from + waypoint;
+            co_await Yield{};
+        }
 }
 
 static Task<uint64_t> twice(uint64_t v, bool wait) {
@@ -189,7 +259,12 @@ static void bullets(Scene& scene, size_t n) {
 
 static bool setUp(Scene& scene, const std::string& kind, size_t n) {
     auto startAll = [n](auto task) { for (size_t i = 0; i < n; i++) task(&total, i); };
-    if (kind == "patrol") patrol(scene, n);
+    if (kind == "patrol" || kind == "grouped-patrol") patrol<Guard>(scene, n, &Guard::patrol);
+    else if (kind == "heavy-patrol") patrol<HeavyGuard>(scene, n, &Guard::patrol);
+    else if (kind == "watch") watch<false>(scene, n);
+    else if (kind == "unless") watch<true>(scene, n);
+    else if (kind.starts_with("range-")) startAll(goRound);
+    else if (kind == "sleep") startAll(doze);
     else if (kind == "bullets") bullets(scene, n);
     else if (kind == "resume") startAll(count);
     else if (kind == "asleep") startAll(nap);
@@ -197,7 +272,7 @@ static bool setUp(Scene& scene, const std::string& kind, size_t n) {
     else if (kind == "call-suspending") startAll(callOnce);
     else if (kind == "depth") for (int i = 0; i < 100; i++) dive(&total, i, n);
     else if (kind == "generator") scene.run = [numbers = fibonacci()](long pulls) mutable { while (pulls--) total += numbers.next(); };
-    else if (kind == "start")
+    else if (kind == "start" || kind == "spawn")
         scene.run = [n](long ticks) {
             while (ticks--) {
                 for (size_t i = 0; i < n; i++) errand(&total, i);
@@ -217,6 +292,18 @@ static size_t heapBytes() {
 #endif
 }
 
+// timeOf is package stopwatch's Time.
+static long long timeOf(const Scene& scene, long steps) {
+    std::clock_t usedBefore = std::clock();
+    auto began = std::chrono::steady_clock::now();
+    scene.run(steps);
+    long long took = std::chrono::nanoseconds(std::chrono::steady_clock::now() - began).count();
+#ifdef __linux__
+    if (long long used = (std::clock() - usedBefore) * (Second / CLOCKS_PER_SEC)) took = std::min(took, used);
+#endif
+    return took;
+}
+
 int main(int argc, char** argv) {
     Scene scene;
     size_t before = heapBytes();
@@ -225,9 +312,7 @@ int main(int argc, char** argv) {
         return 2;
     }
     for (long steps; scanf("%ld", &steps) == 1; fflush(stdout)) {
-        auto began = std::chrono::steady_clock::now();
-        scene.run(steps);
-        std::chrono::nanoseconds took = std::chrono::steady_clock::now() - began;
-        printf("%lld %llu %zu\n", (long long)took.count(), (unsigned long long)scene.sum(), heapBytes() - before);
+        long long took = timeOf(scene, steps);
+        printf("%lld %llu %zu\n", took, (unsigned long long)scene.sum(), steps ? 0 : heapBytes() - before);
     }
 }

@@ -70,6 +70,24 @@ struct Sleep : std::suspend_always {
     void await_suspend(std::coroutine_handle<> self) { scheduler.timers.push({scheduler.now + d - d / 1'000'000, self}); }
 };
 
+// An Inner is a chain of calls that its owner resumes, and may drop, in place of the scheduler.
+struct Inner {
+    std::coroutine_handle<> top;
+    Duration wakeAt = 0;
+
+    struct Wait : std::suspend_always {
+        Inner& inner;
+        void await_suspend(std::coroutine_handle<> self) { inner.top = self; }
+    };
+    Wait sleep(Duration d) {
+        wakeAt = scheduler.now + d - d / 1'000'000;
+        return {{}, *this};
+    }
+    void tick() {
+        if (scheduler.now >= wakeAt) top.resume();
+    }
+};
+
 struct Lazy : Pooled {
     std::suspend_always initial_suspend() { return {}; }
     void unhandled_exception() { std::terminate(); }
