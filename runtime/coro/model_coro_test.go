@@ -11,7 +11,7 @@ import (
 
 const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
-var _ = abi.Stamp("act", "model_test.go", 0x01617460) // says on stderr if the task has changed since
+var _ = abi.Stamp("act", "model_test.go", 0x1b1848c9) // says on stderr if the task has changed since
 
 // actTask returns a task that calls act when it is started or awaited.
 func actTask(s *realStage, id int) coro.TaskOf[error] {
@@ -29,110 +29,209 @@ type actFrame struct {
 	id        int
 	result    error
 	receiver  *play
-	tick      int
 	deferred  bool
 	deferred2 bool
 	state     uint8
 }
 
-func /*line model_test.go:258*/ (f *actFrame) Resume(co *abi.Co) abi.Status {
+func /*line model_test.go:287*/ (f *actFrame) Resume(co *abi.Co) abi.Status {
+	switch f.state {
+	case 0:
+		f.result = nil
+//line model_test.go:288
+		f.receiver = f.s.play
+		f.deferred, f.deferred2 = true, true
+		f.s.handles[f.id] = (*coro.Co)(co).Handle()
+		f.state = 1
+		callee := abi.Get[sceneFrame](co)
+		callee.s, callee.id, callee.ops = f.s, f.id, endless
+//line model_test.go:291
+		if status := co.Call(callee); status != abi.Done {
+			return status
+		}
+		fallthrough
+	case 1: // after scene(co, s, id, endless)
+		returned := co.Returned().(*sceneFrame)
+		f.result = returned.result
+		returned.Release(co)
+//line model_test.go:292
+		f.Unwind(nil)
+		return abi.Done
+	default: // a deferred call has recovered
+		return abi.Done
+	}
+} /*line model_coro_test.go:63:1*/
+
+func /*line model_test.go:287*/ (f *actFrame) Unwind(u *abi.Unwinding) {
+	f.state = 2
+	if f.deferred {
+		f.deferred = false
+//line model_test.go:288
+		defer f.receiver.note(f.id, "end", 0)
+	}
+	if f.deferred2 {
+		f.deferred2 = false
+//line model_test.go:289
+		defer f.s.verifyStep()
+	}
+	u.Raise()
+} /*line model_coro_test.go:78:1*/
+
+var actTable = abi.Table{Task: "act", File: "model_test.go", Line: 287, Span: 5, Waits: []abi.Wait{{Line: 4, Call: "scene(co, s, id, endless)"}}}
+
+func (f *actFrame) Result() error      { return f.result }
+func (f *actFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *actFrame) Trace(t *abi.Trace) { actTable.Trace(t, int(f.state)) }
+
+var _ = abi.Stamp("scene", "model_test.go", 0x8fa57b50)
+
+// sceneTask returns a task that calls scene when it is started or awaited.
+func sceneTask(s *realStage, id int, ops int) coro.TaskOf[error] {
+	if abi.Fibers {
+		return coro.FuncOf(func(co *coro.Co) error { return scene(co, s, id, ops) })
+	}
+	f, ticket := abi.NewTicketed[sceneFrame]()
+	f.s, f.id, f.ops = s, id, ops
+	return coro.TaskOf[error](abi.NewTask[error](f, ticket))
+}
+
+// sceneFrame is the state of one call of scene.
+type sceneFrame struct {
+	s           *realStage
+	id          int
+	ops         int
+	result      error
+	cleanup     abi.Frame
+	tick        int // in turn: tick, until
+	value       error
+	interrupted bool
+	state       uint8
+}
+
+func /*line model_test.go:295*/ (f *sceneFrame) Resume(co *abi.Co) abi.Status {
 	coroutine := (*coro.Co)(co)
 	s, id := f.s, f.id
-dispatch:
 	for {
 	states:
 		switch f.state {
 		case 0:
 			f.result = nil
-//line model_test.go:259
-			f.receiver = s.play
-			f.deferred, f.deferred2 = true, true
-			s.handles[id] = coroutine.Handle()
+//line model_test.go:296
+			if s.defersCleanup(f.ops) {
+				f.cleanup = abi.Defer(co, sceneTask(s, id, cleanupOps))
+			}
 			fallthrough
-		case 1, 2, 3, 5: // the top of the loop
-		loop:
-			for {
-//line model_test.go:263
-				s.verifyStep()
-				s.note(id, "step", co.Now())
-				s.note(id, "delta", co.Delta())
-				o := s.draw()
-//line model_test.go:266
-				switch o.kind {
-				case opYield:
-					f.state = 1
-					return abi.Yield
-				case opWaitTicks:
-					f.state = 2
-//line model_test.go:270
-					return co.WaitTicks(o.n)
-				case opSleep:
-					f.state = 3
-//line model_test.go:272
-					return co.Sleep(o.d)
-				case opUntil:
-					f.tick = s.tick + o.n
-					break loop
-				case opPark:
-					s.wakers[id] = coroutine.Waker()
-					f.state = 5
-//line model_test.go:278
-					return co.Park(abi.Waker(s.wakers[id]))
-				case opRace:
-					f.state = 6
-//line model_test.go:280
-					if status := abi.Await(co, coro.RaceTask(s.cast(), s.cast())); status != abi.Done {
-						return status
-					}
-					continue dispatch
-				case opAll:
-					f.state = 7
-//line model_test.go:283
-					if status := abi.Await(co, coro.AllTask(s.cast(), s.cast())); status != abi.Done {
-						return status
-					}
-					continue dispatch
-				case opAllErr:
-					f.state = 8
-//line model_test.go:285
-					if status := abi.Await(co, coro.AllErrTask(s.cast(), s.cast())); status != abi.Done {
-						return status
-					}
-					continue dispatch
-				case opTimeout:
-					f.state = 9
-//line model_test.go:287
-					if status := abi.Await(co, coro.TimeoutTask(o.d, s.cast())); status != abi.Done {
-						return status
-					}
-					continue dispatch
-				case opIn:
-					f.state = 10
-//line model_test.go:290
-					if status := abi.Await(co, coro.InTask(s.teams[o.group], s.cast())); status != abi.Done {
-						return status
-					}
-					continue dispatch
-				case opFail:
-//line model_test.go:293
-					f.result = failure(id)
-					break states
-				case opSpawn:
-//line model_test.go:295
-					coroutine.Spawn(s.cast())
-				case opPanic:
-					panic(id)
-				case opReturn:
-					f.result = nil
-					break states
-				default:
-//line model_test.go:301
-					s.do(o)
+		case 15: // the top of the loop
+//line model_test.go:299
+			if f.ops == 0 {
+				f.result = nil
+				break
+			}
+//line model_test.go:300
+			s.verifyStep()
+			s.note(id, "step", co.Now())
+			s.note(id, "delta", co.Delta())
+			o := s.draw()
+//line model_test.go:303
+			switch o.kind {
+			case opYield:
+				f.state = 1
+				return abi.Yield
+			case opWaitTicks:
+				f.state = 2
+//line model_test.go:307
+				return co.WaitTicks(o.n)
+			case opSleep:
+				f.state = 3
+//line model_test.go:309
+				return co.Sleep(o.d)
+			case opUntil:
+				f.tick = s.tick + o.n
+			case opPark:
+//line model_test.go:314
+				s.wakers[id] = coroutine.Waker()
+				f.state = 5
+//line model_test.go:315
+				return co.Park(abi.Waker(s.wakers[id]))
+			case opRace:
+				f.state = 6
+//line model_test.go:317
+				if status := abi.Await(co, coro.RaceTask(s.cast(), s.cast())); status != abi.Done {
+					return status
 				}
+				continue
+			case opAll:
+				f.state = 7
+//line model_test.go:320
+				if status := abi.Await(co, coro.AllTask(s.cast(), s.cast())); status != abi.Done {
+					return status
+				}
+				continue
+			case opAllErr:
+				f.state = 8
+//line model_test.go:322
+				if status := abi.Await(co, coro.AllErrTask(s.cast(), s.cast())); status != abi.Done {
+					return status
+				}
+				continue
+			case opTimeout:
+				f.state = 9
+//line model_test.go:324
+				if status := abi.Await(co, coro.TimeoutTask(o.d, s.cast())); status != abi.Done {
+					return status
+				}
+				continue
+			case opIn:
+				f.state = 10
+//line model_test.go:327
+				if status := abi.Await(co, coro.InTask(s.teams[o.group], s.cast())); status != abi.Done {
+					return status
+				}
+				continue
+			case opUnless:
+//line model_test.go:330
+				f.tick = s.tick + o.n*o.n
+				argument := opsUnder(f.ops)
+//line model_test.go:331
+				f.interrupted = s.holds(id, f.tick)
+				if !f.interrupted {
+//line model_test.go:331
+					co.BeginUnless()
+					f.state = 11
+					callee := abi.Get[sceneFrame](co)
+					callee.s, callee.id, callee.ops = s, id, argument
+//line model_test.go:331
+					if status := co.Call(callee); status != abi.Done {
+						return status
+					}
+					continue
+				}
+				f.state = 14
+				continue
+			case opFail:
+//line model_test.go:334
+				f.result = failure(id)
+				break states
+			case opSpawn:
+//line model_test.go:336
+				coroutine.Spawn(s.cast())
+				f.state = 1
+				continue
+			case opPanic:
+//line model_test.go:338
+				panic(id)
+			case opReturn:
+				f.result = nil
+				break states
+			default:
+//line model_test.go:342
+				s.do(o)
+				f.state = 1
+				continue
 			}
 			fallthrough
 		case 4: // test the condition
-//line model_test.go:275
+//line model_test.go:312
 			if s.tick < f.tick {
 				f.state = 4
 				return abi.Poll
@@ -141,7 +240,7 @@ dispatch:
 			continue
 		case 6: // after coro.Race(co, s.cast(), s.cast())
 			winner := abi.Result[int](co)
-//line model_test.go:281
+//line model_test.go:318
 			s.note(winner, "won", 0)
 			f.state = 1
 			continue
@@ -151,47 +250,64 @@ dispatch:
 			continue
 		case 8: // after coro.AllErr(co, s.cast(), s.cast())
 			value := abi.Result[error](co)
-//line model_test.go:285
+//line model_test.go:322
 			s.note(actorOf(value), "failed", 0)
 			f.state = 1
 			continue
 		case 9: // after coro.Timeout(co, o.d, s.cast())
 			err, inTime := abi.Result[coro.TimeoutResult[error]](co).Values()
-//line model_test.go:288
+//line model_test.go:325
 			s.note(actorOf(err), fmt.Sprint("in time: ", inTime), 0)
 			f.state = 1
 			continue
 		case 10: // after coro.In(co, s.teams[o.group], s.cast())
 			err2, returned := abi.Result[coro.InResult[error]](co).Values()
-//line model_test.go:291
+//line model_test.go:328
 			s.note(actorOf(err2), fmt.Sprint("in time: ", returned), 0)
 			f.state = 1
 			continue
-		case 11: // a deferred call has recovered
+		case 11: // after coro.Unless(co, func() bool { return s.holds(id, until) }, …
+			if !f.interrupted {
+				co.EndUnless()
+				returned2 := co.Returned().(*sceneFrame)
+				f.value = returned2.result
+				returned2.Release(co)
+			}
+			fallthrough
+		case 14: // after the Unless
+			err3, returned3 := f.value, !f.interrupted
+			f.value = nil
+//line model_test.go:332
+			s.note(actorOf(err3), fmt.Sprint("to its end: ", returned3), 0)
+			fallthrough
+		case 1, 2, 3, 5: // the end of an iteration
+//line model_test.go:299
+			f.ops--
+			f.state = 15
+			continue
+		case 12: // the deferred calls have run
 			return abi.Done
 		}
-//line model_test.go:304
-		f.Unwind(nil)
+//line model_test.go:346
+		if status := co.RunDefers(); status != abi.Done {
+			return status
+		}
 		return abi.Done
 	}
-} /*line model_coro_test.go:177:1*/
+} /*line model_coro_test.go:297:1*/
 
-func /*line model_test.go:258*/ (f *actFrame) Unwind(u *abi.Unwinding) {
-	f.state = 11
-	if f.deferred {
-		f.deferred = false
-//line model_test.go:259
-		defer f.receiver.note(f.id, "end", 0)
-	}
-	if f.deferred2 {
-		f.deferred2 = false
-//line model_test.go:260
-		defer f.s.verifyStep()
-	}
+func /*line model_test.go:295*/ (f *sceneFrame) Unwind(u *abi.Unwinding) {
+	f.state = 12
 	u.Raise()
-} /*line model_coro_test.go:192:1*/
+} /*line model_coro_test.go:302:1*/
 
-var actTable = abi.Table{Task: "act", File: "model_test.go", Line: 258, Span: 46, Waits: []abi.Wait{
+func /*line model_test.go:295*/ (f *sceneFrame) Interrupts(co *abi.Co) bool {
+//line model_test.go:331
+	f.interrupted = f.s.holds(f.id, f.tick)
+	return f.interrupted
+} /*line model_coro_test.go:308:1*/
+
+var sceneTable = abi.Table{Task: "scene", File: "model_test.go", Line: 295, Span: 51, Waits: []abi.Wait{
 	{Line: 10, Call: "co.Yield()"},
 	{Line: 12, Call: "co.WaitTicks(o.n)"},
 	{Line: 14, Call: "co.Sleep(o.d)"},
@@ -202,8 +318,10 @@ var actTable = abi.Table{Task: "act", File: "model_test.go", Line: 258, Span: 46
 	{Line: 27, Call: "coro.AllErr(co, s.cast(), s.cast())"},
 	{Line: 29, Call: "coro.Timeout(co, o.d, s.cast())"},
 	{Line: 32, Call: "coro.In(co, s.teams[o.group], s.cast())"},
+	{Line: 36, Call: "coro.Unless(co, func() bool { return s.holds(id, until) }, …"},
 }}
 
-func (f *actFrame) Result() error      { return f.result }
-func (f *actFrame) Release(co *abi.Co) { abi.Release(co, f) }
-func (f *actFrame) Trace(t *abi.Trace) { actTable.Trace(t, int(f.state)) }
+func (f *sceneFrame) Result() error          { return f.result }
+func (f *sceneFrame) NextCleanup() abi.Frame { return abi.TakeLast(&f.cleanup) }
+func (f *sceneFrame) Release(co *abi.Co)     { abi.Release(co, f) }
+func (f *sceneFrame) Trace(t *abi.Trace)     { sceneTable.Trace(t, int(f.state)) }

@@ -26,6 +26,7 @@ const (
 	opAllErr
 	opTimeout
 	opIn
+	opUnless
 	opFail // return an error
 	opSpawn
 	opPanic
@@ -33,10 +34,13 @@ const (
 	// The rest neither suspend nor need a coroutine.
 	opStart
 	opCancel
+	opAbort
 	opWake
 	opPostWake
 	opSetSpeed
 	opCancelGroup
+	opAbortGroup
+	opReplace
 	opPause
 	opResume // every Pause of a group
 	opKinds
@@ -45,10 +49,10 @@ const (
 // The weights keep the population about steady.
 var opWeights = [opKinds]int{
 	opYield: 12, opWaitTicks: 8, opSleep: 30, opUntil: 5, opPark: 6,
-	opRace: 2, opAll: 2, opAllErr: 1, opTimeout: 2, opIn: 3,
+	opRace: 2, opAll: 2, opAllErr: 1, opTimeout: 2, opIn: 3, opUnless: 8,
 	opFail: 1, opSpawn: 3, opPanic: 1, opReturn: 4,
-	opStart: 6, opCancel: 4, opWake: 20, opPostWake: 4,
-	opSetSpeed: 3, opCancelGroup: 1, opPause: 1, opResume: 4,
+	opStart: 6, opCancel: 4, opAbort: 2, opWake: 20, opPostWake: 4,
+	opSetSpeed: 3, opCancelGroup: 1, opAbortGroup: 1, opReplace: 1, opPause: 1, opResume: 4,
 }
 
 // A modelFrame is a frame that can be halved at each level of groups without rounding.
@@ -139,6 +143,24 @@ func (p *play) draw() op {
 	return o
 }
 
+// A scene is a call that draws ops, for as long as it likes or for a number of them.
+const (
+	endless    = -1
+	cleanupOps = 2
+)
+
+// defersCleanup draws whether a scene with that many ops defers another.
+func (p *play) defersCleanup(ops int) bool { return ops == endless && p.rng.IntN(3) == 0 }
+
+// opsUnder returns the ops of a scene that is called under Unless by one that has the given number left.
+func opsUnder(ops int) int { return min(max(ops, endless), 1) }
+
+// holds is the condition of an Unless that lasts until the given tick.
+func (p *play) holds(actor, until int) bool {
+	p.note(actor, "test", 0)
+	return p.tick >= until
+}
+
 // A stage is a scheduler under test.
 type stage interface {
 	do(o op)
@@ -224,6 +246,13 @@ func (s *realStage) do(o op) {
 		s.handles[id] = s.teams[o.group].Start(s.cast())
 	case o.kind == opCancel:
 		s.handles[o.n].Cancel()
+	case o.kind == opAbort:
+		s.handles[o.n].Abort()
+	case o.kind == opAbortGroup && o.group >= 0:
+		s.teams[o.group].Abort()
+	case o.kind == opReplace && o.group >= 0:
+		id := s.actors
+		s.handles[id] = s.teams[o.group].Replace(s.cast())
 	case o.kind == opWake:
 		s.wakers[o.n].Wake()
 	case o.kind == opPostWake:
@@ -259,7 +288,15 @@ func act(co *coro.Co, s *realStage, id int) error {
 	defer s.note(id, "end", 0)
 	defer s.verifyStep()
 	s.handles[id] = co.Handle()
-	for {
+	return scene(co, s, id, endless)
+}
+
+//coro:task
+func scene(co *coro.Co, s *realStage, id, ops int) error {
+	if s.defersCleanup(ops) {
+		defer scene(co, s, id, cleanupOps)
+	}
+	for ; ops != 0; ops-- {
 		s.verifyStep()
 		s.note(id, "step", co.Now())
 		s.note(id, "delta", co.Delta())
@@ -289,6 +326,10 @@ func act(co *coro.Co, s *realStage, id int) error {
 		case opIn:
 			err, returned := coro.In(co, s.teams[o.group], s.cast())
 			s.note(actorOf(err), fmt.Sprint("in time: ", returned), 0)
+		case opUnless:
+			until := s.tick + o.n*o.n
+			err, returned := coro.Unless(co, func() bool { return s.holds(id, until) }, sceneTask(s, id, opsUnder(ops)))
+			s.note(actorOf(err), fmt.Sprint("to its end: ", returned), 0)
 		case opFail:
 			return failure(id)
 		case opSpawn:
@@ -301,6 +342,7 @@ func act(co *coro.Co, s *realStage, id int) error {
 			s.do(o)
 		}
 	}
+	return nil
 }
 
 func TestSchedulerAgreesWithTheReference(t *testing.T) {

@@ -1,24 +1,33 @@
 package coro_test
 
 import (
-	"fmt"
 	"slices"
 	"time"
 )
 
 // A reference is the plainest scheduler that does what the documentation says:
-// a list of entities, each looked at in every Tick.
+// a list of entities, each looked at in every Tick. What an actor does in its turn is
+// in reference_step_test.go, and how it ends in reference_end_test.go.
 type reference struct {
 	*play
 	clocks  map[int]*clock // by group; -1 is the scheduler's
 	all     []*actor       // by id
 	live    []*actor
-	queue   []*actor
+	queue   []turn
+	ticks   int
+	born    int
 	ticking bool
-	running *actor
+	closed  bool
+	busy    []*actor // those whose code is running, or that are being ended
 	doomed  []*actor
 	posts   []func()
 	panics  []int
+}
+
+// A turn is an actor's step or, if it is watching, only the test of its conditions.
+type turn struct {
+	*actor
+	watching bool
 }
 
 type clock struct {
@@ -30,11 +39,20 @@ type clock struct {
 
 type actor struct {
 	id, group int
+	age       int
 	parent    *actor
 	children  []*actor
 	known     bool // the real stage has its Handle
 	started   bool
-	ended     bool
+	calls     []*call // outermost first
+	testedIn  int     // the Tick in which its conditions were last tested
+
+	doomed, aborting bool
+	ending, ended    bool
+	stopped          bool // it is ending, and waits for its children
+	inCleanup        bool
+	replaces         bool     // its first step waits for closing members
+	successors       []*actor // whose first steps wait for its end
 
 	due, held bool
 	yielded   bool   // only a Tick gives it its next turn
@@ -42,12 +60,15 @@ type actor struct {
 	count     int    // ticks left, the tick of an Until, or a winner
 	deadline  time.Duration
 	parks     int
-	arms      []*actor
-	isArm     bool
-	armPanics []int
-	failed    int           // the arm whose error decided its combinator, or -1
-	timer     bool          // it is the Sleep of a Timeout, and has no id
-	length    time.Duration // of that Sleep
+
+	arms             []*actor
+	rule             opKind // its combinator
+	joining, decided bool
+	isArm            bool
+	armPanics        []int         // at most one
+	failed           int           // the arm whose error decided its combinator, or -1
+	timer            bool          // it is the Sleep of a Timeout, and has no id
+	length           time.Duration // of that Sleep
 
 	deltaFrom time.Duration // where Delta counts from, if a pause has made it late
 	late      bool
@@ -64,26 +85,35 @@ func newReference(p *play) *reference {
 
 func (r *reference) Len() int { return len(r.live) }
 
-func (r *reference) start(parent *actor, group int) *actor {
-	a := &actor{id: r.actors, group: max(group, -1), parent: parent, known: parent == nil}
+// cast makes an actor that has yet to be started.
+func (r *reference) cast(parent *actor, group int) *actor {
+	a := &actor{id: r.actors, group: max(group, -1), parent: parent}
 	r.actors++
 	r.all = append(r.all, a)
-	return r.enlist(a)
+	return a
+}
+
+func (r *reference) start(a *actor) {
+	if !r.closed {
+		a.known = a.parent == nil
+		r.enlist(a)
+	}
 }
 
 func (r *reference) enlist(a *actor) *actor {
 	r.live = append(r.live, a)
-	if a.parent != nil {
-		a.parent.children = append(a.parent.children, a)
+	if p := a.parent; p != nil {
+		p.children, a.inCleanup = append(p.children, a), p.ending || p.inCleanup
 	}
-	a.wait, a.lateTick = opReturn, -1
+	r.born++
+	a.wait, a.lateTick, a.age = opReturn, -1, r.born
 	r.ready(a)
 	return a
 }
 
 func (r *reference) ready(a *actor) {
 	if r.ticking {
-		r.queue = append(r.queue, a)
+		r.queue = append(r.queue, turn{actor: a})
 	} else {
 		a.due = true
 	}
@@ -92,22 +122,24 @@ func (r *reference) ready(a *actor) {
 func (r *reference) do(o op) {
 	switch o.kind {
 	case opStart:
-		r.start(nil, o.group)
-	case opCancel:
-		if a := r.all[o.n]; a.known {
-			r.cancel(a)
+		r.start(r.cast(nil, o.group))
+	case opCancel, opAbort:
+		if a := r.all[o.n]; a.known && !a.ended && (o.kind == opAbort || !a.ending) {
+			from := len(r.doomed)
+			r.doom(a, o.kind == opAbort)
+			r.endDoomed(from)
 		}
 	case opWake:
 		r.wake(r.all[o.n], r.all[o.n].parks)
 	case opPostWake:
 		a, park := r.all[o.n], r.all[o.n].parks
 		r.posts = append(r.posts, func() { r.wake(a, park) })
-	case opSetSpeed, opCancelGroup, opPause, opResume:
+	default:
 		if o.group >= 0 {
 			r.doToGroup(o)
 		}
 	}
-	if !r.ticking {
+	if !r.ticking && len(r.busy) == 0 {
 		r.settle()
 	}
 }
@@ -120,13 +152,19 @@ func (r *reference) doToGroup(o op) {
 		c.pauses++
 	case opResume:
 		c.pauses = 0
+	case opCancelGroup, opAbortGroup:
+		r.cancelGroup(o.group, o.kind == opAbortGroup)
+	case opReplace:
+		a := r.cast(nil, o.group)
+		r.cancelGroup(o.group, false)
+		if !r.ticking && len(r.busy) == 0 {
+			r.settle()
+		}
+		a.replaces = true
+		r.start(a)
 	}
-	for _, a := range slices.Clone(r.live) {
-		switch {
-		case !r.covers(o.group, a):
-		case o.kind == opCancelGroup && !r.coversAncestor(o.group, a):
-			r.cancel(a)
-		case a.held && r.rate(a.group) > 0:
+	for _, a := range r.live {
+		if a.held && r.rate(a.group) > 0 {
 			a.held = false
 			r.ready(a)
 		}
@@ -172,56 +210,8 @@ func (r *reference) wake(a *actor, park int) {
 	}
 }
 
-func (r *reference) cancel(a *actor) {
-	for busy := r.running; busy != nil; busy = busy.parent {
-		if busy == a {
-			r.doomed = append(r.doomed, a)
-			return
-		}
-	}
-	r.end(a)
-}
-
-func (r *reference) end(a *actor) {
-	if a.ended {
-		return
-	}
-	a.ended = true
-	for len(a.children) > 0 {
-		r.end(a.children[0])
-	}
-	if a.started {
-		r.note(a.id, "end", 0)
-	}
-	r.panics = append(r.panics, a.armPanics...)
-	is := func(b *actor) bool { return b == a }
-	r.live = slices.DeleteFunc(r.live, is)
-	if p := a.parent; p != nil {
-		p.children = slices.DeleteFunc(p.children, is)
-		if a.isArm && !slices.ContainsFunc(p.arms, func(b *actor) bool { return !b.ended }) {
-			r.ready(p)
-		}
-	}
-}
-
-func (r *reference) Close() {
-	for len(r.live) > 0 {
-		r.end(r.live[0])
-	}
-	r.settle()
-}
-
-func (r *reference) settle() {
-	for _, a := range r.doomed {
-		r.end(a)
-	}
-	for _, id := range r.panics {
-		r.note(id, "panic", 0)
-	}
-	r.doomed, r.panics = nil, nil
-}
-
 func (r *reference) Tick(dt time.Duration) {
+	r.ticks++
 	for group, c := range r.clocks {
 		c.before = c.now
 		c.now += time.Duration(float64(dt) * r.rate(group))
@@ -234,9 +224,8 @@ func (r *reference) Tick(dt time.Duration) {
 		if a.wait == opSleep && r.clocks[a.group].now >= a.deadline {
 			a.wait, a.due = opReturn, true
 		}
-		if a.due {
-			a.due = false
-			r.queue = append(r.queue, a)
+		if a.due || !a.held && slices.ContainsFunc(a.calls, func(c *call) bool { return c.guarding }) {
+			r.queue, a.due = append(r.queue, turn{a, !a.due}), false
 		}
 	}
 	r.drain(false)
@@ -244,154 +233,32 @@ func (r *reference) Tick(dt time.Duration) {
 
 func (r *reference) Flush() {
 	for _, a := range r.live {
-		if a.due {
-			a.due = false
-			r.queue = append(r.queue, a)
+		if a.due && !a.yielded {
+			r.queue, a.due = append(r.queue, turn{actor: a}), false
 		}
 	}
 	r.drain(true)
 }
 
 func (r *reference) drain(flushing bool) {
-	for r.ticking = true; len(r.queue) > 0; r.queue = r.queue[1:] {
-		switch a := r.queue[0]; {
-		case a.ended:
+	for r.ticking = true; len(r.queue) > 0; {
+		a, watching := r.queue[0].actor, r.queue[0].watching
+		r.queue = r.queue[1:]
+		switch paused := r.rate(a.group) == 0; {
+		case a.ended, paused && watching:
 		case flushing && a.yielded:
 			a.due = true
-		case r.rate(a.group) == 0:
+		case paused:
 			a.held = true
 			if c := r.clocks[a.group]; !a.late && c.before < c.now {
 				a.late, a.deltaFrom = true, c.before
 			}
 		case a.timer:
 			r.stepTimer(a)
-			r.settle()
 		default:
-			r.running = a
-			r.step(a)
-			r.running = nil
-			r.settle()
+			r.takeTurn(a, watching, flushing)
 		}
+		r.settle()
 	}
 	r.ticking = false
-}
-
-// stepTimer begins or ends the Sleep of a Timeout.
-func (r *reference) stepTimer(a *actor) {
-	if a.length > 0 {
-		a.wait, a.deadline = opSleep, r.clocks[a.group].now+a.length-a.length/1_000_000
-		a.length = 0
-		return
-	}
-	r.decide(a)
-	r.end(a)
-}
-
-// decide makes a the winner of its combinator.
-func (r *reference) decide(a *actor) {
-	p := a.parent
-	p.count = slices.Index(p.arms, a)
-	r.doomed = append(r.doomed, p.arms...)
-}
-
-func (r *reference) delta(a *actor) time.Duration {
-	c := r.clocks[a.group]
-	if a.lateTick == r.tick {
-		return c.now - a.deltaFrom
-	}
-	return c.now - c.before
-}
-
-// step runs a until it suspends or ends.
-func (r *reference) step(a *actor) {
-	a.started, a.known, a.yielded = true, true, false
-	if a.late {
-		a.late, a.lateTick = false, r.tick
-	}
-	for {
-		switch {
-		case a.wait == opWaitTicks && a.count > 0:
-			a.count--
-			a.due, a.yielded = true, true
-			return
-		case a.wait == opUntil && r.tick < a.count:
-			a.due, a.yielded = true, true
-			return
-		case a.armPanics != nil:
-			value := a.armPanics[0]
-			a.armPanics = nil
-			r.finish(a, value)
-			return
-		case a.wait == opRace:
-			r.note(a.count, "won", 0)
-		case a.wait == opAllErr:
-			r.note(a.failed, "failed", 0)
-		case a.wait == opTimeout || a.wait == opIn:
-			r.note(a.failed, fmt.Sprint("in time: ", a.count == 0), 0)
-		}
-		now := r.clocks[a.group].now
-		r.note(a.id, "step", now)
-		r.note(a.id, "delta", r.delta(a))
-		o := r.draw()
-		switch a.wait = o.kind; o.kind {
-		case opYield:
-			a.wait, a.count = opWaitTicks, 1
-		case opWaitTicks:
-			a.count = o.n
-		case opUntil:
-			a.count = r.tick + o.n
-		case opSleep:
-			if a.deadline = now + o.d - o.d/1_000_000; o.d > 0 {
-				return
-			}
-		case opPark:
-			a.parks++
-			return
-		case opRace, opAll, opAllErr:
-			a.join(r.start(a, a.group), r.start(a, a.group))
-			return
-		case opTimeout:
-			a.join(r.start(a, a.group), r.enlist(&actor{group: a.group, parent: a, timer: true, length: o.d}))
-			return
-		case opIn:
-			a.join(r.start(a, o.group))
-			return
-		case opSpawn:
-			r.start(a, a.group)
-		case opPanic:
-			r.finish(a, a.id)
-			return
-		case opReturn, opFail:
-			r.finish(a, -1)
-			return
-		default:
-			r.do(o)
-		}
-	}
-}
-
-func (a *actor) join(arms ...*actor) {
-	a.count, a.failed, a.arms = -1, -1, arms
-	for _, arm := range arms {
-		arm.isArm = true
-	}
-}
-
-// finish ends a by a return, or by a panic with a value that is not negative.
-func (r *reference) finish(a *actor, value int) {
-	r.note(a.id, "end", 0)
-	a.started = false
-	switch p := a.parent; {
-	case a.isArm && value >= 0:
-		p.armPanics = append(p.armPanics, value)
-		r.doomed = append(r.doomed, p.arms...)
-	case a.isArm && (p.wait == opRace || p.wait == opTimeout || p.wait == opIn || p.wait == opAllErr && a.wait == opFail):
-		if a.wait == opFail {
-			p.failed = a.id
-		}
-		r.decide(a)
-	case value >= 0:
-		r.panics = append(r.panics, value)
-	}
-	r.end(a)
 }

@@ -113,7 +113,7 @@ func (g *generator) concurrency() string {
 		{2, func() string { return g.co + ".Until(" + g.condition() + ")" }},
 		{1, func() string { return g.co + ".Spawn(" + g.anyTask() + ")" }},
 		{1, func() string {
-			return name + " := " + g.co + ".Spawn(" + g.anyTask() + ")\n" + g.statements(2) + name + g.template(".Wait($co)", ".Cancel()")
+			return name + " := " + g.co + ".Spawn(" + g.anyTask() + ")\n" + g.statements(2) + name + g.template(".Wait($co)", ".Cancel()", ".Abort()")
 		}},
 		{1, func() string {
 			return name + " := " + g.funcTask() + "\n" + g.statements(2) + g.fill("coro.Await($co, ") + name + ")"

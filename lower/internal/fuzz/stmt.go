@@ -60,6 +60,7 @@ func (g *generator) statement() string {
 		{when(nests, 2), func() string { return g.callOnTheSpot(nil) + "\n" }},
 		{when(nests, 3), g.boundLiteral},
 		{when(nests && hasCo, 5), g.concurrency},
+		{when(nests && hasCo, 4), g.unlessStatement},
 		{when(g.suspends() && g.level <= 2, 8), g.dataflow},
 		g.some(when(nests && onGo127, 5), go127Statements...),
 		g.someTwin(when(nests, 25), func(t *twin) []string { return t.statements }),
@@ -194,6 +195,7 @@ func (g *generator) deferStatement() string {
 		g.some(2, "rescue($id)", "$pairptr.rescue()", "lib.Rescue(&@any)"),
 		g.some(when(onGo127, 4), go127Deferred...),
 		{when(g.canNest(), 6), g.deferredLiteral},
+		{when(g.co != "", 9), g.waitingCall},
 	}) + "\n"
 }
 

@@ -53,7 +53,7 @@ func (g *Group) becomeCrowd() {
 	g.listCrowd()
 	g.eachCovered(func(slot uint32) {
 		s.replaceTimer(slot)
-		if s.record(slot).state == held && s.relations.of(slot).group.pausedBy() == g {
+		if s.record(slot).state == held && g.clock.rate == 0 { // also if an inner group has been paused since
 			g.crowd.held.add(s, slot, g.len)
 		}
 	})

@@ -37,11 +37,14 @@ func (s *Scheduler) throw(p *unwind.Panic) {
 	r := s.record(slot)
 	s.co.depth, s.sweepFrom = 0, s.slots.At(slot).Pos+1
 	outcome := s.unwindFrames(r, p, false)
-	if s.settle(r, outcome) == again {
+	status := s.settle(r, outcome)
+	if status == again {
 		return
 	}
 	s.co.slot = 0
-	s.end(slot)
+	if status == Done {
+		s.end(slot)
+	}
 	if outcome.left == p && p == s.run.mainPanic && !p.Deep() && !s.slots.Alive(s.run.main) {
 		// Run is going to raise p. Raised from here, a crash also shows the stack on which it
 		// began. A deep stack is left out, as a deep nest of Runs would take quadratic time.

@@ -92,3 +92,21 @@ func steps(y *coro.Yielder[int], id, from int) {
 	y.Yield(from)
 	y.Yield(from + 1)
 }
+
+//coro:task
+func rescueLater(co *coro.Co, id int) {
+	co.Yield()
+	see(id, recover())
+}
+
+// tidy takes a while, and so does its cleanup.
+//
+//coro:task
+func tidy(co *coro.Co, id int) int {
+	defer echo(co, id, 0)
+	co.Sleep(ticks(3))
+	return id
+}
+
+// tires is a condition that comes true within three tests.
+func (p *pair) tires() bool { p.b++; return p.b%3 == 0 }
