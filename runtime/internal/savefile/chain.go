@@ -3,10 +3,8 @@ package savefile
 import (
 	"errors"
 	"fmt"
-	"maps"
 	"reflect"
 	"slices"
-	"strings"
 
 	"github.com/corogen/corogen/runtime/abi/resume"
 	"github.com/corogen/corogen/runtime/internal/engine"
@@ -21,8 +19,7 @@ import (
 // and either a restart takes it over or the load fails.
 type chain struct {
 	links   []link
-	placed  []int // objects that lie in its frames
-	claimed bool  // the state reaches it
+	claimed bool // the state reaches it
 
 	broken   []string // why it cannot resume
 	lost     []string // why it cannot be unwound either
@@ -78,7 +75,7 @@ func (d *decoder) newChain(object int) *chain {
 	for i := range c.links {
 		r.Choice()
 		if l := &c.links[i]; l.plan.ft != nil && d.newFrame(c, i) {
-			d.placeVariables(l.call, l.plan.targets, &r, l.frame, &c.placed)
+			d.placeVariables(l.call, l.plan.targets, &r, l.frame)
 		} else {
 			r.Skip(l.call)
 		}
@@ -150,21 +147,27 @@ type reasonKey struct {
 	why  string
 }
 
-// cannotResume breaks the chain that alone reaches a closure that no longer exists. Without one, the load fails.
-func (d *decoder) cannotResume(holder *chain, call *wire.Type, problem error, isDefer bool) {
-	d.blame(holder, d.addReason(nil, call, problem), nil, isDefer)
-}
-
-func (d *decoder) blame(holder *chain, broken, lost []string, isDefer bool) {
+// blame breaks the calls that hold a generator, task or closure which cannot resume. If there are none, the load fails.
+func (d *decoder) blame(broken, lost []string) {
+	holder := d.origin.holder
 	if holder == nil {
 		d.failures = append(append(d.failures, broken...), lost...)
 		return
 	}
 	holder.broken, holder.lost = append(holder.broken, broken...), append(holder.lost, lost...)
-	if isDefer {
+	if d.origin.inDefer {
 		holder.lost = append(holder.lost, broken...)
 	}
+	if h := d.origin.within; h != nil {
+		h.broken = append(h.broken, broken...)
+	}
 }
+
+// maxNesting bounds how deeply tasks that have not begun lie in one another, since the engine
+// releases them on the native stack.
+const maxNesting = 10_000
+
+var errNesting = fmt.Errorf("tasks that have not begun nest more deeply than the limit of %d", maxNesting)
 
 // calls loads a chain into the engine.Calls, or the interface with one frame, at p.
 func (d *decoder) calls(object int, s *shape, p address) {
@@ -179,11 +182,14 @@ func (d *decoder) calls(object int, s *shape, p address) {
 	c.claimed, d.reached = true, append(d.reached, c)
 	outer := d.origin
 	if c.isNested = outer.holder != nil; c.isNested {
-		d.blame(outer.holder, c.broken, c.lost, outer.inDefer)
+		d.blame(c.broken, c.lost)
 	}
 	d.whenRead(func() error { return d.storeFrames(c, s, p) })
-	if d.origin = (origin{holder: outer.holder}); !c.isNested {
+	if d.origin = (origin{holder: outer.holder, within: outer.within, nesting: outer.nesting + 1}); !c.isNested {
 		d.origin.holder = c
+	}
+	if d.origin.nesting > maxNesting {
+		d.fail(errNesting)
 	}
 	d.enqueue(object, func(r *wire.Reader) { d.readChain(c, r) })
 	d.origin = outer
@@ -212,9 +218,6 @@ func (d *decoder) readChain(c *chain, r *wire.Reader) {
 			d.whenWhole(func() error { return own.check(d, l.frame.Value(l.plan.ft.typ), l.plan.match.State) })
 			d.trail.Leave()
 		}
-	}
-	for _, object := range c.placed {
-		d.enqueue(object, nil)
 	}
 }
 
@@ -293,106 +296,4 @@ func (c *chain) unstarted(frames engine.Calls) (engine.Frame, error) {
 		}
 	}
 	return nil, damaged("a task that has not begun is waiting")
-}
-
-// A restart is a coroutine that begins again.
-type restart struct {
-	coroutine int // from 1
-	chain     *chain
-}
-
-// planRestarts finds the coroutine that takes over each broken one.
-func (d *decoder) planRestarts(l *loadedScheduler) {
-	if !d.anyBroken {
-		return
-	}
-	all := l.image.Coroutines
-	nearest, chosen := make([]int, len(all)+1), make([]bool, len(all)+1) // by coroutine, from 1
-	parentOf := func(n int) int {
-		if parent := all[n-1].Parent; 0 < parent && parent < n {
-			return parent
-		}
-		return 0
-	}
-	for n := 1; n <= len(all); n++ {
-		c := d.chainOf(all[n-1].Calls)
-		if nearest[n] = nearest[parentOf(n)]; c == nil {
-			continue
-		}
-		if f := d.firstTask(c); f != nil && f.Restart && !all[n-1].Closing {
-			nearest[n] = n
-		}
-		chosen[nearest[n]] = chosen[nearest[n]] || c.broken != nil
-	}
-	covered := make([]bool, len(all)+1) // by a restart of itself or an ancestor
-	for n := 1; n <= len(all); n++ {
-		c := d.chainOf(all[n-1].Calls)
-		if covered[n] = covered[parentOf(n)]; chosen[n] && !covered[n] {
-			if covered[n] = c.restart.plan != nil; covered[n] {
-				l.restarts = append(l.restarts, restart{n, c})
-			} else if problem := d.planFor(c.links[0].call, toRestart).problem; problem != nil {
-				d.failures = d.addReason(d.failures, c.links[0].call, problem)
-			}
-		}
-		if c != nil && c.broken != nil {
-			c.excused = covered[n]
-		}
-	}
-}
-
-// firstTask returns the task that c began with, as it is now, or nil.
-func (d *decoder) firstTask(c *chain) *resume.Frame {
-	call := c.links[0].call
-	if len(call.Wait) > 5 && hasMark(call.Wait[5], literalMark) {
-		return nil
-	}
-	name, _, _ := strings.Cut(call.Name, "[")
-	return d.Program.Task(name)
-}
-
-// unresumable returns the error that names each call that neither resumes nor restarts, or nil.
-func (d *decoder) unresumable() error {
-	for _, c := range d.reached {
-		if !c.isNested && !c.excused {
-			d.failures = append(d.failures, c.broken...)
-		} else if c.excused {
-			d.failures = append(d.failures, c.lost...)
-		}
-	}
-	if len(d.failures) == 0 {
-		return nil
-	}
-	counts := map[string]int{}
-	for _, reason := range d.failures {
-		counts[reason]++
-	}
-	var text strings.Builder
-	for _, reason := range slices.Sorted(maps.Keys(counts)) {
-		text.WriteString("\n\t" + reason)
-		if n := counts[reason]; n > 1 {
-			fmt.Fprintf(&text, " (%d calls)", n)
-		}
-	}
-	return fmt.Errorf("corostate: the source has changed, and these calls cannot go on:%s\n"+
-		"mark a wait that still means the same with //coro:resume, or the coroutine's first task with //coro:task restart; "+
-		"corogen state -against prints the lines to add", &text)
-}
-
-// restart runs the pending defers of the coroutines that cannot resume, and starts those again.
-func (d *decoder) restart() {
-	for _, l := range d.schedulers {
-		for _, r := range l.restarts {
-			d.run(task{l.mark, func() error {
-				frame, ok := r.chain.restart.value().Interface().(engine.Frame)
-				if !ok {
-					return damaged("a generator is a coroutine")
-				}
-				restarted, err := engine.Restart(l.s, r.coroutine, frame)
-				if restarted {
-					d.report.Restarted = append(d.report.Restarted, r.chain.restart.plan.ft.frame.Task)
-				}
-				return err
-			}})
-		}
-	}
 }

@@ -135,9 +135,13 @@ func (d *decoder) bind(saved *wire.Type, s *shape) *boundFields {
 		switch to := b.targets[i]; {
 		case to == nil && d.spend(len(saved.Name)+len(f.Name), 1):
 			d.report.Dropped = append(d.report.Dropped, s.wire.Name+"."+f.Name)
-		case to != nil && !d.fits(f.Type, to.shape):
+		case to != nil:
 			d.trail.Enter(to.name)
-			d.mismatch(f.Type, to.shape)
+			if !d.fits(f.Type, to.shape) {
+				d.mismatch(f.Type, to.shape)
+			} else if to.shape.kind == structShape {
+				d.bind(f.Type, to.shape) // now, since it is not read if it is zero
+			}
 			d.trail.Leave()
 		}
 	}
@@ -214,12 +218,7 @@ func (d *decoder) interfaceValue(choice *wire.Type, s *shape, r *wire.Reader, p 
 		return
 	}
 	if choice.Kind == wire.Symbol {
-		name := strings.TrimPrefix(choice.Name, variableSymbol)
-		if v := d.errorVariable(name); v.IsValid() {
-			d.fail(assign(s, p, v))
-		} else {
-			d.failf("it held the error %s, which this program lacks, or has set to nil", name)
-		}
+		d.fail(assign(s, p, d.namedError(choice)))
 		return
 	}
 	t, known := d.types[choice]

@@ -23,7 +23,12 @@ type encoder struct {
 	err    error
 	memory uint64 // that loading will take
 
-	inShared bool // the value is that of a field tagged coro:"shared"
+	inShared bool  // the value is that of a field tagged coro:"shared"
+	nesting  int32 // as in the node that is being written
+	// The first type in an interface that a load would not find. Any other problem is told first,
+	// since it says more: that the type is a socket, say.
+	unnamed   *classify.Problem
+	unnamedAt wire.Mark
 	unsorted
 }
 
@@ -55,6 +60,10 @@ func (e *encoder) encode(root span) error {
 			e.fail(pastLimit(e.tables.CheckLimits(len(e.out))))
 		}
 	}
+	if e.unnamed != nil {
+		e.trail.Resume(e.unnamedAt)
+		e.fail(e.unnamed)
+	}
 	return e.err
 }
 
@@ -72,7 +81,7 @@ func (e *encoder) number(n *node) int {
 
 func (e *encoder) object(n *node) {
 	e.trail.Resume(n.mark)
-	e.inShared = n.shared
+	e.inShared, e.nesting = n.shared, n.nesting
 	switch n.kind {
 	case wire.Asset:
 		e.tables.Object(wire.Object{Kind: n.kind, Name: n.detail.asset})
@@ -80,6 +89,9 @@ func (e *encoder) object(n *node) {
 		e.tables.Object(wire.Object{Kind: n.kind, Key: n.entries.keys.shape.wire, Type: n.entries.values.shape.wire})
 		e.firstEntries(n)
 	case wire.Chain:
+		if e.nesting++; e.nesting > maxNesting && e.forFile {
+			e.fail(pastLimit(errNesting))
+		}
 		e.tables.Object(wire.Object{Kind: n.kind})
 		e.contentsOf(n)
 	default:
@@ -336,7 +348,7 @@ func (e *encoder) owned(n node) {
 		e.ownedDetached(&n)
 		return
 	}
-	n.shared = e.inShared
+	n.shared, n.nesting = e.inShared, e.nesting
 	e.out = wire.AppendCount(e.out, e.number(e.newNode(n)))
 }
 
@@ -371,8 +383,8 @@ func (e *encoder) dynamic(s *shape, p address) {
 	} else {
 		e.owned(node{kind: wire.Box, span: held.span})
 	}
-	if e.forFile && s.kind == interfaceShape && !e.canName(held.shape) {
-		e.fail(notInUniverse(held.choice.Name))
+	if e.forFile && s.kind == interfaceShape && e.unnamed == nil && !e.canName(held.shape) {
+		e.unnamed, e.unnamedAt = notInUniverse(held.choice.Name), e.trail.Mark()
 	}
 }
 

@@ -105,13 +105,13 @@ func viewName(t reflect.Type) string {
 	return strings.ToUpper(name[:1]) + name[1:]
 }
 
-// declaration returns the package and the first hidden field of a struct, such as "sync.mu".
-// That is the same for the types that are defined over it.
+// declaration returns the package and the first hidden field of one of the runtime's structs, such
+// as "coro.ring", or "". That is the same for the types that are defined over it.
 func declaration(t reflect.Type) string {
 	if t.Kind() == reflect.Struct {
 		for f := range t.Fields() {
-			if !f.IsExported() && f.Name != "_" {
-				return strings.TrimPrefix(f.PkgPath, runtimePath) + "." + f.Name
+			if pkg, ours := strings.CutPrefix(f.PkgPath, runtimePath); ours && f.Name != "_" && !strings.HasSuffix(pkg, "test") {
+				return pkg + "." + f.Name
 			}
 		}
 	}
@@ -141,9 +141,8 @@ func (p *program) specialShape(s *shape, class *classify.Type) bool {
 		s.setForm(f, signature(t))
 		return true
 	}
-	declared := declaration(t)
 	internal := class.Runtime && strings.HasPrefix(t.PkgPath(), runtimePath+"internal/") && !strings.HasSuffix(t.PkgPath(), "/savefile")
-	s.sealed = class.Runtime && declared != "" || strings.HasPrefix(declared, "coro.") || strings.HasPrefix(declared, "internal/")
+	s.sealed = declaration(t) != ""
 	if t.Kind() == reflect.Struct && (class.Frame || internal && !isView(t) && !plainInternals[baseName(t)]) {
 		s.notForFile = noFileFor(t)
 	}

@@ -107,7 +107,7 @@ func (d *decoder) location(zone zoneImage, at time.Time) *time.Location {
 		return time.Local
 	}
 	named := madeFor(d, zone.Name, func() (location *time.Location) {
-		if d.zones++; d.zones <= maxLookups && strings.Contains(zone.Name, "/") {
+		if d.zones++; d.zones <= maxLookups {
 			location, _ = time.LoadLocation(zone.Name)
 		}
 		return location
@@ -274,6 +274,33 @@ func (p *program) errorVariable(name string) (v reflect.Value) {
 	return v
 }
 
+// maxErrorText bounds the text that is kept with the name of an error's variable.
+const maxErrorText = 200
+
+// namedError returns the error of a Symbol. If its variable is gone or nil, nothing can be compared
+// with it, so only its text is kept.
+func (d *decoder) namedError(symbol *wire.Type) reflect.Value {
+	return madeFor(d, symbol, func() reflect.Value {
+		name, text, _ := strings.Cut(strings.TrimPrefix(symbol.Name, variableSymbol), " ")
+		if v := d.errorVariable(name); v.IsValid() {
+			return v
+		}
+		return reflect.ValueOf(errors.New(text))
+	})
+}
+
+// assetsOf returns the assets of the options, and one for each pointer in a package variable that
+// is an error of the game's. So that keeps its identity in a field of its own type too.
+func (p *program) assetsOf(config *classify.Config) []classify.Asset {
+	assets := slices.Clip(config.Assets)
+	for _, e := range p.Errors() {
+		if v := p.errorVariable(e.Name); v.Kind() == reflect.Pointer && !v.IsNil() && p.shapeOf(v.Type()).kind == pointerShape && !isPlainError(v.Type()) {
+			assets = append(assets, classify.Asset{Name: variableSymbol + e.Name, Value: v})
+		}
+	}
+	return assets
+}
+
 // errorSymbol returns the Symbol for an error that a package variable holds, or nil.
 func (s *session) errorSymbol(err reflect.Value) *wire.Type {
 	if s.errorNames == nil {
@@ -290,7 +317,10 @@ func (s *session) errorSymbol(err reflect.Value) *wire.Type {
 	}
 	if err.Comparable() {
 		if name, ok := s.errorNames[err.Interface()]; ok {
-			return s.leaf(wire.Symbol, variableSymbol+name)
+			return surrogate(s, variableSymbol+name, func(t *wire.Type) {
+				text := err.Interface().(error).Error()
+				*t = wire.Type{Kind: wire.Symbol, Name: variableSymbol + name + " " + text[:min(len(text), maxErrorText)]}
+			})
 		}
 	}
 	return nil

@@ -6,10 +6,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/corogen/corogen/internal/savetest"
 	"github.com/corogen/corogen/runtime/abi"
 	"github.com/corogen/corogen/runtime/corostate"
 	"github.com/corogen/corogen/runtime/internal/engine"
+	"github.com/corogen/corogen/runtime/internal/savetest"
 )
 
 var level = corostate.Asset("level", savetest.Level)

@@ -76,8 +76,10 @@ type decoder struct {
 
 // loaded is what an object of the file has become.
 type loaded struct {
-	span         // a run or an asset; a map as one variable
-	chain *chain // or else a chain
+	span    // a run or an asset; a map as one variable
+	holding *holding
+	unread  bool   // the run lies in a frame, and has not been queued
+	chain   *chain // or else a chain
 }
 
 // A job is an object whose memory is there, and whose values have yet to be read.
@@ -90,10 +92,12 @@ type job struct {
 
 // An origin is what a value inherits from where it was met.
 type origin struct {
-	holder   *chain // the calls that alone can reach it, or nil
-	keyDepth int32  // of boxes in a map's key, from 1; 0 outside one
-	inDefer  bool   // it is a pending deferred call's function or frame
-	inShared bool   // it is part of a field tagged coro:"shared"
+	holder   *chain   // the calls by way of which it was reached, or nil
+	within   *holding // the latest object on the way from those
+	keyDepth int32    // of boxes in a map's key, from 1; 0 outside one
+	nesting  int32    // of tasks that have not begun, each an arm of the one before
+	inDefer  bool     // it is a pending deferred call's function or frame
+	inShared bool     // it is part of a field tagged coro:"shared"
 }
 
 // A task is work that has to wait for other objects.
@@ -141,16 +145,33 @@ func (d *decoder) whenRead(do func() error) {
 }
 func (d *decoder) whenWhole(do func() error) { d.checks = append(d.checks, task{d.trail.Mark(), do}) }
 
-// enqueue has an object read. One that has other references does not inherit a holder.
+// enqueue has an object read.
 func (d *decoder) enqueue(object int, read func(*wire.Reader)) {
 	from := d.origin
-	if o := &d.file.Objects[object]; o.Kind == wire.Run || o.Kind == wire.Entries {
+	if kind := d.file.Objects[object].Kind; kind == wire.Run || kind == wire.Entries {
 		from = origin{holder: from.holder}
-		if o.Refs > 1 {
-			from.holder = nil
+		if o := &d.objects[object]; from.holder != nil && o.holding == nil {
+			o.holding = &holding{holder: from.holder, within: d.origin.within}
+			from.within, d.holdings = o.holding, append(d.holdings, o.holding)
 		}
 	}
 	d.queue = append(d.queue, job{from, object, d.trail.Mark(), read})
+}
+
+// A holding is an object that was first reached from some calls. If something in it cannot resume, a
+// restart of those calls mends that, unless others reach it too.
+type holding struct {
+	holder  *chain
+	within  *holding // by way of which it was reached
+	escapes bool
+	broken  []string
+}
+
+// noteReference records that the value being read refers to an object.
+func (d *decoder) noteReference(object int) {
+	if h := d.objects[object].holding; h != nil && h.holder != d.origin.holder {
+		h.escapes = true
+	}
 }
 
 func (d *decoder) readRoot(pointer span) {
@@ -210,6 +231,7 @@ func (d *decoder) check() {
 type runtimeState struct {
 	chains      map[address]*chain // by the address of their frames
 	anyBroken   bool
+	holdings    []*holding
 	reached     []*chain
 	reasons     map[reasonKey]string
 	made        map[any]any      // what each surrogate stands for

@@ -34,13 +34,13 @@ func splitSignature(t reflect.Type) (prefix string, parts []reflect.Type) {
 	case isView(t):
 		return viewName(t), nil
 	case t.Name() != "":
-		return baseName(t), nil
+		return lengthOf(t) + baseName(t), nil
 	case k == reflect.Pointer:
 		return "*", []reflect.Type{t.Elem()}
 	case k == reflect.Slice:
 		return "[]", []reflect.Type{t.Elem()}
 	case k == reflect.Array:
-		return "[" + strconv.Itoa(t.Len()) + "]", []reflect.Type{t.Elem()}
+		return lengthOf(t), []reflect.Type{t.Elem()}
 	case k == reflect.Map:
 		return "map[", []reflect.Type{t.Key(), t.Elem()}
 	default:
@@ -48,13 +48,22 @@ func splitSignature(t reflect.Type) (prefix string, parts []reflect.Type) {
 	}
 }
 
+// lengthOf returns "[3]" for an array of three, whether it has a name or not, and "" for other types.
+func lengthOf(t reflect.Type) string {
+	if t.Kind() != reflect.Array {
+		return ""
+	}
+	return "[" + strconv.Itoa(t.Len()) + "]"
+}
+
 // cutSignature removes from the start of text the signature that t has, or had before a renaming.
 func (p *program) cutSignature(text string, t reflect.Type) (rest string, ok bool) {
 	prefix, parts := splitSignature(t)
 	if len(parts) == 0 {
+		text, ok = strings.CutPrefix(text, lengthOf(t))
 		name, _, _ := strings.Cut(text, "]")
-		pkg := p.PackageName(t.PkgPath()) + "."
-		return text[len(name):], name == prefix || p.TypeName(pkg+name) == pkg+prefix
+		pkg, want := p.PackageName(t.PkgPath())+".", prefix[len(lengthOf(t)):]
+		return text[len(name):], ok && (name == want || p.TypeName(pkg+name) == pkg+want)
 	}
 	rest, ok = strings.CutPrefix(text, prefix)
 	for i := 0; i < len(parts) && ok; i++ {

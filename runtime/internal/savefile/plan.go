@@ -216,12 +216,12 @@ func (p *plan) prepare(frame address) {
 }
 
 // placeVariables gives each variable that others point to its address in a new frame. It reads the call.
-func (d *decoder) placeVariables(call *wire.Type, to []destination, r *wire.Reader, frame address, placed *[]int) {
+func (d *decoder) placeVariables(call *wire.Type, to []destination, r *wire.Reader, frame address) {
 	for i, present := range r.Fields(call) {
 		switch t := call.Fields[i].Type; {
 		case !present:
 		case to[i].inner != nil:
-			d.placeVariables(t, to[i].inner, r, frame, placed)
+			d.placeVariables(t, to[i].inner, r, frame)
 		case t.Kind != wire.Variable:
 			r.Skip(t)
 		case !r.IsShared():
@@ -232,7 +232,7 @@ func (d *decoder) placeVariables(call *wire.Type, to []destination, r *wire.Read
 				continue
 			}
 			if v := to[i].fields[0].variable(frame); d.isWhole(ref, v) && d.objects[ref.Object].shape == nil {
-				d.objects[ref.Object].span, *placed = v, append(*placed, ref.Object)
+				d.objects[ref.Object] = loaded{span: v, unread: true}
 			}
 		}
 	}
@@ -302,7 +302,10 @@ func (d *decoder) readVariable(t *wire.Type, f *field, r *wire.Reader, frame add
 	case v.size() == 0:
 	case !d.isWhole(ref, v):
 		d.failf("it no longer fits what was saved")
-	case d.objects[ref.Object].start != p: // it is now a copy of a variable that never changes
+	case d.objects[ref.Object].start == p:
+		d.readPlaced(ref.Object)
+		d.noteReference(ref.Object)
+	default: // it is now a copy of a variable that never changes
 		saved := d.file.Objects[ref.Object].Type
 		d.enqueue(ref.Object, func(r *wire.Reader) { d.elements(saved, v, r, v.n > 1) })
 	}
@@ -321,7 +324,7 @@ func (d *decoder) closure(choice *wire.Type, s *shape, r *wire.Reader, into addr
 	}
 	if problem != nil {
 		r.Owned()
-		d.cannotResume(d.origin.holder, call, problem, d.origin.inDefer)
+		d.blame(d.addReason(nil, call, problem), nil)
 		return
 	}
 	bind := func(captures reflect.Value) error {

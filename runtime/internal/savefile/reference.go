@@ -3,9 +3,9 @@ package savefile
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"reflect"
 	"slices"
-	"strings"
 
 	"github.com/corogen/corogen/runtime/internal/savefile/wire"
 )
@@ -43,6 +43,7 @@ func (d *decoder) refer(ref reference) {
 	o := &d.file.Objects[ref.Object]
 	switch {
 	case d.objects[ref.Object].shape != nil:
+		d.readPlaced(ref.Object)
 	case o.Kind == wire.Asset:
 		d.assetMemory(ref.Object)
 	case len(ref.Path) <= 1 && d.fits(o.Type, ref.want.shape):
@@ -73,6 +74,14 @@ func (d *decoder) load(object int, s *shape) {
 	}
 }
 
+// readPlaced queues a run that lies in a frame, at the first reference to it.
+func (d *decoder) readPlaced(object int) {
+	if o := &d.objects[object]; o.unread {
+		o.unread = false
+		d.enqueue(object, nil)
+	}
+}
+
 // settle loads a reference that had to wait. If what pointed to the whole of its run has been
 // dropped, the run's type is found by its name.
 func (d *decoder) settle(ref reference) {
@@ -93,20 +102,22 @@ func (d *decoder) settle(ref reference) {
 	d.resolve(ref)
 }
 
-// orphanShape returns the one struct that has or had the name of saved, or nil.
+// orphanShape returns the one struct that has or had the name of saved, or nil. It looks among the
+// types that the root reaches, and then among those of the game's packages.
 func (d *decoder) orphanShape(saved *wire.Type) *shape {
 	t, known := d.types[saved]
-	if !known && d.spend(len(namedTypes()), 1) {
-		var found []reflect.Type
-		for name, types := range namedTypes() {
-			if saved.Kind == wire.Struct && (name.path == d.home || d.OptedIn(name.path)) && d.fits(saved, d.shapeOf(types[0])) {
-				found = append(found, types...)
-			}
+	if !known && saved.Kind == wire.Struct && d.spend(len(namedTypes()), 1) {
+		misfit := func(t reflect.Type) bool {
+			return t == nil || t.Kind() != reflect.Struct || !d.fits(saved, d.shapeOf(t))
 		}
-		for name, reachable := range d.known[0] {
-			if reachable != nil && !slices.Contains(found, reachable) && strings.HasSuffix(name, "."+saved.Name) && d.fits(saved, d.shapeOf(reachable)) {
-				found = append(found, reachable)
+		found := slices.DeleteFunc(slices.Collect(maps.Values(d.known[0])), misfit)
+		if len(found) == 0 {
+			for name, types := range namedTypes() {
+				if name.path == d.home || d.OptedIn(name.path) {
+					found = append(found, types...)
+				}
 			}
+			found = slices.DeleteFunc(found, misfit)
 		}
 		if len(found) == 1 {
 			t = found[0]
@@ -124,6 +135,7 @@ func (d *decoder) resolve(ref reference) {
 	if d.err != nil {
 		return
 	}
+	d.noteReference(ref.Object)
 	at, saved := d.objects[ref.Object].span, d.file.Objects[ref.Object].Type
 	for i, step := range ref.Path {
 		var err error
@@ -189,7 +201,7 @@ func (d *decoder) intoField(at span, saved *wire.Type, name string) (span, *wire
 func (d *decoder) asset(name string) reflect.Value {
 	if d.assets == nil {
 		d.assets = make(map[string]reflect.Value, len(d.config.Assets))
-		for _, a := range d.config.Assets {
+		for _, a := range d.assetsOf(d.config) {
 			d.assets[a.Name] = a.Value
 		}
 	}
@@ -225,6 +237,7 @@ func (d *decoder) mapReference(ref wire.Ref, s *shape, p address) {
 		d.refuse(s)
 	case d.objects[ref.Object].shape != nil:
 		m = d.objects[ref.Object].value(0)
+		d.noteReference(ref.Object)
 	default:
 		m = d.newMap(ref.Object, s)
 	}

@@ -93,7 +93,7 @@ func describe(root any, config *classify.Config, forFile bool, use func(*encoder
 	t := reflect.TypeOf(root)
 	e := spareEncoders.Get().(*encoder)
 	e.universe, e.forFile = programFor(t, config).newUniverse(t, config), forFile
-	e.addAssets(config.Assets)
+	e.addAssets(e.assetsOf(config))
 
 	pointer := newSpan(e.shapeOf(t), 1)
 	pointer.value(0).Set(reflect.ValueOf(root))
@@ -131,7 +131,7 @@ func (e *encoder) reset() {
 	e.assets, e.errorNames = nil, nil
 	e.regions, e.stack, e.order, e.nodes = emptied(e.regions), emptied(e.stack), e.order[:0], emptied(e.nodes)
 	e.queue, e.calls, e.out = emptied(e.queue), emptied(e.calls), e.out[:0]
-	e.err, e.memory, e.inShared, e.unsorted = nil, 0, false, unsorted{}
+	e.err, e.unnamed, e.memory, e.unsorted = nil, nil, 0, unsorted{}
 	e.tables.Reset()
 	e.trail.Reset()
 }

@@ -155,7 +155,7 @@ func (s *session) function(record address) (held, *classify.Problem) {
 	f, env := s.Identify(record.Pointer())
 	switch {
 	case f == nil:
-		return held{}, classify.UnknownFunc(*memory.As[uintptr](record))
+		return s.unlistedFunction(*memory.As[uintptr](record))
 	case f.Env == nil:
 		return held{choice: s.leaf(wire.Symbol, f.Name)}, nil
 	}
@@ -167,6 +167,19 @@ func (s *session) function(record address) (held, *classify.Problem) {
 		return &wire.Type{Kind: wire.Concrete, Name: f.Name, Elem: data.wire}
 	})
 	return held{choice, span{memory.At(env), data, 1}}, nil
+}
+
+// unlistedFunction describes a function that no package with //coro:state mentions. A checksum needs
+// only its name, but a load could not find it by that.
+func (s *session) unlistedFunction(pc uintptr) (held, *classify.Problem) {
+	switch name, plain := classify.PlainFunc(pc); {
+	case !plain:
+		return held{}, classify.UnknownFunc(pc)
+	case s.forFile:
+		return held{}, &classify.Problem{What: "no package with //coro:state uses " + name + " as a value", Fix: "make the value in such a package, or name it with corostate.Asset"}
+	default:
+		return held{choice: s.leaf(wire.Symbol, name)}, nil
+	}
 }
 
 func (p *program) envShape(f *catalog.Func) *shape {

@@ -21,8 +21,9 @@ type node struct {
 	users   int // of a block's regions
 	number  int // in the file, or 0 if it has none yet
 	mark    wire.Mark
-	indexed bool // a block was first met as a slice
-	shared  bool // a box was met in a field tagged coro:"shared"
+	indexed bool  // a block was first met as a slice
+	shared  bool  // a box was met in a field tagged coro:"shared"
+	nesting int32 // of a box or a chain: how many chains it lies in
 	entries *entries
 	detail  *nodeDetail
 }

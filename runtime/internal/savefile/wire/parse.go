@@ -190,26 +190,24 @@ func (r *Reader) checkValues(o *Object) {
 	}
 }
 
-// refer checks and counts a reference to an object of the given kind, or to an asset.
+// refer checks a reference to an object of the given kind, or to an asset.
 func (r *Reader) refer(ref Ref, kind ObjectKind) {
 	if !r.checking || ref.Object < 0 || r.err != nil {
 		return
 	}
-	o := &r.file.Objects[ref.Object]
-	if o.Kind != kind && o.Kind != Asset {
+	if o := &r.file.Objects[ref.Object]; o.Kind != kind && o.Kind != Asset {
 		r.fail("a reference is to the wrong kind of object")
 	}
-	o.Refs = min(o.Refs+1, 2)
 }
 
-// own checks and counts the reference to a Box or Chain.
+// own checks the reference to a Box or Chain.
 func (r *Reader) own(object int, kind ObjectKind, t *Type) {
 	if !r.checking || r.err != nil {
 		return
 	}
 	o := &r.file.Objects[object]
-	if o.Kind != kind || o.Type != t || o.Refs > 0 || object <= r.current {
+	if o.Kind != kind || o.Type != t || o.owned || object <= r.current {
 		r.fail("object %d is not the one that its owner needs", object)
 	}
-	o.Refs = 1
+	o.owned = true
 }

@@ -127,7 +127,7 @@ func (r *Reader) Ref() Ref {
 // Slice reads a Slice.
 func (r *Reader) Slice() (start Ref, n int) {
 	if start = r.Ref(); start.Object != Nil {
-		n = r.below(math.MaxInt32, "the length of a slice")
+		n = r.below(math.MaxInt, "the length of a slice")
 	}
 	return start, n
 }

@@ -123,7 +123,7 @@ type Object struct {
 	Len    int    // how many elements, entries or calls it has
 	offset int32
 	Kind   ObjectKind
-	Refs   uint8 // how many references there are to it, counted up to 2
+	owned  bool // a reference to the Box or Chain has been met
 }
 
 // A Ref is a pointer, or the start of a slice.

@@ -1,4 +1,4 @@
 package savetest
 
 func (g *Game) startCleanups()  {}
-func (g *Game) updateCleanups() {}
+func (g *Game) interfereWithCleanups() {}

@@ -249,7 +249,7 @@ var gameSimpleInfo = abi.FrameInfo{
 		{Kind: "ticks", Text: "co.WaitTicks(2)", Prints: "f6d94fa2f848.d7f7dd54dc1c.7aea3607f185.d7d989999855", Live: []int{0}, Pending: []int{0}},
 	},
 	Defers: []abi.Place{
-		{Kind: "defer", Text: "g.say(\"%s leaves\", name)", Callee: "github.com/corogen/corogen/internal/savetest.Game.say", Prints: "25ce5ebaecd1.7edb80ba6a38.7f6514590eb8.8842d9169daf", Live: []int{0, 4}, Flag: "deferred"},
+		{Kind: "defer", Text: "g.say(\"%s leaves\", name)", Callee: "github.com/corogen/corogen/runtime/internal/savetest.Game.say", Prints: "25ce5ebaecd1.7edb80ba6a38.60242146d370.8842d9169daf", Live: []int{0, 4}, Flag: "deferred"},
 	},
 }
 
@@ -982,9 +982,9 @@ var countUpInfo = abi.FrameInfo{
 	},
 	States: []abi.Place{
 		{Kind: "start", Live: []int{0}},
-		{Kind: "produce", Text: "y.Yield(depth)", Prints: "d6778b22ff91.f84b89d1a741.1b002ae4f6e1.a353f4c7742b", Live: []int{0}},
-		{Kind: "call", Text: "countUp(y, depth-1)", Callee: "github.com/corogen/corogen/internal/savetest.countUp", Prints: "e44840c3caf6.24b42d3bf4f8.4d849086a7e0.286ebf07a259", Direct: "countUpFrame"},
-		{Kind: "call", Text: "countDown(y, 2)", Callee: "github.com/corogen/corogen/internal/savetest.countDown", Prints: "df135f13591d.dd3263b775ce.5fcabf6727d5.4e4c51d4fa45", Direct: "countDownFrame"},
+		{Kind: "produce", Text: "y.Yield(depth)", Prints: "d6778b22ff91.f84b89d1a741.e742e729f7cc.a353f4c7742b", Live: []int{0}},
+		{Kind: "call", Text: "countUp(y, depth-1)", Callee: "github.com/corogen/corogen/runtime/internal/savetest.countUp", Prints: "e44840c3caf6.24b42d3bf4f8.64b5e19c7b74.286ebf07a259", Direct: "countUpFrame"},
+		{Kind: "call", Text: "countDown(y, 2)", Callee: "github.com/corogen/corogen/runtime/internal/savetest.countDown", Prints: "df135f13591d.dd3263b775ce.0e1bf47a140c.4e4c51d4fa45", Direct: "countDownFrame"},
 	},
 }
 
@@ -1270,7 +1270,7 @@ var gameIterateFrame_gameRoomsInfo = abi.FrameInfo{
 		{Kind: "produce", Text: "yield(i, name)", Prints: "f2bb8c4c77a9.b932f1fe9c96.fb563cab0fca.938af4c75a8f", Live: []int{0, 1, 2}, Pending: []int{0}},
 	},
 	Defers: []abi.Place{
-		{Kind: "defer", Text: "g.say(\"no more rooms\")", Callee: "github.com/corogen/corogen/internal/savetest.Game.say", Prints: "7bf8cafe2203.510c8b117365.7f6514590eb8.ce58d99761ea", Live: []int{0}, Flag: "deferred"},
+		{Kind: "defer", Text: "g.say(\"no more rooms\")", Callee: "github.com/corogen/corogen/runtime/internal/savetest.Game.say", Prints: "7bf8cafe2203.510c8b117365.60242146d370.ce58d99761ea", Live: []int{0}, Flag: "deferred"},
 	},
 }
 
@@ -1352,8 +1352,8 @@ var gameDescendInfo = abi.FrameInfo{
 	},
 	States: []abi.Place{
 		{Kind: "start", Live: []int{0, 1}},
-		{Kind: "call", Text: "g.count(co, 5)", Callee: "github.com/corogen/corogen/internal/savetest.Game.count", Prints: "e5ed9e50d179.1c2fbd9a3181.97bc745d2817.cef02354c580", Live: []int{0}, Child: "count", Direct: "gameCountFrame"},
-		{Kind: "call", Text: "g.descend(co, depth-1)", Callee: "github.com/corogen/corogen/internal/savetest.Game.descend", Prints: "99c9d9b3bf4e.969dd8b1fb40.c82d0ec940d2.8842a19b81b4", Live: []int{0, 1}, Direct: "gameDescendFrame"},
+		{Kind: "call", Text: "g.count(co, 5)", Callee: "github.com/corogen/corogen/runtime/internal/savetest.Game.count", Prints: "e5ed9e50d179.1c2fbd9a3181.b04d44491f51.cef02354c580", Live: []int{0}, Child: "count", Direct: "gameCountFrame"},
+		{Kind: "call", Text: "g.descend(co, depth-1)", Callee: "github.com/corogen/corogen/runtime/internal/savetest.Game.descend", Prints: "99c9d9b3bf4e.969dd8b1fb40.90f1ed19e12c.8842a19b81b4", Live: []int{0, 1}, Direct: "gameDescendFrame"},
 	},
 	Results: []int{2},
 }
@@ -1413,7 +1413,7 @@ var holdInfo = abi.FrameInfo{
 }
 
 // The names that saves and checkpoints may use.
-var _ = abi.Register("github.com/corogen/corogen/internal/savetest", struct{ here bool }{}, func(c *abi.Catalog) {
+var _ = abi.Register("github.com/corogen/corogen/runtime/internal/savetest", struct{ here bool }{}, func(c *abi.Catalog) {
 	c.Frame(&gameCountInfo, (*gameCountFrame)(nil))
 	c.Frame(&gameReportInfo, (*gameReportFrame)(nil))
 	c.Frame(&gameSimpleInfo, (*gameSimpleFrame)(nil))
@@ -1432,38 +1432,38 @@ var _ = abi.Register("github.com/corogen/corogen/internal/savetest", struct{ her
 	c.Frame(&gameIterateFrame_gameRoomsInfo, (*gameIterateFrame_gameRooms)(nil))
 	c.Frame(&gameDescendInfo, (*gameDescendFrame)(nil))
 	c.Frames(&holdInfo)
-	c.Method("github.com/corogen/corogen/internal/savetest.Game.startWaits", func(r *Game) any { return r.startWaits })
-	c.Method("github.com/corogen/corogen/internal/savetest.Game.isDangerous", func(r *Game) any { return r.isDangerous })
-	c.Method("github.com/corogen/corogen/internal/savetest.Game.count", func(r *Game) any { return r.count })
-	c.Method("github.com/corogen/corogen/internal/savetest.Game.countTask", func(r *Game) any { return r.countTask })
-	c.Method("github.com/corogen/corogen/internal/savetest.Game.report", func(r *Game) any { return r.report })
-	c.Method("github.com/corogen/corogen/internal/savetest.Game.reportTask", func(r *Game) any { return r.reportTask })
-	c.Method("github.com/corogen/corogen/internal/savetest.Game.simple", func(r *Game) any { return r.simple })
-	c.Method("github.com/corogen/corogen/internal/savetest.Game.simpleTask", func(r *Game) any { return r.simpleTask })
-	c.Method("github.com/corogen/corogen/internal/savetest.Game.park", func(r *Game) any { return r.park })
-	c.Method("github.com/corogen/corogen/internal/savetest.Game.parkTask", func(r *Game) any { return r.parkTask })
-	c.Method("github.com/corogen/corogen/internal/savetest.Game.listen", func(r *Game) any { return r.listen })
-	c.Method("github.com/corogen/corogen/internal/savetest.Game.listenTask", func(r *Game) any { return r.listenTask })
-	c.Method("github.com/corogen/corogen/internal/savetest.Game.send", func(r *Game) any { return r.send })
-	c.Method("github.com/corogen/corogen/internal/savetest.Game.sendTask", func(r *Game) any { return r.sendTask })
-	c.Method("github.com/corogen/corogen/internal/savetest.Game.receive", func(r *Game) any { return r.receive })
-	c.Method("github.com/corogen/corogen/internal/savetest.Game.receiveTask", func(r *Game) any { return r.receiveTask })
-	c.Method("github.com/corogen/corogen/internal/savetest.Game.borrow", func(r *Game) any { return r.borrow })
-	c.Method("github.com/corogen/corogen/internal/savetest.Game.borrowTask", func(r *Game) any { return r.borrowTask })
-	c.Method("github.com/corogen/corogen/internal/savetest.Game.try", func(r *Game) any { return r.try })
-	c.Method("github.com/corogen/corogen/internal/savetest.Game.tryTask", func(r *Game) any { return r.tryTask })
-	c.Method("github.com/corogen/corogen/internal/savetest.Game.combine", func(r *Game) any { return r.combine })
-	c.Method("github.com/corogen/corogen/internal/savetest.Game.combineTask", func(r *Game) any { return r.combineTask })
-	c.Method("github.com/corogen/corogen/internal/savetest.Game.visit", func(r *Game) any { return r.visit })
-	c.Method("github.com/corogen/corogen/internal/savetest.Game.visitTask", func(r *Game) any { return r.visitTask })
-	c.Func("github.com/corogen/corogen/internal/savetest.countUp", countUp)
-	c.Func("github.com/corogen/corogen/internal/savetest.countUpGen", countUpGen)
-	c.Func("github.com/corogen/corogen/internal/savetest.countDown", countDown)
-	c.Func("github.com/corogen/corogen/internal/savetest.countDownGen", countDownGen)
-	c.Method("github.com/corogen/corogen/internal/savetest.Game.rooms", func(r *Game) any { return r.rooms })
-	c.Method("github.com/corogen/corogen/internal/savetest.Game.iterate", func(r *Game) any { return r.iterate })
-	c.Method("github.com/corogen/corogen/internal/savetest.Game.iterateTask", func(r *Game) any { return r.iterateTask })
-	c.Method("github.com/corogen/corogen/internal/savetest.Game.descend", func(r *Game) any { return r.descend })
-	c.Method("github.com/corogen/corogen/internal/savetest.Game.descendTask", func(r *Game) any { return r.descendTask })
-	c.Error("github.com/corogen/corogen/internal/savetest.ErrLocked", &ErrLocked)
+	c.Method("github.com/corogen/corogen/runtime/internal/savetest.Game.startWaits", func(r *Game) any { return r.startWaits })
+	c.Method("github.com/corogen/corogen/runtime/internal/savetest.Game.isDangerous", func(r *Game) any { return r.isDangerous })
+	c.Method("github.com/corogen/corogen/runtime/internal/savetest.Game.count", func(r *Game) any { return r.count })
+	c.Method("github.com/corogen/corogen/runtime/internal/savetest.Game.countTask", func(r *Game) any { return r.countTask })
+	c.Method("github.com/corogen/corogen/runtime/internal/savetest.Game.report", func(r *Game) any { return r.report })
+	c.Method("github.com/corogen/corogen/runtime/internal/savetest.Game.reportTask", func(r *Game) any { return r.reportTask })
+	c.Method("github.com/corogen/corogen/runtime/internal/savetest.Game.simple", func(r *Game) any { return r.simple })
+	c.Method("github.com/corogen/corogen/runtime/internal/savetest.Game.simpleTask", func(r *Game) any { return r.simpleTask })
+	c.Method("github.com/corogen/corogen/runtime/internal/savetest.Game.park", func(r *Game) any { return r.park })
+	c.Method("github.com/corogen/corogen/runtime/internal/savetest.Game.parkTask", func(r *Game) any { return r.parkTask })
+	c.Method("github.com/corogen/corogen/runtime/internal/savetest.Game.listen", func(r *Game) any { return r.listen })
+	c.Method("github.com/corogen/corogen/runtime/internal/savetest.Game.listenTask", func(r *Game) any { return r.listenTask })
+	c.Method("github.com/corogen/corogen/runtime/internal/savetest.Game.send", func(r *Game) any { return r.send })
+	c.Method("github.com/corogen/corogen/runtime/internal/savetest.Game.sendTask", func(r *Game) any { return r.sendTask })
+	c.Method("github.com/corogen/corogen/runtime/internal/savetest.Game.receive", func(r *Game) any { return r.receive })
+	c.Method("github.com/corogen/corogen/runtime/internal/savetest.Game.receiveTask", func(r *Game) any { return r.receiveTask })
+	c.Method("github.com/corogen/corogen/runtime/internal/savetest.Game.borrow", func(r *Game) any { return r.borrow })
+	c.Method("github.com/corogen/corogen/runtime/internal/savetest.Game.borrowTask", func(r *Game) any { return r.borrowTask })
+	c.Method("github.com/corogen/corogen/runtime/internal/savetest.Game.try", func(r *Game) any { return r.try })
+	c.Method("github.com/corogen/corogen/runtime/internal/savetest.Game.tryTask", func(r *Game) any { return r.tryTask })
+	c.Method("github.com/corogen/corogen/runtime/internal/savetest.Game.combine", func(r *Game) any { return r.combine })
+	c.Method("github.com/corogen/corogen/runtime/internal/savetest.Game.combineTask", func(r *Game) any { return r.combineTask })
+	c.Method("github.com/corogen/corogen/runtime/internal/savetest.Game.visit", func(r *Game) any { return r.visit })
+	c.Method("github.com/corogen/corogen/runtime/internal/savetest.Game.visitTask", func(r *Game) any { return r.visitTask })
+	c.Func("github.com/corogen/corogen/runtime/internal/savetest.countUp", countUp)
+	c.Func("github.com/corogen/corogen/runtime/internal/savetest.countUpGen", countUpGen)
+	c.Func("github.com/corogen/corogen/runtime/internal/savetest.countDown", countDown)
+	c.Func("github.com/corogen/corogen/runtime/internal/savetest.countDownGen", countDownGen)
+	c.Method("github.com/corogen/corogen/runtime/internal/savetest.Game.rooms", func(r *Game) any { return r.rooms })
+	c.Method("github.com/corogen/corogen/runtime/internal/savetest.Game.iterate", func(r *Game) any { return r.iterate })
+	c.Method("github.com/corogen/corogen/runtime/internal/savetest.Game.iterateTask", func(r *Game) any { return r.iterateTask })
+	c.Method("github.com/corogen/corogen/runtime/internal/savetest.Game.descend", func(r *Game) any { return r.descend })
+	c.Method("github.com/corogen/corogen/runtime/internal/savetest.Game.descendTask", func(r *Game) any { return r.descendTask })
+	c.Error("github.com/corogen/corogen/runtime/internal/savetest.ErrLocked", &ErrLocked)
 })

@@ -56,10 +56,15 @@ func (g *Game) say(format string, args ...any) {
 	g.Log = append(g.Log, fmt.Sprintf("%d ", g.Tick)+fmt.Sprintf(format, args...))
 }
 
-// Update plays one tick, and then what a player does between ticks.
+// Update plays one tick.
 func (g *Game) Update() {
 	g.Tick++
 	g.Scheduler.Tick(Step)
+	g.Interfere()
+}
+
+// Interfere does what a player does after the present tick.
+func (g *Game) Interfere() {
 	switch g.Tick {
 	case 3:
 		g.world.SetSpeed(0.5)
@@ -82,7 +87,7 @@ func (g *Game) Update() {
 	case Ticks:
 		g.say("left %d, ended alike %v, done %v", g.Scheduler.Len(), g.ended[0] == g.ended[1], g.ended[0].Done())
 	}
-	g.updateCleanups()
+	g.interfereWithCleanups()
 	if g.Tick%4 == 0 {
 		n, ok := g.numbers.Next()
 		g.say("number %d %v, luck %d", n, ok, g.Values.Luck.IntN(100))
