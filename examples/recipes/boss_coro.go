@@ -208,3 +208,17 @@ var bossMinionTable = abi.Table{Task: "Boss.minion", File: "boss.go", Line: 62, 
 
 func (f *bossMinionFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *bossMinionFrame) Trace(t *abi.Trace) { bossMinionTable.Trace(t, int(f.state)) }
+
+// bossFightFrame_values lists the function values that stand for tasks, for dynamic calls.
+type bossFightFrame_values struct{}
+
+var _ = abi.RegisterTasks(bossFightFrame_values{})
+
+func (bossFightFrame_values) ListTasks(r *abi.Registry) {
+	r.PointerMethod((*Boss)(nil).Fight, (*Boss)(nil), func(receiver any) coro.Task { return receiver.(*Boss).FightTask() })
+	r.Func((*Boss).Fight, func(_ any, receiver *Boss) coro.Task { return receiver.FightTask() })
+	r.PointerMethod((*Boss)(nil).Volleys, (*Boss)(nil), func(receiver any) coro.Task { return receiver.(*Boss).VolleysTask() })
+	r.Func((*Boss).Volleys, func(_ any, receiver *Boss) coro.Task { return receiver.VolleysTask() })
+	r.PointerMethod((*Boss)(nil).Summon, (*Boss)(nil), func(receiver any) coro.Task { return receiver.(*Boss).SummonTask() })
+	r.Func((*Boss).Summon, func(_ any, receiver *Boss) coro.Task { return receiver.SummonTask() })
+}

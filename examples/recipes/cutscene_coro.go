@@ -229,3 +229,13 @@ var stageFadeTable = abi.Table{Task: "Stage.fade", File: "cutscene.go", Line: 43
 
 func (f *stageFadeFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *stageFadeFrame) Trace(t *abi.Trace) { stageFadeTable.Trace(t, int(f.state)) }
+
+// stageCutsceneFrame_values lists the function values that stand for tasks, for dynamic calls.
+type stageCutsceneFrame_values struct{}
+
+var _ = abi.RegisterTasks(stageCutsceneFrame_values{})
+
+func (stageCutsceneFrame_values) ListTasks(r *abi.Registry) {
+	r.PointerMethod((*Stage)(nil).Cutscene, (*Stage)(nil), func(receiver any) coro.Task { return receiver.(*Stage).CutsceneTask() })
+	r.Func((*Stage).Cutscene, func(_ any, receiver *Stage) coro.Task { return receiver.CutsceneTask() })
+}

@@ -55,3 +55,13 @@ var fighterJabTable = abi.Table{Task: "Fighter.Jab", File: "frames.go", Line: 21
 
 func (f *fighterJabFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *fighterJabFrame) Trace(t *abi.Trace) { fighterJabTable.Trace(t, int(f.state)) }
+
+// fighterJabFrame_values lists the function values that stand for tasks, for dynamic calls.
+type fighterJabFrame_values struct{}
+
+var _ = abi.RegisterTasks(fighterJabFrame_values{})
+
+func (fighterJabFrame_values) ListTasks(r *abi.Registry) {
+	r.PointerMethod((*Fighter)(nil).Jab, (*Fighter)(nil), func(receiver any) coro.Task { return receiver.(*Fighter).JabTask() })
+	r.Func((*Fighter).Jab, func(_ any, receiver *Fighter) coro.Task { return receiver.JabTask() })
+}

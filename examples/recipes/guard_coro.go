@@ -192,3 +192,19 @@ var guardWalkToTable = abi.Table{Task: "Guard.WalkTo", File: "guard.go", Line: 5
 
 func (f *guardWalkToFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *guardWalkToFrame) Trace(t *abi.Trace) { guardWalkToTable.Trace(t, int(f.state)) }
+
+// guardBehaveFrame_values lists the function values that stand for tasks, for dynamic calls.
+type guardBehaveFrame_values struct{}
+
+var _ = abi.RegisterTasks(guardBehaveFrame_values{})
+
+func (guardBehaveFrame_values) ListTasks(r *abi.Registry) {
+	r.PointerMethod((*Guard)(nil).Behave, (*Guard)(nil), func(receiver any) coro.Task { return receiver.(*Guard).BehaveTask() })
+	r.Func((*Guard).Behave, func(_ any, receiver *Guard) coro.Task { return receiver.BehaveTask() })
+	r.PointerMethod((*Guard)(nil).Patrol, (*Guard)(nil), func(receiver any) coro.Task { return receiver.(*Guard).PatrolTask() })
+	r.Func((*Guard).Patrol, func(_ any, receiver *Guard) coro.Task { return receiver.PatrolTask() })
+	r.PointerMethod((*Guard)(nil).Investigate, (*Guard)(nil), func(receiver any, x float64) coro.Task { return receiver.(*Guard).InvestigateTask(x) })
+	r.Func((*Guard).Investigate, func(_ any, receiver *Guard, x float64) coro.Task { return receiver.InvestigateTask(x) })
+	r.PointerMethod((*Guard)(nil).WalkTo, (*Guard)(nil), func(receiver any, x float64) coro.Task { return receiver.(*Guard).WalkToTask(x) })
+	r.Func((*Guard).WalkTo, func(_ any, receiver *Guard, x float64) coro.Task { return receiver.WalkToTask(x) })
+}

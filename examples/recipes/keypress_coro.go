@@ -61,3 +61,13 @@ var dialogueTalkTable = abi.Table{Task: "Dialogue.Talk", File: "keypress.go", Li
 
 func (f *dialogueTalkFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *dialogueTalkFrame) Trace(t *abi.Trace) { dialogueTalkTable.Trace(t, int(f.state)) }
+
+// dialogueTalkFrame_values lists the function values that stand for tasks, for dynamic calls.
+type dialogueTalkFrame_values struct{}
+
+var _ = abi.RegisterTasks(dialogueTalkFrame_values{})
+
+func (dialogueTalkFrame_values) ListTasks(r *abi.Registry) {
+	r.PointerMethod((*Dialogue)(nil).Talk, (*Dialogue)(nil), func(receiver any, lines ...string) coro.Task { return receiver.(*Dialogue).TalkTask(lines...) })
+	r.Func((*Dialogue).Talk, func(_ any, receiver *Dialogue, lines ...string) coro.Task { return receiver.TalkTask(lines...) })
+}

@@ -213,3 +213,13 @@ func (f *gameHitStopFrame_func1) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *gameHitStopFrame_func1) Trace(t *abi.Trace) {
 	gameHitStopFrame_func1Table.Trace(t, int(f.state))
 }
+
+// gameMenusFrame_values lists the function values that stand for tasks, for dynamic calls.
+type gameMenusFrame_values struct{}
+
+var _ = abi.RegisterTasks(gameMenusFrame_values{})
+
+func (gameMenusFrame_values) ListTasks(r *abi.Registry) {
+	r.PointerMethod((*Game)(nil).HitStop, (*Game)(nil), func(receiver any, d time.Duration) coro.Task { return receiver.(*Game).HitStopTask(d) })
+	r.Func((*Game).HitStop, func(_ any, receiver *Game, d time.Duration) coro.Task { return receiver.HitStopTask(d) })
+}

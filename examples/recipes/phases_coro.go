@@ -47,3 +47,13 @@ var chaseFollowTable = abi.Table{Task: "Chase.Follow", File: "phases.go", Line: 
 
 func (f *chaseFollowFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *chaseFollowFrame) Trace(t *abi.Trace) { chaseFollowTable.Trace(t, int(f.state)) }
+
+// chaseFollowFrame_values lists the function values that stand for tasks, for dynamic calls.
+type chaseFollowFrame_values struct{}
+
+var _ = abi.RegisterTasks(chaseFollowFrame_values{})
+
+func (chaseFollowFrame_values) ListTasks(r *abi.Registry) {
+	r.PointerMethod((*Chase)(nil).Follow, (*Chase)(nil), func(receiver any) coro.Task { return receiver.(*Chase).FollowTask() })
+	r.Func((*Chase).Follow, func(_ any, receiver *Chase) coro.Task { return receiver.FollowTask() })
+}

@@ -50,3 +50,13 @@ var zoneVisitTable = abi.Table{Task: "Zone.Visit", File: "shards.go", Line: 28, 
 
 func (f *zoneVisitFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *zoneVisitFrame) Trace(t *abi.Trace) { zoneVisitTable.Trace(t, int(f.state)) }
+
+// zoneVisitFrame_values lists the function values that stand for tasks, for dynamic calls.
+type zoneVisitFrame_values struct{}
+
+var _ = abi.RegisterTasks(zoneVisitFrame_values{})
+
+func (zoneVisitFrame_values) ListTasks(r *abi.Registry) {
+	r.PointerMethod((*Zone)(nil).Visit, (*Zone)(nil), func(receiver any, way []*Zone) coro.Task { return receiver.(*Zone).VisitTask(way) })
+	r.Func((*Zone).Visit, func(_ any, receiver *Zone, way []*Zone) coro.Task { return receiver.VisitTask(way) })
+}

@@ -49,3 +49,12 @@ var everyTable = abi.Table{Task: "Every", File: "timer.go", Line: 12, Span: 5, W
 
 func (f *everyFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *everyFrame) Trace(t *abi.Trace) { everyTable.Trace(t, int(f.state)) }
+
+// everyFrame_values lists the function values that stand for tasks, for dynamic calls.
+type everyFrame_values struct{}
+
+var _ = abi.RegisterTasks(everyFrame_values{})
+
+func (everyFrame_values) ListTasks(r *abi.Registry) {
+	r.Func(Every, func(_ any, period time.Duration, f func()) coro.Task { return EveryTask(period, f) })
+}

@@ -193,3 +193,23 @@ var waitRunTable = abi.Table{Task: "Wait.Run", File: "tree.go", Line: 48, Span: 
 func (f *waitRunFrame) Result() bool       { return f.result }
 func (f *waitRunFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *waitRunFrame) Trace(t *abi.Trace) { waitRunTable.Trace(t, int(f.state)) }
+
+// sequenceRunFrame_values lists the function values that stand for tasks, for dynamic calls.
+type sequenceRunFrame_values struct{}
+
+var _ = abi.RegisterTasks(sequenceRunFrame_values{})
+
+func (sequenceRunFrame_values) ListTasks(r *abi.Registry) {
+	r.Method(new(Sequence).Run, (*Sequence)(nil), func(receiver any) coro.TaskOf[bool] { return receiver.(*Sequence).RunTask() })
+	r.Func(Sequence.Run, func(_ any, receiver Sequence) coro.TaskOf[bool] { return receiver.RunTask() })
+	r.Wrapper((*Sequence).Run, func(_ any, receiver *Sequence) coro.TaskOf[bool] { return receiver.RunTask() })
+	r.Method(new(Selector).Run, (*Selector)(nil), func(receiver any) coro.TaskOf[bool] { return receiver.(*Selector).RunTask() })
+	r.Func(Selector.Run, func(_ any, receiver Selector) coro.TaskOf[bool] { return receiver.RunTask() })
+	r.Wrapper((*Selector).Run, func(_ any, receiver *Selector) coro.TaskOf[bool] { return receiver.RunTask() })
+	r.Method(new(Do).Run, (*Do)(nil), func(receiver any) coro.TaskOf[bool] { return receiver.(*Do).RunTask() })
+	r.Func(Do.Run, func(_ any, receiver Do) coro.TaskOf[bool] { return receiver.RunTask() })
+	r.Wrapper((*Do).Run, func(_ any, receiver *Do) coro.TaskOf[bool] { return receiver.RunTask() })
+	r.Method(new(Wait).Run, (*Wait)(nil), func(receiver any) coro.TaskOf[bool] { return receiver.(*Wait).RunTask() })
+	r.Func(Wait.Run, func(_ any, receiver Wait) coro.TaskOf[bool] { return receiver.RunTask() })
+	r.Wrapper((*Wait).Run, func(_ any, receiver *Wait) coro.TaskOf[bool] { return receiver.RunTask() })
+}

@@ -20,6 +20,11 @@ func Borrow(target any, f func(*Co)) Task[struct{}] {
 // BorrowFor is Borrow for a function with a result.
 func BorrowFor[T any](target any, f func(*Co) T) Task[T] { return engine.BorrowStack(target, f) }
 
+// BorrowDeferred is Borrow for a deferred call, whose result is never taken. f defers the call natively, and calls Raise.
+func BorrowDeferred[T any](target any, f func(*Co, *Unwinding)) Task[T] {
+	return engine.TaskFor[T](engine.BorrowDeferred(target, f))
+}
+
 // Fallback returns the task that runs f, the source of the named task, wholly on a fiber.
 //
 //go:noinline

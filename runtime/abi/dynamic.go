@@ -11,11 +11,11 @@ import (
 
 type (
 	// A Method stands for the calls of one method through interfaces. Generated code sets its
-	// Name and Package, and calls Owner, which returns what has the task's constructor, or nil.
+	// Name and Package, and calls IsSettled, and Owner, which returns what has the task's constructor, or nil.
 	Method = dispatch.Method
 
 	// A Registry takes the function values that stand for tasks, each with its starter,
-	// through Func, Method, PointerMethod and Declared.
+	// through Func, Wrapper, Method, PointerMethod and Declared.
 	Registry = dispatch.Registry
 )
 
@@ -39,6 +39,17 @@ func MethodStarterOf[S any](m *Method, v any) (start S, receiver any, ok bool) {
 	return start, receiver, ok
 }
 
+// IsSettled reports whether a call of fn reaches the same task with the same receiver at any later time.
+func IsSettled(fn any) bool { return dispatch.IsSettled(fn) }
+
+// Later returns a task that, when it starts, gives its place to the one that find returns.
+func Later[T any, K engine.DefinedOver[T]](find func() K) K {
+	return K(engine.TaskFor[T](engine.Later(func() engine.Claim { return engine.ClaimOf(Task[T](find())) })))
+}
+
+// Placeholder returns a value of the interface type I that is not nil, to make a method value of. It must not be called.
+func Placeholder[I any]() I { return dispatch.Placeholder[I]() }
+
 // Carry returns fn, a method value of a pointer to a generic struct. start is the address of
 // that struct's first field, which holds fn's starter.
 func Carry[F any](fn F, start *any) F {
@@ -46,12 +57,27 @@ func Carry[F any](fn F, start *any) F {
 	return fn
 }
 
+// A dynamic call's results travel in these, but for a value and an error, and for more than three.
+type (
+	Results2[A, B any] struct {
+		R0 A
+		R1 B
+	}
+	Results3[A, B, C any] struct {
+		R0 A
+		R1 B
+		R2 C
+	}
+)
+
 // Repack returns t, a task with several results, for a caller that takes them with [Unpack].
 func Repack[To, From any, K engine.DefinedOver[From]](t K) Task[To] {
+	dispatch.NoteResults[From, To]()
 	return engine.TaskFor[To](engine.ClaimOf(Task[From](t)))
 }
 
 // RegisterResults lets Unpack take results of type From as a To, whose fields have the same types.
+// Repack does so too, but a frame that a save has loaded has not been through it.
 func RegisterResults[To, From any](r *Registry) { dispatch.AddResults[From, To](r) }
 
 // Unpack is [Result] after a dynamic call with several results.

@@ -102,3 +102,13 @@ var parkInTable = abi.Table{Task: "parkIn", File: "group.go", Line: 92, Span: 3,
 
 func (f *parkInFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *parkInFrame) Trace(t *abi.Trace) { parkInTable.Trace(t, int(f.state)) }
+
+// groupWaitFrame_values lists the function values that stand for tasks, for dynamic calls.
+type groupWaitFrame_values struct{}
+
+var _ = abi.RegisterTasks(groupWaitFrame_values{})
+
+func (groupWaitFrame_values) ListTasks(r *abi.Registry) {
+	r.PointerMethod((*Group)(nil).Wait, (*Group)(nil), func(receiver any) Task { return receiver.(*Group).WaitTask() })
+	r.Func((*Group).Wait, func(_ any, receiver *Group) Task { return receiver.WaitTask() })
+}

@@ -61,3 +61,14 @@ var handleWaitTable = abi.Table{Task: "Handle.Wait", File: "handle.go", Line: 42
 
 func (f *handleWaitFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *handleWaitFrame) Trace(t *abi.Trace) { handleWaitTable.Trace(t, int(f.state)) }
+
+// handleWaitFrame_values lists the function values that stand for tasks, for dynamic calls.
+type handleWaitFrame_values struct{}
+
+var _ = abi.RegisterTasks(handleWaitFrame_values{})
+
+func (handleWaitFrame_values) ListTasks(r *abi.Registry) {
+	r.Method(new(Handle).Wait, (*Handle)(nil), func(receiver any) Task { return receiver.(*Handle).WaitTask() })
+	r.Func(Handle.Wait, func(_ any, receiver Handle) Task { return receiver.WaitTask() })
+	r.Wrapper((*Handle).Wait, func(_ any, receiver *Handle) Task { return receiver.WaitTask() })
+}

@@ -160,3 +160,13 @@ var loadLevelTable = abi.Table{Task: "loadLevel", File: "panic_test.go", Line: 8
 
 func (f *loadLevelFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *loadLevelFrame) Trace(t *abi.Trace) { loadLevelTable.Trace(t, int(f.state)) }
+
+// doorOpenFrame_values lists the function values that stand for tasks, for dynamic calls.
+type doorOpenFrame_values struct{}
+
+var _ = abi.RegisterTasks(doorOpenFrame_values{})
+
+func (doorOpenFrame_values) ListTasks(r *abi.Registry) {
+	r.PointerMethod((*door)(nil).open, (*door)(nil), func(receiver any) coro.Task { return receiver.(*door).openTask() })
+	r.Func((*door).open, func(_ any, receiver *door) coro.Task { return receiver.openTask() })
+}

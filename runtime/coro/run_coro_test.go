@@ -275,3 +275,12 @@ var withSchedulerTable = abi.Table{Task: "withScheduler", File: "run_test.go", L
 func (f *withSchedulerFrame) Result() int        { return f.result }
 func (f *withSchedulerFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *withSchedulerFrame) Trace(t *abi.Trace) { withSchedulerTable.Trace(t, int(f.state)) }
+
+// dawdleFrame_values lists the function values that stand for tasks, for dynamic calls.
+type dawdleFrame_values struct{}
+
+var _ = abi.RegisterTasks(dawdleFrame_values{})
+
+func (dawdleFrame_values) ListTasks(r *abi.Registry) {
+	r.Func(yields, func(_ any, n int) coro.Task { return yieldsTask(n) })
+}

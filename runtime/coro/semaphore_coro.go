@@ -65,3 +65,13 @@ var semaphoreAcquireTable = abi.Table{Task: "Semaphore.Acquire", File: "semaphor
 
 func (f *semaphoreAcquireFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *semaphoreAcquireFrame) Trace(t *abi.Trace) { semaphoreAcquireTable.Trace(t, int(f.state)) }
+
+// semaphoreAcquireFrame_values lists the function values that stand for tasks, for dynamic calls.
+type semaphoreAcquireFrame_values struct{}
+
+var _ = abi.RegisterTasks(semaphoreAcquireFrame_values{})
+
+func (semaphoreAcquireFrame_values) ListTasks(r *abi.Registry) {
+	r.PointerMethod((*Semaphore)(nil).Acquire, (*Semaphore)(nil), func(receiver any) Task { return receiver.(*Semaphore).AcquireTask() })
+	r.Func((*Semaphore).Acquire, func(_ any, receiver *Semaphore) Task { return receiver.AcquireTask() })
+}

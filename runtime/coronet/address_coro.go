@@ -125,3 +125,14 @@ func (f *callNetFrame[T]) Result() coro.Result[T] {
 }
 func (f *callNetFrame[T]) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *callNetFrame[T]) Trace(t *abi.Trace) { callNetTable.Trace(t, int(f.state)) }
+
+// resolveUDPFrame_values lists the function values that stand for tasks, for dynamic calls.
+type resolveUDPFrame_values struct{}
+
+var _ = abi.RegisterTasks(resolveUDPFrame_values{})
+
+func (resolveUDPFrame_values) ListTasks(r *abi.Registry) {
+	r.Func(ResolveUDP, func(_ any, network string, address string) coro.TaskOf[coro.Result[netip.AddrPort]] {
+		return ResolveUDPTask(network, address)
+	})
+}

@@ -208,3 +208,16 @@ var callTable = abi.Table{Task: "call", File: "conn.go", Line: 147, Span: 0}
 func (f *callFrame) Result() error      { return f.result }
 func (f *callFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *callFrame) Trace(t *abi.Trace) { callTable.Trace(t, 0) }
+
+// connReadFrame_values lists the function values that stand for tasks, for dynamic calls.
+type connReadFrame_values struct{}
+
+var _ = abi.RegisterTasks(connReadFrame_values{})
+
+func (connReadFrame_values) ListTasks(r *abi.Registry) {
+	r.PointerMethod((*Conn)(nil).Read, (*Conn)(nil), func(receiver any, p []byte) coro.TaskOf[coro.Result[int]] { return receiver.(*Conn).ReadTask(p) })
+	r.Func((*Conn).Read, func(_ any, receiver *Conn, p []byte) coro.TaskOf[coro.Result[int]] { return receiver.ReadTask(p) })
+	r.PointerMethod((*Conn)(nil).Write, (*Conn)(nil), func(receiver any, p []byte) coro.TaskOf[coro.Result[int]] { return receiver.(*Conn).WriteTask(p) })
+	r.Func((*Conn).Write, func(_ any, receiver *Conn, p []byte) coro.TaskOf[coro.Result[int]] { return receiver.WriteTask(p) })
+	r.Func(call, func(_ any, f func() error) coro.TaskOf[error] { return callTask(f) })
+}

@@ -128,3 +128,14 @@ func (f *dialWithNetFrame) Result() coro.Result[*Conn] {
 }
 func (f *dialWithNetFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *dialWithNetFrame) Trace(t *abi.Trace) { dialWithNetTable.Trace(t, int(f.state)) }
+
+// dialFrame_values lists the function values that stand for tasks, for dynamic calls.
+type dialFrame_values struct{}
+
+var _ = abi.RegisterTasks(dialFrame_values{})
+
+func (dialFrame_values) ListTasks(r *abi.Registry) {
+	r.Func(Dial, func(_ any, network string, address string) coro.TaskOf[coro.Result[*Conn]] {
+		return DialTask(network, address)
+	})
+}

@@ -162,3 +162,14 @@ var connConnectTable = abi.Table{Task: "Conn.connect", File: "epoll_dial.go", Li
 func (f *connConnectFrame) Result() error      { return f.result }
 func (f *connConnectFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *connConnectFrame) Trace(t *abi.Trace) { connConnectTable.Trace(t, int(f.state)) }
+
+// dialFrame2_values lists the function values that stand for tasks, for dynamic calls.
+type dialFrame2_values struct{}
+
+var _ = abi.RegisterTasks(dialFrame2_values{})
+
+func (dialFrame2_values) ListTasks(r *abi.Registry) {
+	r.Func(dial, func(_ any, network string, address string) coro.TaskOf[coro.Result[*Conn]] {
+		return dialTask(network, address)
+	})
+}

@@ -147,3 +147,16 @@ func (f *listenerAcceptFrame) Result() coro.Result[*Conn] {
 }
 func (f *listenerAcceptFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *listenerAcceptFrame) Trace(t *abi.Trace) { listenerAcceptTable.Trace(t, int(f.state)) }
+
+// listenFrame_values lists the function values that stand for tasks, for dynamic calls.
+type listenFrame_values struct{}
+
+var _ = abi.RegisterTasks(listenFrame_values{})
+
+func (listenFrame_values) ListTasks(r *abi.Registry) {
+	r.Func(Listen, func(_ any, network string, address string) coro.TaskOf[coro.Result[*Listener]] {
+		return ListenTask(network, address)
+	})
+	r.PointerMethod((*Listener)(nil).Accept, (*Listener)(nil), func(receiver any) coro.TaskOf[coro.Result[*Conn]] { return receiver.(*Listener).AcceptTask() })
+	r.Func((*Listener).Accept, func(_ any, receiver *Listener) coro.TaskOf[coro.Result[*Conn]] { return receiver.AcceptTask() })
+}

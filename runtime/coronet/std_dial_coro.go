@@ -57,3 +57,14 @@ func (f *dialFrame2) Result() coro.Result[*Conn] {
 }
 func (f *dialFrame2) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *dialFrame2) Trace(t *abi.Trace) { dialFrame2Table.Trace(t, int(f.state)) }
+
+// dialFrame2_values lists the function values that stand for tasks, for dynamic calls.
+type dialFrame2_values struct{}
+
+var _ = abi.RegisterTasks(dialFrame2_values{})
+
+func (dialFrame2_values) ListTasks(r *abi.Registry) {
+	r.Func(dial, func(_ any, network string, address string) coro.TaskOf[coro.Result[*Conn]] {
+		return dialTask(network, address)
+	})
+}

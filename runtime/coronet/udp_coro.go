@@ -208,3 +208,30 @@ func (f *uDPConnWriteToFrame) Result() coro.Result[int] {
 }
 func (f *uDPConnWriteToFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *uDPConnWriteToFrame) Trace(t *abi.Trace) { uDPConnWriteToTable.Trace(t, int(f.state)) }
+
+// listenUDPFrame_values lists the function values that stand for tasks, for dynamic calls.
+type listenUDPFrame_values struct{}
+
+var _ = abi.RegisterTasks(listenUDPFrame_values{})
+
+func (listenUDPFrame_values) ListTasks(r *abi.Registry) {
+	r.Func(ListenUDP, func(_ any, network string, address string) coro.TaskOf[coro.Result[*UDPConn]] {
+		return ListenUDPTask(network, address)
+	})
+	abi.RegisterResults[abi.Results3[int, netip.AddrPort, error], UDPConnReadFromResult](r)
+	r.Declared("ReadFrom", (*UDPConn)(nil), func(receiver any, p []byte) coro.TaskOf[abi.Results3[int, netip.AddrPort, error]] {
+		return coro.TaskOf[abi.Results3[int, netip.AddrPort, error]](abi.Repack[abi.Results3[int, netip.AddrPort, error]](receiver.(*UDPConn).ReadFromTask(p)))
+	})
+	r.PointerMethod((*UDPConn)(nil).ReadFrom, (*UDPConn)(nil), func(receiver any, p []byte) coro.TaskOf[abi.Results3[int, netip.AddrPort, error]] {
+		return coro.TaskOf[abi.Results3[int, netip.AddrPort, error]](abi.Repack[abi.Results3[int, netip.AddrPort, error]](receiver.(*UDPConn).ReadFromTask(p)))
+	})
+	r.Func((*UDPConn).ReadFrom, func(_ any, receiver *UDPConn, p []byte) coro.TaskOf[abi.Results3[int, netip.AddrPort, error]] {
+		return coro.TaskOf[abi.Results3[int, netip.AddrPort, error]](abi.Repack[abi.Results3[int, netip.AddrPort, error]](receiver.ReadFromTask(p)))
+	})
+	r.PointerMethod((*UDPConn)(nil).WriteTo, (*UDPConn)(nil), func(receiver any, p []byte, to netip.AddrPort) coro.TaskOf[coro.Result[int]] {
+		return receiver.(*UDPConn).WriteToTask(p, to)
+	})
+	r.Func((*UDPConn).WriteTo, func(_ any, receiver *UDPConn, p []byte, to netip.AddrPort) coro.TaskOf[coro.Result[int]] {
+		return receiver.WriteToTask(p, to)
+	})
+}

@@ -260,3 +260,12 @@ var waitForOwnProfileTable = abi.Table{Task: "waitForOwnProfile", File: "coropro
 func (f *waitForOwnProfileFrame) Result() int        { return f.result }
 func (f *waitForOwnProfileFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *waitForOwnProfileFrame) Trace(t *abi.Trace) { waitForOwnProfileTable.Trace(t, int(f.state)) }
+
+// patrolFrame_values lists the function values that stand for tasks, for dynamic calls.
+type patrolFrame_values struct{}
+
+var _ = abi.RegisterTasks(patrolFrame_values{})
+
+func (patrolFrame_values) ListTasks(r *abi.Registry) {
+	r.Func(search, func(_ any, effort time.Duration) coro.Task { return searchTask(effort) })
+}

@@ -28,6 +28,7 @@ func (t *Task) findBindings() {
 			}
 		case *ast.Ident:
 			if v, ok := t.info.Defs[n].(*types.Var); ok && v.Kind() == types.LocalVar && typing.MayBe[*types.Signature](v.Type()) {
+				t.definitions[v] = n
 				t.bind(v, n)
 			}
 		}
@@ -51,7 +52,7 @@ func (t *Task) bind(v *types.Var, def *ast.Ident) {
 			return
 		}
 	}
-	if len(b.Literals) > 0 && len(b.calls) > 0 {
+	if len(b.Literals) > 0 && len(b.calls) > 0 && (t.attempt == nil || !t.attempt.unbound[v]) {
 		t.Bindings[v] = b
 		for _, lit := range b.Literals {
 			t.calls[lit] = b.calls

@@ -44,6 +44,9 @@ const (
 
 // LifetimeOf returns lit's lifetime and, for an arm, the call that waits for it.
 func (t *Task) LifetimeOf(lit *ast.FuncLit) (Lifetime, *ast.CallExpr) {
+	if t.Values[lit] != nil {
+		return Unbounded, nil
+	}
 	if fn := t.Literals[lit]; fn != nil && fn.Constructor == nil {
 		return Scoped, nil
 	}
@@ -181,11 +184,15 @@ func (t *Task) capture(v *types.Var, at ast.Node) {
 		} else if known.Changes {
 			t.lend(v, waiter)
 		}
+		value := t.Values[lit]
+		if value != nil && !slices.Contains(value.Free, v) {
+			value.Free = append(value.Free, v)
+		}
 		if fn == nil {
 			continue
 		}
 		fn.Free = append(fn.Free, v)
-		if fn.Constructor == nil {
+		if fn.Constructor == nil && value == nil {
 			// No closure is made for a literal that is only called. Each call passes v instead, so
 			// v is needed wherever the calls are.
 			for _, call := range t.calls[lit] {

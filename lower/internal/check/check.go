@@ -11,6 +11,7 @@ import (
 	"golang.org/x/tools/go/types/typeutil"
 
 	"github.com/corogen/corogen/lower/internal/diag"
+	"github.com/corogen/corogen/lower/internal/dynamic"
 	"github.com/corogen/corogen/lower/internal/intrinsic"
 	"github.com/corogen/corogen/lower/internal/report"
 	"github.com/corogen/corogen/lower/internal/task"
@@ -44,6 +45,12 @@ type Task struct {
 	PlainCalls map[*ast.CallExpr]*Task
 	// Bindings are the locals that stand for a literal and are only called.
 	Bindings map[*types.Var]*Binding
+	// Values are the literals whose function values can be recognized at run time, and
+	// GenericValues the tasks that it uses as values with its own type parameters.
+	Values        map[*ast.FuncLit]*Value
+	GenericValues map[ast.Expr]*dynamic.Target
+	// Targets are what its file registers for dynamic calls, if it is that file's first task.
+	Targets []*dynamic.Target
 	// Sequences are the functions that it ranges over in a loop that suspends, or passes yield to.
 	Sequences map[ast.Expr]*Sequence
 	// Splits holds the nodes that must be taken apart: those around a suspension, a
@@ -56,6 +63,10 @@ type Task struct {
 	loops     []*ast.RangeStmt                 // over Sequences
 	pkg       *Package
 	refused   bool
+
+	definitions map[*types.Var]*ast.Ident // of the locals that hold functions
+	attempt     *attempt                  // nil for an iterator
+	unsure      []*types.Var              // Bindings that another attempt should do without
 }
 
 // A Func is the task or one of its lowered literals.
@@ -76,12 +87,12 @@ type Func struct {
 	Deferred bool
 }
 
-// A Suspension is a call that may suspend. If none of Op, Callee and Literal is set, the
-// call is dynamic, and its task runs on a fiber.
+// A Suspension is a call that may suspend.
 type Suspension struct {
 	Op      intrinsic.Op // the operation, if the compiler expands it
 	Callee  *types.Func  // or the task that it calls
 	Literal *Func        // or the literal
+	Dynamic bool         // or its callee is known only at run time
 	// Sequence is set instead if the call passes an iterator's yield on.
 	Sequence *Sequence
 	// Guarded is the task of an Unless whose work its caller does.
@@ -103,6 +114,9 @@ type Package struct {
 	functions     map[*types.Func]function
 	retains       map[retention]bool // what mayRetain has found
 	iterators     *iterators
+
+	withoutValues map[*ast.FuncDecl]bool
+	sights
 }
 
 // function is the declaration of any function of the package.
@@ -111,8 +125,9 @@ type function struct {
 	file *typed.File
 }
 
-// Check studies every task that is to be generated from p.
-func Check(p *typed.Package) *Package {
+// Check studies every task that is to be generated from p. It makes no Values in the tasks
+// withoutValues, which is for a caller that has seen theirs cost them a fiber.
+func Check(p *typed.Package, withoutValues ...*ast.FuncDecl) *Package {
 	pkg := &Package{
 		Package:   p,
 		byFunc:    map[*types.Func]*Task{},
@@ -120,9 +135,12 @@ func Check(p *typed.Package) *Package {
 		retains:   map[retention]bool{},
 		iterators: &iterators{byUse: map[iteratorUse]*Task{}},
 	}
+	pkg.withoutValues = map[*ast.FuncDecl]bool{}
+	for _, decl := range withoutValues {
+		pkg.withoutValues[decl] = true
+	}
 	pkg.readStateMarks()
 	for _, file := range p.Files {
-		pkg.noteFuncsOutsideTasks(file)
 		for _, decl := range file.Syntax.Decls {
 			if decl, ok := decl.(*ast.FuncDecl); ok {
 				if fn, ok := p.Info.Defs[decl.Name].(*types.Func); ok {
@@ -134,10 +152,9 @@ func Check(p *typed.Package) *Package {
 			continue
 		}
 		for _, marked := range file.Tasks {
-			t := pkg.newTask(marked, file)
+			t := pkg.study(marked, file)
 			pkg.Tasks = append(pkg.Tasks, t)
 			pkg.byFunc[t.Func] = t
-			t.findSuspensions()
 		}
 	}
 	pkg.findPlainTasks()
@@ -147,6 +164,9 @@ func Check(p *typed.Package) *Package {
 		}
 	}
 	pkg.checkIterators()
+	pkg.findTargets()
+	pkg.findGenericValues()
+	pkg.noteBorrowing()
 	pkg.checkState()
 	return pkg
 }
@@ -167,6 +187,10 @@ func (p *Package) newTask(marked *task.Task, file *typed.File) *Task {
 		mentions:    map[*types.Var][]*ast.Ident{},
 		calls:       map[*ast.FuncLit][]*ast.CallExpr{},
 		pkg:         p,
+
+		Values:        map[*ast.FuncLit]*Value{},
+		GenericValues: map[ast.Expr]*dynamic.Target{},
+		definitions:   map[*types.Var]*ast.Ident{},
 	}
 }
 
@@ -239,27 +263,6 @@ func FiberNote(task string, why report.Reason) diag.Diagnostic {
 
 func (p *Package) report(pos token.Pos, severity diag.Severity, cause, fix string) {
 	p.Diagnostics = append(p.Diagnostics, diag.Diagnostic{Pos: p.Fset.Position(pos), Severity: severity, Cause: cause, Fix: fix})
-}
-
-func (p *Package) noteFuncsOutsideTasks(file *typed.File) {
-	tasks := map[ast.Node]bool{}
-	for _, t := range file.Tasks {
-		tasks[t.Decl] = true
-	}
-	ast.Inspect(file.Syntax, func(n ast.Node) bool {
-		if call, ok := n.(*ast.CallExpr); ok {
-			if name := intrinsic.Called(p.Info, call); name.MakesTask() {
-				p.report(call.Pos(), diag.Note, fmt.Sprintf("coro.%s outside a task runs on a fiber", name),
-					p.fixForFunc(call, "move the function to package level, mark it //coro:task and use its constructor; or say coro.Fiber"))
-			}
-		}
-		return !tasks[n]
-	})
-}
-
-func (p *Package) noteFuncOfValue(call *ast.CallExpr, name string) {
-	p.report(call.Pos(), diag.Note, fmt.Sprintf("coro.%s of a function value runs on a fiber", name),
-		p.fixForFunc(call, "pass a literal or use the task's constructor; or say coro.Fiber"))
 }
 
 // Describe returns e's source on one short line.

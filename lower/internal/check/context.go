@@ -46,17 +46,17 @@ func (t tracer) traceLiterals() {
 	for n := range ast.Preorder(t.Decl.Body) {
 		if call, ok := n.(*ast.CallExpr); ok {
 			if op := t.Op(call); op.MakesTask() {
-				t.constructor(call, op.String())
+				t.constructor(call)
 			}
 		}
 	}
+	t.lowerValues()
 }
 
 // constructor lowers the literal of a call of Func or FuncOf.
-func (t tracer) constructor(call *ast.CallExpr, name string) {
+func (t tracer) constructor(call *ast.CallExpr) {
 	lit, ok := ast.Unparen(call.Args[0]).(*ast.FuncLit)
 	if !ok || t.Postponed(call) {
-		t.pkg.noteFuncOfValue(call, name)
 		return
 	}
 	fn := t.lower(lit)
@@ -187,10 +187,7 @@ func (t tracer) pass(id *ast.Ident, co *types.Var, call *ast.CallExpr, index int
 	}
 	switch {
 	case callee == nil:
-		if t.suspend(call, co, &Suspension{}) {
-			t.fallBack(call.Pos(), fmt.Sprintf("%s passes %s through an interface or a function value", Describe(call), co.Name()),
-				"dispatch on constructors, such as interface{ RunTask() coro.Task } or func() coro.Task, and coro.Await the result")
-		}
+		t.dynamicCall(call, co, index)
 	case index < first && intrinsic.Of(callee).Expanded():
 		t.suspend(call, co, &Suspension{Op: intrinsic.Of(callee)})
 	case index < first && intrinsic.Of(callee) != intrinsic.None && !t.Postponed(call): // as in (*coro.Co).Now(co)
@@ -246,6 +243,7 @@ func (t tracer) checkCalls(fn *Func) {
 		return
 	}
 	if b := t.bindingCalled(calls[0]); b != nil && !t.isKnownAtEachCall(b) {
+		t.doubt(b)
 		t.fallBack(fn.Node.Pos(), fmt.Sprintf("which literal %s holds is known only at run time", b.Var.Name()),
 			fmt.Sprintf("assign %s once, in the block that declares it, before any call", b.Var.Name()))
 		return
@@ -253,6 +251,7 @@ func (t tracer) checkCalls(fn *Func) {
 	for i, param := range slices.Collect(fn.Signature.Params().Variables()) {
 		for _, call := range calls {
 			if t.owners[param] != nil && (i >= len(call.Args) || !t.isContext(call.Args[i])) {
+				t.doubt(t.bindingCalled(call))
 				t.fallBack(call.Pos(), fmt.Sprintf("%s gives the literal another value than the task's own for %s", Describe(call), param.Name()),
 					"declare the literal as a task at package level")
 			}

@@ -1,8 +1,8 @@
 package check
 
-// A task runs lowered when its constructor is used, or when a lowered task awaits it. Every
-// other mention of it, such as a call from a fiber or a function value, leads to its source,
-// which only a fiber can run. From there each task that it calls runs as source too.
+// A task runs lowered when its constructor is used, when a lowered task awaits it, also through an
+// interface, or when it is used as a function value. A call from a fiber leads to its source, as
+// does giving it to Fiber. From there each task that it calls runs as source too.
 
 import (
 	"go/ast"
@@ -10,8 +10,7 @@ import (
 	"go/types"
 	"strings"
 
-	"golang.org/x/tools/go/types/typeutil"
-
+	"github.com/corogen/corogen/lower/internal/intrinsic"
 	"github.com/corogen/corogen/lower/internal/task"
 	"github.com/corogen/corogen/lower/internal/typing"
 )
@@ -73,8 +72,7 @@ func (p *Package) allTasks() map[*types.Func]*Task {
 		for _, marked := range file.Tasks {
 			t := p.byFunc[marked.Func]
 			if t == nil {
-				t = quiet.newTask(marked, file)
-				t.findSuspensions()
+				t = quiet.study(marked, file)
 			}
 			tasks[marked.Func] = t
 		}
@@ -123,19 +121,24 @@ func (r *runs) precedes(a, b token.Pos) bool {
 
 // follow records the tasks that code mentions. It is the body of the lowered task from, or else source.
 func (r *runs) follow(code ast.Node, from *Task) {
-	awaited := map[ast.Node]bool{}
+	runsSource := map[*ast.Ident]bool{}
 	ast.Inspect(code, func(n ast.Node) bool {
 		switch n := n.(type) {
 		case *ast.CallExpr:
-			callee := typeutil.StaticCallee(r.Info, n)
-			if callee != nil && from != nil && (from.Suspensions[n] != nil || from.PlainCalls[n] != nil) {
-				awaited[typing.FuncName(r.Info, n.Fun)] = true
-				r.await(callee, n.Pos())
+			runsSource[typing.FuncName(r.Info, n.Fun)] = from == nil || from.Suspensions[n] == nil && from.PlainCalls[n] == nil
+			if intrinsic.Called(r.Info, n) == intrinsic.Fiber && len(n.Args) == 1 {
+				runsSource[typing.FuncName(r.Info, n.Args[0])] = true
 			}
 		case *ast.Ident:
-			if fn, ok := r.Info.Uses[n].(*types.Func); ok && !awaited[n] {
-				for _, target := range r.targets(fn) {
+			fn, ok := r.Info.Uses[n].(*types.Func)
+			if !ok {
+				break
+			}
+			for _, target := range r.targets(fn) {
+				if runsSource[n] {
 					r.callSource(target, n.Pos())
+				} else {
+					r.await(target, n.Pos())
 				}
 			}
 		}

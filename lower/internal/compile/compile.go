@@ -6,7 +6,7 @@
 //	frame    all tasks' IR     ->  layouts, and the remaining fibers
 //	emit     layouts           ->  files, with package structure's help
 //
-// Each stage runs once, and none changes what an earlier one has handed on. A panic in any
+// Each stage runs once, but see lostToValues, and none changes what an earlier one has handed on. A panic in any
 // of them is corogen's fault, and becomes a diagnostic at the task that was in hand.
 package compile
 
@@ -14,6 +14,7 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
+	"go/ast"
 	"go/token"
 	"go/types"
 	"regexp"
@@ -57,7 +58,7 @@ type compiler struct {
 
 // Package generates the files of p. If sizes is not nil it also describes the frames.
 func Package(p *typed.Package, sizes types.Sizes) (result Result) {
-	c := &compiler{tasks: map[*typed.File][]*ir.Task{}, fibers: map[*ir.Task][]report.Reason{}}
+	c := &compiler{}
 	for _, file := range p.Files {
 		if file.Output != "" {
 			c.files, c.at = append(c.files, file), cmp.Or(c.at, file.Syntax.Package)
@@ -73,11 +74,13 @@ func Package(p *typed.Package, sizes types.Sizes) (result Result) {
 		}
 	}()
 
-	c.Package = check.Check(p)
-	if err := c.flatten(); err != nil {
+	notes, err := c.analyse(p)
+	if lost := c.lostToValues(); err == nil && lost != nil {
+		notes, err = c.analyse(p, lost...)
+	}
+	if err != nil {
 		return fault(err)
 	}
-	notes := c.layOut()
 	result.Files = c.emit()
 	result.Diagnostics = slices.Concat(c.Diagnostics, notes, c.checkBudgets(), c.LocalTypeWarnings(c.isLowered))
 	if result.Catalog = c.emitter.Catalog; result.Catalog != nil {
@@ -87,6 +90,28 @@ func Package(p *typed.Package, sizes types.Sizes) (result Result) {
 		result.Frames = c.describe(sizes)
 	}
 	return result
+}
+
+// analyse runs the stages up to the frames' layouts, and returns the notes of the last.
+func (c *compiler) analyse(p *typed.Package, withoutValues ...*ast.FuncDecl) ([]diag.Diagnostic, error) {
+	c.all, c.iterators = nil, nil
+	c.tasks, c.fibers = map[*typed.File][]*ir.Task{}, map[*ir.Task][]report.Reason{}
+	c.Package = check.Check(p, withoutValues...)
+	if err := c.flatten(); err != nil {
+		return nil, err
+	}
+	return c.layOut(), nil
+}
+
+// lostToValues returns the tasks that may need a fiber only because their literals were lowered as
+// function values. That is never worth a fiber, so the package is analysed once more without.
+func (c *compiler) lostToValues() (lost []*ast.FuncDecl) {
+	for _, t := range c.Tasks {
+		if len(t.Values) > 0 && !c.isLowered(t) {
+			lost = append(lost, t.Decl)
+		}
+	}
+	return lost
 }
 
 var compilerLine = regexp.MustCompile(`lower/internal/(\w+/\w+\.go:\d+)`)

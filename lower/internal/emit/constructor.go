@@ -121,9 +121,19 @@ func (f *file) onFiber(function dst.Expr, args []*ir.Var) dst.Expr {
 		return funcType(fields(field(f.ident(co), star(t))), results...)
 	}
 
+	// A task that has no frame is a fallback, which NoFibers forbids.
+	fallsBack := f.plan.Frames(f.task) == nil && f.task.Shape != task.Generator
+	fallback := func(maker string, body *dst.BlockStmt, results ...dst.Expr) dst.Expr {
+		run.Args[0] = call(star(f.coro("Co")), run.Args[0])
+		return call(f.constructedType(), call(f.abi(maker), quote(f.task.Name), &dst.FuncLit{Type: taking(f.abi("Co"), results...), Body: body}))
+	}
+
 	var body *dst.BlockStmt
 	switch f.task.Shape {
 	case task.NoResult:
+		if fallsBack {
+			return fallback("Fallback", oneLine(evaluate(run)))
+		}
 		return call(f.coro("Fiber"), &dst.FuncLit{Type: taking(f.coro("Co")), Body: oneLine(evaluate(run))})
 	case task.Generator:
 		run.Args[0] = call(star(f.coro("Yielder", f.packedType())), run.Args[0])
@@ -137,6 +147,9 @@ func (f *file) onFiber(function dst.Expr, args []*ir.Var) dst.Expr {
 			results = append(results, local(fmt.Sprint("r", i)))
 		}
 		body = block(assignAll(f.idents(results), token.DEFINE, exprs(run)), returns(f.pack(f.idents(results))))
+	}
+	if fallsBack {
+		return fallback("FallbackFor", body, f.packedType())
 	}
 	return call(f.coro("FuncOf"), &dst.FuncLit{Type: taking(f.coro("Co"), f.packedType()), Body: body})
 }
@@ -183,7 +196,7 @@ func boxesResult(l *frame.Layout) bool {
 	return l.Constructed && !l.Deferred && len(l.Results) == 1 && l.Homes[l.Results[0].ID].Field.Boxed
 }
 
-// literalConstructor writes the function that stands for a call of Func or FuncOf, or for a deferred call.
+// literalConstructor writes the function that stands for a call of Func or FuncOf, or for a deferred or dynamic call.
 func (f *file) literalConstructor(l *frame.Layout) {
 	var inputs []*ir.Var
 	params, typeParams := fields(), f.typeParams(f.task.TypeParams)
@@ -203,8 +216,8 @@ func (f *file) literalConstructor(l *frame.Layout) {
 		if own != nil {
 			typeParams.List = append(typeParams.List, own.List...)
 		}
-	} else if len(l.Results) == 1 && !l.Deferred {
-		packed = func() dst.Expr { return f.typ(l.Results[0].Type) }
+	} else if !l.Deferred {
+		packed = func() dst.Expr { return f.packed(resultsOf(l)) }
 	}
 	name := f.constructorName(l.Func)
 	decl := &dst.FuncDecl{Name: f.generated(name), Type: funcType(params, f.taskOf(packed())), Body: block(f.onFrame(l, inputs, packed)...)}
@@ -249,27 +262,34 @@ func (f *file) declareStruct(doc, name string, members []*dst.Field) {
 // plainCopy writes a task that never suspends as an ordinary function.
 func (f *file) plainCopy() {
 	t, sig := f.task, f.task.Func.Signature()
-	declared := func(v *types.Var, typ dst.Expr) *dst.Field {
-		switch v.Name() {
-		case "":
-			return field(nil, typ)
-		case "_":
-			return field(dst.NewIdent("_"), typ)
-		}
-		return field(f.name(ir.Name{Object: v}).(*dst.Ident), typ)
-	}
 	name := task.PlainPrefix + t.Func.Name()
-	decl := &dst.FuncDecl{Name: f.generated(name), Type: funcType(fields()), Body: f.newWriter(nil).copy(t.Plain).(*dst.BlockStmt)}
+	decl := &dst.FuncDecl{Name: f.generated(name), Type: f.sourceSignature(sig), Body: f.newWriter(nil).copy(t.Plain).(*dst.BlockStmt)}
 	decl.Type.TypeParams = f.typeParams(t.FuncTypeParams())
 	if recv := sig.Recv(); recv != nil {
-		decl.Recv = fields(declared(recv, f.typ(recv.Type())))
-	}
-	for i := range sig.Params().Len() {
-		decl.Type.Params.List = append(decl.Type.Params.List, declared(sig.Params().At(i), f.speller().Parameter(sig, i)))
-	}
-	for result := range sig.Results().Variables() {
-		decl.Type.Results.List = append(decl.Type.Results.List, declared(result, f.typ(result.Type())))
+		decl.Recv = fields(f.sourceField(recv, f.typ(recv.Type())))
 	}
 	f.lines[decl] = f.line(t.Decl.Pos())
 	f.declare(fmt.Sprintf("%s is %s, which never suspends, as an ordinary function.", name, t.Name), decl)
+}
+
+// sourceSignature spells sig with the source's own names, for a copy of the source's body.
+func (f *file) sourceSignature(sig *types.Signature) *dst.FuncType {
+	spelled := funcType(fields())
+	for i := range sig.Params().Len() {
+		spelled.Params.List = append(spelled.Params.List, f.sourceField(sig.Params().At(i), f.speller().Parameter(sig, i)))
+	}
+	for result := range sig.Results().Variables() {
+		spelled.Results.List = append(spelled.Results.List, f.sourceField(result, f.typ(result.Type())))
+	}
+	return spelled
+}
+
+func (f *file) sourceField(v *types.Var, typ dst.Expr) *dst.Field {
+	switch v.Name() {
+	case "":
+		return field(nil, typ)
+	case "_":
+		return field(dst.NewIdent("_"), typ)
+	}
+	return field(f.name(ir.Name{Object: v}).(*dst.Ident), typ)
 }

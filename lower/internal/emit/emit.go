@@ -61,6 +61,8 @@ type file struct {
 	lines   map[dst.Node]int // in the source, for directives
 	origins map[dst.Stmt]int // the same for comments, and so for trivial statements too
 
+	dispatchers dispatchers
+
 	imports map[string]imported // by path
 	// localTypes are the names that no import may have, as they cannot be changed.
 	localTypes map[string]bool
@@ -87,6 +89,7 @@ func (p *Package) File(source *typed.File, tasks []*ir.Task, begin func(*ir.Task
 		begin(t)
 		f.add(t)
 	}
+	f.declareRegistry(tasks)
 	f.register(tasks)
 	return f.print()
 }
@@ -127,6 +130,7 @@ func (f *file) add(t *ir.Task) {
 		}
 		f.bookkeeping(l)
 	}
+	f.declareDynamic()
 	f.describeStructs()
 	if shared != nil {
 		f.declare(f.sharedName(t)+" holds the code of "+t.Name+", so that all of it means the same local types.", shared)

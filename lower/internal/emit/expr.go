@@ -37,6 +37,10 @@ func (w *writer) expr(e ir.Expr) dst.Expr {
 		return w.ident(w.self)
 	case ir.Constructor:
 		return w.constructorOf(e.Func)
+	case ir.Dispatcher:
+		return w.dispatcher(e.Call)
+	case *ir.ClosureValue:
+		return w.closureValue(e)
 	case *ir.Closure:
 		return w.closure(e)
 	case ir.Int:

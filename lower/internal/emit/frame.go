@@ -120,7 +120,9 @@ func (f *file) result(l *frame.Layout) {
 		results = append(results, selector(f.ident(self), l.Homes[v.ID].Field.Name))
 	}
 	value, t := results[0], f.typ(l.Homes[l.Results[0].ID].Field.Type)
-	if len(results) > 1 {
+	if len(results) > 1 && l.Index > 0 {
+		value, t = f.packDynamic(resultsOf(l), results), f.packed(resultsOf(l))
+	} else if len(results) > 1 {
 		value, t = f.pack(results), f.packedType()
 	}
 	signature := func() (dst.Expr, []dst.Expr) { return nil, exprs(t) }

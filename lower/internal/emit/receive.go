@@ -85,6 +85,10 @@ func (w *writer) clearResults(s *frame.State) {
 
 // unpack returns the results of a callee that came from its constructor.
 func (w *writer) unpack(s *frame.State, invoke *ir.Invoke) []dst.Expr {
+	if invoke.Dynamic && len(invoke.Results) > 1 {
+		w.add(define(w.ident(w.returned), call(w.abi("Unpack", w.typ(invoke.ResultType)), w.ident(w.co))))
+		return w.unpackDynamic(invoke.Shape, len(invoke.Results), w.returned)
+	}
 	var packed dst.Expr
 	if w.spellable(invoke.ResultType) {
 		packed = call(w.abi("Result", w.typ(invoke.ResultType)), w.ident(w.co))

@@ -52,12 +52,14 @@ func (b *builder) invoked(call *ast.CallExpr, s *check.Suspension) (invoked *ir.
 	case s.Literal != nil:
 		invoked = &ir.Invoke{Literal: b.funcs[s.Literal], TypeArgs: b.out.OwnTypeArgs()}
 		invoked.Args = append(b.pass(call, b.arguments(call), s.Literal.Signature, s.Literal.Contexts), b.captures(s.Literal)...)
+	case s.Dynamic:
+		invoked = b.dynamicCall(call)
 	case s.Callee != nil:
 		invoked = b.taskCall(call, s.Callee)
 	default:
 		invoked = &ir.Invoke{Construct: b.code(call.Args[1]), ResultType: b.info.TypeOf(call), Shape: task.OneResult}
 	}
-	for result := range b.info.TypeOf(call.Fun).Underlying().(*types.Signature).Results().Variables() {
+	for result := range typing.Core(b.info.TypeOf(call.Fun)).(*types.Signature).Results().Variables() {
 		invoked.Results = append(invoked.Results, result.Type())
 	}
 	return invoked

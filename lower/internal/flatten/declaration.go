@@ -12,13 +12,13 @@ import (
 	"github.com/corogen/corogen/lower/internal/typing"
 )
 
-// sharedWithLiteral reports whether a lowered literal is in the scope of decl.
+// sharedWithLiteral reports whether a lowered literal or a Value is in the scope of decl.
 func (b *builder) sharedWithLiteral(decl *ast.DeclStmt) bool {
 	for scope := range b.Ancestors(decl) {
 		if _, ok := check.StatementsOf(scope); ok {
-			return slices.ContainsFunc(b.Funcs[1:], func(fn *check.Func) bool {
-				return decl.Pos() < fn.Node.Pos() && fn.Node.Pos() < scope.End()
-			})
+			inScope := func(pos token.Pos) bool { return decl.Pos() < pos && pos < scope.End() }
+			return slices.ContainsFunc(b.Funcs[1:], func(fn *check.Func) bool { return inScope(fn.Node.Pos()) }) ||
+				slices.ContainsFunc(b.out.Closures, func(c *ir.ClosureType) bool { return c.Target == nil && inScope(c.Syntax.Pos()) })
 		}
 	}
 	return false
@@ -27,6 +27,10 @@ func (b *builder) sharedWithLiteral(decl *ast.DeclStmt) bool {
 // hoist moves a constant or type declaration to where every state sees it. It
 // moves whole, so that iota, untyped constants and the names of types stay as they are.
 func (b *builder) hoist(stmt *ast.DeclStmt) {
+	if len(b.Values) > 0 && slices.ContainsFunc(b.out.Decls, func(d ir.Decl) bool { return d.Pos == stmt.Pos() }) {
+		b.replaced[stmt] = nil // it is in a literal that has both a frame and a copy
+		return
+	}
 	decl := ir.Decl{Pos: stmt.Pos()}
 	for _, spec := range stmt.Decl.(*ast.GenDecl).Specs {
 		var names []*ast.Ident

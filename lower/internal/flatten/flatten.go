@@ -62,6 +62,10 @@ type unit struct {
 	out     *ir.Task
 	funcs   map[*check.Func]*ir.Func
 	carried map[token.Pos]bool // the comments that some Source takes along
+
+	coro         *types.Package
+	declared     map[string]bool // the names in the package
+	closureTypes map[ast.Expr]closure
 }
 
 // A builder builds one Func.
@@ -91,7 +95,10 @@ func Task(t *check.Task, pkg *typed.Package) *ir.Task {
 		out:     &ir.Task{Task: t.Task, View: t.View, Stateful: t.Stateful(), Iterator: t.Yield != nil, StructAliases: map[*types.Struct]types.Object{}},
 		funcs:   map[*check.Func]*ir.Func{},
 		carried: map[token.Pos]bool{},
+
+		coro: pkg.Coro, declared: pkg.Declared, closureTypes: map[ast.Expr]closure{},
 	}
+	u.out.Targets = t.Targets
 	u.out.TypeParams = slices.Concat(slices.Collect(signature.RecvTypeParams().TypeParams()), slices.Collect(signature.TypeParams().TypeParams()))
 	if !t.Lowered() {
 		return u.out
@@ -114,9 +121,11 @@ func Task(t *check.Task, pkg *typed.Package) *ir.Task {
 		u.funcs[source] = fn
 		u.out.Funcs = append(u.out.Funcs, fn)
 	}
+	u.declareClosures()
 	for _, source := range t.Funcs {
 		u.newBuilder(source).build()
 	}
+	u.copyClosures()
 	slices.SortFunc(u.out.Decls, func(a, b ir.Decl) int { return cmp.Compare(a.Pos, b.Pos) })
 	return u.out
 }

@@ -37,7 +37,7 @@ func (b *builder) allTypeArgs(e ast.Expr) []ir.Expr {
 
 // infersTypeArgs reports whether e is a generic function or method that the source does not wholly instantiate.
 func (b *builder) infersTypeArgs(e ast.Expr) bool {
-	return b.replaced[ast.Unparen(e)] == nil && len(b.writtenTypeArgs(e)) < len(typing.TypeArgs(b.info, e))
+	return b.replaced[ast.Unparen(e)] == nil && b.GenericValues[ast.Unparen(e)] == nil && len(b.writtenTypeArgs(e)) < len(typing.TypeArgs(b.info, e))
 }
 
 // instantiated returns the generic function or method e in a form that can stand anywhere.

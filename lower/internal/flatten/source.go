@@ -20,6 +20,8 @@ type spelling struct {
 	boundCo *standIn
 	// hoisting is the declaration being moved to where no variable is in scope.
 	hoisting ast.Node
+	// captured holds the fields that stand for variables, in the copy of a literal that is a Value.
+	captured map[*types.Var]ir.Expr
 	// meanings overrides what identifiers denote, in a constant expression that is repeated.
 	meanings map[*ast.Ident]types.Object
 }
@@ -76,6 +78,9 @@ func (b *builder) withHoles(root ast.Node) *ir.Source {
 func (b *builder) replacement(n ast.Node) (ir.Node, bool) {
 	if code, ok := b.replaced[n]; ok {
 		return code, true
+	}
+	if value := b.genericValue(n); value != nil {
+		return value, true
 	}
 	switch n := n.(type) {
 	case *ast.Ident:
@@ -210,6 +215,9 @@ func (b *builder) context(co *types.Var, held bool) ir.Expr {
 
 // literal returns the code of a function literal that stays one.
 func (b *builder) literal(lit *ast.FuncLit) ir.Expr {
+	if value := b.Values[lit]; value != nil {
+		return b.closureValue(value)
+	}
 	if b.Literals[lit] != nil {
 		// Calls name its frame, so the variable that it is bound to needs no value.
 		return ir.Apply(b.code(lit.Type), ir.Universe("nil"))
@@ -253,6 +261,8 @@ func (b *builder) captures(fn *check.Func) (args []ir.Arg) {
 	for _, free := range fn.Free {
 		var code ir.Expr
 		switch v, shared := b.vars[free], b.Variable(free).Changes; {
+		case b.captured[free] != nil:
+			code = b.captured[free]
 		case b.isContext(free):
 			code = b.context(free, true)
 		case v != nil && shared:

@@ -31,6 +31,8 @@ type Locals struct {
 	Shared Preamble
 	// Otherwise each method opens with its own. These are indexed by Func.Index.
 	Resume, Unwind []Preamble
+	// Closures, indexed by ClosureType.Index, open the copies of literals. Those need no defined type.
+	Closures []Preamble
 }
 
 // A Preamble is the declarations that open a function.
@@ -59,6 +61,28 @@ func DeclOf(task *ir.Task, obj types.Object) int {
 }
 
 func planLocals(funcs []*analysis) (*Locals, *Obstacle) {
+	locals, obstacle := planMethods(funcs)
+	if obstacle != nil {
+		return nil, obstacle
+	}
+	task := funcs[0].Task
+	locals.Closures = make([]Preamble, len(task.Closures))
+	for i, c := range task.Closures {
+		if c.Body == nil {
+			continue
+		}
+		if obstacle = unnameableIn(task, c.Body); obstacle == nil {
+			locals.Closures[i], obstacle = planPreamble(task, namesIn(task, c.Body))
+		}
+		if obstacle != nil {
+			return nil, obstacle
+		}
+	}
+	return locals, nil
+}
+
+// planMethods plans the declarations for each Resume and Unwind.
+func planMethods(funcs []*analysis) (*Locals, *Obstacle) {
 	task := funcs[0].Task
 	var methods [][]ir.Name // what each Resume and each Unwind mentions, in turn
 	for _, a := range funcs {

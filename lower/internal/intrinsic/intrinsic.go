@@ -44,6 +44,7 @@ const (
 	Unless
 	Func
 	FuncOf
+	Fiber
 	UntilTask
 	Into
 	GeneratorAll
@@ -81,6 +82,7 @@ var table = [...]struct {
 	Unless:       {"", "Unless", runsTasks},
 	Func:         {"", "Func", makesTask},
 	FuncOf:       {"", "FuncOf", makesTask},
+	Fiber:        {"", "Fiber", 0},
 	UntilTask:    {"", "UntilTask", 0},
 	Into:         {"TaskOf", "Into", 0},
 	GeneratorAll: {"Generator", "All", 0},

@@ -108,6 +108,8 @@ type (
 		Construct  Expr       // a coro.TaskOf or *coro.Generator; nil for a literal or an iterator
 		ResultType types.Type // the TaskOf's argument
 		Shape      task.Shape
+		// Dynamic reports that Construct calls a Dispatcher, so that ResultType is what dynamic.Packed gives.
+		Dynamic bool
 		// Witness, if not nil, lets Go infer a ResultType that cannot be spelled.
 		Witness *Witness
 		// Unless, if not nil, may end the callee early. Its Receive then does nothing.

@@ -90,6 +90,10 @@ func (d dumper) expr(e Expr) string {
 		return "co"
 	case Self:
 		return "self"
+	case Dispatcher:
+		return "dispatch " + e.Call.Name
+	case *ClosureValue:
+		return fmt.Sprintf("closure %s{%s}", e.Type.Name, d.list(e.Captures))
 	case Constructor:
 		return e.Func.Name
 	case *Closure:

@@ -57,6 +57,7 @@ import (
 	"go/token"
 	"go/types"
 
+	"github.com/corogen/corogen/lower/internal/dynamic"
 	"github.com/corogen/corogen/lower/internal/task"
 	"github.com/corogen/corogen/lower/internal/typing"
 )
@@ -73,6 +74,10 @@ type Task struct {
 
 	TypeParams []*types.TypeParam // the receiver's, then the function's own
 	Funcs      []*Func            // the task itself, then its literals; none if check chose a fiber
+	// Closures are the structs that stand for its literals.
+	Closures []*ClosureType
+	// Targets are what its file registers for dynamic calls, if it is that file's first task.
+	Targets []*dynamic.Target
 	// Decls are local constant and type declarations that several states or
 	// functions need, in source order.
 	Decls []Decl

@@ -35,7 +35,7 @@ func IsTrivial(n Node) bool {
 			if n.Bound {
 				return false
 			}
-		case *Verbatim, *Eval, *Store, *PushDefer, *Closure, *RunDefers, *Unreachable, *Invoke, *Iterate, *Park:
+		case *Verbatim, *Eval, *Store, *PushDefer, *Closure, *ClosureValue, *RunDefers, *Unreachable, *Invoke, *Iterate, *Park:
 			return false
 		}
 	}

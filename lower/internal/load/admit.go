@@ -94,16 +94,17 @@ func (l *loader) admit(u *typecheck.Unit) {
 	}
 	p := &Package{unit: u, verdict: verdict, dir: dir, owners: l.owners}
 	p.Package = typed.Package{
-		Fset:     l.Sources.Fset,
-		Types:    u.Types,
-		Info:     u.Info,
-		Sizes:    u.Meta.TypesSizes,
-		Coro:     runtimePackage(u, task.CoroPath),
-		ABI:      runtimePackage(u, task.ABIPath),
-		Declared: dir.Declared(),
-		TopLevel: dir.TopLevel(),
-		IsTask:   u.Graph.IsTask,
-		IllTyped: func(decl *ast.FuncDecl) bool { return triage.IsIllTyped(u, decl) },
+		Fset:        l.Sources.Fset,
+		Types:       u.Types,
+		Info:        u.Info,
+		Sizes:       u.Meta.TypesSizes,
+		Coro:        runtimePackage(u, task.CoroPath),
+		ABI:         runtimePackage(u, task.ABIPath),
+		Declared:    dir.Declared(),
+		TopLevel:    dir.TopLevel(),
+		UsedAsValue: dir.UsedAsValue(),
+		IsTask:      u.Graph.IsTask,
+		IllTyped:    func(decl *ast.FuncDecl) bool { return triage.IsIllTyped(u, decl) },
 	}
 	if p.Coro == nil || !u.HasBodies() {
 		for _, f := range u.Files {

@@ -37,6 +37,8 @@ type Package struct {
 	Declared map[string]bool
 	// TopLevel holds those that may be package-level. Imports of generated code avoid them.
 	TopLevel map[string]bool
+	// UsedAsValue holds the names that a Go file of the directory mentions other than in a call: "walk", or ".Patrol" for a selector.
+	UsedAsValue map[string]bool
 
 	Types *types.Package
 	Sizes types.Sizes // of the configuration's architecture

@@ -101,6 +101,12 @@ func pointerTo(sample any, p unsafe.Pointer) any {
 	return sample
 }
 
+// Placeholder returns a value of the interface type I that is not nil, and whose methods must not be called.
+func Placeholder[I any]() (placeholder I) {
+	*(*words)(unsafe.Pointer(&placeholder)) = wordsOf(&nilPointer)
+	return placeholder
+}
+
 // nilPointer is a variable, so that the compiler cannot refuse to follow it.
 var nilPointer *byte
 

@@ -41,6 +41,8 @@ type route struct {
 	owner    any          // a nil pointer to the declaring type
 	embedded reflect.Type // an interface, in which the search goes on
 
+	copies   bool   // the method takes its receiver by value
+	settled  bool   // the receiver depends on nothing that can change
 	start    any    // the task's starter, if it is registered
 	nilPanic string // what Go says if the value is a nil pointer, and the method is its element's
 }
@@ -77,6 +79,16 @@ func (m *Method) Starter(v any) (owner, start any) {
 	return m.follow(r, w.data, r.steps)
 }
 
+// IsSettled reports whether a call of m on v may be prepared ahead of time: it will not panic first,
+// and will reach the same method with the same receiver. It panics if v is nil, as a defer statement does.
+func (m *Method) IsSettled(v any) bool {
+	r := m.routes.get(uintptr(wordsOf(v).typ))
+	if r == nil {
+		r = m.learn(v)
+	}
+	return r.owner == nil && r.embedded == nil || r.settled && (len(r.steps) == 0 || wordsOf(v).data != nil)
+}
+
 // follow takes the steps from p.
 func (m *Method) follow(r *route, p unsafe.Pointer, steps []step) (owner, start any) {
 	for _, s := range steps {
@@ -89,6 +101,9 @@ func (m *Method) follow(r *route, p unsafe.Pointer, steps []step) (owner, start 
 	}
 	if r.embedded != nil {
 		return m.Starter(reflect.NewAt(r.embedded, p).Elem().Interface())
+	}
+	if p == nil && r.copies {
+		panicNil()
 	}
 	return pointerTo(r.owner, p), r.start
 }
@@ -152,7 +167,10 @@ func findRoute(dynamic reflect.Type, name methods.Name) route {
 		return route{}
 	}
 	r.owner = reflect.Zero(reflect.PointerTo(declarer)).Interface()
-	if isPointer && declarer == t && methods.OnValue(t, name) {
+	r.copies = methods.OnValue(declarer, name)
+	// What an interface holds never changes, but what that points to may.
+	r.settled = !slices.ContainsFunc(steps, func(s step) bool { return s.follows }) && (!isPointer || !r.copies)
+	if isPointer && declarer == t && r.copies {
 		typeName, _, generic := strings.Cut(t.Name(), "[")
 		if generic {
 			typeName += "[...]"

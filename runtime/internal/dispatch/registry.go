@@ -16,9 +16,12 @@ type Lister interface{ ListTasks(r *Registry) }
 
 // A Registry holds the starters of the function values that stand for tasks.
 type Registry struct {
-	funcs     index[function] // by code
-	methods   map[declared]any
-	unpackers []any
+	funcs   index[function] // by code
+	methods map[declared]any
+
+	unpackers   []any
+	resultTypes index[struct{}] // that have an unpacker
+
 	// knownLayout says that method values can be taken apart.
 	knownLayout bool
 }
@@ -29,6 +32,7 @@ type function struct {
 	receiver any     // a nil pointer to its type, for a method value
 	size     uintptr // of the receiver
 	indirect bool    // the method value holds a pointer to the receiver
+	forwards bool    // the starter loads the true receiver, which may change
 }
 
 // declared is a method of a type.
@@ -67,10 +71,15 @@ func askListers() {
 // Func registers a function or a method expression.
 func (r *Registry) Func(fn, start any) { r.funcs.add(funcval.In(fn).Code(), function{start: start}) }
 
+// Wrapper is Func for a method expression whose receiver has to be loaded from its first argument.
+func (r *Registry) Wrapper(fn, start any) {
+	r.funcs.add(funcval.In(fn).Code(), function{start: start, forwards: true})
+}
+
 // Method registers a method value that holds a T. receiver is a nil *T.
 func (r *Registry) Method(fn, receiver, start any) {
-	if r.knownLayout {
-		r.funcs.add(funcval.In(fn).Code(), function{start: start, receiver: receiver, size: reflect.TypeOf(receiver).Elem().Size()})
+	if t := reflect.TypeOf(receiver).Elem(); r.knownLayout {
+		r.funcs.add(funcval.In(fn).Code(), function{start: start, receiver: receiver, size: t.Size(), forwards: t.Kind() == reflect.Interface})
 	}
 }
 
@@ -122,6 +131,17 @@ func Called(fn any) (start, receiver any) {
 	return Func(fn)
 }
 
+// IsSettled reports whether a call of fn may be prepared ahead of time: it will not panic first,
+// and will reach the same task with the same receiver.
+func IsSettled(fn any) bool {
+	record := funcval.In(fn)
+	if record == nil {
+		return false
+	}
+	f := findUnlisted(record)
+	return f == nil || !f.forwards
+}
+
 func findUnlisted(record funcval.Value) *function {
 	if unlisted.Load() {
 		mu.Lock()
@@ -140,6 +160,6 @@ func Carry(fn any, start *any) {
 	if registry.funcs.get(record.Code()) == nil && *(**any)(record.Receiver(size)) == start {
 		mu.Lock()
 		defer mu.Unlock()
-		registry.funcs.add(record.Code(), function{size: size, indirect: true})
+		registry.funcs.add(record.Code(), function{size: size, indirect: true, forwards: true})
 	}
 }

@@ -13,6 +13,10 @@ var unpackers index[any]
 
 // AddResults lets Unpack give a result of type From as a To, whose fields have the same types.
 func AddResults[From, To any](r *Registry) {
+	if r.resultTypes.get(keyOf[From]()) != nil {
+		return
+	}
+	r.resultTypes.add(keyOf[From](), struct{}{})
 	r.unpackers = append(r.unpackers, unpacker[To](func(frame any) (to To, ok bool) {
 		f, ok := frame.(interface{ Result() From })
 		if ok {
@@ -21,6 +25,17 @@ func AddResults[From, To any](r *Registry) {
 		return to, ok
 	}))
 }
+
+// NoteResults is AddResults outside a Lister.
+func NoteResults[From, To any]() {
+	if registry.resultTypes.get(keyOf[From]()) == nil {
+		mu.Lock()
+		defer mu.Unlock()
+		AddResults[From, To](&registry)
+	}
+}
+
+func keyOf[T any]() uintptr { return uintptr(wordsOf((*T)(nil)).typ) }
 
 // Unpack returns the results of a frame that has finished.
 func Unpack[To any](frame any) To {

@@ -3,6 +3,7 @@ package engine
 import (
 	"github.com/corogen/corogen/runtime/internal/pool"
 	"github.com/corogen/corogen/runtime/internal/trace"
+	"github.com/corogen/corogen/runtime/internal/unwind"
 )
 
 // A frame that calls something which is no task borrows a real stack for that call alone.
@@ -112,4 +113,22 @@ func DropIdleStacks(s *Scheduler) {
 	for slot := range s.idleStacks {
 		s.dropIdleStack(slot)
 	}
+}
+
+// BorrowDeferred is BorrowStack for a deferred call. source defers it natively and raises the panic
+// that it is given, if there is one, so that recover works in the call.
+func BorrowDeferred(target any, source func(*Co, *unwind.Panic)) Claim {
+	return BorrowStack(target, func(c *Co) struct{} {
+		s := c.s
+		borrower := s.callers.all[s.slots.At(c.slot).Callers]
+		cleanup := s.callers.all[borrower.next].frame.(*cleanupFrame)
+		switch left := unwind.Try(func(p *unwind.Panic) { source(c, p) }, cleanup.panic); left {
+		case nil:
+			cleanup.panic = nil
+		case cleanup.panic:
+		default:
+			RethrowIn(c.Handle(), left)
+		}
+		return struct{}{}
+	}).claim
 }

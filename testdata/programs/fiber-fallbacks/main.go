@@ -10,31 +10,31 @@ import (
 	"github.com/corogen/corogen/runtime/coro"
 )
 
-type actor interface{ act(*coro.Co) string }
+type actor interface{ act(*coro.Co) func() string }
 
 type cat struct{}
 
 //coro:task
-func (cat) act(co *coro.Co) string {
+func (cat) act(co *coro.Co) func() string {
 	defer fmt.Print("cat-defer ")
 	co.Yield()
-	return "purr"
+	return func() string { return "purr" }
 }
 
 //coro:task
 func throughInterface(co *coro.Co, a actor) string {
 	defer fmt.Print("interface-defer ")
-	return a.act(co) // fiber
+	return a.act(co)() // fiber
 }
 
 //coro:task
 func throughValue(co *coro.Co, f func(*coro.Co, actor) string) (string, error) {
-	return f(co, cat{}), nil // fiber
+	return f(co, cat{}), nil
 }
 
 //coro:task
 func throughConstraint[A actor](co *coro.Co, a A) (string, int) {
-	return a.act(co), 2 // fiber
+	return a.act(co)(), 2 // fiber
 }
 
 //coro:task
@@ -87,5 +87,5 @@ func main() {
 	s.Start(demoTask())
 	s.Tick(time.Millisecond)
 	s.Close()
-	coro.Run(coro.Func(func(co *coro.Co) { fmt.Println(cat{}.act(co)) })) // fiber
+	coro.Run(coro.Func(func(co *coro.Co) { fmt.Println(cat{}.act(co)()) })) // fiber
 }

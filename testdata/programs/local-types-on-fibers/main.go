@@ -47,7 +47,7 @@ func lowered(co *coro.Co) {
 }
 
 type Thinker interface {
-	Think(co *coro.Co)
+	Think(co *coro.Co) func()
 	Name() string
 }
 
@@ -111,18 +111,20 @@ type Guard struct{}
 func (*Guard) Name() string { return "guard" }
 
 //coro:task
-func (*Guard) Think(co *coro.Co) {
+func (*Guard) Think(co *coro.Co) func() {
 	type token int // warned
 	keep(token(1))
+	return nil
 }
 
 // A Stranger is no Thinker.
 type Stranger struct{}
 
 //coro:task
-func (*Stranger) Think(co *coro.Co) {
+func (*Stranger) Think(co *coro.Co) func() {
 	type token int
 	keep(token(1))
+	return nil
 }
 
 //coro:task

@@ -1,4 +1,4 @@
-// Func and FuncOf are lowered only inside a task.
+// A literal that is given to Func or FuncOf is lowered only inside a task.
 package game
 
 import "github.com/corogen/corogen/runtime/coro"
@@ -8,5 +8,5 @@ func walk(co *coro.Co) int { co.Yield(); return 1 }
 
 func start(s *coro.Scheduler) {
 	s.Start(coro.Func(func(co *coro.Co) { walk(co) })) // refused
-	s.Start(coro.FuncOf(walk))                         // refused
+	s.Start(coro.FuncOf(walk))
 }

@@ -26,6 +26,8 @@ type Dir struct {
 	Declared func() map[string]bool
 	// TopLevel is Declared without imports, methods and fields.
 	TopLevel func() map[string]bool
+	// UsedAsValue returns the names that its sources mention other than in a call.
+	UsedAsValue func() map[string]bool
 
 	mentioned func() map[string]bool // the identifiers in its tasks
 }
@@ -52,6 +54,7 @@ func (s *Set) ReadDir(dir string) (*Dir, error) {
 	d.Reserved = sync.OnceValue(d.reservedNames)
 	d.Declared = sync.OnceValue(d.declaredNames)
 	d.TopLevel = sync.OnceValue(d.topLevelNames)
+	d.UsedAsValue = sync.OnceValue(d.usedAsValue)
 	d.mentioned = sync.OnceValue(d.mentionedNames)
 	return d, nil
 }

@@ -1,0 +1,63 @@
+package ir
+
+import (
+	"go/ast"
+	"go/types"
+
+	"github.com/corogen/corogen/lower/internal/dynamic"
+)
+
+// Dispatcher is the generated function that returns the task for a dynamic call. It takes the
+// function value or the receiver, and then the call's arguments less the Co.
+type Dispatcher struct{ Call *dynamic.Call }
+
+// A ClosureType is the struct that holds what a literal captures. The literal's value is a
+// method value of it, so the runtime can tell which literal a function value is, and find its captures.
+type ClosureType struct {
+	Task   *Task
+	Index  int      // in Task.Closures
+	Name   string   // "Guard.Patrol.func1"
+	Syntax ast.Expr // the literal, or else the mention of Target
+
+	// Signature is the method's. TypeParams stand in it for the task's local types, and follow the task's own.
+	Signature  *types.Signature
+	TypeParams []*types.TypeParam
+	Captures   []Capture
+
+	// Body is the literal as the method runs it, with Receiver for the struct. Without one, the method awaits Frame.
+	Body     *Source
+	Receiver *Var
+	// Frame is what a dynamic call runs. It is nil if the literal takes no Co.
+	Frame *Func
+	// Target is set instead for a task that generic code uses as a value. Its receiver is the one capture.
+	Target *dynamic.Target
+}
+
+// A Capture is a field of a ClosureType.
+type Capture struct {
+	Field    string
+	Variable *types.Var // nil for a Target's receiver
+	// Type is the field's: the variable's, or a pointer to that if Shared, or an interface that holds either if Boxed.
+	Type          types.Type
+	Shared, Boxed bool
+}
+
+// IsGeneric reports whether the struct has type parameters. Its methods then take a pointer, and
+// its first field, which is no capture, is for package abi's Carry.
+func (c *ClosureType) IsGeneric() bool { return len(c.Task.TypeParams)+len(c.TypeParams) > 0 }
+
+// IsFunction reports whether there is nothing to hold, so that a plain function stands for struct and method.
+func (c *ClosureType) IsFunction() bool { return len(c.Captures) == 0 && !c.IsGeneric() }
+
+// ClosureValue is the function value of a literal that has a ClosureType.
+type ClosureValue struct {
+	Type     *ClosureType
+	TypeArgs []Expr // for Type.TypeParams
+	Captures []Expr
+}
+
+func (Dispatcher) expr()    {}
+func (*ClosureValue) expr() {}
+
+func (Dispatcher) children() []Node      { return nil }
+func (e *ClosureValue) children() []Node { return nodes(e.TypeArgs, e.Captures) }
