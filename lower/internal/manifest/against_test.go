@@ -141,6 +141,26 @@ func added(co *coro.Co) {
 	//coro:resume rest
 	co.Yield()
 }`, []string{`removed at .* the pending defer func\(\) \{ say\("a"\) \}\(\) no longer exists\n.*//coro:resume cleanup was=`}},
+	{"a defer that uses more", `
+type hero struct{}
+//coro:task
+func (h *hero) resumes(co *coro.Co, n int) {
+	defer func() { say(«¦h, n») }()
+	co.Yield()
+	say(n)
+}
+//coro:task restart
+func (h *hero) restarts(co *coro.Co) {
+	defer func() { say(«¦h») }()
+	«¦say()»
+	co.Yield()
+}
+//coro:task
+func lacks(co *coro.Co, n int) {
+	defer func() { say(«¦n») }()
+	say(n)
+	co.Yield()
+}`, []string{`note: hero.restarts at`, `lacks at .* in the pending defer .*, n is now needed there`}},
 	{"defers that wait", `
 //coro:task
 func shut(co *coro.Co) { co.Yield() }
@@ -154,7 +174,7 @@ func edited(co *coro.Co) (n int) {
 //coro:task
 func calmed(co *coro.Co) {
 	defer func() { «co.Yield()¦say()» }()
-}`, []string{`calmed while its defers wait .* pending defer func`, `calmed.func1 before its first step`, `calmed.func1 at co.Yield`}},
+}`, []string{`calmed while its defers wait .* pending defer func`, `calmed.func1 at co.Yield`, `calmed.func1 before its first step`}},
 	{"renames", `
 «¦//coro:was Sentry»
 type «Sentry¦Guard» struct{ «Path []int¦Route []int ` + "`coro:\"was=Path\"`" + `» }

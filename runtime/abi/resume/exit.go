@@ -31,11 +31,11 @@ func (p *Program) MatchExit(saved *Saved, lenient bool) (Match, *Mismatch) {
 	for _, same := range rulesFor(&start, lenient) {
 		for f := range t.statesFor(&start, same) {
 			place := f.PlaceAt(len(f.States))
-			loads, why := f.loads(saved, place)
+			loads, why := f.loads(saved, place, nil)
 			if why != nil {
 				return Match{}, why
 			}
-			defers, why := p.fitDefers(saved, f, place.Pending, lenient)
+			defers, why := fitDefers(saved, f, place, lenient)
 			return Match{Frame: f, State: len(f.States), Loads: loads, Defers: defers}, why
 		}
 	}

@@ -152,11 +152,11 @@ func (p *Program) fit(saved *Saved, f *Frame, state int, lenient bool) (Match, *
 	if !p.sameAction(saved, place) {
 		return Match{}, mismatch(CalleeChanged, "it is now %s, which waits on something else", place.Text)
 	}
-	loads, why := f.loads(saved, place)
+	loads, why := f.loads(saved, place, nil)
 	if why != nil {
 		return Match{}, why
 	}
-	defers, why := p.fitDefers(saved, f, place.Pending, lenient)
+	defers, why := fitDefers(saved, f, place, lenient)
 	lost := slices.ContainsFunc(place.Live, func(i int) bool {
 		_, isCopy := firstOf(f.Variables[i].Name)
 		return isCopy && saved.find(&f.Variables[i]) < 0
@@ -178,12 +178,12 @@ func (p *Program) sameCallee(saved *Saved, place *Place) bool {
 	return saved.Callee == place.Callee || t != nil && t == p.tasks[place.Callee]
 }
 
-// loads finds a saved value for each variable that is live at place.
-func (f *Frame) loads(saved *Saved, place *Place) (loads []Load, _ *Mismatch) {
+// loads finds a saved value for each variable that is live at place. Those in loaded have one already, so they may lack it.
+func (f *Frame) loads(saved *Saved, place *Place, loaded []int) (loads []Load, _ *Mismatch) {
 	for _, to := range place.Live {
 		v := &f.Variables[to]
 		switch from := f.source(saved, v); {
-		case from < 0 && v.Optional:
+		case from < 0 && (v.Optional || slices.Contains(loaded, to)):
 		case from < 0:
 			return nil, mismatch(VariableUnsaved, "%s is now needed there, and was not saved", v.Name)
 		case v.Shared && !saved.Variables[from].Shared:
@@ -198,14 +198,15 @@ func (f *Frame) loads(saved *Saved, place *Place) (loads []Load, _ *Mismatch) {
 // source returns the index of the saved value for v, or -1.
 func (f *Frame) source(saved *Saved, v *Variable) int {
 	wasMethod := strings.Contains(strings.TrimPrefix(saved.Task, f.Package+"."), ".")
-	if v.Receiver && wasMethod && len(saved.Variables) > 0 {
+	if v.Receiver && wasMethod && saved.Kind != Exit && len(saved.Variables) > 0 {
 		return 0
 	}
 	return saved.find(v)
 }
 
-// fitDefers finds each pending call of saved among the candidates, keeping their order.
-func (p *Program) fitDefers(saved *Saved, f *Frame, candidates []int, lenient bool) (matches []DeferMatch, _ *Mismatch) {
+// fitDefers finds each pending call of saved among those of place, keeping their order.
+func fitDefers(saved *Saved, f *Frame, place *Place, lenient bool) (matches []DeferMatch, _ *Mismatch) {
+	candidates := place.Pending
 	if saved.Listed && f.DeferList == "" {
 		return nil, mismatch(DeferGone, "the calls that it deferred in a loop no longer exist")
 	}
@@ -219,7 +220,7 @@ func (p *Program) fitDefers(saved *Saved, f *Frame, candidates []int, lenient bo
 		if found < 0 {
 			return nil, mismatch(DeferGone, "the pending defer %s no longer exists", pending.Text)
 		}
-		loads, why := f.loads(pending, &f.Defers[candidates[found]])
+		loads, why := f.loads(pending, &f.Defers[candidates[found]], place.Live)
 		if why != nil {
 			return nil, mismatch(why.Problem, "in the pending defer %s, %s", pending.Text, why.Why)
 		}
@@ -240,17 +241,27 @@ func (p *Program) MatchDefers(saved *Saved, lenient bool) (Match, *Mismatch) {
 	}
 	var first *Mismatch
 	for _, f := range t.frames {
-		all := make([]int, len(f.Defers))
-		for i := range all {
-			all[i] = i
+		if saved.InLiteral != (f.Literal != "") {
+			continue
 		}
-		defers, why := p.fitDefers(saved, f, all, lenient)
-		if why == nil {
-			return Match{Frame: f, State: len(f.States), Defers: defers}, nil
+		// An edited defer may use the receiver, which every wait has saved.
+		m, place := Match{Frame: f, State: len(f.States)}, Place{Pending: f.PlaceAt(len(f.States)).Pending}
+		for i := range f.Variables {
+			if v := &f.Variables[i]; v.Receiver && f.isDeferred(i) && f.source(saved, v) >= 0 {
+				m.Loads, place.Live = []Load{{i, f.source(saved, v)}}, []int{i}
+			}
+		}
+		var why *Mismatch
+		if m.Defers, why = fitDefers(saved, f, &place, lenient); why == nil {
+			return m, nil
 		}
 		first = cmp.Or(first, why)
 	}
-	return Match{}, first
+	return Match{}, cmp.Or(first, mismatch(DeferGone, "the function literal no longer exists, and it had pending defers"))
+}
+
+func (f *Frame) isDeferred(variable int) bool {
+	return slices.ContainsFunc(f.Defers, func(d Place) bool { return slices.Contains(d.Live, variable) })
 }
 
 // MatchRestart returns the start of the task of saved, which is the first call of its
