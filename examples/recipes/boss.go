@@ -27,8 +27,7 @@ var phases = []struct {
 //coro:task
 func (b *Boss) Fight(co *coro.Co) {
 	for _, phase := range phases {
-		beaten := func() bool { return b.Health <= phase.downTo }
-		coro.Race(co, coro.UntilTask(beaten), phase.attack(b))
+		coro.Unless(co, func() bool { return b.Health <= phase.downTo }, phase.attack(b))
 	}
 }
 
@@ -53,7 +52,7 @@ func (b *Boss) Volleys(co *coro.Co) {
 //coro:task
 func (b *Boss) Summon(co *coro.Co) {
 	for {
-		co.Spawn(b.minionTask()) // ends with the phase
+		co.Spawn(b.minionTask()) // ends with the boss's coroutine
 		co.Sleep(time.Second)
 	}
 }

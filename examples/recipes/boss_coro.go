@@ -11,7 +11,7 @@ import (
 
 const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
-var _ = abi.Stamp("Boss.Fight", "boss.go", 0x25b649a7) // says on stderr if the task has changed since
+var _ = abi.Stamp("Boss.Fight", "boss.go", 0x9de42700) // says on stderr if the task has changed since
 
 // FightTask returns a task that calls Fight when it is started or awaited.
 func (b *Boss) FightTask() coro.Task {
@@ -46,23 +46,21 @@ func /*line boss.go:28*/ (f *bossFightFrame) Resume(co *abi.Co) abi.Status {
 			}
 			phase := f.items[f.index]
 			b := f.b
-//line boss.go:30
-			beaten := func() bool { return b.Health <= phase.downTo }
 			f.state = 1
-//line boss.go:31
-			if status := abi.Await(co, coro.RaceTask(coro.UntilTask(beaten), phase.attack(f.b))); status != abi.Done {
+//line boss.go:30
+			if status := abi.Await(co, coro.UnlessTask(func() bool { return b.Health <= phase.downTo }, phase.attack(f.b))); status != abi.Done {
 				return status
 			}
 			fallthrough
-		case 1: // after coro.Race(co, coro.UntilTask(beaten), phase.attack(b))
+		case 1: // after coro.Unless(co, func() bool { return b.Health <= phase.down…
 			abi.Discard(co)
 			f.index++
 			f.state = 4
 		}
 	}
-} /*line boss_coro.go:63:1*/
+} /*line boss_coro.go:61:1*/
 
-var bossFightTable = abi.Table{Task: "Boss.Fight", File: "boss.go", Line: 28, Span: 5, Waits: []abi.Wait{{Line: 3, Call: "coro.Race(co, coro.UntilTask(beaten), phase.attack(b))"}}}
+var bossFightTable = abi.Table{Task: "Boss.Fight", File: "boss.go", Line: 28, Span: 4, Waits: []abi.Wait{{Line: 2, Call: "coro.Unless(co, func() bool { return b.Health <= phase.down…"}}}
 
 func (f *bossFightFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *bossFightFrame) Trace(t *abi.Trace) { bossFightTable.Trace(t, int(f.state)) }
@@ -87,13 +85,13 @@ type bossVolleysFrame struct {
 	state    uint8
 }
 
-func /*line boss.go:38*/ (f *bossVolleysFrame) Resume(co *abi.Co) abi.Status {
+func /*line boss.go:37*/ (f *bossVolleysFrame) Resume(co *abi.Co) abi.Status {
 	switch f.state {
 	case 0:
 		f.deferred = true
 		fallthrough
 	case 2: // the top of the loop
-//line boss.go:41
+//line boss.go:40
 		f.b.Shield = true
 		f.index = 0
 	case 1: // after co.Sleep(time.Second / 5)
@@ -102,28 +100,28 @@ func /*line boss.go:38*/ (f *bossVolleysFrame) Resume(co *abi.Co) abi.Status {
 		return abi.Done
 	}
 	if f.index < 3 {
-//line boss.go:43
+//line boss.go:42
 		f.b.Shots++
 		f.state = 1
 		return co.Sleep(time.Second / 5)
 	}
-//line boss.go:46
+//line boss.go:45
 	f.b.Shield = false
 	f.state = 2
 	return co.Sleep(2 * time.Second)
-} /*line boss_coro.go:114:1*/
+} /*line boss_coro.go:112:1*/
 
-func /*line boss.go:38*/ (f *bossVolleysFrame) Unwind(u *abi.Unwinding) {
+func /*line boss.go:37*/ (f *bossVolleysFrame) Unwind(u *abi.Unwinding) {
 	f.state = 3
 	if f.deferred {
 		f.deferred = false
-//line boss.go:39
+//line boss.go:38
 		defer func() { f.b.Shield = false }()
 	}
 	u.Raise()
-} /*line boss_coro.go:124:1*/
+} /*line boss_coro.go:122:1*/
 
-var bossVolleysTable = abi.Table{Task: "Boss.Volleys", File: "boss.go", Line: 38, Span: 11, Waits: []abi.Wait{
+var bossVolleysTable = abi.Table{Task: "Boss.Volleys", File: "boss.go", Line: 37, Span: 11, Waits: []abi.Wait{
 	{Line: 6, Call: "co.Sleep(time.Second / 5)"},
 	{Line: 9, Call: "co.Sleep(2 * time.Second)"},
 }}
@@ -148,13 +146,13 @@ type bossSummonFrame struct {
 	b *Boss
 }
 
-func /*line boss.go:54*/ (f *bossSummonFrame) Resume(co *abi.Co) abi.Status {
-//line boss.go:56
-	(*coro.Co)(co).Spawn(f.b.minionTask()) // ends with the phase
+func /*line boss.go:53*/ (f *bossSummonFrame) Resume(co *abi.Co) abi.Status {
+//line boss.go:55
+	(*coro.Co)(co).Spawn(f.b.minionTask()) // ends with the boss's coroutine
 	return co.Sleep(time.Second)
-} /*line boss_coro.go:155:1*/
+} /*line boss_coro.go:153:1*/
 
-var bossSummonTable = abi.Table{Task: "Boss.Summon", File: "boss.go", Line: 54, Span: 5, Waits: []abi.Wait{{Line: 3, Call: "co.Sleep(time.Second)"}}}
+var bossSummonTable = abi.Table{Task: "Boss.Summon", File: "boss.go", Line: 53, Span: 5, Waits: []abi.Wait{{Line: 3, Call: "co.Sleep(time.Second)"}}}
 
 func (f *bossSummonFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *bossSummonFrame) Trace(t *abi.Trace) { bossSummonTable.Trace(t, 1) }
@@ -178,33 +176,33 @@ type bossMinionFrame struct {
 	state    uint8
 }
 
-func /*line boss.go:62*/ (f *bossMinionFrame) Resume(co *abi.Co) abi.Status {
+func /*line boss.go:61*/ (f *bossMinionFrame) Resume(co *abi.Co) abi.Status {
 	switch f.state {
 	case 0:
-//line boss.go:63
+//line boss.go:62
 		f.b.Minions++
 		f.deferred, f.state = true, 1
 		return co.Sleep(10 * time.Second)
 	case 1: // after co.Sleep(10 * time.Second)
-//line boss.go:66
+//line boss.go:65
 		f.Unwind(nil)
 		return abi.Done
 	default: // a deferred call has recovered
 		return abi.Done
 	}
-} /*line boss_coro.go:195:1*/
+} /*line boss_coro.go:193:1*/
 
-func /*line boss.go:62*/ (f *bossMinionFrame) Unwind(u *abi.Unwinding) {
+func /*line boss.go:61*/ (f *bossMinionFrame) Unwind(u *abi.Unwinding) {
 	f.state = 2
 	if f.deferred {
 		f.deferred = false
-//line boss.go:64
+//line boss.go:63
 		defer func() { f.b.Minions-- }()
 	}
 	u.Raise()
-} /*line boss_coro.go:205:1*/
+} /*line boss_coro.go:203:1*/
 
-var bossMinionTable = abi.Table{Task: "Boss.minion", File: "boss.go", Line: 62, Span: 4, Waits: []abi.Wait{{Line: 3, Call: "co.Sleep(10 * time.Second)"}}}
+var bossMinionTable = abi.Table{Task: "Boss.minion", File: "boss.go", Line: 61, Span: 4, Waits: []abi.Wait{{Line: 3, Call: "co.Sleep(10 * time.Second)"}}}
 
 func (f *bossMinionFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *bossMinionFrame) Trace(t *abi.Trace) { bossMinionTable.Trace(t, int(f.state)) }

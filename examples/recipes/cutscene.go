@@ -18,10 +18,12 @@ type Stage struct {
 //
 //coro:task
 func (s *Stage) Cutscene(co *coro.Co) {
+	defer func() {
+		s.fade(co, 1, time.Second/2)
+		s.GateOpen = true // what the scene leaves behind, however far it got
+		s.fade(co, 0, time.Second/2)
+	}()
 	coro.Race(co, s.Skip.WaitTask(), s.atTheGateTask())
-	s.fade(co, 1, time.Second/2)
-	s.GateOpen = true // what the scene leaves behind, however far it got
-	s.fade(co, 0, time.Second/2)
 }
 
 //coro:task

@@ -73,6 +73,17 @@ func TestCutsceneEndsTheSameWhenSkipped(t *testing.T) {
 	}
 }
 
+func TestCutsceneFadesWhenCancelled(t *testing.T) {
+	s, stage := endless(t), new(Stage)
+	s.Step = time.Second / 8
+	scene := s.Start(stage.CutsceneTask())
+	s.Ticks(1)
+	scene.Cancel()
+	expect(t, "subtitle", stage.Subtitle, "")
+	expect(t, "ticks to fade out and in", s.Finish(scene, 2*time.Second), 8)
+	expect(t, "the stage", [2]any{stage.Darkness, stage.GateOpen}, [2]any{0.0, true})
+}
+
 func TestArcher(t *testing.T) {
 	s := endless(t)
 	arrows, shots := 0, 0

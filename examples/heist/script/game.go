@@ -61,7 +61,8 @@ func (g *Game) Paused() bool { return g.level.Paused() }
 
 // reset ends all that the old world was doing, and makes an empty new one.
 func (g *Game) reset(grid *Grid) *World {
-	g.level.Replace(g.keepTimeTask())
+	g.level.Abort() // no fade of the old world may play on the new stage
+	g.level.Start(g.keepTimeTask())
 	g.World = newWorld(grid, g.worldGroup, true)
 	g.World.Thief.controls = &g.controls
 	g.Stage = Stage{Fade: 1}

@@ -26,15 +26,15 @@ type gameKeepTimeFrame struct {
 	g *Game
 }
 
-func /*line game.go:75*/ (f *gameKeepTimeFrame) Resume(co *abi.Co) abi.Status {
-//line game.go:77
+func /*line game.go:76*/ (f *gameKeepTimeFrame) Resume(co *abi.Co) abi.Status {
+//line game.go:78
 	slow := f.g.World.Thief.spendFocus(co.Delta())
 	f.g.worldGroup.SetSpeed(1 - 0.75*slow)
 	f.g.thiefGroup.SetSpeed(1 - 0.4*slow)
 	return abi.Yield
 } /*line game_coro.go:35:1*/
 
-var gameKeepTimeTable = abi.Table{Task: "Game.keepTime", File: "game.go", Line: 75, Span: 6, Waits: []abi.Wait{{Line: 1, Call: "co.Yield()"}}}
+var gameKeepTimeTable = abi.Table{Task: "Game.keepTime", File: "game.go", Line: 76, Span: 6, Waits: []abi.Wait{{Line: 1, Call: "co.Yield()"}}}
 
 func (f *gameKeepTimeFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *gameKeepTimeFrame) Trace(t *abi.Trace) { gameKeepTimeTable.Trace(t, 1) }

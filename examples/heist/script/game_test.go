@@ -50,7 +50,7 @@ func (g *Game) tap(buttons ...Buttons) {
 func TestSkippingTheOpeningAnywhereLeavesTheSameStage(t *testing.T) {
 	afterOpening := func(g *Game) Stage {
 		s := g.Stage
-		return Stage{Camera: s.Camera, Letterbox: s.Letterbox, Speaker: s.Speaker, Speech: s.Speech, Banner: s.Banner, directed: s.directed}
+		return Stage{Camera: s.Camera, Letterbox: s.Letterbox, Banner: s.Banner, directed: s.directed}
 	}
 	watched, length := newTestGame(t, Options{InlinePaths: true}), time.Duration(0)
 	for ; watched.Stage.Objective == "" && length < time.Minute; length += Step {
@@ -65,8 +65,12 @@ func TestSkippingTheOpeningAnywhereLeavesTheSameStage(t *testing.T) {
 		g := newTestGame(t, Options{InlinePaths: true})
 		g.hold(0, at)
 		g.hold(Confirm, Step)
-		if got := afterOpening(g); !reflect.DeepEqual(got, want) || !g.World.Thief.active {
-			t.Fatalf("skipped at %v, the thief obeys: %v; the stage is\n%+v, want\n%+v", at, g.World.Thief.active, got, want)
+		if s := g.Stage; !g.World.Thief.active || s.Banner != (Banner{}) || at < length-time.Second && !s.directed {
+			t.Fatalf("skipped at %v, the thief obeys: %v; the stage is %+v", at, g.World.Thief.active, s)
+		}
+		g.hold(0, 750*ms)
+		if got := afterOpening(g); !reflect.DeepEqual(got, want) {
+			t.Fatalf("skipped at %v, the stage comes to\n%+v, want\n%+v", at, got, want)
 		}
 	}
 }
@@ -136,7 +140,10 @@ func TestLasersCatchAThiefWhoStandsInThem(t *testing.T) {
 		t.Fatalf("%d lives are left, and the report is %+v", w.Thief.Lives, r)
 	}
 	g.tap(Confirm)
-	if g.World.Thief.Lives != Lives || g.Stage.Report != nil || g.scheduler.Len() != newHeist(t).scheduler.Len() {
+	fresh := newHeist(t)
+	g.hold(0, time.Second)
+	fresh.hold(0, time.Second)
+	if g.World.Thief.Lives != Lives || g.Stage.Report != nil || g.scheduler.Len() != fresh.scheduler.Len() {
 		t.Errorf("the next attempt does not start afresh: %s", g.scheduler.Dump())
 	}
 }
@@ -159,7 +166,7 @@ func TestCrowdComesAndGoesWithoutALeak(t *testing.T) {
 	g := newTestGame(t, Options{})
 	g.tap(Pause, Down, Down, Confirm)
 	w := g.World
-	if len(w.Guards) != 10_000 || g.scheduler.Len() < 4*10_000 {
+	if len(w.Guards) != 10_000 || g.scheduler.Len() < 3*10_000 {
 		t.Fatalf("%d guards and %d coroutines", len(w.Guards), g.scheduler.Len())
 	}
 	g.Update(Input{Held: Throw, Aim: Vec{40, 40}})

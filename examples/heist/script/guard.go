@@ -59,13 +59,12 @@ func (g *Guard) work(co *coro.Co) {
 	duty := g.patrolTask()
 	for {
 		var lead Vec
-		switch coro.Race(co, duty, g.watchTask(), g.ears.WaitTask().Into(&lead)) {
-		case 0: // the search came to nothing
+		switch first, unseen := coro.Unless(co, g.seesThief, coro.RaceTask(duty, g.ears.WaitTask().Into(&lead))); {
+		case !unseen:
+			duty = g.investigateTask(g.confront(co))
+		case first == 0: // the search came to nothing
 			duty = g.patrolTask()
-		case 1:
-			lead = g.confront(co)
-			duty = g.investigateTask(lead)
-		case 2:
+		default:
 			duty = g.investigateTask(lead)
 		}
 	}
@@ -81,15 +80,6 @@ func (g *Guard) patrol(co *coro.Co) {
 			g.lookAround(co, 1.2, 1)
 		}
 		co.Sleep(900 * ms)
-	}
-}
-
-// watch returns when the thief is in sight.
-//
-//coro:task
-func (g *Guard) watch(co *coro.Co) {
-	for !g.seesThief() {
-		co.Yield()
 	}
 }
 
@@ -143,7 +133,7 @@ func (g *Guard) chase(co *coro.Co, lastSeen Vec) Vec {
 				thief.hurt()
 			}
 		}
-		if coro.Race(co, g.goToTask(lastSeen, chaseSpeed), g.watchTask()) == 0 {
+		if _, arrived := coro.Unless(co, g.seesThief, g.goToTask(lastSeen, chaseSpeed)); arrived {
 			return lastSeen
 		}
 	}

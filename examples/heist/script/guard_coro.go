@@ -12,7 +12,7 @@ import (
 
 const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
-var _ = abi.Stamp("Guard.work", "guard.go", 0x7bcbb263) // says on stderr if the task has changed since
+var _ = abi.Stamp("Guard.work", "guard.go", 0xc59cd226) // says on stderr if the task has changed since
 
 // workTask returns a task that calls work when it is started or awaited.
 func (g *Guard) workTask() coro.Task {
@@ -27,65 +27,65 @@ func (g *Guard) workTask() coro.Task {
 // guardWorkFrame is the state of one call of Guard.work.
 type guardWorkFrame struct {
 	g     *Guard
-	duty  coro.Task
-	lead  Vec
+	lead  *Vec // the variable is on the heap
 	state uint8
 }
 
 func /*line guard.go:58*/ (f *guardWorkFrame) Resume(co *abi.Co) abi.Status {
 	g := f.g
+	var duty coro.Task
 	for {
 		switch f.state {
 		case 0:
 //line guard.go:59
-			f.duty = g.patrolTask()
+			duty = g.patrolTask()
 			fallthrough
 		case 5: // the top of the loop
-			f.lead, f.state = Vec{}, 1
+			f.lead = new(Vec)
+			f.state = 1
 //line guard.go:62
-			if status := abi.Await(co, coro.RaceTask(f.duty, g.watchTask(), g.ears.WaitTask().Into(&f.lead))); status != abi.Done {
+			if status := abi.Await(co, coro.UnlessTask(g.seesThief, coro.RaceTask(duty, g.ears.WaitTask().Into(f.lead)))); status != abi.Done {
 				return status
 			}
 			fallthrough
-		case 1: // after coro.Race(co, duty, g.watchTask(), g.ears.WaitTask().Into(&…
-			switch abi.Result[int](co) {
-			case 0: // the search came to nothing
-//line guard.go:64
-				f.duty = g.patrolTask()
-				f.state = 5
-				continue
-			case 1:
-				f.duty, f.state = coro.Task{}, 2
+		case 1: // after coro.Unless(co, g.seesThief, coro.RaceTask(duty, g.ears.Wai…
+			first, unseen := abi.Result[coro.UnlessResult[int]](co).Values()
+			switch {
+//line guard.go:63
+			case !unseen:
+				f.lead, f.state = nil, 2
 				callee := abi.Get[guardConfrontFrame](co)
 				callee.g = g
-//line guard.go:66
+//line guard.go:64
 				if status := co.Call(callee); status != abi.Done {
 					return status
 				}
-			case 2:
-//line guard.go:69
-				f.duty = g.investigateTask(f.lead)
+//line guard.go:65
+			case first == 0: // the search came to nothing
+				duty = g.patrolTask()
 				f.state = 5
 				continue
 			default:
+//line guard.go:68
+				duty = g.investigateTask(*f.lead)
 				f.state = 5
 				continue
 			}
 			fallthrough
 		case 2: // after g.confront(co)
 			returned := co.Returned().(*guardConfrontFrame)
-			f.lead = returned.lastSeen
+			value := returned.lastSeen
 			returned.Release(co)
-//line guard.go:67
-			f.duty = g.investigateTask(f.lead)
+//line guard.go:64
+			duty = g.investigateTask(value)
 			f.state = 5
 		}
 	}
 } /*line guard_coro.go:84:1*/
 
-var guardWorkTable = abi.Table{Task: "Guard.work", File: "guard.go", Line: 58, Span: 14, Waits: []abi.Wait{
-	{Line: 4, Call: "coro.Race(co, duty, g.watchTask(), g.ears.WaitTask().Into(&…"},
-	{Line: 8, Call: "g.confront(co)"},
+var guardWorkTable = abi.Table{Task: "Guard.work", File: "guard.go", Line: 58, Span: 13, Waits: []abi.Wait{
+	{Line: 4, Call: "coro.Unless(co, g.seesThief, coro.RaceTask(duty, g.ears.Wai…"},
+	{Line: 6, Call: "g.confront(co)"},
 }}
 
 func (f *guardWorkFrame) Release(co *abi.Co) { abi.Release(co, f) }
@@ -110,28 +110,28 @@ type guardPatrolFrame struct {
 	state uint8
 }
 
-func /*line guard.go:75*/ (f *guardPatrolFrame) Resume(co *abi.Co) abi.Status {
+func /*line guard.go:74*/ (f *guardPatrolFrame) Resume(co *abi.Co) abi.Status {
 	switch f.state {
 	case 0, 4:
 		if f.state == 0 {
-//line guard.go:76
+//line guard.go:75
 			f.g.Mood = Calm
 		} else { // after co.Sleep(900 * ms)
-//line guard.go:77
+//line guard.go:76
 			f.g.next = (f.g.next + 1) % len(f.g.route)
 		}
 		f.state = 1
 		callee := abi.Get[guardGoToFrame](co)
-//line guard.go:78
+//line guard.go:77
 		callee.g, callee.place, callee.speed = f.g, f.g.route[f.g.next], patrolSpeed
-//line guard.go:78
+//line guard.go:77
 		if status := co.Call(callee); status != abi.Done {
 			return status
 		}
 		fallthrough
 	case 1: // after g.goTo(co, g.route[g.next], patrolSpeed)
 		co.Returned().(*guardGoToFrame).Release(co)
-//line guard.go:79
+//line guard.go:78
 		if len(f.g.route) != 1 {
 			break
 		}
@@ -139,14 +139,14 @@ func /*line guard.go:75*/ (f *guardPatrolFrame) Resume(co *abi.Co) abi.Status {
 		f.face.g, f.face.angle, f.face.speed, f.state = f.g, math.Pi/2, turnSpeed, 2
 		fallthrough
 	case 2: // in g.face(co, math.Pi/2, turnSpeed)
-//line guard.go:80
+//line guard.go:79
 		if status := f.face.Resume(co); status != abi.Done {
 			return status
 		}
 		f.state = 3
 		callee := abi.Get[guardLookAroundFrame](co)
 		callee.g, callee.angle, callee.speed = f.g, 1.2, 1
-//line guard.go:81
+//line guard.go:80
 		if status := co.Call(callee); status != abi.Done {
 			return status
 		}
@@ -158,7 +158,7 @@ func /*line guard.go:75*/ (f *guardPatrolFrame) Resume(co *abi.Co) abi.Status {
 	return co.Sleep(900 * ms)
 } /*line guard_coro.go:159:1*/
 
-var guardPatrolTable = abi.Table{Task: "Guard.patrol", File: "guard.go", Line: 75, Span: 10, Waits: []abi.Wait{
+var guardPatrolTable = abi.Table{Task: "Guard.patrol", File: "guard.go", Line: 74, Span: 10, Waits: []abi.Wait{
 	{Line: 3, Call: "g.goTo(co, g.route[g.next], patrolSpeed)"},
 	{Line: 5, Call: "g.face(co, math.Pi/2, turnSpeed)", Child: 1},
 	{Line: 6, Call: "g.lookAround(co, 1.2, 1)"},
@@ -167,35 +167,6 @@ var guardPatrolTable = abi.Table{Task: "Guard.patrol", File: "guard.go", Line: 7
 
 func (f *guardPatrolFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *guardPatrolFrame) Trace(t *abi.Trace) { guardPatrolTable.Trace(t, int(f.state), &f.face) }
-
-var _ = abi.Stamp("Guard.watch", "guard.go", 0x4b322779)
-
-// watchTask returns a task that calls watch when it is started or awaited.
-func (g *Guard) watchTask() coro.Task {
-	if abi.Fibers {
-		return coro.Fiber(func(co *coro.Co) { g.watch(co) })
-	}
-	f, ticket := abi.NewTicketed[guardWatchFrame]()
-	f.g = g
-	return coro.Task(abi.NewTask[struct{}](f, ticket))
-}
-
-// guardWatchFrame is the state of one call of Guard.watch.
-type guardWatchFrame struct {
-	g *Guard
-}
-
-func /*line guard.go:90*/ (f *guardWatchFrame) Resume(co *abi.Co) abi.Status {
-	if !f.g.seesThief() {
-		return abi.Yield
-	}
-	return abi.Done
-} /*line guard_coro.go:193:1*/
-
-var guardWatchTable = abi.Table{Task: "Guard.watch", File: "guard.go", Line: 90, Span: 4, Waits: []abi.Wait{{Line: 2, Call: "co.Yield()"}}}
-
-func (f *guardWatchFrame) Release(co *abi.Co) { abi.Release(co, f) }
-func (f *guardWatchFrame) Trace(t *abi.Trace) { guardWatchTable.Trace(t, 1) }
 
 var _ = abi.Stamp("Guard.investigate", "guard.go", 0xf7e719a1)
 
@@ -217,35 +188,35 @@ type guardInvestigateFrame struct {
 	state uint8
 }
 
-func /*line guard.go:97*/ (f *guardInvestigateFrame) Resume(co *abi.Co) abi.Status {
+func /*line guard.go:87*/ (f *guardInvestigateFrame) Resume(co *abi.Co) abi.Status {
 	for {
 		switch f.state {
 		case 0:
 			g := f.g
-//line guard.go:98
+//line guard.go:88
 			if g.Mood != Calm {
 				f.state = 2
 				continue
 			}
 			// startled
-//line guard.go:99
+//line guard.go:89
 			g.Mood = Searching
 			f.face.g, f.face.angle, f.face.speed, f.state = g, f.lead.Sub(g.Pos).Angle(), turnSpeed, 1
 			fallthrough
 		case 1: // in g.face(co, lead.Sub(g.Pos).Angle(), turnSpeed)
-//line guard.go:100
+//line guard.go:90
 			if status := f.face.Resume(co); status != abi.Done {
 				return status
 			}
 			f.state = 2
 			return co.Sleep(300 * ms)
 		case 2: // after the if
-//line guard.go:103
+//line guard.go:93
 			f.g.Mood = Searching
 			f.state = 3
 			callee := abi.Get[guardGoToFrame](co)
 			callee.g, callee.place, callee.speed = f.g, f.lead, searchSpeed
-//line guard.go:104
+//line guard.go:94
 			if status := co.Call(callee); status != abi.Done {
 				return status
 			}
@@ -255,7 +226,7 @@ func /*line guard.go:97*/ (f *guardInvestigateFrame) Resume(co *abi.Co) abi.Stat
 			callee := abi.Get[guardLookAroundFrame](co)
 			callee.g, callee.angle, callee.speed = f.g, 1.3, 2.6
 			f.g, f.state = nil, 4
-//line guard.go:105
+//line guard.go:95
 			if status := co.Call(callee); status != abi.Done {
 				return status
 			}
@@ -265,9 +236,9 @@ func /*line guard.go:97*/ (f *guardInvestigateFrame) Resume(co *abi.Co) abi.Stat
 			return abi.Done
 		}
 	}
-} /*line guard_coro.go:268:1*/
+} /*line guard_coro.go:239:1*/
 
-var guardInvestigateTable = abi.Table{Task: "Guard.investigate", File: "guard.go", Line: 97, Span: 9, Waits: []abi.Wait{
+var guardInvestigateTable = abi.Table{Task: "Guard.investigate", File: "guard.go", Line: 87, Span: 9, Waits: []abi.Wait{
 	{Line: 3, Call: "g.face(co, lead.Sub(g.Pos).Angle(), turnSpeed)", Child: 1},
 	{Line: 4, Call: "co.Sleep(300 * ms)"},
 	{Line: 7, Call: "g.goTo(co, lead, searchSpeed)"},
@@ -295,21 +266,20 @@ func (g *Guard) confrontTask() coro.TaskOf[Vec] {
 type guardConfrontFrame struct {
 	g        *Guard
 	lastSeen Vec
-	chase    guardChaseFrame
 	deferred bool
 	state    uint8
 }
 
-func /*line guard.go:111*/ (f *guardConfrontFrame) Resume(co *abi.Co) abi.Status {
+func /*line guard.go:101*/ (f *guardConfrontFrame) Resume(co *abi.Co) abi.Status {
+	g := f.g
 	switch f.state {
 	case 0:
 		f.lastSeen, f.deferred = Vec{}, true
-//line guard.go:113
-		f.g.Mood = Wary
+//line guard.go:103
+		g.Mood = Wary
 		fallthrough
 	case 1: // the top of the loop
-		g := f.g
-//line guard.go:114
+//line guard.go:104
 		if g.Suspicion < 1 {
 			if !g.seesThief() && g.Suspicion > 0 {
 				break
@@ -321,43 +291,46 @@ func /*line guard.go:111*/ (f *guardConfrontFrame) Resume(co *abi.Co) abi.Status
 			f.state = 1
 			return abi.Yield
 		}
-		f.chase.g, f.chase.lastSeen, f.chase.state, f.state = g, f.lastSeen, 0, 2
-		fallthrough
-	case 2: // in g.chase(co, lastSeen)
-//line guard.go:124
-		if status := f.chase.Resume(co); status != abi.Done {
+		f.state = 2
+		callee := abi.Get[guardChaseFrame](co)
+		callee.g, callee.lastSeen = g, f.lastSeen
+//line guard.go:114
+		if status := co.Call(callee); status != abi.Done {
 			return status
 		}
-		f.state = 0
-		f.lastSeen = f.chase.lastSeen
+		fallthrough
+	case 2: // after g.chase(co, lastSeen)
+		returned := co.Returned().(*guardChaseFrame)
+		f.lastSeen = returned.lastSeen
+		returned.Release(co)
 	case 3: // a deferred call has recovered
 		return abi.Done
 	}
-//line guard.go:125
+//line guard.go:115
 	f.Unwind(nil)
 	return abi.Done
-} /*line guard_coro.go:339:1*/
+} /*line guard_coro.go:312:1*/
 
-func /*line guard.go:111*/ (f *guardConfrontFrame) Unwind(u *abi.Unwinding) {
+func /*line guard.go:101*/ (f *guardConfrontFrame) Unwind(u *abi.Unwinding) {
 	f.state = 3
 	if f.deferred {
 		f.deferred = false
-//line guard.go:112
+//line guard.go:102
 		defer func() { f.g.Suspicion = 0 }()
 	}
 	u.Raise()
-} /*line guard_coro.go:349:1*/
+} /*line guard_coro.go:322:1*/
 
-var guardConfrontTable = abi.Table{Task: "Guard.confront", File: "guard.go", Line: 111, Span: 14, Waits: []abi.Wait{
+var guardConfrontTable = abi.Table{Task: "Guard.confront", File: "guard.go", Line: 101, Span: 14, Waits: []abi.Wait{
 	{Line: 11, Call: "co.Yield()"},
-	{Line: 13, Call: "g.chase(co, lastSeen)", Child: 1},
+	{Line: 13, Call: "g.chase(co, lastSeen)"},
 }}
 
 func (f *guardConfrontFrame) Result() Vec        { return f.lastSeen }
 func (f *guardConfrontFrame) Release(co *abi.Co) { abi.Release(co, f) }
-func (f *guardConfrontFrame) Trace(t *abi.Trace) { guardConfrontTable.Trace(t, int(f.state), &f.chase) }
+func (f *guardConfrontFrame) Trace(t *abi.Trace) { guardConfrontTable.Trace(t, int(f.state)) }
 
-var _ = abi.Stamp("Guard.chase", "guard.go", 0xe1f40cfd)
+var _ = abi.Stamp("Guard.chase", "guard.go", 0x4671d435)
 
 // chaseTask returns a task that calls chase when it is started or awaited.
 func (g *Guard) chaseTask(lastSeen Vec) coro.TaskOf[Vec] {
@@ -371,19 +344,20 @@ func (g *Guard) chaseTask(lastSeen Vec) coro.TaskOf[Vec] {
 
 // guardChaseFrame is the state of one call of Guard.chase.
 type guardChaseFrame struct {
-	g        *Guard
-	lastSeen Vec // in turn: lastSeen, result
-	thief    *Thief
-	state    uint8
+	g           *Guard
+	lastSeen    Vec // in turn: lastSeen, result
+	thief       *Thief
+	interrupted bool
+	state       uint8
 }
 
-func /*line guard.go:130*/ (f *guardChaseFrame) Resume(co *abi.Co) abi.Status {
+func /*line guard.go:120*/ (f *guardChaseFrame) Resume(co *abi.Co) abi.Status {
 	g := f.g
 	for {
 		switch f.state {
 		case 0:
 			var w *World
-//line guard.go:131
+//line guard.go:121
 			w, f.thief = g.world, g.world.Thief
 			g.Mood = Chasing
 			if w.Alarm == 0 {
@@ -393,7 +367,7 @@ func /*line guard.go:130*/ (f *guardChaseFrame) Resume(co *abi.Co) abi.Status {
 			f.state = 1
 			return co.Sleep(250 * ms)
 		case 1, 2: // the top of the loop
-//line guard.go:139
+//line guard.go:129
 			if g.seesThief() {
 				f.lastSeen = f.thief.Pos
 				g.step(f.lastSeen, chaseSpeed, co.Delta())
@@ -403,27 +377,49 @@ func /*line guard.go:130*/ (f *guardChaseFrame) Resume(co *abi.Co) abi.Status {
 				f.state = 2
 				return abi.Yield
 			}
+			argument := f.lastSeen
+//line guard.go:136
+			f.interrupted = g.seesThief()
+			if f.interrupted {
+				f.state = 6
+				continue
+			}
+//line guard.go:136
+			co.BeginUnless()
 			f.state = 3
-//line guard.go:146
-			if status := abi.Await(co, coro.RaceTask(g.goToTask(f.lastSeen, chaseSpeed), g.watchTask())); status != abi.Done {
+			callee := abi.Get[guardGoToFrame](co)
+			callee.g, callee.place, callee.speed = g, argument, chaseSpeed
+//line guard.go:136
+			if status := co.Call(callee); status != abi.Done {
 				return status
 			}
 			fallthrough
-		case 3: // after coro.Race(co, g.goToTask(lastSeen, chaseSpeed), g.watchTask…
-//line guard.go:146
-			if abi.Result[int](co) == 0 {
-				f.g, f.thief = nil, nil
+		case 3: // after coro.Unless(co, g.seesThief, g.goToTask(lastSeen, chaseSpee…
+			if !f.interrupted {
+				co.EndUnless()
+				co.Returned().(*guardGoToFrame).Release(co)
+			}
+			fallthrough
+		case 6: // after the Unless
+			arrived := !f.interrupted
+			if arrived {
 				return abi.Done
 			}
 			f.state = 1
 		}
 	}
-} /*line guard_coro.go:421:1*/
+} /*line guard_coro.go:411:1*/
 
-var guardChaseTable = abi.Table{Task: "Guard.chase", File: "guard.go", Line: 130, Span: 20, Waits: []abi.Wait{
+func /*line guard.go:120*/ (f *guardChaseFrame) Interrupts(co *abi.Co) bool {
+//line guard.go:136
+	f.interrupted = f.g.seesThief()
+	return f.interrupted
+} /*line guard_coro.go:417:1*/
+
+var guardChaseTable = abi.Table{Task: "Guard.chase", File: "guard.go", Line: 120, Span: 20, Waits: []abi.Wait{
 	{Line: 7, Call: "co.Sleep(250 * ms)"},
 	{Line: 9, Call: "co.Yield()"},
-	{Line: 16, Call: "coro.Race(co, g.goToTask(lastSeen, chaseSpeed), g.watchTask…"},
+	{Line: 16, Call: "coro.Unless(co, g.seesThief, g.goToTask(lastSeen, chaseSpee…"},
 }}
 
 func (f *guardChaseFrame) Result() Vec        { return f.lastSeen }
@@ -449,24 +445,24 @@ type guardReelFrame struct {
 	state uint8
 }
 
-func /*line guard.go:159*/ (f *guardReelFrame) Resume(co *abi.Co) abi.Status {
+func /*line guard.go:149*/ (f *guardReelFrame) Resume(co *abi.Co) abi.Status {
 	if f.state == 0 {
-//line guard.go:160
+//line guard.go:150
 		f.g.Mood = Dazed
 		f.tween.p, f.tween.to, f.tween.d, f.tween.state = &f.g.Facing, f.g.Facing+4*math.Pi, 3*time.Second, 0
 		f.state = 1
 	}
-//line guard.go:161
+//line guard.go:151
 	if status := f.tween.Resume(co); status != abi.Done {
 		return status
 	}
 	f.state = 0
-//line guard.go:162
+//line guard.go:152
 	f.g.Mind = f.g.world.group.Start(f.g.workTask())
 	return abi.Done
-} /*line guard_coro.go:467:1*/
+} /*line guard_coro.go:463:1*/
 
-var guardReelTable = abi.Table{Task: "Guard.reel", File: "guard.go", Line: 159, Span: 4, Waits: []abi.Wait{{Line: 2, Call: "tween(co, &g.Facing, g.Facing+4*math.Pi, 3*time.Second)", Child: 1}}}
+var guardReelTable = abi.Table{Task: "Guard.reel", File: "guard.go", Line: 149, Span: 4, Waits: []abi.Wait{{Line: 2, Call: "tween(co, &g.Facing, g.Facing+4*math.Pi, 3*time.Second)", Child: 1}}}
 
 func (f *guardReelFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *guardReelFrame) Trace(t *abi.Trace) { guardReelTable.Trace(t, int(f.state), &f.tween) }
@@ -493,18 +489,18 @@ type guardGoToFrame struct {
 	state    uint8
 }
 
-func /*line guard.go:168*/ (f *guardGoToFrame) Resume(co *abi.Co) abi.Status {
+func /*line guard.go:158*/ (f *guardGoToFrame) Resume(co *abi.Co) abi.Status {
 	for {
 		switch f.state {
 		case 0:
 			g := f.g
-//line guard.go:169
+//line guard.go:159
 			if !g.world.Grid.walkable(g.Pos, f.place) {
 				f.deferred, f.state = true, 2
 				callee := abi.Get[worldFindPathFrame](co)
-//line guard.go:174
+//line guard.go:164
 				callee.w, callee.from, callee.to = g.world, g.Pos, f.place
-//line guard.go:174
+//line guard.go:164
 				if status := co.Call(callee); status != abi.Done {
 					return status
 				}
@@ -514,7 +510,7 @@ func /*line guard.go:168*/ (f *guardGoToFrame) Resume(co *abi.Co) abi.Status {
 			f.g, f.state = nil, 1
 			fallthrough
 		case 1: // in g.walk(co, place, speed)
-//line guard.go:170
+//line guard.go:160
 			if status := f.walk.Resume(co); status != abi.Done {
 				return status
 			}
@@ -523,38 +519,38 @@ func /*line guard.go:168*/ (f *guardGoToFrame) Resume(co *abi.Co) abi.Status {
 			returned := co.Returned().(*worldFindPathFrame)
 			value := returned.result
 			returned.Release(co)
-//line guard.go:174
+//line guard.go:164
 			f.g.Path = value
 			fallthrough
 		case 6: // the top of the loop
-//line guard.go:174
+//line guard.go:164
 			if len(f.g.Path) <= 0 {
 				break
 			}
-//line guard.go:175
+//line guard.go:165
 			f.walk.g, f.walk.place, f.walk.speed, f.walk.state = f.g, f.g.Path[0], f.speed, 0
 			f.state = 3
 			fallthrough
 		case 3: // in g.walk(co, g.Path[0], speed)
-//line guard.go:175
+//line guard.go:165
 			if status := f.walk.Resume(co); status != abi.Done {
 				return status
 			}
 			f.state = 0
-//line guard.go:174
+//line guard.go:164
 			f.g.Path = f.g.Path[1:]
 			f.state = 6
 			continue
 		case 4: // a deferred call has recovered
 			return abi.Done
 		}
-//line guard.go:177
+//line guard.go:167
 		f.Unwind(nil)
 		return abi.Done
 	}
-} /*line guard_coro.go:555:1*/
+} /*line guard_coro.go:551:1*/
 
-func /*line guard.go:168*/ (f *guardGoToFrame) Unwind(u *abi.Unwinding) {
+func /*line guard.go:158*/ (f *guardGoToFrame) Unwind(u *abi.Unwinding) {
 	f.state = 4
 	if f.deferred {
 		f.deferred = false
@@ -562,9 +558,9 @@ func /*line guard.go:168*/ (f *guardGoToFrame) Unwind(u *abi.Unwinding) {
 		defer func() { f.g.Path = nil }()
 	}
 	u.Raise()
-} /*line guard_coro.go:565:1*/
+} /*line guard_coro.go:561:1*/
 
-var guardGoToTable = abi.Table{Task: "Guard.goTo", File: "guard.go", Line: 168, Span: 9, Waits: []abi.Wait{
+var guardGoToTable = abi.Table{Task: "Guard.goTo", File: "guard.go", Line: 158, Span: 9, Waits: []abi.Wait{
 	{Line: 2, Call: "g.walk(co, place, speed)", Child: 1},
 	{Line: 6, Call: "g.world.findPath(co, g.Pos, place)"},
 	{Line: 7, Call: "g.walk(co, g.Path[0], speed)", Child: 1},
@@ -594,13 +590,13 @@ type guardWalkFrame struct {
 	state   uint8
 }
 
-func /*line guard.go:180*/ (f *guardWalkFrame) Resume(co *abi.Co) abi.Status {
+func /*line guard.go:170*/ (f *guardWalkFrame) Resume(co *abi.Co) abi.Status {
 	g := f.g
 	if f.state == 0 {
-//line guard.go:181
+//line guard.go:171
 		f.heading = f.place.Sub(g.Pos).Angle()
 	}
-//line guard.go:181
+//line guard.go:171
 	if g.Pos.Dist(f.place) > 1e-6 {
 		dt := co.Delta().Seconds()
 		turn(&g.Facing, f.heading, turnSpeed*f.speed/patrolSpeed*dt)
@@ -610,9 +606,9 @@ func /*line guard.go:180*/ (f *guardWalkFrame) Resume(co *abi.Co) abi.Status {
 	}
 	f.g = nil
 	return abi.Done
-} /*line guard_coro.go:613:1*/
+} /*line guard_coro.go:609:1*/
 
-var guardWalkTable = abi.Table{Task: "Guard.walk", File: "guard.go", Line: 180, Span: 6, Waits: []abi.Wait{{Line: 1, Call: "co.Yield()"}}}
+var guardWalkTable = abi.Table{Task: "Guard.walk", File: "guard.go", Line: 170, Span: 6, Waits: []abi.Wait{{Line: 1, Call: "co.Yield()"}}}
 
 func (f *guardWalkFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *guardWalkFrame) Trace(t *abi.Trace) { guardWalkTable.Trace(t, int(f.state)) }
@@ -641,10 +637,10 @@ type guardLookAroundFrame struct {
 	state uint8
 }
 
-func /*line guard.go:189*/ (f *guardLookAroundFrame) Resume(co *abi.Co) abi.Status {
+func /*line guard.go:179*/ (f *guardLookAroundFrame) Resume(co *abi.Co) abi.Status {
 	if f.state != 1 {
 		if f.state == 0 {
-//line guard.go:190
+//line guard.go:180
 			f.ahead = f.g.Facing
 			f.items = [...]float64{-1, 1}
 			f.index = 0
@@ -655,18 +651,18 @@ func /*line guard.go:189*/ (f *guardLookAroundFrame) Resume(co *abi.Co) abi.Stat
 			return abi.Done
 		}
 		side := f.items[f.index]
-//line guard.go:192
+//line guard.go:182
 		f.face.g, f.face.angle, f.face.speed, f.state = f.g, f.ahead+side*f.angle, f.speed, 1
 	}
-//line guard.go:192
+//line guard.go:182
 	if status := f.face.Resume(co); status != abi.Done {
 		return status
 	}
 	f.state = 2
 	return co.Sleep(500 * ms)
-} /*line guard_coro.go:667:1*/
+} /*line guard_coro.go:663:1*/
 
-var guardLookAroundTable = abi.Table{Task: "Guard.lookAround", File: "guard.go", Line: 189, Span: 6, Waits: []abi.Wait{
+var guardLookAroundTable = abi.Table{Task: "Guard.lookAround", File: "guard.go", Line: 179, Span: 6, Waits: []abi.Wait{
 	{Line: 3, Call: "g.face(co, ahead+side*angle, speed)", Child: 1},
 	{Line: 4, Call: "co.Sleep(500 * ms)"},
 }}
@@ -695,15 +691,15 @@ type guardFaceFrame struct {
 	speed float64
 }
 
-func /*line guard.go:198*/ (f *guardFaceFrame) Resume(co *abi.Co) abi.Status {
+func /*line guard.go:188*/ (f *guardFaceFrame) Resume(co *abi.Co) abi.Status {
 	if !turn(&f.g.Facing, f.angle, f.speed*co.Delta().Seconds()) {
 		return abi.Yield
 	}
 	f.g = nil
 	return abi.Done
-} /*line guard_coro.go:704:1*/
+} /*line guard_coro.go:700:1*/
 
-var guardFaceTable = abi.Table{Task: "Guard.face", File: "guard.go", Line: 198, Span: 4, Waits: []abi.Wait{{Line: 2, Call: "co.Yield()"}}}
+var guardFaceTable = abi.Table{Task: "Guard.face", File: "guard.go", Line: 188, Span: 4, Waits: []abi.Wait{{Line: 2, Call: "co.Yield()"}}}
 
 func (f *guardFaceFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *guardFaceFrame) Trace(t *abi.Trace) { guardFaceTable.Trace(t, 1) }

@@ -29,12 +29,14 @@ func (g *Game) startHeist(withOpening bool) {
 func (g *Game) heist(co *coro.Co, withOpening bool) {
 	w := g.World
 	if withOpening {
-		coro.Race(co, g.openingTask(), g.controls.pressTask(Confirm))
+		scene := co.Spawn(g.openingTask())
+		coro.Race(co, scene.WaitTask(), g.controls.pressTask(Confirm))
+		scene.Cancel() // the thief need not wait for the camera to come back
 	}
 	g.thiefGroup.Start(w.Thief.obeyTask())
 	start := co.Now()
 
-	escaped := coro.Race(co, g.jobTask(), coro.UntilTask(w.Thief.isCaught)) == 0
+	_, escaped := coro.Unless(co, w.Thief.isCaught, g.jobTask())
 
 	g.thiefGroup.Cancel()
 	g.Stage.talking.Cancel()
@@ -75,8 +77,8 @@ func (g *Game) job(co *coro.Co) {
 	w.cutGlass(co)
 	w.take(w.Diamond)
 
-	co.Spawn(w.alarmTask())
-	co.Spawn(g.Stage.announceTask("ALARM", "Hold Space to slow time", 900*ms))
+	defer co.Spawn(w.alarmTask()).Cancel()
+	defer co.Spawn(g.Stage.announceTask("ALARM", "Hold Space to slow time", 900*ms)).Cancel()
 	g.aim("Get back to the van", &w.Exit)
 	g.radio("Turrets! Nobody told me about turrets. Run!")
 	co.Until(func() bool { return w.Thief.isNear(w.Exit, 1.2) })
@@ -92,21 +94,23 @@ func (g *Game) aim(objective string, targets ...*Vec) {
 //
 //coro:task
 func (w *World) cutGlass(co *coro.Co) {
-	near := func() bool { return w.Thief.isNear(w.Diamond.Pos, 1.2) }
 	for w.Vault.Cut < 1 {
 		w.Vault.Cut = 0
-		co.Until(near)
-		coro.Race(co, tweenTask(&w.Vault.Cut, 1, 1500*ms), coro.UntilTask(func() bool { return !near() }))
+		co.Until(w.thiefAtCase)
+		coro.Unless(co, func() bool { return !w.thiefAtCase() }, tweenTask(&w.Vault.Cut, 1, 1500*ms))
 	}
 }
 
+func (w *World) thiefAtCase() bool { return w.Thief.isNear(w.Diamond.Pos, 1.2) }
+
 // alarm wakes the turrets, and now and then tells the guards where the thief is.
+// When it is cancelled the turrets stop at once, and the red light dies down.
 //
 //coro:task
 func (w *World) alarm(co *coro.Co) {
 	w.Shake = 1
 	w.Thief.Focus = 1
-	defer func() { w.group.Start(tweenTask(&w.Alarm, 0, time.Second)) }()
+	defer tween(co, &w.Alarm, 0, time.Second)
 	co.Spawn(tweenTask(&w.Alarm, 1, 400*ms))
 	for _, t := range w.Turrets {
 		co.Spawn(t.defendTask())

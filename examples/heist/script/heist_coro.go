@@ -11,7 +11,7 @@ import (
 
 const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
-var _ = abi.Stamp("Game.heist", "heist.go", 0xb6f40746) // says on stderr if the task has changed since
+var _ = abi.Stamp("Game.heist", "heist.go", 0x24a06e6e) // says on stderr if the task has changed since
 
 // heistTask returns a task that calls heist when it is started or awaited.
 func (g *Game) heistTask(withOpening bool) coro.Task {
@@ -27,10 +27,13 @@ func (g *Game) heistTask(withOpening bool) coro.Task {
 type gameHeistFrame struct {
 	g           *Game
 	w           *World
+	scene       coro.Handle
 	start       time.Duration
+	receiver    *Thief
 	tween       tweenFrame
 	press       controlsPressFrame
 	withOpening bool
+	interrupted bool
 	state       uint8
 }
 
@@ -44,64 +47,91 @@ func /*line heist.go:29*/ (f *gameHeistFrame) Resume(co *abi.Co) abi.Status {
 				f.state = 7
 				continue
 			}
-			f.state = 1
 //line heist.go:32
-			if status := abi.Await(co, coro.RaceTask(f.g.openingTask(), f.g.controls.pressTask(Confirm))); status != abi.Done {
+			f.scene = (*coro.Co)(co).Spawn(f.g.openingTask())
+			f.state = 1
+//line heist.go:33
+			if status := abi.Await(co, coro.RaceTask(f.scene.WaitTask(), f.g.controls.pressTask(Confirm))); status != abi.Done {
 				return status
 			}
 			fallthrough
-		case 1: // after coro.Race(co, g.openingTask(), g.controls.pressTask(Confirm…
+		case 1: // after coro.Race(co, scene.WaitTask(), g.controls.pressTask(Confir…
 			abi.Discard(co)
+//line heist.go:34
+			f.scene.Cancel() // the thief need not wait for the camera to come back
 			fallthrough
 		case 7: // after the if
-//line heist.go:34
+//line heist.go:36
 			f.g.thiefGroup.Start(f.w.Thief.obeyTask())
 			f.start = co.Now()
-			f.state = 2
-			if status := abi.Await(co, coro.RaceTask(f.g.jobTask(), coro.UntilTask(f.w.Thief.isCaught))); status != abi.Done {
+
+			f.receiver = f.w.Thief
+//line heist.go:39
+			f.interrupted = f.receiver.isCaught()
+			if f.interrupted {
+				f.state = 8
+				continue
+			}
+//line heist.go:39
+			co.BeginUnless()
+			f.scene, f.state = coro.Handle{}, 2
+			callee := abi.Get[gameJobFrame](co)
+			callee.g = f.g
+//line heist.go:39
+			if status := co.Call(callee); status != abi.Done {
 				return status
 			}
 			fallthrough
-		case 2: // after coro.Race(co, g.jobTask(), coro.UntilTask(w.Thief.isCaught))
+		case 2: // after coro.Unless(co, w.Thief.isCaught, g.jobTask())
+			if !f.interrupted {
+				co.EndUnless()
+				co.Returned().(*gameJobFrame).Release(co)
+			}
+			fallthrough
+		case 8: // after the Unless
 			g := f.g
-			value := abi.Result[int](co)
-//line heist.go:37
-			escaped := value == 0
-
+			escaped := !f.interrupted
+//line heist.go:41
 			g.thiefGroup.Cancel()
 			g.Stage.talking.Cancel()
 			g.aim("")
 			g.Stage.Report = f.w.report(escaped, co.Now()-f.start)
 			f.tween.p, f.tween.to, f.tween.d, f.tween.state = &g.Stage.Report.Shown, 1, 500*ms, 0
-			f.w, f.state = nil, 3
+			f.w, f.scene, f.receiver, f.state = nil, coro.Handle{}, nil, 3
 			fallthrough
 		case 3: // in tween(co, &g.Stage.Report.Shown, 1, 500*ms)
-//line heist.go:43
+//line heist.go:45
 			if status := f.tween.Resume(co); status != abi.Done {
 				return status
 			}
 			f.state = 0
-//line heist.go:44
+//line heist.go:46
 			f.press.c, f.press.amongOrResult, f.state = &f.g.controls, Confirm, 4
 			fallthrough
 		case 4: // in g.controls.press(co, Confirm)
-//line heist.go:44
+//line heist.go:46
 			if status := f.press.Resume(co); status != abi.Done {
 				return status
 			}
 			f.state = 0
-//line heist.go:45
+//line heist.go:47
 			f.g.startHeist(false)
 			return abi.Done
 		}
 	}
-} /*line heist_coro.go:98:1*/
+} /*line heist_coro.go:122:1*/
 
-var gameHeistTable = abi.Table{Task: "Game.heist", File: "heist.go", Line: 29, Span: 17, Waits: []abi.Wait{
-	{Line: 3, Call: "coro.Race(co, g.openingTask(), g.controls.pressTask(Confirm…"},
-	{Line: 8, Call: "coro.Race(co, g.jobTask(), coro.UntilTask(w.Thief.isCaught))"},
-	{Line: 14, Call: "tween(co, &g.Stage.Report.Shown, 1, 500*ms)", Child: 1},
-	{Line: 15, Call: "g.controls.press(co, Confirm)", Child: 2},
+func /*line heist.go:29*/ (f *gameHeistFrame) Interrupts(co *abi.Co) bool {
+//line heist.go:39
+	f.interrupted = f.receiver.isCaught()
+	return f.interrupted
+} /*line heist_coro.go:128:1*/
+
+var gameHeistTable = abi.Table{Task: "Game.heist", File: "heist.go", Line: 29, Span: 19, Waits: []abi.Wait{
+	{Line: 4, Call: "coro.Race(co, scene.WaitTask(), g.controls.pressTask(Confir…"},
+	{Line: 10, Call: "coro.Unless(co, w.Thief.isCaught, g.jobTask())"},
+	{Line: 16, Call: "tween(co, &g.Stage.Report.Shown, 1, 500*ms)", Child: 1},
+	{Line: 17, Call: "g.controls.press(co, Confirm)", Child: 2},
 }}
 
 func (f *gameHeistFrame) Release(co *abi.Co) { abi.Release(co, f) }
@@ -109,7 +139,7 @@ func (f *gameHeistFrame) Trace(t *abi.Trace) {
 	gameHeistTable.Trace(t, int(f.state), &f.tween, &f.press)
 }
 
-var _ = abi.Stamp("Game.job", "heist.go", 0x7fd91952)
+var _ = abi.Stamp("Game.job", "heist.go", 0xf1d9e2ee)
 
 // jobTask returns a task that calls job when it is started or awaited.
 func (g *Game) jobTask() coro.Task {
@@ -123,135 +153,160 @@ func (g *Game) jobTask() coro.Task {
 
 // gameJobFrame is the state of one call of Game.job.
 type gameJobFrame struct {
-	g        *Game
-	w        *World
-	office   *Item
-	belt     *Item
-	tween    tweenFrame
-	cutGlass worldCutGlassFrame
-	state    uint8
+	g         *Game
+	w         *World
+	office    *Item
+	belt      *Item
+	receiver  coro.Handle
+	receiver2 coro.Handle
+	tween     tweenFrame
+	deferred  bool
+	deferred2 bool
+	state     uint8
 }
 
-func /*line heist.go:51*/ (f *gameJobFrame) Resume(co *abi.Co) abi.Status {
+func /*line heist.go:53*/ (f *gameJobFrame) Resume(co *abi.Co) abi.Status {
 	coroutine := (*coro.Co)(co)
 	for {
 		switch f.state {
 		case 0:
-//line heist.go:52
+//line heist.go:54
 			f.w = f.g.World
 			f.office, f.belt = f.w.Keys[0], f.w.Keys[1]
 
 			f.g.aim("Steal both keycards", &f.office.Pos, &f.belt.Pos)
 			f.g.radio("Stay out of the light. Hide in the ferns, and throw a coin to lure a guard away.")
 			f.state = 1
-//line heist.go:57
+//line heist.go:59
 			if status := abi.Await(co, coro.RaceTask(coro.UntilTask(f.office.isTaken), coro.UntilTask(f.belt.isTaken))); status != abi.Done {
 				return status
 			}
 			fallthrough
 		case 1: // after coro.Race(co, coro.UntilTask(office.isTaken), coro.UntilTas…
 			g := f.g
-//line heist.go:57
+//line heist.go:59
 			if abi.Result[int](co) != 0 {
-//line heist.go:62
+//line heist.go:64
 				g.aim("Take the keycard from the office", &f.office.Pos)
 				g.radio("He never felt a thing. The other is in the office, north-west.")
 				f.state = 3
 				continue
 			}
-//line heist.go:58
+//line heist.go:60
 			g.aim("Pick the captain's pocket", &f.belt.Pos)
 			g.radio("That's one. Now the captain: get close while his back is turned.")
 			fallthrough
 		case 2: // test the condition
-//line heist.go:60
+//line heist.go:62
 			if !f.belt.isTaken() {
 				f.office, f.state = nil, 2
 				return abi.Poll
 			}
 			f.state = 10
 		case 3: // test the condition
-//line heist.go:64
+//line heist.go:66
 			if !f.office.isTaken() {
 				f.belt, f.state = nil, 3
 				return abi.Poll
 			}
 			fallthrough
 		case 10: // after the if
-//line heist.go:67
+//line heist.go:69
 			f.g.aim("Open the vault", &f.w.Vault.Pos)
 			f.g.radio("Both cards. The vault is north-east, and its sentry cannot resist a coin.")
 			fallthrough
 		case 4: // test the condition
-//line heist.go:69
+//line heist.go:71
 			if !f.w.Thief.isNear(f.w.Vault.Pos, 2.2) {
 				f.office, f.belt, f.state = nil, nil, 4
 				return abi.Poll
 			}
-//line heist.go:70
+//line heist.go:72
 			f.tween.p, f.tween.to, f.tween.d, f.tween.state = &f.w.Vault.Open, 1, 700*ms, 0
 			f.office, f.belt, f.state = nil, nil, 5
 			fallthrough
 		case 5: // in tween(co, &w.Vault.Open, 1, 700*ms)
-//line heist.go:70
+//line heist.go:72
 			if status := f.tween.Resume(co); status != abi.Done {
 				return status
 			}
 			f.state = 0
 			w := f.w
-//line heist.go:71
+//line heist.go:73
 			w.Grid = w.Grid.withDoorsOpen()
 
 			f.g.aim("Lift the Midnight Star", &w.Diamond.Pos)
 			f.g.radio("Stand by the case while I cut the glass.")
-			f.cutGlass.w, f.cutGlass.state, f.state = w, 0, 6
-			fallthrough
-		case 6: // in w.cutGlass(co)
-//line heist.go:75
-			if status := f.cutGlass.Resume(co); status != abi.Done {
+			f.state = 6
+			callee := abi.Get[worldCutGlassFrame](co)
+			callee.w = w
+//line heist.go:77
+			if status := co.Call(callee); status != abi.Done {
 				return status
 			}
-			f.state = 0
+			fallthrough
+		case 6: // after w.cutGlass(co)
 			w := f.w
-//line heist.go:76
+			co.Returned().(*worldCutGlassFrame).Release(co)
+//line heist.go:78
 			w.take(w.Diamond)
 
-			coroutine.Spawn(w.alarmTask())
-			coroutine.Spawn(f.g.Stage.announceTask("ALARM", "Hold Space to slow time", 900*ms))
+			f.receiver = coroutine.Spawn(w.alarmTask())
+			f.deferred = true
+//line heist.go:81
+			f.receiver2 = coroutine.Spawn(f.g.Stage.announceTask("ALARM", "Hold Space to slow time", 900*ms))
+			f.deferred2 = true
+//line heist.go:82
 			f.g.aim("Get back to the van", &w.Exit)
 			f.g.radio("Turrets! Nobody told me about turrets. Run!")
 			fallthrough
 		case 7: // test the condition
 			w := f.w
-//line heist.go:82
+//line heist.go:84
 			if !w.Thief.isNear(w.Exit, 1.2) {
 				f.g, f.state = nil, 7
 				return abi.Poll
 			}
-//line heist.go:83
+//line heist.go:85
 			w.Thief.Escaped = true
 			w.group.Start(tweenTask(&w.Getaway, 1, 2*time.Second))
+			f.Unwind(nil)
+			return abi.Done
+		case 8: // a deferred call has recovered
 			return abi.Done
 		}
 	}
-} /*line heist_coro.go:237:1*/
+} /*line heist_coro.go:279:1*/
 
-var gameJobTable = abi.Table{Task: "Game.job", File: "heist.go", Line: 51, Span: 34, Waits: []abi.Wait{
+func /*line heist.go:53*/ (f *gameJobFrame) Unwind(u *abi.Unwinding) {
+	f.state = 8
+	if f.deferred {
+		f.deferred = false
+//line heist.go:80
+		defer f.receiver.Cancel()
+	}
+	if f.deferred2 {
+		f.deferred2 = false
+//line heist.go:81
+		defer f.receiver2.Cancel()
+	}
+	u.Raise()
+} /*line heist_coro.go:294:1*/
+
+var gameJobTable = abi.Table{Task: "Game.job", File: "heist.go", Line: 53, Span: 34, Waits: []abi.Wait{
 	{Line: 6, Call: "coro.Race(co, coro.UntilTask(office.isTaken), coro.UntilTas…"},
 	{Line: 9, Call: "co.Until(belt.isTaken)"},
 	{Line: 13, Call: "co.Until(office.isTaken)"},
 	{Line: 18, Call: "co.Until(func() bool { return w.Thief.isNear(w.Vault.Pos, 2…"},
 	{Line: 19, Call: "tween(co, &w.Vault.Open, 1, 700*ms)", Child: 1},
-	{Line: 24, Call: "w.cutGlass(co)", Child: 2},
+	{Line: 24, Call: "w.cutGlass(co)"},
 	{Line: 31, Call: "co.Until(func() bool { return w.Thief.isNear(w.Exit, 1.2) })"},
 }}
 
 func (f *gameJobFrame) Release(co *abi.Co) { abi.Release(co, f) }
-func (f *gameJobFrame) Trace(t *abi.Trace) {
-	gameJobTable.Trace(t, int(f.state), &f.tween, &f.cutGlass)
-}
+func (f *gameJobFrame) Trace(t *abi.Trace) { gameJobTable.Trace(t, int(f.state), &f.tween) }
 
-var _ = abi.Stamp("World.cutGlass", "heist.go", 0x8d6779a5)
+var _ = abi.Stamp("World.cutGlass", "heist.go", 0x8c6b319d)
 
 // cutGlassTask returns a task that calls cutGlass when it is started or awaited.
 func (w *World) cutGlassTask() coro.Task {
@@ -265,57 +320,74 @@ func (w *World) cutGlassTask() coro.Task {
 
 // worldCutGlassFrame is the state of one call of World.cutGlass.
 type worldCutGlassFrame struct {
-	w     *World
-	near  func() bool
-	state uint8
+	w           *World
+	tween       tweenFrame
+	interrupted bool
+	state       uint8
 }
 
-func /*line heist.go:94*/ (f *worldCutGlassFrame) Resume(co *abi.Co) abi.Status {
-	w := f.w
+func /*line heist.go:96*/ (f *worldCutGlassFrame) Resume(co *abi.Co) abi.Status {
 	for {
 		switch f.state {
-		case 0:
-//line heist.go:95
-			f.near = func() bool { return w.Thief.isNear(w.Diamond.Pos, 1.2) }
-			fallthrough
-		case 5: // the top of the loop
-//line heist.go:96
-			if !(w.Vault.Cut < 1) {
-				f.w, f.near = nil, nil
+		case 0: // the top of the loop
+//line heist.go:97
+			if !(f.w.Vault.Cut < 1) {
 				return abi.Done
 			}
-//line heist.go:97
-			w.Vault.Cut = 0
+//line heist.go:98
+			f.w.Vault.Cut = 0
 			fallthrough
 		case 1: // test the condition
-//line heist.go:98
-			if !f.near() {
+//line heist.go:99
+			if !f.w.thiefAtCase() {
 				f.state = 1
 				return abi.Poll
 			}
-			near := f.near
-			f.state = 2
-//line heist.go:99
-			if status := abi.Await(co, coro.RaceTask(tweenTask(&w.Vault.Cut, 1, 1500*ms), coro.UntilTask(func() bool { return !near() }))); status != abi.Done {
-				return status
+//line heist.go:100
+			argument := &f.w.Vault.Cut
+//line heist.go:100
+			f.interrupted = !f.w.thiefAtCase()
+			if f.interrupted {
+				f.state = 0
+				continue
 			}
+//line heist.go:100
+			co.BeginUnless()
+			f.tween.p, f.tween.to, f.tween.d, f.tween.state = argument, 1, 1500*ms, 0
+			f.state = 2
 			fallthrough
-		case 2: // after coro.Race(co, tweenTask(&w.Vault.Cut, 1, 1500*ms), coro.Unt…
-			abi.Discard(co)
-			f.state = 5
+		case 2: // in coro.Unless(co, func() bool { return !w.thiefAtCase() }, tw…
+			if f.interrupted {
+				f.tween = tweenFrame{}
+			} else {
+//line heist.go:100
+				if status := f.tween.Resume(co); status != abi.Done {
+					return status
+				}
+			}
+			if !f.interrupted {
+				co.EndUnless()
+			}
+			f.state = 0
 		}
 	}
-} /*line heist_coro.go:308:1*/
+} /*line heist_coro.go:374:1*/
 
-var worldCutGlassTable = abi.Table{Task: "World.cutGlass", File: "heist.go", Line: 94, Span: 7, Waits: []abi.Wait{
-	{Line: 4, Call: "co.Until(near)"},
-	{Line: 5, Call: "coro.Race(co, tweenTask(&w.Vault.Cut, 1, 1500*ms), coro.Unt…"},
+func /*line heist.go:96*/ (f *worldCutGlassFrame) Interrupts(co *abi.Co) bool {
+//line heist.go:100
+	f.interrupted = !f.w.thiefAtCase()
+	return f.interrupted
+} /*line heist_coro.go:380:1*/
+
+var worldCutGlassTable = abi.Table{Task: "World.cutGlass", File: "heist.go", Line: 96, Span: 6, Waits: []abi.Wait{
+	{Line: 3, Call: "co.Until(w.thiefAtCase)"},
+	{Line: 4, Call: "coro.Unless(co, func() bool { return !w.thiefAtCase() }, tw…", Child: 1},
 }}
 
 func (f *worldCutGlassFrame) Release(co *abi.Co) { abi.Release(co, f) }
-func (f *worldCutGlassFrame) Trace(t *abi.Trace) { worldCutGlassTable.Trace(t, int(f.state)) }
+func (f *worldCutGlassFrame) Trace(t *abi.Trace) { worldCutGlassTable.Trace(t, int(f.state), &f.tween) }
 
-var _ = abi.Stamp("World.alarm", "heist.go", 0x57b12682)
+var _ = abi.Stamp("World.alarm", "heist.go", 0xde3613ee)
 
 // alarmTask returns a task that calls alarm when it is started or awaited.
 func (w *World) alarmTask() coro.Task {
@@ -329,45 +401,41 @@ func (w *World) alarmTask() coro.Task {
 
 // worldAlarmFrame is the state of one call of World.alarm.
 type worldAlarmFrame struct {
-	w        *World
-	deferred bool
-	state    uint8
+	w       *World
+	cleanup abi.Frame
+	state   uint8
 }
 
-func /*line heist.go:106*/ (f *worldAlarmFrame) Resume(co *abi.Co) abi.Status {
+func /*line heist.go:110*/ (f *worldAlarmFrame) Resume(co *abi.Co) abi.Status {
 	coroutine := (*coro.Co)(co)
 	w := f.w
 	switch f.state {
 	case 0:
-//line heist.go:107
+//line heist.go:111
 		w.Shake = 1
 		w.Thief.Focus = 1
-		f.deferred = true
+		f.cleanup = abi.Defer(co, tweenTask(&w.Alarm, 0, time.Second))
 		coroutine.Spawn(tweenTask(&w.Alarm, 1, 400*ms))
 		for _, t := range w.Turrets {
 			coroutine.Spawn(t.defendTask())
 		}
 	case 1: // after co.Sleep(4 * time.Second)
-//line heist.go:116
+//line heist.go:120
 		w.noise(w.Thief.Pos, 8)
-	case 2: // a deferred call has recovered
+	case 2: // the deferred calls have run
 		return abi.Done
 	}
 	f.state = 1
 	return co.Sleep(4 * time.Second)
-} /*line heist_coro.go:358:1*/
+} /*line heist_coro.go:430:1*/
 
-func /*line heist.go:106*/ (f *worldAlarmFrame) Unwind(u *abi.Unwinding) {
+func /*line heist.go:110*/ (f *worldAlarmFrame) Unwind(u *abi.Unwinding) {
 	f.state = 2
-	if f.deferred {
-		f.deferred = false
-//line heist.go:109
-		defer func() { f.w.group.Start(tweenTask(&f.w.Alarm, 0, time.Second)) }()
-	}
 	u.Raise()
-} /*line heist_coro.go:368:1*/
+} /*line heist_coro.go:435:1*/
 
-var worldAlarmTable = abi.Table{Task: "World.alarm", File: "heist.go", Line: 106, Span: 12, Waits: []abi.Wait{{Line: 9, Call: "co.Sleep(4 * time.Second)"}}}
+var worldAlarmTable = abi.Table{Task: "World.alarm", File: "heist.go", Line: 110, Span: 12, Waits: []abi.Wait{{Line: 9, Call: "co.Sleep(4 * time.Second)"}}}
 
-func (f *worldAlarmFrame) Release(co *abi.Co) { abi.Release(co, f) }
-func (f *worldAlarmFrame) Trace(t *abi.Trace) { worldAlarmTable.Trace(t, int(f.state)) }
+func (f *worldAlarmFrame) NextCleanup() abi.Frame { return abi.TakeLast(&f.cleanup) }
+func (f *worldAlarmFrame) Release(co *abi.Co)     { abi.Release(co, f) }
+func (f *worldAlarmFrame) Trace(t *abi.Trace)     { worldAlarmTable.Trace(t, int(f.state)) }

@@ -7,13 +7,12 @@ import (
 )
 
 // opening is the cutscene. To skip it is to cancel it, wherever it has got to:
-// its defers, and those of the tasks that it is in, clear the stage.
+// its defers, and those of the tasks that it is in, clear the stage and bring the camera back.
 //
 //coro:task
 func (g *Game) opening(co *coro.Co) {
 	w, s := g.World, &g.Stage
-	start := s.Camera
-	defer func() { s.Camera, s.Letterbox, s.directed = start, 0, false }()
+	defer s.handBack(co, s.Camera)
 
 	s.Camera, s.Letterbox = Camera{w.Grid.Size().Scale(0.5), 62}, 1
 	coro.All(co,
@@ -33,7 +32,14 @@ func (g *Game) opening(co *coro.Co) {
 		s.panTask(Camera{w.Thief.Pos, 14}, 1400*ms),
 		s.sayTask(Magpie, "And when I lift the stone?"))
 	s.say(co, Owl, "Then you run.")
-	coro.All(co, s.panTask(start, 700*ms), tweenTask(&s.Letterbox, 0, 700*ms))
+}
+
+// handBack ends a cutscene, however far it got.
+//
+//coro:task
+func (s *Stage) handBack(co *coro.Co, to Camera) {
+	defer func() { s.Camera, s.Letterbox, s.directed = to, 0, false }() // a skip may cut this short too
+	coro.All(co, s.panTask(to, 700*ms), tweenTask(&s.Letterbox, 0, 700*ms))
 }
 
 // track has the camera trail a moving place, for ever.

@@ -11,7 +11,7 @@ import (
 
 const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
-var _ = abi.Stamp("Game.opening", "opening.go", 0xefc50428) // says on stderr if the task has changed since
+var _ = abi.Stamp("Game.opening", "opening.go", 0x801becd6) // says on stderr if the task has changed since
 
 // openingTask returns a task that calls opening when it is started or awaited.
 func (g *Game) openingTask() coro.Task {
@@ -25,12 +25,11 @@ func (g *Game) openingTask() coro.Task {
 
 // gameOpeningFrame is the state of one call of Game.opening.
 type gameOpeningFrame struct {
-	g        *Game
-	w        *World
-	s        *Stage
-	start    Camera
-	deferred bool
-	state    uint8
+	g       *Game
+	w       *World
+	s       *Stage
+	cleanup abi.Frame
+	state   uint8
 }
 
 func /*line opening.go:13*/ (f *gameOpeningFrame) Resume(co *abi.Co) abi.Status {
@@ -38,12 +37,11 @@ func /*line opening.go:13*/ (f *gameOpeningFrame) Resume(co *abi.Co) abi.Status 
 	case 0:
 //line opening.go:14
 		f.w, f.s = f.g.World, &f.g.Stage
-		f.start = f.s.Camera
-		f.deferred = true
+		f.cleanup = abi.Defer(co, f.s.handBackTask(f.s.Camera))
 
 		f.s.Camera, f.s.Letterbox = Camera{f.w.Grid.Size().Scale(0.5), 62}, 1
 		f.g, f.state = nil, 1
-//line opening.go:19
+//line opening.go:18
 		if status := abi.Await(co, coro.AllTask(f.s.panTask(Camera{f.s.Camera.Centre, 52}, 2800*ms), f.s.announceTask("HEIST", "The Meridian Museum, 2:47 in the morning", 2*time.Second))); status != abi.Done {
 			return status
 		}
@@ -51,7 +49,7 @@ func /*line opening.go:13*/ (f *gameOpeningFrame) Resume(co *abi.Co) abi.Status 
 	case 1: // after coro.All(co, s.panTask(Camera{s.Camera.Centre, 52}, 2800*ms…
 		abi.Discard(co)
 		f.state = 2
-//line opening.go:22
+//line opening.go:21
 		if status := abi.Await(co, coro.AllTask(f.s.panTask(Camera{f.w.Diamond.Pos.Add(Vec{0, 0.8}), 15}, 1600*ms), f.s.sayTask(Owl, "There she is. The Midnight Star, behind a door with two locks."))); status != abi.Done {
 			return status
 		}
@@ -59,7 +57,7 @@ func /*line opening.go:13*/ (f *gameOpeningFrame) Resume(co *abi.Co) abi.Status 
 	case 2: // after coro.All(co, s.panTask(Camera{w.Diamond.Pos.Add(Vec{0, 0.8}…
 		abi.Discard(co)
 		f.state = 3
-//line opening.go:25
+//line opening.go:24
 		if status := abi.Await(co, coro.AllTask(f.s.panTask(Camera{f.w.Keys[0].Pos.Add(Vec{2, 0.8}), 16}, 1600*ms), f.s.sayTask(Owl, "One keycard lies in the curator's office."))); status != abi.Done {
 			return status
 		}
@@ -68,9 +66,9 @@ func /*line opening.go:13*/ (f *gameOpeningFrame) Resume(co *abi.Co) abi.Status 
 		abi.Discard(co)
 		f.state = 4
 		callee := abi.Get[stagePanFrame](co)
-//line opening.go:28
+//line opening.go:27
 		callee.s, callee.to, callee.d = f.s, Camera{f.w.captain().Pos, 18}, 1200*ms
-//line opening.go:28
+//line opening.go:27
 		if status := co.Call(callee); status != abi.Done {
 			return status
 		}
@@ -78,72 +76,116 @@ func /*line opening.go:13*/ (f *gameOpeningFrame) Resume(co *abi.Co) abi.Status 
 	case 4: // after s.pan(co, Camera{w.captain().Pos, 18}, 1200*ms)
 		co.Returned().(*stagePanFrame).Release(co)
 		f.state = 5
-//line opening.go:29
+//line opening.go:28
 		if status := abi.Await(co, coro.RaceTask(f.s.trackTask(&f.w.captain().Pos), f.s.sayTask(Owl, "The captain wears the other. Come at him from behind."))); status != abi.Done {
 			return status
 		}
 		fallthrough
 	case 5: // after coro.Race(co, s.trackTask(&w.captain().Pos), s.sayTask(Owl,…
 		abi.Discard(co)
-//line opening.go:32
+//line opening.go:31
 		callee := coro.AllTask(f.s.panTask(Camera{f.w.Thief.Pos, 14}, 1400*ms), f.s.sayTask(Magpie, "And when I lift the stone?"))
 		f.w, f.state = nil, 6
-//line opening.go:32
+//line opening.go:31
 		if status := abi.Await(co, callee); status != abi.Done {
 			return status
 		}
 		fallthrough
 	case 6: // after coro.All(co, s.panTask(Camera{w.Thief.Pos, 14}, 1400*ms), s…
 		abi.Discard(co)
-		f.state = 7
 		callee := abi.Get[stageSayFrame](co)
 		callee.s, callee.who, callee.line = f.s, Owl, "Then you run."
-//line opening.go:35
+		f.s, f.state = nil, 7
+//line opening.go:34
 		if status := co.Call(callee); status != abi.Done {
 			return status
 		}
 		fallthrough
 	case 7: // after s.say(co, Owl, "Then you run.")
 		co.Returned().(*stageSayFrame).Release(co)
-		f.state = 8
-//line opening.go:36
-		if status := abi.Await(co, coro.AllTask(f.s.panTask(f.start, 700*ms), tweenTask(&f.s.Letterbox, 0, 700*ms))); status != abi.Done {
+//line opening.go:35
+		if status := co.RunDefers(); status != abi.Done {
+			return status
+		}
+		return abi.Done
+	default: // the deferred calls have run
+		return abi.Done
+	}
+} /*line opening_coro.go:114:1*/
+
+func /*line opening.go:13*/ (f *gameOpeningFrame) Unwind(u *abi.Unwinding) {
+	f.state = 8
+	u.Raise()
+} /*line opening_coro.go:119:1*/
+
+var gameOpeningTable = abi.Table{Task: "Game.opening", File: "opening.go", Line: 13, Span: 22, Waits: []abi.Wait{
+	{Line: 5, Call: "coro.All(co, s.panTask(Camera{s.Camera.Centre, 52}, 2800*ms…"},
+	{Line: 8, Call: "coro.All(co, s.panTask(Camera{w.Diamond.Pos.Add(Vec{0, 0.8}…"},
+	{Line: 11, Call: "coro.All(co, s.panTask(Camera{w.Keys[0].Pos.Add(Vec{2, 0.8}…"},
+	{Line: 14, Call: "s.pan(co, Camera{w.captain().Pos, 18}, 1200*ms)"},
+	{Line: 15, Call: "coro.Race(co, s.trackTask(&w.captain().Pos), s.sayTask(Owl,…"},
+	{Line: 18, Call: "coro.All(co, s.panTask(Camera{w.Thief.Pos, 14}, 1400*ms), s…"},
+	{Line: 21, Call: "s.say(co, Owl, \"Then you run.\")"},
+}}
+
+func (f *gameOpeningFrame) NextCleanup() abi.Frame { return abi.TakeLast(&f.cleanup) }
+func (f *gameOpeningFrame) Release(co *abi.Co)     { abi.Release(co, f) }
+func (f *gameOpeningFrame) Trace(t *abi.Trace)     { gameOpeningTable.Trace(t, int(f.state)) }
+
+var _ = abi.Stamp("Stage.handBack", "opening.go", 0x0d749678)
+
+// handBackTask returns a task that calls handBack when it is started or awaited.
+func (s *Stage) handBackTask(to Camera) coro.Task {
+	if abi.Fibers {
+		return coro.Fiber(func(co *coro.Co) { s.handBack(co, to) })
+	}
+	f, ticket := abi.NewTicketed[stageHandBackFrame]()
+	f.s, f.to = s, to
+	return coro.Task(abi.NewTask[struct{}](f, ticket))
+}
+
+// stageHandBackFrame is the state of one call of Stage.handBack.
+type stageHandBackFrame struct {
+	s        *Stage
+	to       Camera
+	deferred bool
+	state    uint8
+}
+
+func /*line opening.go:40*/ (f *stageHandBackFrame) Resume(co *abi.Co) abi.Status {
+	switch f.state {
+	case 0:
+		// a skip may cut this short too
+		f.deferred, f.state = true, 1
+//line opening.go:42
+		if status := abi.Await(co, coro.AllTask(f.s.panTask(f.to, 700*ms), tweenTask(&f.s.Letterbox, 0, 700*ms))); status != abi.Done {
 			return status
 		}
 		fallthrough
-	case 8: // after coro.All(co, s.panTask(start, 700*ms), tweenTask(&s.Letterb…
+	case 1: // after coro.All(co, s.panTask(to, 700*ms), tweenTask(&s.Letterbox,…
 		abi.Discard(co)
-//line opening.go:37
+//line opening.go:43
 		f.Unwind(nil)
 		return abi.Done
 	default: // a deferred call has recovered
 		return abi.Done
 	}
-} /*line opening_coro.go:122:1*/
+} /*line opening_coro.go:173:1*/
 
-func /*line opening.go:13*/ (f *gameOpeningFrame) Unwind(u *abi.Unwinding) {
-	f.state = 9
+func /*line opening.go:40*/ (f *stageHandBackFrame) Unwind(u *abi.Unwinding) {
+	f.state = 2
 	if f.deferred {
 		f.deferred = false
-//line opening.go:16
-		defer func() { f.s.Camera, f.s.Letterbox, f.s.directed = f.start, 0, false }()
+//line opening.go:41
+		defer func() { f.s.Camera, f.s.Letterbox, f.s.directed = f.to, 0, false }()
 	}
 	u.Raise()
-} /*line opening_coro.go:132:1*/
+} /*line opening_coro.go:183:1*/
 
-var gameOpeningTable = abi.Table{Task: "Game.opening", File: "opening.go", Line: 13, Span: 24, Waits: []abi.Wait{
-	{Line: 6, Call: "coro.All(co, s.panTask(Camera{s.Camera.Centre, 52}, 2800*ms…"},
-	{Line: 9, Call: "coro.All(co, s.panTask(Camera{w.Diamond.Pos.Add(Vec{0, 0.8}…"},
-	{Line: 12, Call: "coro.All(co, s.panTask(Camera{w.Keys[0].Pos.Add(Vec{2, 0.8}…"},
-	{Line: 15, Call: "s.pan(co, Camera{w.captain().Pos, 18}, 1200*ms)"},
-	{Line: 16, Call: "coro.Race(co, s.trackTask(&w.captain().Pos), s.sayTask(Owl,…"},
-	{Line: 19, Call: "coro.All(co, s.panTask(Camera{w.Thief.Pos, 14}, 1400*ms), s…"},
-	{Line: 22, Call: "s.say(co, Owl, \"Then you run.\")"},
-	{Line: 23, Call: "coro.All(co, s.panTask(start, 700*ms), tweenTask(&s.Letterb…"},
-}}
+var stageHandBackTable = abi.Table{Task: "Stage.handBack", File: "opening.go", Line: 40, Span: 3, Waits: []abi.Wait{{Line: 2, Call: "coro.All(co, s.panTask(to, 700*ms), tweenTask(&s.Letterbox,…"}}}
 
-func (f *gameOpeningFrame) Release(co *abi.Co) { abi.Release(co, f) }
-func (f *gameOpeningFrame) Trace(t *abi.Trace) { gameOpeningTable.Trace(t, int(f.state)) }
+func (f *stageHandBackFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *stageHandBackFrame) Trace(t *abi.Trace) { stageHandBackTable.Trace(t, int(f.state)) }
 
 var _ = abi.Stamp("Stage.track", "opening.go", 0x252d3ebc)
 
@@ -163,13 +205,13 @@ type stageTrackFrame struct {
 	place *Vec
 }
 
-func /*line opening.go:42*/ (f *stageTrackFrame) Resume(co *abi.Co) abi.Status {
-//line opening.go:44
+func /*line opening.go:48*/ (f *stageTrackFrame) Resume(co *abi.Co) abi.Status {
+//line opening.go:50
 	f.s.Camera.Centre = f.s.Camera.Centre.Lerp(*f.place, 3*co.Delta().Seconds())
 	return abi.Yield
-} /*line opening_coro.go:170:1*/
+} /*line opening_coro.go:212:1*/
 
-var stageTrackTable = abi.Table{Task: "Stage.track", File: "opening.go", Line: 42, Span: 4, Waits: []abi.Wait{{Line: 1, Call: "co.Yield()"}}}
+var stageTrackTable = abi.Table{Task: "Stage.track", File: "opening.go", Line: 48, Span: 4, Waits: []abi.Wait{{Line: 1, Call: "co.Yield()"}}}
 
 func (f *stageTrackFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *stageTrackFrame) Trace(t *abi.Trace) { stageTrackTable.Trace(t, 1) }
