@@ -4,6 +4,7 @@ package main
 import (
 	"fmt"
 	"iter"
+	"time"
 
 	"github.com/corogen/corogen/runtime/coro"
 )
@@ -67,6 +68,18 @@ func guarded(co *coro.Co, door string) {
 }
 
 //coro:task
+func farewell(co *coro.Co) {
+	defer fmt.Println("gone")
+	defer blink(co, 1)
+	co.Yield()
+}
+
+//coro:task
+func wary(co *coro.Co, limit time.Duration) {
+	coro.Unless(co, func() bool { return co.Now() > limit }, blinkTask(1))
+}
+
+//coro:task
 func count(co *coro.Co, onHit *func()) {
 	hits := 0
 	*onHit = func() { hits++ }
@@ -115,6 +128,8 @@ func demo(co *coro.Co) {
 	scan(co, []int{4, 5})
 	react(co, "noise")
 	guarded(co, "gate")
+	farewell(co)
+	wary(co, time.Hour)
 	var onHit func()
 	counter := co.Spawn(countTask(&onHit))
 	co.Yield()
