@@ -66,6 +66,9 @@ func (a Addr) Plus(n uintptr) Addr { return Addr{unsafe.Add(a.p, n)} }
 // Load returns the pointer that lies at a.
 func (a Addr) Load() Addr { return Addr{*(*unsafe.Pointer)(a.p)} }
 
+// Word returns the word that lies at a, as a number.
+func (a Addr) Word() uintptr { return *(*uintptr)(a.p) }
+
 // Store writes a pointer at a.
 func (a Addr) Store(pointer Addr) { *(*unsafe.Pointer)(a.p) = pointer.p }
 

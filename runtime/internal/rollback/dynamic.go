@@ -28,7 +28,7 @@ type dynamic struct {
 }
 
 func (w *walker) scanInterface(o *op, value, data memory.Addr) {
-	word := *memory.As[uintptr](value.Plus(o.offset - memory.WordSize))
+	word := value.Plus(o.offset - memory.WordSize).Word()
 	slot := &w.recent[word/32%uintptr(len(w.recent))]
 	d := *slot
 	if d == nil || d.word != word {
@@ -53,7 +53,7 @@ func (w *walker) dynamicIn(o *op, value memory.Addr, word uintptr) *dynamic {
 	t := w.rules.Of(value.Plus(o.offset - memory.WordSize).Value(holder).Elem().Type())
 	d := &dynamic{word: word}
 	switch {
-	case t.Kind == classify.Pointer && t.Elem.Kind != classify.Scheduler:
+	case t.Kind == classify.Pointer:
 		d.target = w.pointee(t.Elem, holder)
 	case memory.IsDirect(t.Reflect):
 		d.direct = w.declare(t, boxed)
@@ -88,7 +88,7 @@ func (w *walker) scanFunc(record memory.Addr) {
 	w.keep(record)
 	f, env := w.rules.Catalog.Identify(record.Pointer())
 	if f == nil {
-		if code := *memory.As[uintptr](record); w.purpose != surveying && !w.assets.cover(record, 0) && !w.isPlainFunc(code) {
+		if code := record.Word(); w.purpose != surveying && !w.assets.cover(record, 0) && !w.isPlainFunc(code) {
 			w.refuse(classify.UnknownFunc(code))
 		}
 		return

@@ -15,7 +15,7 @@ import (
 
 // An origin is the place in a region that led to another, or to the problem.
 type origin struct {
-	region int // or -1 for the root
+	region int // or -1 for none
 	offset uintptr
 	key    reflect.Value // of the entry, if the region is a map
 	inKey  bool
@@ -30,10 +30,9 @@ type explainer struct {
 // explain returns the error for a walk that has just failed. It also covers the schedulers of c.
 func (w *walker) explain(purpose purpose, c *checkpoint) error {
 	first := w.problem
-	w.begin(&w.present, purpose)
+	w.begin(&w.present, purpose, nil)
 	defer w.end(&w.present)
 	e := explainer{walker: w}
-	w.scanRoot()
 	e.run()
 	if w.problem == nil {
 		w.scanSchedulers(c)
@@ -45,7 +44,7 @@ func (w *walker) explain(purpose purpose, c *checkpoint) error {
 	return w.problem.At(e.path())
 }
 
-// run is the walker's, after a scan of roots.
+// run is the walker's, for regions that have no origin.
 func (e *explainer) run() {
 	e.note(origin{region: -1})
 	for ; e.walked < len(e.regions) && e.problem == nil; e.walked++ {
@@ -65,6 +64,8 @@ func (e *explainer) walkRegion(i int) {
 	r := e.regions[i]
 	m := r.plan.entries
 	if m == nil {
+		e.enter(r.plan, r.addr)
+		e.failure = origin{region: i}
 		e.walkValues(r.plan, r.addr, uintptr(r.count), origin{region: i})
 		return
 	}
@@ -101,7 +102,7 @@ func (e *explainer) path() classify.Path {
 	for o := e.failure; o.region >= 0; o = e.origins[o.region] {
 		steps = append(steps, o)
 	}
-	n := namer{rules: e.rules, path: classify.Root(e.rootOp.t.Reflect)}
+	n := namer{rules: e.rules, path: classify.Root(e.rootPlan.t.Reflect)}
 	isSlice := false
 	for _, o := range slices.Backward(steps) {
 		switch r := e.regions[o.region]; {

@@ -15,6 +15,9 @@
 // The collector does not see pointers among those bytes. It need not: what they point to is a
 // region too, which the list keeps alive, or else is noted in a second list.
 //
+// Most ticks change numbers and few pointers, so a walk first tries to retrace the newest
+// checkpoint's: see retrace.go.
+//
 // # Restoring
 //
 // Restore writes each region's bytes back to where they came from, so every pointer into the
@@ -77,11 +80,22 @@ type checkpoint struct {
 	futures    []memory.Addr       // their locks
 }
 
-// A region is count values, side by side. For a map it is the map, and count is its length.
+// A region is count values, side by side, or a map.
 type region struct {
-	addr  memory.Addr
-	plan  *plan
-	count int
+	addr   memory.Addr
+	plan   *plan
+	count  int32
+	object int32 // in the objectTable
+	// The lengths of the checkpoint's two lists once the region had been scanned.
+	regions, kept int32
+}
+
+// stored returns how many bytes r has, given data that begins with them.
+func (r *region) stored(data []byte) uintptr {
+	if m := r.plan.entries; m != nil {
+		return m.stored(data)
+	}
+	return aligned(r.plan.stored * uintptr(r.count))
 }
 
 // New returns an empty History. If configErr is not nil, that is all that it will ever give.
@@ -102,7 +116,14 @@ func (h *History) Span() (oldest, newest int, ok bool) {
 	if len(h.checkpoints) == 0 {
 		return 0, 0, false
 	}
-	return h.checkpoints[0].tick, h.checkpoints[len(h.checkpoints)-1].tick, true
+	return h.checkpoints[0].tick, h.newest().tick, true
+}
+
+func (h *History) newest() *checkpoint {
+	if len(h.checkpoints) == 0 {
+		return nil
+	}
+	return h.checkpoints[len(h.checkpoints)-1]
 }
 
 // Save adds a checkpoint, or replaces the newest.
@@ -118,7 +139,7 @@ func (h *History) Save(tick int) error {
 		h.walker = newWalker(reflect.ValueOf(h.root), h.config)
 	}
 	c := h.newCheckpoint()
-	if err := h.walker.save(c); err != nil {
+	if err := h.walker.save(c, h.newest()); err != nil {
 		h.recycle(c)
 		h.walker.objects.forget(h.checkpoints)
 		return err
@@ -181,8 +202,7 @@ func (h *History) newCheckpoint() *checkpoint {
 		return c
 	}
 	c := new(checkpoint)
-	if last := len(h.checkpoints) - 1; last >= 0 {
-		like := h.checkpoints[last]
+	if like := h.newest(); like != nil {
 		c.regions, c.data, c.kept = roomFor(like.regions), roomFor(like.data), roomFor(like.kept)
 	}
 	return c

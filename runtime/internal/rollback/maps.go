@@ -1,6 +1,7 @@
 package rollback
 
 import (
+	"encoding/binary"
 	"hash/maphash"
 	"iter"
 	"reflect"
@@ -10,13 +11,15 @@ import (
 )
 
 // A mapPlan moves a map's entries through two variables, since they have no address of their own.
-// In a checkpoint, each entry is a key and then a value.
+// In a checkpoint, a map is its length and then each key with its value.
 type mapPlan struct {
 	key, value       variable
 	holder           variable // of the map itself
 	valueAt, perItem uintptr
 	iter             reflect.MapIter
 }
+
+const countSize = 8
 
 type variable struct {
 	reflect.Value
@@ -71,30 +74,35 @@ func (m *mapPlan) save(entry []byte) {
 	m.value.plan.save(entry[m.valueAt:], m.value.addr, 1)
 }
 
-// walkMap is the work of run for the region with the given index.
-func (w *walker) walkMap(index int) {
-	r := w.regions[index]
-	m := r.plan.entries
-	count := m.open(r.addr)
-	w.regions[index].count = count
+// stored returns how many bytes a map has in a checkpoint, given data that begins with them.
+func (m *mapPlan) stored(data []byte) uintptr {
+	return countSize + uintptr(binary.NativeEndian.Uint64(data))*m.perItem
+}
+
+// walkMap scans the entries of the map at addr, and copies them.
+func (w *walker) walkMap(m *mapPlan, addr memory.Addr) {
+	count := m.open(addr)
 	var data []byte
 	if w.purpose == saving {
-		data = w.reserve(uintptr(count) * m.perItem)
+		data = w.reserve(countSize + uintptr(count)*m.perItem)
+		binary.NativeEndian.PutUint64(data, uint64(count))
 	}
 	if data != nil || len(m.key.plan.ops)+len(m.value.plan.ops) > 0 {
 		for i := range m.each() {
 			w.scan(m.key.plan, m.key.addr, 1)
 			w.scan(m.value.plan, m.value.addr, 1)
 			if w.purpose == saving {
-				m.save(data[i*m.perItem:])
+				m.save(data[countSize+i*m.perItem:])
 			}
 		}
 	}
 	m.close()
 }
 
-// restore gives the map at addr the count entries in data, unless it has them already.
-func (m *mapPlan) restore(addr memory.Addr, data []byte, count int, c *mapComparer) {
+// restore gives the map at addr the entries that data begins with, unless it has them already.
+func (m *mapPlan) restore(addr memory.Addr, data []byte, c *mapComparer) {
+	count := int(binary.NativeEndian.Uint64(data))
+	data = data[countSize:]
 	defer m.close()
 	if m.open(addr) == count && c.equal(m, data, count) {
 		return

@@ -21,6 +21,7 @@ type objectTable struct {
 
 	serial  uint64 // of the latest walk
 	met     int    // how many objects that walk has met
+	purged  uint64 // the earliest walk whose objects all still have their indexes
 	held    []heldObject
 	heldMet int
 }
@@ -90,6 +91,20 @@ func (t *objectTable) add(addr memory.Addr, end uintptr, p *plan) int32 {
 	return i
 }
 
+// meet notes that the current walk has queued r.
+func (t *objectTable) meet(r *region) {
+	o := &t.objects[r.object]
+	if o.serial != t.serial {
+		o.serial, o.count = t.serial, 0
+		t.met++
+		t.heldMet += int(o.plan & 1)
+	}
+	o.count += int(r.count)
+	if r.count > 1 {
+		r.plan.noteRun(r)
+	}
+}
+
 func (t *objectTable) remove(i int32) {
 	o := &t.objects[i]
 	link := t.bucket(o.end, o.plan)
@@ -125,6 +140,7 @@ func (t *objectTable) forget(checkpoints []*checkpoint) {
 		t.letGo(checkpoints)
 	}
 	if unheld := t.len - len(t.held); unheld > 2*t.met+64 {
+		t.purged = t.serial
 		for i := range t.objects {
 			if o := &t.objects[i]; o.plan != 0 && !isPooled(o.plan) && o.serial != t.serial {
 				t.remove(int32(i))

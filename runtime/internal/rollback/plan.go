@@ -15,10 +15,8 @@ func aligned(n uintptr) uintptr { return (n + alignment - 1) &^ (alignment - 1) 
 
 // A plan says how to walk and copy the values of one type.
 type plan struct {
-	// These change with each walk. They spare most pointers the search for their object.
-	last     uintptr // the value that a pointer led to last
-	from, to uintptr // the longest slice of such values that has been met
-	guess    int32   // the object that is likely to be met next
+	met
+	guess int32 // the object that is likely to be met next
 
 	id     int32 // odd for a pooled type
 	size   uintptr
@@ -27,10 +25,23 @@ type plan struct {
 	spans  []span // the bytes that are state
 	whole  bool   // that is all of them
 
+	// watched lists the words that decide what a scan finds, unless the plan is volatile and
+	// that depends on more.
+	watched  []word
+	volatile bool
+
 	entries *mapPlan // set if the region is a map, and not a variable that holds one
 	t       *classify.Type
 	use     use
 	built   bool
+}
+
+// met is some of what the current walk has met of one plan. It spares most pointers the search for their object.
+type met struct {
+	last       uintptr // the value that a pointer led to last
+	lastSlice  uintptr // likewise for a slice
+	lastLength int
+	from, to   uintptr // the longest region
 }
 
 // A use is the way in which a walk has come to a value.
@@ -74,13 +85,15 @@ const (
 	opGuarded   // a pointer that is good only while a flag is set
 	opClaim     // a pointer that is good only while the engine says so
 	opWaker     // likewise
-	opScheduler // a pointer to one
 	opUnlessNil // a pointer that is refused unless it is nil
 
 	opArray  // no pointer: the values of target
 	opLock   // no pointer: the mutex of a Future
 	opRefuse // no pointer: a value that is refused
 )
+
+// A word is at offset in a value, and at at in its copy.
+type word struct{ offset, at uint32 }
 
 // A span is size bytes of state, or else an array of values that have gaps.
 type span struct {

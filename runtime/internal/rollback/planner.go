@@ -88,13 +88,14 @@ func (pl *planner) build(p *plan) {
 	}
 	p.built = true
 	if p.use == entries {
-		p.size, p.entries = 1, newMapPlan(p.t.Reflect, pl.inline(p.t.Key, key), pl.inline(p.t.Elem, boxed))
+		p.size, p.volatile, p.entries = 1, true, newMapPlan(p.t.Reflect, pl.inline(p.t.Key, key), pl.inline(p.t.Elem, boxed))
 		return
 	}
 	b := builder{planner: pl, p: p}
 	b.add(p.t, 0)
 	b.addSpan(p.size)
 	p.stored, p.whole = p.size-b.saved, !b.hasGaps
+	p.volatile = p.t.Kind == classify.Scheduler || !p.watch(p, 0, 0)
 }
 
 // inline returns the plan of a value that lies inside another, and so is needed at once.
@@ -147,11 +148,7 @@ func (b *builder) add(t *classify.Type, offset uintptr) {
 	case classify.String, classify.Time, classify.Location, classify.Error:
 		b.addShared(t.Reflect, offset)
 	case classify.Pointer:
-		if t.Elem.Kind == classify.Scheduler {
-			b.addOp(op{kind: opScheduler, offset: offset, target: b.declare(t.Elem, plain)})
-		} else {
-			b.addOp(op{kind: opPointer, offset: offset, target: b.pointee(t.Elem, nil)})
-		}
+		b.addOp(op{kind: opPointer, offset: offset, target: b.pointee(t.Elem, nil)})
 	case classify.Slice:
 		b.addOp(op{kind: opSlice, offset: offset, target: b.declare(t.Elem, plain), extra: b.declare(t.Elem, spare)})
 	case classify.Map:

@@ -12,8 +12,8 @@ import (
 // restore takes the game back to c, or changes nothing.
 func (h *History) restore(c *checkpoint) error {
 	w := h.walker
-	w.begin(&w.present, surveying)
-	w.scanRoot()
+	w.begin(&w.present, surveying, h.newest())
+	w.run()
 	w.scanSchedulers(c)
 	w.run()
 	if w.problem != nil {
@@ -50,11 +50,9 @@ func (w *walker) scanSchedulers(c *checkpoint) {
 func (h *History) undoWakers(c *checkpoint) {
 	w := h.walker
 	states := w.plan(reflect.TypeFor[engine.WakerState](), plain)
-	if states.last == 0 {
-		return
-	}
 	i := 0
-	for _, r := range w.regions {
+	for j := range w.regions {
+		r := &w.regions[j]
 		if r.plan != states {
 			continue
 		}
@@ -103,14 +101,13 @@ var ticketType = reflect.TypeFor[engine.Ticket]()
 // writeBack writes the regions of c to where they came from.
 func (w *walker) writeBack(c *checkpoint) {
 	data := c.data
-	for _, r := range c.regions {
-		p, count := r.plan, uintptr(r.count)
-		if m := p.entries; m != nil {
-			m.restore(r.addr, data, r.count, &w.scratch)
-			data = data[count*m.perItem:]
+	for i := range c.regions {
+		r := &c.regions[i]
+		if m := r.plan.entries; m != nil {
+			m.restore(r.addr, data, &w.scratch)
 		} else {
-			p.restore(r.addr, data, count)
-			data = data[aligned(count*p.stored):]
+			r.plan.restore(r.addr, data, uintptr(r.count))
 		}
+		data = data[r.stored(data):]
 	}
 }

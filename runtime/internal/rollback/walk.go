@@ -1,6 +1,7 @@
 package rollback
 
 import (
+	"math"
 	"reflect"
 	"slices"
 	"sync"
@@ -14,6 +15,7 @@ import (
 type walker struct {
 	checkpoint // what the walk has found so far; its regions are the queue
 	walked     int
+	trail      trail
 	purpose    purpose
 	problem    *classify.Problem // the first, which ends the walk
 
@@ -22,10 +24,10 @@ type walker struct {
 	dynamics
 	assets assets
 
-	root    memory.Addr
-	rootOp  plan        // for the variable root
-	present checkpoint  // the lists of the walk that Restore makes
-	scratch mapComparer // for Restore
+	root     memory.Addr
+	rootPlan *plan       // for the variable root
+	present  checkpoint  // the lists of the walk that Restore makes
+	scratch  mapComparer // for Restore
 }
 
 type purpose uint8
@@ -39,12 +41,12 @@ const (
 func newWalker(root reflect.Value, config *classify.Config) *walker {
 	w := &walker{root: memory.Target(root), assets: newAssets(config.Assets), dynamics: newDynamics()}
 	w.planner = planner{rules: classify.RulesFor(root.Type(), config.Includes), plans: map[planKey]*plan{}}
-	w.rootOp = *w.plan(reflect.PointerTo(root.Type().Elem()), plain)
+	w.rootPlan = w.plan(reflect.PointerTo(root.Type().Elem()), plain)
 	return w
 }
 
-// begin starts a walk that fills the lists of c.
-func (w *walker) begin(c *checkpoint, purpose purpose) {
+// begin starts a walk from the root that fills the lists of c. It retraces previous, unless that is nil.
+func (w *walker) begin(c *checkpoint, purpose purpose, previous *checkpoint) {
 	w.checkpoint = checkpoint{
 		serial:  w.objects.begin(),
 		regions: c.regions[:0], data: c.data[:0], kept: c.kept[:0],
@@ -52,8 +54,13 @@ func (w *walker) begin(c *checkpoint, purpose purpose) {
 	}
 	w.walked, w.purpose, w.problem = 0, purpose, nil
 	for _, p := range w.all {
-		p.last, p.from, p.to = 0, 0, 0
+		p.met = met{}
 	}
+	w.trail = trail{}
+	if previous != nil && previous.serial >= w.objects.purged {
+		w.trail.checkpoint = previous
+	}
+	w.visit(w.rootPlan, memory.Of(&w.root), 1)
 }
 
 // end unlocks what the walk has locked, and hands its lists back to c.
@@ -72,9 +79,8 @@ func (w *walker) end(c *checkpoint) {
 func clearRest[E any](old, filled []E) { clear(old[min(len(filled), len(old)):]) }
 
 // save makes c a checkpoint of the present.
-func (w *walker) save(c *checkpoint) error {
-	w.begin(c, saving)
-	w.scanRoot()
+func (w *walker) save(c, previous *checkpoint) error {
+	w.begin(c, saving, previous)
 	w.run()
 	// The inboxes come last. All Futures are locked by now, so none is halfway through Resolve.
 	for i := 0; i < len(w.schedulers) && w.problem == nil; i++ {
@@ -93,23 +99,47 @@ func (w *walker) save(c *checkpoint) error {
 	return nil
 }
 
-func (w *walker) scanRoot() { w.scan(&w.rootOp, memory.Of(&w.root), 1) }
-
 // run walks the regions that are queued, and those that they lead to.
 func (w *walker) run() {
-	for ; w.walked < len(w.regions) && w.problem == nil; w.walked++ {
-		r := w.regions[w.walked]
-		p, count := r.plan, uintptr(r.count)
-		if p.entries != nil {
-			w.walkMap(w.walked)
-			continue
-		}
+	if w.trail.checkpoint != nil {
+		w.retrace()
+	}
+	for w.walked < len(w.regions) && w.problem == nil {
+		w.step()
+	}
+}
+
+// step walks the next region.
+func (w *walker) step() {
+	r := &w.regions[w.walked]
+	p, addr, count := r.plan, r.addr, uintptr(r.count)
+	if p.entries != nil {
+		w.walkMap(p.entries, addr)
+	} else {
 		if len(p.ops) > 0 {
-			w.scan(p, r.addr, count)
+			w.enter(p, addr)
+			w.scan(p, addr, count)
 		}
 		if w.purpose == saving {
-			p.save(w.reserve(p.stored*count), r.addr, count)
+			p.save(w.reserve(p.stored*count), addr, count)
 		}
+	}
+	r = &w.regions[w.walked]
+	r.regions, r.kept = int32(len(w.regions)), int32(len(w.kept))
+	w.walked++
+}
+
+// enter notes the region at addr if it is a scheduler.
+func (w *walker) enter(p *plan, addr memory.Addr) {
+	if p.volatile && p.t.Kind == classify.Scheduler && p.use == plain {
+		w.addScheduler(memory.As[engine.Scheduler](addr))
+	}
+}
+
+func (w *walker) addScheduler(s *engine.Scheduler) {
+	w.schedulers = append(w.schedulers, s)
+	if problem := classify.SchedulerProblem(s); problem != nil {
+		w.refuse(problem)
 	}
 }
 
@@ -183,8 +213,6 @@ func (w *walker) scanRare(o *op, value, to memory.Addr) {
 		w.pointIf(engine.IsUnused(*memory.As[engine.Claim](word)), o.target, to)
 	case opWaker:
 		w.pointIf(engine.IsUnspent(*memory.As[engine.Waker](word)), o.target, to)
-	case opScheduler:
-		w.scanScheduler(o.target, to)
 	case opUnlessNil:
 		w.keep(to)
 		if !w.assets.cover(to, 0) {
@@ -196,26 +224,17 @@ func (w *walker) scanRare(o *op, value, to memory.Addr) {
 func (w *walker) scanSlice(o *op, word memory.Addr) {
 	first, length, capacity := word.Slice()
 	p := o.target
+	if len(p.ops) == 0 { // then the spare capacity is no different, and the region stays the same as the length changes
+		length = capacity
+	}
 	if length == 0 {
 		w.keep(first)
-	} else if w.visit(p, first, length) && uintptr(length)*p.size > p.to-p.from {
-		p.from, p.to = first.Number(), first.Number()+uintptr(length)*p.size
+	} else if first.Number() != p.lastSlice || length > p.lastLength {
+		p.lastSlice, p.lastLength = first.Number(), length
+		w.visit(p, first, length)
 	}
 	if capacity > length && o.extra != nil && p.size > 0 {
 		w.visit(o.extra, first.Plus(uintptr(length)*p.size), capacity-length)
-	}
-}
-
-func (w *walker) scanScheduler(p *plan, addr memory.Addr) {
-	if p.covers(addr) {
-		return
-	}
-	p.last = addr.Number()
-	if s := memory.As[engine.Scheduler](addr); w.visit(p, addr, 1) {
-		w.schedulers = append(w.schedulers, s)
-		if problem := classify.SchedulerProblem(s); problem != nil {
-			w.refuse(problem)
-		}
 	}
 }
 
@@ -248,6 +267,13 @@ func (p *plan) covers(addr memory.Addr) bool {
 	return addr.Number() == p.last || addr.Number()-p.from < p.to-p.from
 }
 
+// noteRun lets covers answer for the values of r, if no region has more.
+func (p *plan) noteRun(r *region) {
+	if size := uintptr(r.count) * p.size; size > p.to-p.from {
+		p.from, p.to = r.addr.Number(), r.addr.Number()+size
+	}
+}
+
 // point follows a pointer.
 func (w *walker) point(p *plan, addr memory.Addr) {
 	p.last = addr.Number()
@@ -262,15 +288,12 @@ func (w *walker) pointIf(good bool, p *plan, addr memory.Addr) {
 	}
 }
 
-// visit queues those of count values that the walk has not met, and reports whether there are any.
-func (w *walker) visit(p *plan, addr memory.Addr, count int) bool {
+// visit queues those of count values that the walk has not met.
+func (w *walker) visit(p *plan, addr memory.Addr, count int) {
 	size := p.size * uintptr(count)
-	if size == 0 || len(w.assets) > 0 && w.assets.cover(addr, size) {
-		w.keep(addr)
-		if size == 0 && len(p.ops) > 0 && !w.assets.cover(addr, 0) { // even nothing can be refused
-			w.scan(p, addr, 1)
-		}
-		return false
+	if size == 0 || count > math.MaxInt32 || len(w.assets) > 0 && w.assets.cover(addr, size) {
+		w.passOver(p, addr, size)
+		return
 	}
 	t, end := &w.objects, addr.Number()+size
 	i := p.guess
@@ -278,18 +301,25 @@ func (w *walker) visit(p *plan, addr memory.Addr, count int) bool {
 		i = t.find(addr, end, p)
 	}
 	p.guess = i + 1
-	o := &t.objects[i]
-	covered := 0
-	if o.serial == w.serial {
-		covered = o.count
-		if count <= covered {
-			return false
-		}
-	} else {
-		t.met++
-		t.heldMet += int(p.id & 1)
+	if o := &t.objects[i]; o.serial == w.serial {
+		count -= o.count
 	}
-	o.serial, o.count = w.serial, count
-	w.regions = append(w.regions, region{addr, p, count - covered})
-	return true
+	if count > 0 {
+		w.regions = append(w.regions, region{addr: addr, plan: p, count: int32(count), object: i})
+		t.meet(&w.regions[len(w.regions)-1])
+	}
+}
+
+var tooLong = &classify.Problem{What: "the slice has more than two billion elements", Fix: "name it with corostate.Asset, or split it"}
+
+// passOver is visit for values that make no region.
+func (w *walker) passOver(p *plan, addr memory.Addr, size uintptr) {
+	w.keep(addr)
+	switch {
+	case w.assets.cover(addr, size):
+	case size > 0:
+		w.refuse(tooLong)
+	default: // even nothing can be refused
+		w.scan(p, addr, 1)
+	}
 }
