@@ -1,6 +1,7 @@
 package main
 
 import (
+	"strings"
 	"testing"
 	"time"
 
@@ -15,6 +16,9 @@ func smallTrials() (trials []measure.Trial) {
 		for _, t := range w.trials {
 			t.N, t.Warm, t.Age, t.Spikes = min(t.N, 500), max(t.Warm, 20), min(t.Age, 2000), min(t.Spikes, 10)
 			t.Without = nil
+			if strings.HasPrefix(w.name, "rollback") { // whose steps are long
+				t.N = 70
+			}
 			trials = append(trials, t)
 		}
 	}

@@ -9,22 +9,11 @@ import (
 
 	"github.com/corogen/corogen/bench/internal/measure"
 	"github.com/corogen/corogen/bench/internal/report"
-	"github.com/corogen/corogen/bench/internal/rewind"
 	"github.com/corogen/corogen/bench/internal/scene"
 )
 
-func init() {
-	workloads = append(workloads,
-		rollback(rewind.Patrol, "Restore, 8 Ticks, 8 Saves, 10,000 guards"),
-		rollback(rewind.Churn, "The same, with a start and an end in each tick"),
-		workload{"rollback-heist", nil, heistRows})
-}
-
-func rollback(kind scene.Kind, title string) workload {
-	const n = 10_000
-	trials := []measure.Trial{{Kind: kind, N: n, Warm: guardWarming / 2, Ops: n}}
-	return workload{kind.Name, trials, row(title, "ns/guard", besideSwitch, stepAllocations)}
-}
+// rollback is the trial of 10,000 guards with checkpoints.
+func rollback(kind scene.Kind) []measure.Trial { return ticking(kind, 10_000, guardWarming/2) }
 
 func stepAllocations(r *report.Row, t measure.Timing) { r.Add("allocations", t.Allocs) }
 

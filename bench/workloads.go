@@ -6,6 +6,7 @@ import (
 
 	"github.com/corogen/corogen/bench/internal/measure"
 	"github.com/corogen/corogen/bench/internal/report"
+	"github.com/corogen/corogen/bench/internal/rewind"
 	"github.com/corogen/corogen/bench/internal/scene"
 )
 
@@ -77,6 +78,9 @@ var workloads = []workload{
 		{Kind: scene.PausedWorld, N: 10, Warm: 3, Ops: 1},
 		{Kind: scene.PausedWorld, N: 10_000, Warm: 3, Ops: 1},
 	}, pair("Pause, Resume: 10 groups", "Pause, Resume: 10,000 groups", "ns/pair", "÷ 10 groups")},
+	{"rollback", rollback(rewind.Patrol), row("Restore, 8 Ticks, 8 Saves", "ns/guard", besideSwitch, stepAllocations)},
+	{"rollback-churn", rollback(rewind.Churn), row("The same, a start each tick", "ns/guard", besideSwitch, stepAllocations)},
+	{"rollback-heist", nil, heistRows},
 	{"resume-1m", ticking(scene.Resume, 1_000_000, 3), row("Resume among 1,000,000", "ns/resume", besidePull, besideCPP)},
 	{"wasm", nil, wasmRows},
 }

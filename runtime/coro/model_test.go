@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/corogen/corogen/runtime/abi"
 	"github.com/corogen/corogen/runtime/coro"
 )
 
@@ -87,7 +88,7 @@ type play struct {
 	outer  []int // by group, or -1
 	actors int
 	tick   int
-	events []event
+	events []event `coro:"-"`
 }
 
 func newPlay(seed uint64, l layout) *play {
@@ -202,7 +203,7 @@ func (p *play) meddle(s stage) {
 type realStage struct {
 	*coro.Scheduler
 	*play
-	t       *testing.T
+	t       *testing.T `coro:"-"`
 	crowded bool
 	teams   []*coro.Group
 	pauses  map[int]int
@@ -366,7 +367,11 @@ func TestSchedulerAgreesWithTheReference(t *testing.T) {
 				s.teams = append(s.teams, s.teams[outer].NewGroup())
 			}
 		}
-		got.run(s)
+		if seed%3 == 0 && !abi.Fibers {
+			got.run(newRewindingStage(s, seed))
+		} else {
+			got.run(s)
+		}
 
 		want := newPlay(seed, l)
 		want.run(newReference(want))

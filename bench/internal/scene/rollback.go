@@ -64,12 +64,12 @@ func (p *Netplay) Run(n int) {
 
 // rollbackSwitch saves the hand-written guards with copy.
 type rollbackSwitch struct {
-	*patrolSwitch
-	ring [RollbackTicks + 1]patrolSwitch
+	*patrolSwitch[noGear]
+	ring [RollbackTicks + 1]patrolSwitch[noGear]
 }
 
 func newRollbackSwitch(n int) Scene {
-	s := &rollbackSwitch{patrolSwitch: newPatrolSwitch(n).(*patrolSwitch)}
+	s := &rollbackSwitch{patrolSwitch: newSwitchWith[noGear](n).(*patrolSwitch[noGear])}
 	return struct {
 		*Netplay
 		summed
