@@ -156,3 +156,12 @@ var callOnceTable = abi.Table{Task: "callOnce", File: "call.go", Line: 42, Span:
 
 func (f *callOnceFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *callOnceFrame) Trace(t *abi.Trace) { callOnceTable.Trace(t, int(f.state), &f.twice) }
+
+// twiceFrame_values lists the function values that stand for tasks, for dynamic calls.
+type twiceFrame_values struct{}
+
+var _ = abi.RegisterTasks(twiceFrame_values{})
+
+func (twiceFrame_values) ListTasks(r *abi.Registry) {
+	r.Func(twice, func(_ any, v uint64, wait bool) coro.TaskOf[uint64] { return twiceTask(v, wait) })
+}

@@ -12,6 +12,7 @@ func (g *generator) waitingCall() string {
 		g.some(3, "rescueLater($co, $id)", "rescueLater($co, $id)", "explode($co, $int)", "tidy($co, $id)"),
 		{when(len(callees) > 0, 3), func() string { return g.call(pick(g, callees)) }},
 		{when(g.canNest(), 8), g.waitingLiteral},
+		{4, g.deferredDynamic},
 		{when(g.canNest(), 1), func() string { return g.combinator(pick(g, []string{"All", "Race"})) }},
 		{when(g.canNest(), 1), func() string { return g.fill("coro.Timeout($co, ticks($int), ") + g.funcTask() + ")" }},
 		{when(g.canNest(), 1), func() string { return g.co + ".Until(" + g.condition() + ")" }},

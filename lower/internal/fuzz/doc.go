@@ -17,7 +17,8 @@
 // that are well typed there. A [Runner] builds programs in batches, because compiling is
 // nearly all of the cost, and [Runner.Reduce] cuts one that fails down to a few lines.
 //
-// A program also has iterators, whose bodies are as random as those of its tasks.
+// A program also has iterators, whose bodies are as random as those of its tasks. It calls its
+// tasks and literals through interfaces and function values too, and at times something that is no task.
 //
 // A program that can be saved is compiled in a package that has opted in, and runs a third time,
 // with wrong futures that are rolled back at random ticks. Its trace must again be the same.

@@ -65,6 +65,7 @@ func (g *generator) expr(t typ) string {
 		g.someTwin(5, func(twin *twin) []string { return twin.exprs[t] }),
 		{when(hasCo, 5), func() string { return g.suspendingCopy(t) }},
 		{when(t == intType, 4), g.mutation},
+		{when(t == intType && hasCo, 3), g.dynamicInt},
 		{when(t == boolType && g.iterator != nil, 5), g.callYield},
 		{when(len(callees) > 0, 6), func() string { return g.call(pick(g, callees)) }},
 		{when(t == intType && len(g.namedInts()) > 0, 2), func() string { return "int(" + g.expr(pick(g, g.namedInts())) + ")" }},
@@ -153,10 +154,11 @@ func (g *generator) construct(sig *signature) string { return g.apply(sig, sig.c
 
 // apply writes a call of function, which has sig's receiver and parameters after args.
 func (g *generator) apply(sig *signature, function string, args ...string) string {
+	receiver, params := "", sig.params
 	if sig.receiver != "" {
-		function = g.template("@pair.", "$pairptr.") + function
+		receiver = g.template("@pair.", "$pairptr.")
 	}
-	params := sig.params
+	dynamic := function == sig.name && slices.Contains(g.tasks, sig) && !sig.generator && g.oneIn(4)
 	if sig.generic {
 		typeArgs := []typ{intType, "lib.Score"}
 		if slices.Index(g.tasks, sig) > g.current { // in a recursion, a local type would be instantiated without end
@@ -166,15 +168,18 @@ func (g *generator) apply(sig *signature, function string, args ...string) strin
 		if i >= 0 {
 			params = slices.Replace(slices.Clone(params), i, i+1, typeArg)
 		}
-		if i < 0 || g.oneIn(2) { // else it is inferred
+		if i < 0 || dynamic || g.oneIn(2) { // else it is inferred
 			function += "[" + string(typeArg) + "]"
 		}
+	}
+	if dynamic {
+		receiver, function = "", g.hide(sig, receiver, function, params)
 	}
 	args = append(args, g.exprs(params)...)
 	if sig.variadic && !g.oneIn(3) {
 		args = append(args, g.template("$int", "$int, $int", "$slice..."))
 	}
-	return function + "(" + list(args) + ")"
+	return receiver + function + "(" + list(args) + ")"
 }
 
 func (g *generator) exprs(types []typ) []string {

@@ -13,7 +13,11 @@ func (g *generator) literal(sig *signature, p place, body func() string) string 
 		g.co = pick(g, []string{"co", "co", "inner"})
 		first = g.co + " *coro.Co"
 	}
-	return "func" + g.function(sig, first, body)
+	literal := "func" + g.function(sig, first, body)
+	if sig.takesCo && g.oneIn(3) {
+		return "opaque(" + literal + ")" // so that its calls are dynamic
+	}
+	return literal
 }
 
 // sameCoroutine is the place of a literal that runs as a part of the current coroutine.

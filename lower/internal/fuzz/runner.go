@@ -201,8 +201,10 @@ var (
 	unsaveableLine = regexp.MustCompile(`(?m)^\S+ .*cannot be saved.*$`)
 )
 
-// isUnasked reports whether a note is about anything but a loop that was written to borrow a stack.
-func isUnasked(note string) bool { return !strings.Contains(note, "in a range over "+borrowing) }
+// isUnasked reports whether a note is about anything but a loop or a call that was written to borrow a stack.
+func isUnasked(note string) bool {
+	return !strings.Contains(note, "in a range over "+borrowing) && !strings.Contains(note, "if it reaches "+stray)
+}
 
 // namedIn returns, by index, a line of output about each of count programs that it mentions.
 func namedIn(output string, count int) map[int]string {

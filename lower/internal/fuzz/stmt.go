@@ -61,6 +61,7 @@ func (g *generator) statement() string {
 		{when(nests, 3), g.boundLiteral},
 		{when(nests && hasCo, 5), g.concurrency},
 		{when(nests && hasCo, 4), g.unlessStatement},
+		{when(nests && hasCo, 4), g.dynamicStatement},
 		{when(g.suspends() && g.level <= 2, 8), g.dataflow},
 		g.some(when(nests && onGo127, 5), go127Statements...),
 		g.someTwin(when(nests, 25), func(t *twin) []string { return t.statements }),
