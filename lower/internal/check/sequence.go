@@ -47,8 +47,15 @@ func (t *Task) findSequences() {
 		if !ok || !t.SuspendsInside(loop) || !typing.MayBe[*types.Signature](t.info.TypeOf(loop.X)) || t.RangedGenerator(loop) != nil {
 			continue
 		}
-		t.Sequences[loop.X] = t.sequenceOf(loop.X, 0)
-		t.loops = append(t.loops, loop)
+		s := t.sequenceOf(loop.X, 0)
+		t.Sequences[loop.X], t.loops = s, append(t.loops, loop)
+		for _, yielded := range iterator.Yielded(iterator.YieldOf(typing.TypeOf(t.Facts.Info, loop.X))) {
+			if s.Standard == nil && t.View.ReachOf(yielded) == typing.Nowhere {
+				t.fallBack(loop.Pos(), fmt.Sprintf("it suspends in a range over %s, and generated code cannot name the type %s that it yields",
+					Describe(loop.X), types.TypeString(yielded, (*types.Package).Name)), "have it yield an interface type or an exported type")
+				break
+			}
+		}
 	}
 }
 
@@ -106,7 +113,7 @@ func (t *Task) noteBorrowingLoops() {
 			s.Iterator, s.unlowered = nil, *it.obstacle
 		}
 		if s.Borrows() {
-			t.pkg.Diagnostics = append(t.pkg.Diagnostics, t.LoopNote(loop, s.unlowered))
+			t.pkg.Diagnostics = append(t.pkg.Diagnostics, t.LoopNotes(loop, s.unlowered)...)
 		}
 	}
 }
@@ -114,14 +121,30 @@ func (t *Task) noteBorrowingLoops() {
 // Loops returns the ranges of t that have a Sequence, in source order.
 func (t *Task) Loops() []*ast.RangeStmt { return t.loops }
 
-// LoopNote says that loop borrows a real stack, and why. The reason's position is in the iterator, if it has one.
-func (t *Task) LoopNote(loop *ast.RangeStmt, why report.Reason) diag.Diagnostic {
+// LoopNotes says that loop borrows a real stack, and why, unless that is no news. The reason's
+// position is in the iterator, if it has one.
+func (t *Task) LoopNotes(loop *ast.RangeStmt, why report.Reason) []diag.Diagnostic {
+	if t.Values[t.runsIn(loop)] != nil && !t.pkg.hasDynamicCalls() {
+		return nil // the literal may be meant for a fiber
+	}
 	cause := fmt.Sprintf("%s borrows a real stack to suspend in a range over %s: %s", t.Name, Describe(loop.X), why.Cause)
 	if why.Pos.IsValid() {
 		cause += fmt.Sprintf(" (%s)", diag.Brief(why.Pos))
 	}
 	if t.Stateful() {
-		return diag.Errorf(t.pkg.Fset.Position(loop.Pos()), "%s; a fiber cannot be saved", cause).WithFix("%s", why.Fix)
+		return []diag.Diagnostic{diag.Errorf(t.pkg.Fset.Position(loop.Pos()), "%s; a fiber cannot be saved", cause).WithFix("%s", why.Fix)}
 	}
-	return diag.Diagnostic{Pos: t.pkg.Fset.Position(loop.Pos()), Severity: diag.Note, Cause: cause, Fix: why.Fix}
+	return []diag.Diagnostic{{Pos: t.pkg.Fset.Position(loop.Pos()), Severity: diag.Note, Cause: cause, Fix: why.Fix}}
+}
+
+// hasDynamicCalls reports whether some task passes co through an interface or a function value.
+func (p *Package) hasDynamicCalls() bool {
+	for _, t := range p.Tasks {
+		for _, s := range t.Suspensions {
+			if s.Dynamic {
+				return true
+			}
+		}
+	}
+	return false
 }

@@ -175,7 +175,7 @@ func (c *compiler) noteBorrowingLoops() (notes []diag.Diagnostic) {
 				continue
 			}
 			if obstacle := c.plan.Obstacle(c.plan.Iterator(it.Task)); obstacle != nil {
-				notes = append(notes, t.LoopNote(loop, report.Reason{Pos: c.Fset.Position(obstacle.Pos), Cause: obstacle.Cause, Fix: obstacle.Fix}))
+				notes = append(notes, t.LoopNotes(loop, report.Reason{Pos: c.Fset.Position(obstacle.Pos), Cause: obstacle.Cause, Fix: obstacle.Fix})...)
 			}
 		}
 	}
