@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/corogen/corogen/runtime/coro"
 	"github.com/corogen/corogen/runtime/corotest"
 )
 
@@ -152,7 +153,8 @@ func TestPatterns(t *testing.T) {
 	for i, want := range []int{18 * 3, 3 * 16, 3 + 4 + 5, 2 * (1 + 12)} {
 		s := corotest.New(t)
 		w := newWorld(parseGrid(strings.Repeat(strings.Repeat(".", 20)+"\n", 20)), s.NewGroup(), true)
-		s.Finish(s.Start(patterns[i](&Turret{Pos: Vec{10, 10}, world: w})), 3*time.Second)
+		turret := &Turret{Pos: Vec{10, 10}, world: w}
+		s.Finish(s.Start(coro.Fiber(func(co *coro.Co) { patterns[i].shoot(co, turret) })), 3*time.Second)
 		s.Advance(10 * time.Second)
 		fired := len(w.Bullets) // as nothing has swept them
 		if w.sweep(); fired != want || len(w.Bullets) != 0 {

@@ -34,13 +34,20 @@ const (
 	Shell // bursts into pellets
 )
 
-// patterns are constructors, so choosing one as the game runs takes no fiber.
-var patterns = []func(*Turret) coro.Task{
-	(*Turret).spiralTask,
-	(*Turret).ringsTask,
-	(*Turret).volleysTask,
-	(*Turret).mortarTask,
+// A pattern is one way for a turret to shoot.
+type pattern interface {
+	shoot(co *coro.Co, t *Turret)
 }
+
+type (
+	spiral  struct{ arms int }
+	rings   struct{ bullets int }
+	volleys struct{ darts []int }
+	mortar  struct{ shells int }
+)
+
+// patterns is what each turret goes through, over and over.
+var patterns = []pattern{spiral{3}, rings{16}, volleys{[]int{3, 4, 5}}, mortar{2}}
 
 //coro:task
 func (t *Turret) defend(co *coro.Co) {
@@ -49,16 +56,16 @@ func (t *Turret) defend(co *coro.Co) {
 	for i := t.first; ; i++ {
 		co.Until(t.seesThief)
 		tween(co, &t.Charge, 1, 450*ms)
-		coro.Await(co, patterns[i%len(patterns)](t))
+		patterns[i%len(patterns)].shoot(co, t)
 		tween(co, &t.Charge, 0, time.Second)
 	}
 }
 
 //coro:task
-func (t *Turret) spiral(co *coro.Co) {
+func (p spiral) shoot(co *coro.Co, t *Turret) {
 	for range 18 {
 		t.Angle += 0.27
-		for angle := range ringGen(t.Angle, 3).All() {
+		for angle := range ringGen(t.Angle, p.arms).All() {
 			t.world.fire(Pellet, t.Pos, Polar(angle, 3.4))
 		}
 		co.Sleep(130 * ms)
@@ -66,11 +73,10 @@ func (t *Turret) spiral(co *coro.Co) {
 }
 
 //coro:task
-func (t *Turret) rings(co *coro.Co) {
-	const bullets = 16
+func (p rings) shoot(co *coro.Co, t *Turret) {
 	for range 3 {
-		t.Angle += math.Pi / bullets // each ring covers the gaps of the last
-		for angle := range ringGen(t.Angle, bullets).All() {
+		t.Angle += math.Pi / float64(p.bullets) // each ring covers the gaps of the last
+		for angle := range ringGen(t.Angle, p.bullets).All() {
 			t.world.fire(Pellet, t.Pos, Polar(angle, 3))
 		}
 		co.Sleep(750 * ms)
@@ -78,8 +84,8 @@ func (t *Turret) rings(co *coro.Co) {
 }
 
 //coro:task
-func (t *Turret) volleys(co *coro.Co) {
-	for _, darts := range [...]int{3, 4, 5} {
+func (p volleys) shoot(co *coro.Co, t *Turret) {
+	for _, darts := range p.darts {
 		t.aim(co)
 		for angle := range fanGen(t.Angle, darts, 0.3).All() {
 			t.world.fire(Dart, t.Pos, Polar(angle, 5.5))
@@ -89,8 +95,8 @@ func (t *Turret) volleys(co *coro.Co) {
 }
 
 //coro:task
-func (t *Turret) mortar(co *coro.Co) {
-	for range 2 {
+func (p mortar) shoot(co *coro.Co, t *Turret) {
+	for range p.shells {
 		t.aim(co)
 		t.world.fire(Shell, t.Pos, Polar(t.Angle, 6))
 		co.Sleep(800 * ms)

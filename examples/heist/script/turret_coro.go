@@ -12,7 +12,7 @@ import (
 
 const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
-var _ = abi.Stamp("Turret.defend", "turret.go", 0xdf591059) // says on stderr if the task has changed since
+var _ = abi.Stamp("Turret.defend", "turret.go", 0xeb8a1b5e) // says on stderr if the task has changed since
 
 // defendTask returns a task that calls defend when it is started or awaited.
 func (t *Turret) defendTask() coro.Task {
@@ -33,58 +33,58 @@ type turretDefendFrame struct {
 	state    uint8
 }
 
-func /*line turret.go:46*/ (f *turretDefendFrame) Resume(co *abi.Co) abi.Status {
+func /*line turret.go:53*/ (f *turretDefendFrame) Resume(co *abi.Co) abi.Status {
 	for {
 		switch f.state {
 		case 0:
 			f.deferred = true
-//line turret.go:48
+//line turret.go:55
 			f.tween.p, f.tween.to, f.tween.d, f.tween.state = &f.t.Raised, 1, 800*ms, 0
 			f.state = 1
 			fallthrough
 		case 1: // in tween(co, &t.Raised, 1, 800*ms)
-//line turret.go:48
+//line turret.go:55
 			if status := f.tween.Resume(co); status != abi.Done {
 				return status
 			}
 			f.state = 0
-//line turret.go:49
+//line turret.go:56
 			f.i = f.t.first
 			fallthrough
 		case 2: // test the condition
-//line turret.go:50
+//line turret.go:57
 			if !f.t.seesThief() {
 				f.state = 2
 				return abi.Poll
 			}
-//line turret.go:51
+//line turret.go:58
 			f.tween.p, f.tween.to, f.tween.d, f.tween.state = &f.t.Charge, 1, 450*ms, 0
 			f.state = 3
 			fallthrough
 		case 3: // in tween(co, &t.Charge, 1, 450*ms)
-//line turret.go:51
+//line turret.go:58
 			if status := f.tween.Resume(co); status != abi.Done {
 				return status
 			}
 			f.state = 4
-//line turret.go:52
-			if status := abi.Await(co, patterns[f.i%len(patterns)](f.t)); status != abi.Done {
+//line turret.go:59
+			if status := abi.Await(co, turretDefendFrame_callShoot(patterns[f.i%len(patterns)], f.t)); status != abi.Done {
 				return status
 			}
 			fallthrough
-		case 4: // after coro.Await(co, patterns[i%len(patterns)](t))
+		case 4: // after patterns[i%len(patterns)].shoot(co, t)
 			abi.Discard(co)
-//line turret.go:53
+//line turret.go:60
 			f.tween.p, f.tween.to, f.tween.d, f.tween.state = &f.t.Charge, 0, time.Second, 0
 			f.state = 5
 			fallthrough
 		case 5: // in tween(co, &t.Charge, 0, time.Second)
-//line turret.go:53
+//line turret.go:60
 			if status := f.tween.Resume(co); status != abi.Done {
 				return status
 			}
 			f.state = 0
-//line turret.go:49
+//line turret.go:56
 			f.i++
 			f.state = 2
 		case 6: // a deferred call has recovered
@@ -93,141 +93,153 @@ func /*line turret.go:46*/ (f *turretDefendFrame) Resume(co *abi.Co) abi.Status 
 	}
 } /*line turret_coro.go:94:1*/
 
-func /*line turret.go:46*/ (f *turretDefendFrame) Unwind(u *abi.Unwinding) {
+func /*line turret.go:53*/ (f *turretDefendFrame) Unwind(u *abi.Unwinding) {
 	f.state = 6
 	if f.deferred {
 		f.deferred = false
-//line turret.go:47
+//line turret.go:54
 		defer func() { f.t.Charge = 0 }()
 	}
 	u.Raise()
 } /*line turret_coro.go:104:1*/
 
-var turretDefendTable = abi.Table{Task: "Turret.defend", File: "turret.go", Line: 46, Span: 9, Waits: []abi.Wait{
+var turretDefendTable = abi.Table{Task: "Turret.defend", File: "turret.go", Line: 53, Span: 9, Waits: []abi.Wait{
 	{Line: 2, Call: "tween(co, &t.Raised, 1, 800*ms)", Child: 1},
 	{Line: 4, Call: "co.Until(t.seesThief)"},
 	{Line: 5, Call: "tween(co, &t.Charge, 1, 450*ms)", Child: 1},
-	{Line: 6, Call: "coro.Await(co, patterns[i%len(patterns)](t))"},
+	{Line: 6, Call: "patterns[i%len(patterns)].shoot(co, t)"},
 	{Line: 7, Call: "tween(co, &t.Charge, 0, time.Second)", Child: 1},
 }}
 
 func (f *turretDefendFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *turretDefendFrame) Trace(t *abi.Trace) { turretDefendTable.Trace(t, int(f.state), &f.tween) }
 
-var _ = abi.Stamp("Turret.spiral", "turret.go", 0xb1f91939)
+var turretDefendFrame_method_shoot = abi.Method{Name: "shoot", Package: struct{ _ int }{}}
 
-// spiralTask returns a task that calls spiral when it is started or awaited.
-func (t *Turret) spiralTask() coro.Task {
-	if abi.Fibers {
-		return coro.Fiber(func(co *coro.Co) { t.spiral(co) })
+// turretDefendFrame_callShoot returns a task that calls the method shoot of receiver: on a borrowed stack, unless that is a task.
+func turretDefendFrame_callShoot(receiver pattern, t *Turret) coro.Task {
+	if owner, ok := turretDefendFrame_method_shoot.Owner(receiver).(interface{ shootTask(*Turret) coro.Task }); ok {
+		return owner.shootTask(t)
 	}
-	f, ticket := abi.NewTicketed[turretSpiralFrame]()
-	f.t = t
+	return coro.Task(abi.Borrow(receiver, func(co *abi.Co) { receiver.shoot((*coro.Co)(co), t) }))
+}
+
+var _ = abi.Stamp("spiral.shoot", "turret.go", 0x3cf925c8)
+
+// shootTask returns a task that calls shoot when it is started or awaited.
+func (p spiral) shootTask(t *Turret) coro.Task {
+	if abi.Fibers {
+		return coro.Fiber(func(co *coro.Co) { p.shoot(co, t) })
+	}
+	f, ticket := abi.NewTicketed[spiralShootFrame]()
+	f.p, f.t = p, t
 	return coro.Task(abi.NewTask[struct{}](f, ticket))
 }
 
-// turretSpiralFrame is the state of one call of Turret.spiral.
-type turretSpiralFrame struct {
+// spiralShootFrame is the state of one call of spiral.shoot.
+type spiralShootFrame struct {
+	p     spiral
 	t     *Turret
 	index int
 	state uint8
 }
 
-func /*line turret.go:58*/ (f *turretSpiralFrame) Resume(co *abi.Co) abi.Status {
-	t := f.t
+func /*line turret.go:65*/ (f *spiralShootFrame) Resume(co *abi.Co) abi.Status {
+	p, t := f.p, f.t
 	if f.state == 0 {
 		f.index = 0
 	} else { // after co.Sleep(130 * ms)
 		f.index++
 	}
 	if f.index < 18 {
-//line turret.go:60
+//line turret.go:67
 		t.Angle += 0.27
-		for angle := range ringGen(t.Angle, 3).All() {
+		for angle := range ringGen(t.Angle, p.arms).All() {
 			t.world.fire(Pellet, t.Pos, Polar(angle, 3.4))
 		}
 		f.state = 1
 		return co.Sleep(130 * ms)
 	}
 	return abi.Done
-} /*line turret_coro.go:153:1*/
+} /*line turret_coro.go:164:1*/
 
-var turretSpiralTable = abi.Table{Task: "Turret.spiral", File: "turret.go", Line: 58, Span: 8, Waits: []abi.Wait{{Line: 6, Call: "co.Sleep(130 * ms)"}}}
+var spiralShootTable = abi.Table{Task: "spiral.shoot", File: "turret.go", Line: 65, Span: 8, Waits: []abi.Wait{{Line: 6, Call: "co.Sleep(130 * ms)"}}}
 
-func (f *turretSpiralFrame) Release(co *abi.Co) { abi.Release(co, f) }
-func (f *turretSpiralFrame) Trace(t *abi.Trace) { turretSpiralTable.Trace(t, int(f.state)) }
+func (f *spiralShootFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *spiralShootFrame) Trace(t *abi.Trace) { spiralShootTable.Trace(t, int(f.state)) }
 
-var _ = abi.Stamp("Turret.rings", "turret.go", 0x9fa2a4dd)
+var _ = abi.Stamp("rings.shoot", "turret.go", 0xf8ebf78f)
 
-// ringsTask returns a task that calls rings when it is started or awaited.
-func (t *Turret) ringsTask() coro.Task {
+// shootTask returns a task that calls shoot when it is started or awaited.
+func (p rings) shootTask(t *Turret) coro.Task {
 	if abi.Fibers {
-		return coro.Fiber(func(co *coro.Co) { t.rings(co) })
+		return coro.Fiber(func(co *coro.Co) { p.shoot(co, t) })
 	}
-	f, ticket := abi.NewTicketed[turretRingsFrame]()
-	f.t = t
+	f, ticket := abi.NewTicketed[ringsShootFrame]()
+	f.p, f.t = p, t
 	return coro.Task(abi.NewTask[struct{}](f, ticket))
 }
 
-// turretRingsFrame is the state of one call of Turret.rings.
-type turretRingsFrame struct {
+// ringsShootFrame is the state of one call of rings.shoot.
+type ringsShootFrame struct {
+	p     rings
 	t     *Turret
 	index int
 	state uint8
 }
 
-func /*line turret.go:69*/ (f *turretRingsFrame) Resume(co *abi.Co) abi.Status {
-	const bullets = 16
-	t := f.t
+func /*line turret.go:76*/ (f *ringsShootFrame) Resume(co *abi.Co) abi.Status {
+	p, t := f.p, f.t
 	if f.state == 0 {
 		f.index = 0
 	} else { // after co.Sleep(750 * ms)
 		f.index++
 	}
 	if f.index < 3 {
-//line turret.go:72
-		t.Angle += math.Pi / bullets // each ring covers the gaps of the last
-		for angle := range ringGen(t.Angle, bullets).All() {
+//line turret.go:78
+		t.Angle += math.Pi / float64(p.bullets) // each ring covers the gaps of the last
+		for angle := range ringGen(t.Angle, p.bullets).All() {
 			t.world.fire(Pellet, t.Pos, Polar(angle, 3))
 		}
 		f.state = 1
 		return co.Sleep(750 * ms)
 	}
 	return abi.Done
-} /*line turret_coro.go:197:1*/
+} /*line turret_coro.go:208:1*/
 
-var turretRingsTable = abi.Table{Task: "Turret.rings", File: "turret.go", Line: 69, Span: 9, Waits: []abi.Wait{{Line: 7, Call: "co.Sleep(750 * ms)"}}}
+var ringsShootTable = abi.Table{Task: "rings.shoot", File: "turret.go", Line: 76, Span: 8, Waits: []abi.Wait{{Line: 6, Call: "co.Sleep(750 * ms)"}}}
 
-func (f *turretRingsFrame) Release(co *abi.Co) { abi.Release(co, f) }
-func (f *turretRingsFrame) Trace(t *abi.Trace) { turretRingsTable.Trace(t, int(f.state)) }
+func (f *ringsShootFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *ringsShootFrame) Trace(t *abi.Trace) { ringsShootTable.Trace(t, int(f.state)) }
 
-var _ = abi.Stamp("Turret.volleys", "turret.go", 0x2b954e30)
+var _ = abi.Stamp("volleys.shoot", "turret.go", 0xbfeb8daa)
 
-// volleysTask returns a task that calls volleys when it is started or awaited.
-func (t *Turret) volleysTask() coro.Task {
+// shootTask returns a task that calls shoot when it is started or awaited.
+func (p volleys) shootTask(t *Turret) coro.Task {
 	if abi.Fibers {
-		return coro.Fiber(func(co *coro.Co) { t.volleys(co) })
+		return coro.Fiber(func(co *coro.Co) { p.shoot(co, t) })
 	}
-	f, ticket := abi.NewTicketed[turretVolleysFrame]()
-	f.t = t
+	f, ticket := abi.NewTicketed[volleysShootFrame]()
+	f.p, f.t = p, t
 	return coro.Task(abi.NewTask[struct{}](f, ticket))
 }
 
-// turretVolleysFrame is the state of one call of Turret.volleys.
-type turretVolleysFrame struct {
+// volleysShootFrame is the state of one call of volleys.shoot.
+type volleysShootFrame struct {
+	p     volleys
 	t     *Turret
-	items [3]int
+	items []int
 	index int
 	darts int
 	aim   turretAimFrame
 	state uint8
 }
 
-func /*line turret.go:81*/ (f *turretVolleysFrame) Resume(co *abi.Co) abi.Status {
+func /*line turret.go:87*/ (f *volleysShootFrame) Resume(co *abi.Co) abi.Status {
 	if f.state != 1 {
 		if f.state == 0 {
-//line turret.go:82
-			f.items = [...]int{3, 4, 5}
+//line turret.go:88
+			f.items = f.p.darts
 			f.index = 0
 		} else { // after co.Sleep(450 * ms)
 			f.index++
@@ -236,80 +248,84 @@ func /*line turret.go:81*/ (f *turretVolleysFrame) Resume(co *abi.Co) abi.Status
 			return abi.Done
 		}
 		f.darts = f.items[f.index]
-		f.aim.t, f.state = f.t, 1
+		f.aim.t, f.p, f.state = f.t, volleys{}, 1
 	}
-//line turret.go:83
+//line turret.go:89
 	if status := f.aim.Resume(co); status != abi.Done {
 		return status
 	}
 	f.state = 0
 	t, darts := f.t, f.darts
-//line turret.go:84
+//line turret.go:90
 	for angle := range fanGen(t.Angle, darts, 0.3).All() {
 		t.world.fire(Dart, t.Pos, Polar(angle, 5.5))
 	}
 	f.state = 2
 	return co.Sleep(450 * ms)
-} /*line turret_coro.go:253:1*/
+} /*line turret_coro.go:265:1*/
 
-var turretVolleysTable = abi.Table{Task: "Turret.volleys", File: "turret.go", Line: 81, Span: 8, Waits: []abi.Wait{
+var volleysShootTable = abi.Table{Task: "volleys.shoot", File: "turret.go", Line: 87, Span: 8, Waits: []abi.Wait{
 	{Line: 2, Call: "t.aim(co)", Child: 1},
 	{Line: 6, Call: "co.Sleep(450 * ms)"},
 }}
 
-func (f *turretVolleysFrame) Release(co *abi.Co) { abi.Release(co, f) }
-func (f *turretVolleysFrame) Trace(t *abi.Trace) { turretVolleysTable.Trace(t, int(f.state), &f.aim) }
+func (f *volleysShootFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *volleysShootFrame) Trace(t *abi.Trace) { volleysShootTable.Trace(t, int(f.state), &f.aim) }
 
-var _ = abi.Stamp("Turret.mortar", "turret.go", 0x47bb459c)
+var _ = abi.Stamp("mortar.shoot", "turret.go", 0x854d6d72)
 
-// mortarTask returns a task that calls mortar when it is started or awaited.
-func (t *Turret) mortarTask() coro.Task {
+// shootTask returns a task that calls shoot when it is started or awaited.
+func (p mortar) shootTask(t *Turret) coro.Task {
 	if abi.Fibers {
-		return coro.Fiber(func(co *coro.Co) { t.mortar(co) })
+		return coro.Fiber(func(co *coro.Co) { p.shoot(co, t) })
 	}
-	f, ticket := abi.NewTicketed[turretMortarFrame]()
-	f.t = t
+	f, ticket := abi.NewTicketed[mortarShootFrame]()
+	f.p, f.t = p, t
 	return coro.Task(abi.NewTask[struct{}](f, ticket))
 }
 
-// turretMortarFrame is the state of one call of Turret.mortar.
-type turretMortarFrame struct {
+// mortarShootFrame is the state of one call of mortar.shoot.
+type mortarShootFrame struct {
+	p     mortar
 	t     *Turret
+	limit int
 	index int
 	aim   turretAimFrame
 	state uint8
 }
 
-func /*line turret.go:92*/ (f *turretMortarFrame) Resume(co *abi.Co) abi.Status {
+func /*line turret.go:98*/ (f *mortarShootFrame) Resume(co *abi.Co) abi.Status {
 	if f.state != 1 {
 		if f.state == 0 {
+//line turret.go:99
+			f.limit = f.p.shells
 			f.index = 0
 		} else { // after co.Sleep(800 * ms)
 			f.index++
 		}
-		if f.index >= 2 {
+		if f.index >= f.limit {
 			return abi.Done
 		}
 		f.aim.t, f.state = f.t, 1
 	}
-//line turret.go:94
+//line turret.go:100
 	if status := f.aim.Resume(co); status != abi.Done {
 		return status
 	}
 	f.state = 0
-//line turret.go:95
+//line turret.go:101
 	f.t.world.fire(Shell, f.t.Pos, Polar(f.t.Angle, 6))
 	f.state = 2
 	return co.Sleep(800 * ms)
-} /*line turret_coro.go:304:1*/
+} /*line turret_coro.go:320:1*/
 
-var turretMortarTable = abi.Table{Task: "Turret.mortar", File: "turret.go", Line: 92, Span: 6, Waits: []abi.Wait{
+var mortarShootTable = abi.Table{Task: "mortar.shoot", File: "turret.go", Line: 98, Span: 6, Waits: []abi.Wait{
 	{Line: 2, Call: "t.aim(co)", Child: 1},
 	{Line: 4, Call: "co.Sleep(800 * ms)"},
 }}
 
-func (f *turretMortarFrame) Release(co *abi.Co) { abi.Release(co, f) }
-func (f *turretMortarFrame) Trace(t *abi.Trace) { turretMortarTable.Trace(t, int(f.state), &f.aim) }
+func (f *mortarShootFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *mortarShootFrame) Trace(t *abi.Trace) { mortarShootTable.Trace(t, int(f.state), &f.aim) }
 
 var _ = abi.Stamp("Turret.aim", "turret.go", 0xba101d41)
 
@@ -328,15 +344,15 @@ type turretAimFrame struct {
 	t *Turret
 }
 
-func /*line turret.go:101*/ (f *turretAimFrame) Resume(co *abi.Co) abi.Status {
+func /*line turret.go:107*/ (f *turretAimFrame) Resume(co *abi.Co) abi.Status {
 	if !turn(&f.t.Angle, f.t.world.Thief.Pos.Sub(f.t.Pos).Angle(), 9*co.Delta().Seconds()) {
 		return abi.Yield
 	}
 	f.t = nil
 	return abi.Done
-} /*line turret_coro.go:337:1*/
+} /*line turret_coro.go:353:1*/
 
-var turretAimTable = abi.Table{Task: "Turret.aim", File: "turret.go", Line: 101, Span: 4, Waits: []abi.Wait{{Line: 2, Call: "co.Yield()"}}}
+var turretAimTable = abi.Table{Task: "Turret.aim", File: "turret.go", Line: 107, Span: 4, Waits: []abi.Wait{{Line: 2, Call: "co.Yield()"}}}
 
 func (f *turretAimFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *turretAimFrame) Trace(t *abi.Trace) { turretAimTable.Trace(t, 1) }
@@ -362,7 +378,7 @@ type fanFrame struct {
 	state  uint8
 }
 
-func /*line turret.go:115*/ (f *fanFrame) Resume(y *abi.Gen[float64]) (float64, bool) {
+func /*line turret.go:121*/ (f *fanFrame) Resume(y *abi.Gen[float64]) (float64, bool) {
 	switch f.state {
 	case 0:
 		f.i = 0
@@ -373,14 +389,14 @@ func /*line turret.go:115*/ (f *fanFrame) Resume(y *abi.Gen[float64]) (float64, 
 	}
 	if f.i < f.n {
 		f.state = 1
-//line turret.go:117
+//line turret.go:123
 		return f.middle + (float64(f.i)-float64(f.n-1)/2)*f.gap, true
 	}
 	f.state = 2
 	return 0, false
-} /*line turret_coro.go:381:1*/
+} /*line turret_coro.go:397:1*/
 
-var fanTable = abi.Table{Task: "fan", File: "turret.go", Line: 115, Span: 4, Waits: []abi.Wait{{Line: 2, Call: "y.Yield(middle + (float64(i)-float64(n-1)/2)*gap)"}}}
+var fanTable = abi.Table{Task: "fan", File: "turret.go", Line: 121, Span: 4, Waits: []abi.Wait{{Line: 2, Call: "y.Yield(middle + (float64(i)-float64(n-1)/2)*gap)"}}}
 
 func (f *fanFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *fanFrame) Trace(t *abi.Trace) { fanTable.Trace(t, int(f.state)) }
@@ -404,19 +420,19 @@ type ringFrame struct {
 	state  uint8
 }
 
-func /*line turret.go:124*/ (f *ringFrame) Resume(y *abi.Gen[float64]) (float64, bool) {
+func /*line turret.go:130*/ (f *ringFrame) Resume(y *abi.Gen[float64]) (float64, bool) {
 	if f.state == 0 {
 		f.state = 1
 		callee := abi.New[fanFrame]()
-//line turret.go:125
+//line turret.go:131
 		callee.middle, callee.n, callee.gap = f.middle, f.n, 2*math.Pi/float64(f.n)
 		return y.Call(callee)
 	}
 	y.Returned().(*fanFrame).Release(nil)
 	return y.Return()
-} /*line turret_coro.go:417:1*/
+} /*line turret_coro.go:433:1*/
 
-var ringTable = abi.Table{Task: "ring", File: "turret.go", Line: 124, Span: 2, Waits: []abi.Wait{{Line: 1, Call: "fan(y, middle, n, 2*math.Pi/float64(n))"}}}
+var ringTable = abi.Table{Task: "ring", File: "turret.go", Line: 130, Span: 2, Waits: []abi.Wait{{Line: 1, Call: "fan(y, middle, n, 2*math.Pi/float64(n))"}}}
 
 func (f *ringFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *ringFrame) Trace(t *abi.Trace) { ringTable.Trace(t, int(f.state)) }
@@ -439,9 +455,9 @@ type worldFlyFrame struct {
 	b *Bullet
 }
 
-func /*line turret.go:141*/ (f *worldFlyFrame) Resume(co *abi.Co) abi.Status {
+func /*line turret.go:147*/ (f *worldFlyFrame) Resume(co *abi.Co) abi.Status {
 	w, b := f.w, f.b
-//line turret.go:142
+//line turret.go:148
 	if !w.Grid.solid(cellAt(b.Pos)) {
 		if w.Thief.isNear(b.Pos, hitRadius+0.08) && !w.Thief.Safe() {
 			w.Thief.hurt()
@@ -451,9 +467,9 @@ func /*line turret.go:141*/ (f *worldFlyFrame) Resume(co *abi.Co) abi.Status {
 		return abi.Yield
 	}
 	return abi.Done
-} /*line turret_coro.go:454:1*/
+} /*line turret_coro.go:470:1*/
 
-var worldFlyTable = abi.Table{Task: "World.fly", File: "turret.go", Line: 141, Span: 8, Waits: []abi.Wait{{Line: 1, Call: "co.Yield()"}}}
+var worldFlyTable = abi.Table{Task: "World.fly", File: "turret.go", Line: 147, Span: 8, Waits: []abi.Wait{{Line: 1, Call: "co.Yield()"}}}
 
 func (f *worldFlyFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *worldFlyFrame) Trace(t *abi.Trace) { worldFlyTable.Trace(t, 1) }
@@ -478,22 +494,22 @@ type worldLobFrame struct {
 	state  uint8
 }
 
-func /*line turret.go:154*/ (f *worldLobFrame) Resume(co *abi.Co) abi.Status {
+func /*line turret.go:160*/ (f *worldLobFrame) Resume(co *abi.Co) abi.Status {
 	w, b := f.w, f.b
 	if f.state == 0 {
-//line turret.go:155
+//line turret.go:161
 		f.launch = b.Velocity
 		launch2 := f.launch
-//line turret.go:156
+//line turret.go:162
 		brake := overTask(1300*ms, func(t float64) { b.Velocity = launch2.Scale(1 - t) })
 		f.state = 1
-//line turret.go:157
+//line turret.go:163
 		if status := abi.Await(co, coro.RaceTask(w.flyTask(b), brake)); status != abi.Done {
 			return status
 		}
 	}
 	launch := f.launch
-//line turret.go:157
+//line turret.go:163
 	if abi.Result[int](co) == 0 {
 		return abi.Done
 	}
@@ -501,9 +517,9 @@ func /*line turret.go:154*/ (f *worldLobFrame) Resume(co *abi.Co) abi.Status {
 		w.fire(Pellet, b.Pos, Polar(angle, 3.2))
 	}
 	return abi.Done
-} /*line turret_coro.go:504:1*/
+} /*line turret_coro.go:520:1*/
 
-var worldLobTable = abi.Table{Task: "World.lob", File: "turret.go", Line: 154, Span: 9, Waits: []abi.Wait{{Line: 3, Call: "coro.Race(co, w.flyTask(b), brake)"}}}
+var worldLobTable = abi.Table{Task: "World.lob", File: "turret.go", Line: 160, Span: 9, Waits: []abi.Wait{{Line: 3, Call: "coro.Race(co, w.flyTask(b), brake)"}}}
 
 func (f *worldLobFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *worldLobFrame) Trace(t *abi.Trace) { worldLobTable.Trace(t, int(f.state)) }
