@@ -46,8 +46,11 @@ type CoroutineImage struct {
 	Until time.Duration // of a Sleep, on its own clock
 	Slack time.Duration // of a Sleep
 	Ticks int64         // that are left on a timer
-	Turns int           // a member in WaitTicks goes on in this turn from now
 	Waker Waker         // of a Park
+
+	// A member in WaitTicks counts its turns, and goes on in this one from now.
+	Turns      int
+	TurnsBegan time.Duration
 
 	Name    string
 	Waiters []*Waiter[struct{}] `savefile:"list"` // for its end
@@ -177,7 +180,7 @@ func describeWaitOf(s *Scheduler, r *record, c *CoroutineImage) {
 		c.Began = s.now.Truncate(time.Millisecond) - s.sinceStamp(r.slot)
 	}
 	if r.flags&skippingTurns != 0 {
-		c.Began, c.Turns = rel.waitBegan, rel.turnsLeft+1
+		c.TurnsBegan, c.Turns = rel.waitBegan, rel.turnsLeft+1
 	}
 	switch state {
 	case sleeping:

@@ -310,14 +310,14 @@ func buildGuards(s *Scheduler, slot uint32, c *CoroutineImage) error {
 }
 
 func buildWait(s *Scheduler, slot uint32, c *CoroutineImage) error {
-	if int(c.Wait) >= len(statusOfWait) || c.Began < 0 || c.Began > s.now || c.Until < 0 || c.Slack < 0 || c.Turns < 0 {
+	if int(c.Wait) >= len(statusOfWait) || c.Began < 0 || c.Began > s.now || c.Until < 0 || c.Slack < 0 || c.Turns < 0 || c.TurnsBegan < 0 {
 		return errors.New("its wait is impossible")
 	}
 	e, r, state := s.slots.At(slot), s.record(slot), statusOfWait[c.Wait]
 	if c.Turns > 0 {
 		rel := s.needRelations(slot)
 		r.flags |= skippingTurns
-		rel.turnsLeft, rel.waitBegan = c.Turns-1, c.Began
+		rel.turnsLeft, rel.waitBegan = c.Turns-1, c.TurnsBegan
 	}
 	switch state {
 	case ready:

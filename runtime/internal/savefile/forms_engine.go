@@ -74,19 +74,6 @@ func (s *session) describeScheduler(scheduler *engine.Scheduler, im *engine.Sche
 	return nil
 }
 
-// numberByCalls makes each Unless name its call and not its frame, since frames may be embedded.
-func (s *session) numberByCalls(c *engine.CoroutineImage) {
-	frame, call := 0, 0
-	for i := range c.Unless {
-		for ; frame < c.Unless[i].Call; frame++ {
-			for range s.callsOf(c.Calls[frame]) {
-				call++
-			}
-		}
-		c.Unless[i].Call = call
-	}
-}
-
 // A loadedScheduler is one whose tables have yet to be built.
 type loadedScheduler struct {
 	s        *engine.Scheduler

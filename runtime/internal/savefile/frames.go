@@ -127,6 +127,7 @@ func (f *runtimeFrame) needsAtStart(name string) *runtimeFrame {
 
 // The tasks that the checks of a chain know by name.
 const (
+	boxedTask   = "boxed"
 	cleanupTask = "defer"
 	gateTask    = "Group.Replace"
 	unlessTask  = "Unless"
@@ -206,7 +207,7 @@ func engineFrames() []*runtimeFrame {
 	into := inEngine("Into", "intoFrame", "task:callee to:result", resume.Call, "to:result", "").needsAtStart("callee")
 	into.state = func(frame reflect.Value) int { return int(bit(member(frame, "callee").IsNil())) }
 
-	boxed := described("boxed", "abi", "unboxing", "", resume.Call, "").alwaysBegun()
+	boxed := described(boxedTask, "abi", "unboxing", "", resume.Call, "").alwaysBegun()
 	boxed.byValue, boxed.wraps = true, "BoxedFrame"
 
 	spread := inEngine("spread", "spreadFrame", "call:", resume.Call, "", "begun")
@@ -321,55 +322,4 @@ func spreadShape(ft *frameType) *shape {
 	s := &shape{typ: ft.typ, size: ft.typ.Size()}
 	s.setForm(f, "Spread")
 	return s
-}
-
-// isUnless reports whether a call is inside an Unless of its own.
-func (l *link) isUnless() bool {
-	return l.plan.place.Kind == resume.Call && (l.plan.ft.is(unlessTask) || l.plan.place.Callee == runtimePath+"coro."+unlessTask)
-}
-
-// numberByFrames undoes numberByCalls. It checks that each call which is inside an Unless is listed,
-// unless it will be unwound without another step.
-func (c *chain) numberByFrames(im *engine.CoroutineImage) error {
-	frameOf, frames := make([]int, len(c.links)), 0
-	for i, l := range c.links {
-		if i == 0 || !l.embedded && !c.links[i-1].plan.ft.is("boxed") {
-			frames++
-		}
-		frameOf[i] = frames - 1
-	}
-	next := len(im.Unless) - 1
-	doomed := im.Wait == engine.WaitsForChildren || next >= 0 && im.Unless[next].Interrupted && im.Unless[next].AwaitsArms
-	for i, l := range slices.Backward(c.links) {
-		frame := l.frame.Value(l.plan.ft.typ)
-		if l.plan.ft.is(cleanupTask) && member(frame, "exiting").Bool() {
-			doomed = true
-		}
-		call := i
-		if i > 0 && c.links[i-1].plan.ft.is("boxed") {
-			call--
-		}
-		if !l.isUnless() {
-			continue
-		}
-		if next < 0 || im.Unless[next].Call != call {
-			if !doomed {
-				return errors.New("an Unless is not listed")
-			}
-			continue
-		}
-		u := &im.Unless[next]
-		if l.embedded || u.Interrupted && !doomed {
-			return errors.New("an Unless is out of place")
-		}
-		if l.plan.ft.is(unlessTask) {
-			member(frame, "interrupted").SetBool(u.Interrupted && u.Failure == nil)
-		}
-		u.Call, next = frameOf[i], next-1
-		doomed = doomed && (!u.Interrupted || u.Cancelled)
-	}
-	if next >= 0 {
-		return errors.New("an Unless has no call")
-	}
-	return nil
 }

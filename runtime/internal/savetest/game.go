@@ -38,6 +38,7 @@ type Game struct {
 	later, used coro.TaskOf[int]
 	numbers     *coro.Generator[int]
 	danger      bool
+	cleanups    cleanups
 	Scratch     int `coro:"-"`
 }
 

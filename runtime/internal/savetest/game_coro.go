@@ -17,8 +17,6 @@ var _ = abi.Register("github.com/corogen/corogen/runtime/internal/savetest", str
 	c.Type((*Shape)(nil))
 	c.Type((*Node)(nil))
 	c.Type((*Values)(nil))
-	c.Method("github.com/corogen/corogen/runtime/internal/savetest.Game.startCleanups", func(r *Game) any { return r.startCleanups })
-	c.Method("github.com/corogen/corogen/runtime/internal/savetest.Game.interfereWithCleanups", func(r *Game) any { return r.interfereWithCleanups })
 	c.Func("github.com/corogen/corogen/runtime/internal/savetest.New", New)
 	c.Method("github.com/corogen/corogen/runtime/internal/savetest.Game.say", func(r *Game) any { return r.say })
 	c.Method("github.com/corogen/corogen/runtime/internal/savetest.Game.Update", func(r *Game) any { return r.Update })
