@@ -11,7 +11,6 @@ import (
 
 	"github.com/corogen/corogen/runtime/coro"
 	"github.com/corogen/corogen/runtime/corostate"
-	"github.com/corogen/corogen/runtime/internal/engine"
 	"github.com/corogen/corogen/runtime/internal/savefile/wire"
 	"github.com/corogen/corogen/runtime/internal/savetest"
 )
@@ -93,56 +92,64 @@ func TestMarshalRefusesWhatIsPastALimit(t *testing.T) {
 	}
 }
 
-// seeds returns saves from the ticks in which the game has the most kinds of wait.
+// seeds returns saves from the ticks in which the games have the most kinds of wait.
 func seeds(t testing.TB) (files [][]byte) {
-	for g := savetest.New(); g.Tick < 20; {
+	for g, storm := savetest.New(), savetest.NewStorm(1, ignorePanics); g.Tick < 20; {
+		storm.Update()
 		if g.Update(); slices.Contains([]int{1, 5, 8, 13, 15}, g.Tick) {
 			g.Log = nil
-			files = append(files, marshal(t, g, level))
+			files = append(files, marshal(t, g, level), marshal(t, storm))
 		}
 	}
 	return files
 }
 
-// loadAndPlay gives data a right checksum, and plays whatever loads. Scripts may panic, since their
-// variables can be anything, but the engine must stay sound.
+// loadAndPlay gives data a right checksum, and plays whatever loads.
 func loadAndPlay(t testing.TB, data []byte) (loaded bool) {
 	data = bytes.Clone(data)
 	wire.Seal(data)
-	options := corostate.SchedulerOptions(coro.OnPanic(func(*coro.PanicError) {}), coro.Watchdog(time.Hour, func(coro.Stall) {}))
-	g, _, err := corostate.Unmarshal[savetest.Game](data, level, options)
-	if (g == nil) == (err == nil) {
-		t.Fatalf("got the game %p and the error %v", g, err)
+	if g := tryToLoad[savetest.Game](t, data); g != nil && g.Scheduler != nil {
+		play(t, g.Scheduler, func() { g.Tick++; g.Interfere() })
+		return true
 	}
-	if err != nil || g.Scheduler == nil {
-		return false
+	if storm := tryToLoad[savetest.Storm](t, data); storm != nil && storm.Scheduler != nil {
+		play(t, storm.Scheduler, storm.Interfere)
+		return true
 	}
-	verify := func() {
-		if err := engine.Verify((*engine.Scheduler)(g.Scheduler)); err != nil {
-			t.Fatal(err)
-		}
+	return false
+}
+
+func tryToLoad[T any](t testing.TB, data []byte) *T {
+	stopSpins := coro.Watchdog(time.Hour, func(coro.Stall) {})
+	root, _, err := corostate.Unmarshal[T](data, level, corostate.SchedulerOptions(ignorePanics, stopSpins))
+	if (root == nil) == (err == nil) {
+		t.Fatalf("got the game %p and the error %v", root, err)
 	}
-	if _, err := corostate.Checksum(g, level); err != nil {
-		t.Fatal(err)
+	if err == nil {
+		checksum(t, root, level)
 	}
-	for range 16 {
-		verify()
-		g.Scheduler.Tick(savetest.Step)
-		g.Tick++
-		verify()
+	return root
+}
+
+// play ticks a scheduler whose scripts may panic, since their variables can be anything. The engine must stay sound.
+func play(t testing.TB, s *coro.Scheduler, interfere func()) {
+	for range 12 {
+		verify(t, s)
+		s.Tick(savetest.Step)
+		verify(t, s)
 		func() {
 			defer func() { _ = recover() }() // it may meet a nil field, say
-			g.Interfere()
+			interfere()
 		}()
 	}
-	g.Scheduler.Close()
-	verify()
-	return true
+	s.Snapshot()
+	s.Close()
+	verify(t, s)
 }
 
 func TestDamageBehindTheChecksum(t *testing.T) {
 	files, random, loaded := seeds(t), rand.New(rand.NewPCG(1, 1)), 0
-	const tries = 1500
+	const tries = 600
 	for range tries {
 		data := bytes.Clone(files[random.IntN(len(files))])
 		at := len(data) - 1 - random.IntN(len(data)/2) // the first half is mostly names

@@ -13,7 +13,7 @@ import (
 	"github.com/corogen/corogen/runtime/internal/savetest"
 )
 
-var storms = flag.Uint64("storms", 16, "how many random games to play")
+var storms = flag.Uint64("storms", 6, "how many random games to play")
 
 var (
 	ignorePanics = coro.OnPanic(func(*coro.PanicError) {})

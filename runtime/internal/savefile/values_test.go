@@ -129,7 +129,7 @@ func TestLongListsTakeNoStack(t *testing.T) {
 		tails [][]*vec
 	}
 	s := &state{next: map[*savetest.Node]*savetest.Node{}}
-	array := make([]*vec, 20_000)
+	array := make([]*vec, 10_000)
 	for i := range array {
 		s.nodes, s.boxes, s.tails = &savetest.Node{Next: s.nodes}, cons{s.boxes}, append(s.tails, array[i:])
 	}

@@ -32,7 +32,7 @@ func NewStorm(seed uint64, opts ...coro.Option) *Storm {
 	outer := s.Scheduler.NewGroup()
 	s.groups = []*coro.Group{outer, outer.NewGroup(), outer.NewGroup().NewGroup(), s.Scheduler.NewGroup()}
 	s.spare = s.actTask(1)
-	if seed%16 == 15 { // enough for a group to keep its own timers
+	if seed%16 == 5 { // enough for a group to keep its own timers
 		for range 520 {
 			s.groups[1].Start(s.RestartableTask(0))
 		}
@@ -70,6 +70,9 @@ func (s *Storm) Update() {
 	s.meddle(1)
 	s.note(s.Scheduler.Len())
 }
+
+// Interfere does one operation from outside.
+func (s *Storm) Interfere() { s.meddle(1) }
 
 // meddle does something that does not wait.
 func (s *Storm) meddle(depth int) {

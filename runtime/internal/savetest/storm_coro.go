@@ -31,15 +31,15 @@ type stormRestartableFrame struct {
 	state         uint8
 }
 
-func /*line storm.go:119*/ (f *stormRestartableFrame) Resume(co *abi.Co) abi.Status {
+func /*line storm.go:122*/ (f *stormRestartableFrame) Resume(co *abi.Co) abi.Status {
 	if f.state == 0 {
 		f.argumentsLost = false
-//line storm.go:120
+//line storm.go:123
 		f.s.Starts++
 		f.state = 1
 		callee := abi.Get[stormActFrame](co)
 		callee.s, callee.depth = f.s, f.depth
-//line storm.go:121
+//line storm.go:124
 		if status := co.Call(callee); status != abi.Done {
 			return status
 		}
@@ -47,12 +47,12 @@ func /*line storm.go:119*/ (f *stormRestartableFrame) Resume(co *abi.Co) abi.Sta
 	returned := co.Returned().(*stormActFrame)
 	value := returned.steps
 	returned.Release(co)
-//line storm.go:121
+//line storm.go:124
 	f.s.note(value)
 	return abi.Done
 } /*line storm_coro.go:53:1*/
 
-var stormRestartableTable = abi.Table{Task: "Storm.Restartable", File: "storm.go", Line: 119, Span: 3, Waits: []abi.Wait{{Line: 2, Call: "s.act(co, depth)"}}}
+var stormRestartableTable = abi.Table{Task: "Storm.Restartable", File: "storm.go", Line: 122, Span: 3, Waits: []abi.Wait{{Line: 2, Call: "s.act(co, depth)"}}}
 
 func (f *stormRestartableFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *stormRestartableFrame) Trace(t *abi.Trace) { stormRestartableTable.Trace(t, int(f.state)) }
@@ -100,12 +100,12 @@ type stormActFrame struct {
 	state    uint8
 }
 
-func /*line storm.go:125*/ (f *stormActFrame) Resume(co *abi.Co) abi.Status {
+func /*line storm.go:128*/ (f *stormActFrame) Resume(co *abi.Co) abi.Status {
 	for {
 		switch f.state {
 		case 0:
 			f.steps = 0
-//line storm.go:126
+//line storm.go:129
 			if f.depth > 0 && f.s.sometimes() {
 				f.cleanup = abi.Defer(co, f.s.cleanUpTask(f.depth-1))
 			}
@@ -116,19 +116,19 @@ func /*line storm.go:125*/ (f *stormActFrame) Resume(co *abi.Co) abi.Status {
 		case 6: // the top of the loop
 			s := f.s
 			if f.index >= f.limit {
-//line storm.go:143
+//line storm.go:146
 				if status := co.RunDefers(); status != abi.Done {
 					return status
 				}
 				return abi.Done
 			}
 			switch {
-//line storm.go:132
+//line storm.go:135
 			case s.sometimes():
 				s.meddle(f.depth - 1)
 				f.state = 5
 				continue
-//line storm.go:134
+//line storm.go:137
 			case f.depth > 0 && s.dice.IntN(2) == 0:
 				f.combine.s, f.combine.depth, f.combine.state, f.state = s, f.depth-1, 0, 1
 			default:
@@ -137,20 +137,20 @@ func /*line storm.go:125*/ (f *stormActFrame) Resume(co *abi.Co) abi.Status {
 			}
 			fallthrough
 		case 1: // in s.combine(co, depth-1)
-//line storm.go:135
+//line storm.go:138
 			if status := f.combine.Resume(co); status != abi.Done {
 				return status
 			}
 			f.state = 5
 		case 2: // in s.wait(co)
-//line storm.go:137
+//line storm.go:140
 			if status := f.wait.Resume(co); status != abi.Done {
 				return status
 			}
 			f.state = 0
 			fallthrough
 		case 5: // after the switch
-//line storm.go:139
+//line storm.go:142
 			f.s.note(int(co.Now()/time.Microsecond%1e6), int(co.Delta()/time.Microsecond%1e6))
 			f.steps++
 			f.index++
@@ -161,7 +161,7 @@ func /*line storm.go:125*/ (f *stormActFrame) Resume(co *abi.Co) abi.Status {
 	}
 } /*line storm_coro.go:162:1*/
 
-func /*line storm.go:125*/ (f *stormActFrame) Unwind(u *abi.Unwinding) {
+func /*line storm.go:128*/ (f *stormActFrame) Unwind(u *abi.Unwinding) {
 	f.state = 3
 	if f.deferred {
 		f.deferred = false
@@ -170,7 +170,7 @@ func /*line storm.go:125*/ (f *stormActFrame) Unwind(u *abi.Unwinding) {
 	u.Raise()
 } /*line storm_coro.go:171:1*/
 
-var stormActTable = abi.Table{Task: "Storm.act", File: "storm.go", Line: 125, Span: 18, Waits: []abi.Wait{
+var stormActTable = abi.Table{Task: "Storm.act", File: "storm.go", Line: 128, Span: 18, Waits: []abi.Wait{
 	{Line: 10, Call: "s.combine(co, depth-1)", Child: 1},
 	{Line: 12, Call: "s.wait(co)", Child: 2},
 }}
@@ -225,25 +225,25 @@ type stormCleanUpFrame struct {
 	state uint8
 }
 
-func /*line storm.go:146*/ (f *stormCleanUpFrame) Resume(co *abi.Co) abi.Status {
+func /*line storm.go:149*/ (f *stormCleanUpFrame) Resume(co *abi.Co) abi.Status {
 	if f.state == 0 {
 		f.state = 1
 		callee := abi.Get[stormActFrame](co)
 		callee.s, callee.depth = f.s, f.depth
-//line storm.go:147
+//line storm.go:150
 		if status := co.Call(callee); status != abi.Done {
 			return status
 		}
 	}
 	co.Returned().(*stormActFrame).Release(co)
-//line storm.go:148
+//line storm.go:151
 	if f.s.sometimes() && co.Recover(f) != nil {
 		f.s.note(-2)
 	}
 	return abi.Done
 } /*line storm_coro.go:244:1*/
 
-var stormCleanUpTable = abi.Table{Task: "Storm.cleanUp", File: "storm.go", Line: 146, Span: 5, Waits: []abi.Wait{{Line: 1, Call: "s.act(co, depth)"}}}
+var stormCleanUpTable = abi.Table{Task: "Storm.cleanUp", File: "storm.go", Line: 149, Span: 5, Waits: []abi.Wait{{Line: 1, Call: "s.act(co, depth)"}}}
 
 func (f *stormCleanUpFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *stormCleanUpFrame) Trace(t *abi.Trace) { stormCleanUpTable.Trace(t, int(f.state)) }
@@ -281,20 +281,20 @@ type stormWaitFrame struct {
 	state uint8
 }
 
-func /*line storm.go:154*/ (f *stormWaitFrame) Resume(co *abi.Co) abi.Status {
+func /*line storm.go:157*/ (f *stormWaitFrame) Resume(co *abi.Co) abi.Status {
 	s := f.s
 	for {
 		switch f.state {
 		case 0:
-//line storm.go:155
+//line storm.go:158
 			switch s.dice.IntN(16) {
 			case 0, 1:
 				f.state = 1
-//line storm.go:157
+//line storm.go:160
 				return co.WaitTicks(s.dice.IntN(5))
 			case 2, 3:
 				f.state = 2
-//line storm.go:159
+//line storm.go:162
 				return co.Sleep(s.duration())
 			case 4:
 				f.state = 3
@@ -302,11 +302,11 @@ func /*line storm.go:154*/ (f *stormWaitFrame) Resume(co *abi.Co) abi.Status {
 			case 5:
 				f.state = 4
 			case 6:
-//line storm.go:165
+//line storm.go:168
 				f.w = (*coro.Co)(co).Waker()
 				*s.waker() = f.w
 				f.state = 5
-//line storm.go:167
+//line storm.go:170
 				return co.WaitTicks(s.dice.IntN(2))
 			case 7:
 				f.state = 7
@@ -315,42 +315,42 @@ func /*line storm.go:154*/ (f *stormWaitFrame) Resume(co *abi.Co) abi.Status {
 				}
 			case 8:
 				f.state = 8
-//line storm.go:172
+//line storm.go:175
 				if status := abi.Await(co, s.future.WaitTask()); status != abi.Done {
 					return status
 				}
 			case 9:
 				f.state = 9
-//line storm.go:174
+//line storm.go:177
 				if status := abi.Await(co, s.channel.SendTask(s.dice.IntN(9))); status != abi.Done {
 					return status
 				}
 			case 10:
 				f.state = 10
-//line storm.go:176
+//line storm.go:179
 				if status := abi.Await(co, s.channel.RecvTask()); status != abi.Done {
 					return status
 				}
 			case 11:
 				f.state = 11
-//line storm.go:179
+//line storm.go:182
 				if status := abi.Await(co, s.permits.AcquireTask()); status != abi.Done {
 					return status
 				}
 			case 12:
 				f.state = 12
-//line storm.go:181
+//line storm.go:184
 				if status := abi.Await(co, s.handle().WaitTask()); status != abi.Done {
 					return status
 				}
 			case 13:
 				f.state = 13
-//line storm.go:183
+//line storm.go:186
 				if status := abi.Await(co, s.group().WaitTask()); status != abi.Done {
 					return status
 				}
 			case 14:
-//line storm.go:185
+//line storm.go:188
 				if s.sometimes() {
 					panic(s.dice.IntN(9))
 				}
@@ -370,7 +370,7 @@ func /*line storm.go:154*/ (f *stormWaitFrame) Resume(co *abi.Co) abi.Status {
 			f.s = nil
 			return abi.Done
 		case 4: // test the condition
-//line storm.go:163
+//line storm.go:166
 			if !s.sometimes() {
 				f.state = 4
 				return abi.Poll
@@ -378,7 +378,7 @@ func /*line storm.go:154*/ (f *stormWaitFrame) Resume(co *abi.Co) abi.Status {
 			f.s = nil
 			return abi.Done
 		case 5: // after co.WaitTicks(s.dice.IntN(2))
-//line storm.go:168
+//line storm.go:171
 			status := co.Park(abi.Waker(f.w))
 			f.w, f.state = coro.Waker{}, 6
 			return status
@@ -387,13 +387,13 @@ func /*line storm.go:154*/ (f *stormWaitFrame) Resume(co *abi.Co) abi.Status {
 			return abi.Done
 		case 7: // after s.event.Wait(co)
 			value := abi.Result[int](co)
-//line storm.go:170
+//line storm.go:173
 			s.note(value)
 			f.s = nil
 			return abi.Done
 		case 8: // after s.future.Wait(co)
 			value2 := abi.Result[int](co)
-//line storm.go:172
+//line storm.go:175
 			s.note(value2)
 			f.s = nil
 			return abi.Done
@@ -403,7 +403,7 @@ func /*line storm.go:154*/ (f *stormWaitFrame) Resume(co *abi.Co) abi.Status {
 			return abi.Done
 		case 10: // after s.channel.Recv(co)
 			n, _ := abi.Result[coro.ChanRecvResult[int]](co).Values()
-//line storm.go:177
+//line storm.go:180
 			s.note(n)
 			f.s = nil
 			return abi.Done
@@ -426,7 +426,7 @@ func /*line storm.go:154*/ (f *stormWaitFrame) Resume(co *abi.Co) abi.Status {
 	}
 } /*line storm_coro.go:427:1*/
 
-var stormWaitTable = abi.Table{Task: "Storm.wait", File: "storm.go", Line: 154, Span: 37, Waits: []abi.Wait{
+var stormWaitTable = abi.Table{Task: "Storm.wait", File: "storm.go", Line: 157, Span: 37, Waits: []abi.Wait{
 	{Line: 3, Call: "co.WaitTicks(s.dice.IntN(5))"},
 	{Line: 5, Call: "co.Sleep(s.duration())"},
 	{Line: 7, Call: "co.Sleep(55 * 24 * time.Hour)"},
@@ -493,12 +493,12 @@ type stormTryFrame struct {
 	state  uint8
 }
 
-func /*line storm.go:194*/ (f *stormTryFrame) Resume(co *abi.Co) abi.Status {
+func /*line storm.go:197*/ (f *stormTryFrame) Resume(co *abi.Co) abi.Status {
 	if f.state == 0 {
 		f.state = 1
 		callee := abi.Get[stormActFrame](co)
 		callee.s, callee.depth = f.s, f.depth
-//line storm.go:195
+//line storm.go:198
 		if status := co.Call(callee); status != abi.Done {
 			return status
 		}
@@ -506,7 +506,7 @@ func /*line storm.go:194*/ (f *stormTryFrame) Resume(co *abi.Co) abi.Status {
 	returned := co.Returned().(*stormActFrame)
 	value := returned.steps
 	returned.Release(co)
-//line storm.go:195
+//line storm.go:198
 	if value > 2 {
 		f.result = ErrLocked
 		return abi.Done
@@ -515,7 +515,7 @@ func /*line storm.go:194*/ (f *stormTryFrame) Resume(co *abi.Co) abi.Status {
 	return abi.Done
 } /*line storm_coro.go:516:1*/
 
-var stormTryTable = abi.Table{Task: "Storm.try", File: "storm.go", Line: 194, Span: 5, Waits: []abi.Wait{{Line: 1, Call: "s.act(co, depth)"}}}
+var stormTryTable = abi.Table{Task: "Storm.try", File: "storm.go", Line: 197, Span: 5, Waits: []abi.Wait{{Line: 1, Call: "s.act(co, depth)"}}}
 
 func (f *stormTryFrame) Result() error      { return f.result }
 func (f *stormTryFrame) Release(co *abi.Co) { abi.Release(co, f) }
@@ -559,13 +559,13 @@ type stormCombineFrame struct {
 	state    uint8
 }
 
-func /*line storm.go:202*/ (f *stormCombineFrame) Resume(co *abi.Co) abi.Status {
+func /*line storm.go:205*/ (f *stormCombineFrame) Resume(co *abi.Co) abi.Status {
 	s, depth := f.s, f.depth
 	for {
 		switch f.state {
 		case 0:
 			f.n, f.received, f.ok = 0, coro.ChanRecvResult[int]{}, false
-//line storm.go:206
+//line storm.go:209
 			switch s.dice.IntN(10) {
 			case 0:
 				*s.handle() = (*coro.Co)(co).Spawn(s.RestartableTask(depth))
@@ -573,51 +573,51 @@ func /*line storm.go:202*/ (f *stormCombineFrame) Resume(co *abi.Co) abi.Status 
 				return abi.Yield
 			case 1:
 				f.state = 2
-//line storm.go:211
+//line storm.go:214
 				if status := abi.Await(co, coro.AllTask(s.actTask(depth).Into(&f.n), s.channel.RecvTask().Into(&f.received), s.permits.AcquireTask())); status != abi.Done {
 					return status
 				}
 			case 2:
 				f.state = 3
-//line storm.go:213
+//line storm.go:216
 				if status := abi.Await(co, coro.RaceTask(s.RestartableTask(depth), s.actTask(depth), coro.UntilTask(s.sometimes), s.channel.RecvTask().Into(&f.received))); status != abi.Done {
 					return status
 				}
 				continue
 			case 3:
 				f.state = 4
-//line storm.go:215
+//line storm.go:218
 				if status := abi.Await(co, coro.AllErrTask(s.tryTask(depth), s.tryTask(depth))); status != abi.Done {
 					return status
 				}
 				continue
 			case 4:
 				f.state = 5
-//line storm.go:217
+//line storm.go:220
 				if status := abi.Await(co, coro.TimeoutTask(s.duration(), s.actTask(depth))); status != abi.Done {
 					return status
 				}
 				continue
 			case 5:
 				f.state = 6
-//line storm.go:219
+//line storm.go:222
 				if status := abi.Await(co, coro.InTask(s.group(), s.actTask(depth))); status != abi.Done {
 					return status
 				}
 				continue
 			case 6, 7:
 				f.state = 7
-//line storm.go:221
+//line storm.go:224
 				if status := abi.Await(co, coro.UnlessTask(s.sometimes, s.actTask(depth))); status != abi.Done {
 					return status
 				}
 				continue
 			case 8:
-//line storm.go:223
+//line storm.go:226
 				spare := s.spare
 				s.spare = coro.RaceTask(s.actTask(0).Into(new(int)), coro.UnlessTask(s.sometimes, coro.InTask(s.group(), s.waitTask())))
 				f.state = 8
-//line storm.go:225
+//line storm.go:228
 				if status := abi.Await(co, spare); status != abi.Done {
 					return status
 				}
@@ -626,7 +626,7 @@ func /*line storm.go:202*/ (f *stormCombineFrame) Resume(co *abi.Co) abi.Status 
 				f.state = 9
 				callee := abi.Get[stormActFrame](co)
 				callee.s, callee.depth = s, depth
-//line storm.go:227
+//line storm.go:230
 				if status := co.Call(callee); status != abi.Done {
 					return status
 				}
@@ -639,7 +639,7 @@ func /*line storm.go:202*/ (f *stormCombineFrame) Resume(co *abi.Co) abi.Status 
 			f.n = abi.Result[int](co)
 		case 4: // after coro.AllErr(co, s.tryTask(depth), s.tryTask(depth))
 			value := abi.Result[error](co)
-//line storm.go:215
+//line storm.go:218
 			f.ok = value == ErrLocked
 		case 5: // after coro.Timeout(co, s.duration(), s.actTask(depth))
 			f.n, f.ok = abi.Result[coro.TimeoutResult[int]](co).Values()
@@ -662,7 +662,7 @@ func /*line storm.go:202*/ (f *stormCombineFrame) Resume(co *abi.Co) abi.Status 
 	}
 } /*line storm_coro.go:663:1*/
 
-var stormCombineTable = abi.Table{Task: "Storm.combine", File: "storm.go", Line: 202, Span: 30, Waits: []abi.Wait{
+var stormCombineTable = abi.Table{Task: "Storm.combine", File: "storm.go", Line: 205, Span: 30, Waits: []abi.Wait{
 	{Line: 7, Call: "co.Yield()"},
 	{Line: 9, Call: "coro.All(co, s.actTask(depth).Into(&n), s.channel.RecvTask(…"},
 	{Line: 11, Call: "coro.Race(co, s.RestartableTask(depth), s.actTask(depth), c…"},
@@ -702,6 +702,16 @@ var stormCombineInfo = abi.FrameInfo{
 	},
 }
 
+// stormRestartableFrame_values lists the function values that stand for tasks, for dynamic calls.
+type stormRestartableFrame_values struct{}
+
+var _ = abi.RegisterTasks(stormRestartableFrame_values{})
+
+func (stormRestartableFrame_values) ListTasks(r *abi.Registry) {
+	r.PointerMethod((*Storm)(nil).Restartable, (*Storm)(nil), func(receiver any, depth int) coro.Task { return receiver.(*Storm).RestartableTask(depth) })
+	r.Func((*Storm).Restartable, func(_ any, receiver *Storm, depth int) coro.Task { return receiver.RestartableTask(depth) })
+}
+
 // The names that saves and checkpoints may use.
 var _ = abi.Register("github.com/corogen/corogen/runtime/internal/savetest", struct{ here bool }{}, func(c *abi.Catalog) {
 	c.Frame(&stormRestartableInfo, (*stormRestartableFrame)(nil))
@@ -719,6 +729,7 @@ var _ = abi.Register("github.com/corogen/corogen/runtime/internal/savetest", str
 	c.Method("github.com/corogen/corogen/runtime/internal/savetest.Storm.duration", func(r *Storm) any { return r.duration })
 	c.Method("github.com/corogen/corogen/runtime/internal/savetest.Storm.sometimes", func(r *Storm) any { return r.sometimes })
 	c.Method("github.com/corogen/corogen/runtime/internal/savetest.Storm.Update", func(r *Storm) any { return r.Update })
+	c.Method("github.com/corogen/corogen/runtime/internal/savetest.Storm.Interfere", func(r *Storm) any { return r.Interfere })
 	c.Method("github.com/corogen/corogen/runtime/internal/savetest.Storm.meddle", func(r *Storm) any { return r.meddle })
 	c.Method("github.com/corogen/corogen/runtime/internal/savetest.Storm.Restartable", func(r *Storm) any { return r.Restartable })
 	c.Method("github.com/corogen/corogen/runtime/internal/savetest.Storm.RestartableTask", func(r *Storm) any { return r.RestartableTask })

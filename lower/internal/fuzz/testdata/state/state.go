@@ -38,7 +38,8 @@ var excused = regexp.MustCompile(`a Go channel is not state|is a closure made ou
 
 // newMeddler returns a function that, before some ticks, plays a wrong future and undoes it.
 func newMeddler(p program, s *coro.Scheduler, first coro.Handle) (beforeTick func(), end func()) {
-	history := corostate.NewHistory(&world{s, allGlobals}, 3)
+	root := &world{s, allGlobals}
+	history := corostate.NewHistory(root, 3)
 	random := rand.New(rand.NewPCG(uint64(p.cancelAt[0]), uint64(p.cancelAt[1])))
 	now := 0
 	save := func() bool {
@@ -56,6 +57,9 @@ func newMeddler(p program, s *coro.Scheduler, first coro.Handle) (beforeTick fun
 		if !save() {
 			fmt.Fprintln(os.Stderr, "unsaved")
 			return
+		}
+		if random.IntN(3) == 0 {
+			goThroughBytes(root)
 		}
 		checkpoint := now
 		muted = true
@@ -76,6 +80,22 @@ func newMeddler(p program, s *coro.Scheduler, first coro.Handle) (beforeTick fun
 		muted = false
 		fmt.Fprintln(os.Stderr, "rolled back")
 	}, history.Close
+}
+
+// goThroughBytes checks that a state which History has saved loads from a file as an equal one. The copy
+// cannot play on, since its tasks would use the package's variables and not their copies.
+func goThroughBytes(root *world) {
+	data, err := corostate.Marshal(root)
+	if err != nil {
+		panic(err)
+	}
+	loaded, _, err := corostate.Unmarshal[world](data)
+	if err != nil {
+		panic(err)
+	}
+	if difference, err := corostate.Diff(root, loaded); difference != "" || err != nil {
+		panic(fmt.Sprint(difference, err))
+	}
 }
 
 // goWrong plays a few ticks that the real run will not have.
