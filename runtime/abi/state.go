@@ -29,8 +29,9 @@ func Register(name string, here any, fill func(*Catalog)) bool {
 	return true
 }
 
-// GenericClosure returns fn, a method value of captures, and lets a save recognise it.
-func GenericClosure(captures, fn any) any {
-	catalog.NoteGeneric(captures, fn)
+// NoteClosure returns fn, a method value of a pointer to a generic struct, and lets a save recognize
+// it. itself is the struct's second field, which follows an interface and holds that pointer.
+func NoteClosure[F any](fn F, itself *any) F {
+	catalog.NoteGeneric(fn, itself)
 	return fn
 }

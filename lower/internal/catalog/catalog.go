@@ -46,9 +46,10 @@ type Package struct {
 // A Struct describes the frame of a task or a literal, or the captures of a closure.
 type Struct struct {
 	resume.Frame
-	// Source is the task, and Body that of the function or literal in it.
-	Source *check.Task
-	Body   *ast.BlockStmt
+	// Source is the task, and Body that of the function or literal in it. A closure has none.
+	Source    *check.Task
+	Body      *ast.BlockStmt
+	IsGeneric bool
 	// IsValue reports the frame of a literal that is also a closure.
 	IsValue bool
 	// Cleans reports that some deferred calls may wait.
@@ -61,6 +62,7 @@ type Struct struct {
 // A Namer gives the names of generated structs.
 type Namer interface {
 	FrameName(*ir.Func) string
+	ClosureName(*ir.ClosureType) string
 }
 
 type describer struct {

@@ -33,6 +33,10 @@ func (d *describer) describeTask(checked *check.Task, t *ir.Task, layouts []*fra
 	for _, l := range layouts {
 		structs = append(structs, td.describeFrame(l))
 	}
+	for _, c := range t.Closures {
+		structs = append(structs, td.describeClosure(c))
+	}
+	td.warnOfUnnamedDefers(t)
 	td.identifySites()
 	return structs
 }
@@ -61,6 +65,8 @@ func (d *taskDescriber) describeFrame(l *frame.Layout) *Struct {
 		taskDescriber: d, Struct: d.newStruct(d.structs.FrameName(l.Func), literal, d.task.Funcs[l.Index].Body), layout: l,
 		names: d.nameVariables(l.Func), indexes: map[entry]int{}, lent: lentVariables(l),
 	}
+	lit, _ := d.task.Funcs[l.Index].Node.(*ast.FuncLit)
+	f.IsGeneric, f.IsValue = len(l.Task.TypeParams) > 0, d.task.Values[lit] != nil
 	f.States, f.Defers = make([]resume.Place, len(l.States)), make([]resume.Place, len(l.Defers))
 	deferred := map[*ir.Var]bool{}
 	for _, call := range l.Defers {

@@ -57,7 +57,7 @@ func (d *taskDescriber) addDefer(place *resume.Place, pos token.Pos) {
 }
 
 func (d *taskDescriber) addLiteral(place *resume.Place, lit ast.Node) {
-	place.Text = check.Describe(lit.(*ast.FuncLit))
+	place.Text = check.Describe(lit.(ast.Expr))
 	if i, known := d.literals[lit]; known {
 		d.sites[i].places = append(d.sites[i].places, place)
 		return

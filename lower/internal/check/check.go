@@ -218,6 +218,7 @@ func (t *Task) findSuspensions() {
 // complete makes the other passes, once it is known which calls suspend.
 func (t *Task) complete() {
 	t.findDefers()
+	t.findClosures()
 	t.markSplits()
 	t.findSequences()
 	t.findGuards()

@@ -76,10 +76,15 @@ func (f *file) nextCleanup(l *frame.Layout) {
 
 // push returns the statement that puts deferral on the frame's list.
 func (w *writer) push(u *ir.Var, deferral dst.Stmt) dst.Stmt {
-	return evaluate(callMethod(w.variable(w.layout.DeferList, ir.Read), "Push", &dst.FuncLit{
-		Type: funcType(fields(field(w.ident(u), star(w.abi("Unwinding"))))),
-		Body: block(deferral, evaluate(callMethod(w.ident(u), "Raise"))),
-	}))
+	return evaluate(callMethod(w.variable(w.layout.DeferList, ir.Read), "Push", w.listed(u, deferral)))
+}
+
+// listed returns the function that a list of defers runs for deferral.
+func (f *file) listed(u *ir.Var, deferral dst.Stmt) *dst.FuncLit {
+	return &dst.FuncLit{
+		Type: funcType(fields(field(f.ident(u), star(f.abi("Unwinding"))))),
+		Body: block(deferral, evaluate(callMethod(f.ident(u), "Raise"))),
+	}
 }
 
 func (w *writer) pushDefer(in *ir.PushDefer) {
@@ -87,6 +92,13 @@ func (w *writer) pushDefer(in *ir.PushDefer) {
 	for _, binding := range in.Operands {
 		stmts = append(stmts, assignAll(w.idents(binding.Vars), token.DEFINE, w.exprs(binding.Values)))
 	}
-	stmts = append(stmts, w.push(local("u"), w.at(in.Pos, &dst.DeferStmt{Call: w.call(in.Call)})))
+	if in.Check != nil {
+		stmts = append(stmts, remark(assign(blank(), w.expr(in.Check)), "panics if it is a nil interface"))
+	}
+	if in.Value != nil {
+		stmts = append(stmts, evaluate(callMethod(w.variable(in.List, ir.Read), "Push", w.expr(in.Value))))
+	} else {
+		stmts = append(stmts, w.push(local("u"), w.at(in.Pos, &dst.DeferStmt{Call: w.call(in.Call)})))
+	}
 	w.add(w.at(in.Pos, block(stmts...)))
 }

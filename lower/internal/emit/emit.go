@@ -53,6 +53,8 @@ type file struct {
 	task      *ir.Task    // being written
 	origin    *typed.File // that declares it
 	decorated decorator.Map
+	// sharedCount is how many functions its code is, if that is all in one place for its local types.
+	sharedCount int
 	// originOf holds the origin of each declaration.
 	originOf map[dst.Decl]*typed.File
 

@@ -75,10 +75,8 @@ func (f *file) declareClosure(c *ir.ClosureType) {
 	declare := func(doc string, decl *dst.FuncDecl) {
 		if c.IsFunction() {
 			decl.Name, doc = f.generated(name), fmt.Sprintf("%s is the literal %s.", name, c.Name)
-		} else if receiver := f.instance(f.generated(name), ir.AsArguments(typeParams)); c.IsGeneric() {
-			decl.Recv = fields(field(f.ident(self), star(receiver)))
 		} else {
-			decl.Recv = fields(field(f.ident(self), receiver))
+			decl.Recv = fields(field(f.ident(self), f.closureReceiver(c)))
 		}
 		f.declare(doc, decl)
 	}
@@ -95,14 +93,30 @@ func (f *file) declareClosure(c *ir.ClosureType) {
 	if c.IsGeneric() {
 		declare("", f.closureMaker(c, self))
 	}
+	if c.IsGeneric() && f.task.Stateful {
+		body := oneLine(returns(callMethod(f.ident(self), "value")))
+		declare("Func makes the value again when a save is loaded.", &dst.FuncDecl{Name: dst.NewIdent("Func"), Type: funcType(fields(), f.universe("any")), Body: body})
+	}
+}
+
+// closureReceiver returns the type on which c's methods are declared.
+func (f *file) closureReceiver(c *ir.ClosureType) dst.Expr {
+	receiver := f.instance(f.generated(f.ClosureName(c)), ir.AsArguments(slices.Concat(f.task.TypeParams, c.TypeParams)))
+	if c.IsGeneric() {
+		return star(receiver)
+	}
+	return receiver
 }
 
 func (f *file) closureStruct(c *ir.ClosureType, typeParams []*types.TypeParam) {
 	var members []*dst.Field
 	if c.IsGeneric() {
-		start := field(dst.NewIdent("start"), f.universe("any"))
-		start.Tag = &dst.BasicLit{Kind: token.STRING, Value: "`coro:\"-\"`"}
-		members = append(members, start)
+		header := field(dst.NewIdent("start"), f.universe("any"))
+		if f.task.Stateful {
+			header.Names = append(header.Names, dst.NewIdent("itself"))
+		}
+		header.Tag = &dst.BasicLit{Kind: token.STRING, Value: "`coro:\"-\"`"}
+		members = append(members, header)
 	}
 	for _, capture := range c.Captures {
 		members = append(members, field(dst.NewIdent(capture.Field), f.typ(capture.Type)))
@@ -112,6 +126,9 @@ func (f *file) closureStruct(c *ir.ClosureType, typeParams []*types.TypeParam) {
 	doc := fmt.Sprintf("%s holds what the literal %s captures. Its method call stands for the literal.", name, c.Name)
 	if c.Target != nil {
 		doc = fmt.Sprintf("%s stands for %s as a function value, which its method call is.", name, c.Target.Func.Name())
+	}
+	if c.Deferred != nil {
+		doc = fmt.Sprintf("%s holds the operands of defer %s.", name, c.Name)
 	}
 	f.declare(doc, &dst.GenDecl{Tok: token.TYPE, Specs: []dst.Spec{spec}})
 }
@@ -144,14 +161,26 @@ func (p parameterList) receiverOf(c *ir.ClosureType, self *ir.Var) (receiver dst
 	return nil, p
 }
 
+// closureCode returns c's part of the source as a function literal.
+func (f *file) closureCode(c *ir.ClosureType) *dst.FuncLit {
+	w := f.newWriter(nil)
+	if c.Deferred != nil {
+		return f.listed(local("u"), w.at(c.Syntax.Pos(), &dst.DeferStmt{Call: w.call(c.Deferred)}))
+	}
+	return &dst.FuncLit{Type: f.sourceSignature(c.Signature), Body: w.copy(c.Body).(*dst.FuncLit).Body}
+}
+
 // closureCall returns the method that ordinary code calls.
 func (f *file) closureCall(c *ir.ClosureType, self *ir.Var) *dst.FuncDecl {
-	if c.Body != nil {
-		body := f.newWriter(nil).copy(c.Body).(*dst.FuncLit).Body
+	if slices.Contains(f.plan.Locals(f.task).SharedClosures, c) {
+		return f.forwardToShared(c)
+	}
+	if c.Code() != nil {
+		code := f.closureCode(c)
 		if preamble := f.plan.Locals(f.task).Closures[c.Index]; preamble != nil {
-			body.List = f.withPreamble(preamble, body.List)
+			code.Body.List = f.withPreamble(preamble, code.Body.List)
 		}
-		decl := &dst.FuncDecl{Name: dst.NewIdent("call"), Type: f.sourceSignature(c.Signature), Body: body}
+		decl := &dst.FuncDecl{Name: dst.NewIdent("call"), Type: code.Type, Body: code.Body}
 		f.lines[decl] = f.line(c.Syntax.Pos())
 		return decl
 	}
@@ -192,6 +221,10 @@ func (f *file) closureMaker(c *ir.ClosureType, self *ir.Var) *dst.FuncDecl {
 		p := f.parameters(c.Signature, nil)
 		body = append(body, assign(member("start"), p.starter(nil, p.pass(member("task"), p.args(nil)...))))
 		made = call(f.abi("Carry"), made, addressOf(member("start")))
+	}
+	if f.task.Stateful {
+		body = append(body, assign(member("itself"), f.ident(self)))
+		made = call(f.abi("NoteClosure"), made, addressOf(member("itself")))
 	}
 	return &dst.FuncDecl{Name: dst.NewIdent("value"), Type: funcType(fields(), f.typ(c.Signature)), Body: block(append(body, returns(made))...)}
 }

@@ -33,6 +33,7 @@ func (f *file) declareLocals(methods []*method) dst.Decl {
 
 	function := f.sharedName(f.task)
 	var kinds, literals []dst.Expr
+	f.sharedCount = len(methods) + len(locals.SharedClosures)
 	for i, m := range methods {
 		param, results := m.signature()
 		kinds = append(kinds, funcType(fields(field(nil, f.receiverType(m.layout)), field(nil, param)), results...))
@@ -41,24 +42,51 @@ func (f *file) declareLocals(methods []*method) dst.Decl {
 		literals = append(literals, &dst.FuncLit{Type: funcType(params, results...), Body: m.body})
 
 		code := local(names.Unexported(m.name))
-		picked := make([]dst.Expr, len(methods))
-		for j := range picked {
-			picked[j] = blank()
-		}
-		picked[i] = f.ident(code)
 		run := call(f.ident(code), f.ident(m.receiver), f.ident(m.param))
 		last := evaluate(run)
 		if results != nil {
 			last = returns(run)
 		}
 		m.pos = token.NoPos
-		m.body = block(assignAll(picked, token.DEFINE, exprs(call(f.instance(f.generated(function), f.task.OwnTypeArgs())))), last)
+		m.body = block(f.pickShared(i, code), last)
+	}
+	for _, c := range locals.SharedClosures {
+		kinds = append(kinds, funcType(fields(field(nil, f.closureReceiver(c))), f.typ(c.Signature)))
+		maker := funcType(fields(field(f.ident(c.Receiver), f.closureReceiver(c))), f.typ(c.Signature))
+		literals = append(literals, &dst.FuncLit{Type: maker, Body: block(returns(f.closureCode(c)))})
 	}
 	decl := &dst.FuncDecl{Name: f.generated(function), Type: funcType(fields(), kinds...)}
 	decl.Type.TypeParams, decl.Type.Results = f.typeParams(f.task.TypeParams), fields(onOwnLines(decl.Type.Results.List)...)
 	decl.Body = block(f.withPreamble(locals.Shared, []dst.Stmt{returns(literals...)})...)
 	f.lines[decl] = f.line(f.task.Decl.Pos())
 	return decl
+}
+
+// pickShared declares code as one result of the function that holds the task's code.
+func (f *file) pickShared(index int, code *ir.Var) dst.Stmt {
+	picked := make([]dst.Expr, f.sharedCount)
+	for i := range picked {
+		picked[i] = blank()
+	}
+	picked[index] = f.ident(code)
+	return assignAll(picked, token.DEFINE, exprs(call(f.instance(f.generated(f.sharedName(f.task)), f.task.OwnTypeArgs()))))
+}
+
+// forwardToShared returns the method call of a closure whose code is in that function.
+func (f *file) forwardToShared(c *ir.ClosureType) *dst.FuncDecl {
+	closures, code := f.plan.Locals(f.task).SharedClosures, local("code")
+	run, signature := call(call(f.ident(code), f.ident(c.Receiver))), f.typ(c.Signature).(*dst.FuncType)
+	for _, param := range signature.Params.List {
+		arg := local("arg")
+		param.Names, run.Args = []*dst.Ident{f.ident(arg)}, append(run.Args, f.ident(arg))
+	}
+	run.Ellipsis = c.Signature.Variadic()
+	last := evaluate(run)
+	if c.Signature.Results().Len() > 0 {
+		last = returns(run)
+	}
+	index := f.sharedCount - len(closures) + slices.Index(closures, c)
+	return &dst.FuncDecl{Name: dst.NewIdent("call"), Type: signature, Body: block(f.pickShared(index, code), last)}
 }
 
 // withPreamble returns body after the declarations of preamble.

@@ -91,7 +91,7 @@ func (f *file) register(tasks []*ir.Task) {
 	r, listing := &registrar{file: f, param: local("c"), receiver: local("r")}, f.Catalog.Listings[f.source]
 	for _, t := range tasks {
 		for _, s := range f.Catalog.Tasks[t] {
-			r.addStruct(s, len(t.TypeParams) > 0)
+			r.addStruct(s)
 		}
 	}
 	for _, t := range listing.Types {
@@ -126,11 +126,14 @@ func (r *registrar) nilPointer(t dst.Expr) dst.Expr {
 	return call(star(t), r.universe("nil"))
 }
 
-func (r *registrar) addStruct(s *catalog.Struct, generic bool) {
+func (r *registrar) addStruct(s *catalog.Struct) {
 	info := addressOf(r.generated(r.infoName(s)))
-	if generic {
+	switch {
+	case s.IsGeneric:
 		r.add("Frames", nil, info)
-	} else {
+	case s.IsClosure():
+		r.add("Closure", nil, info, r.binder(r.generated(s.Struct), "call", nil))
+	default:
 		r.add("Frame", nil, info, r.nilPointer(r.generated(s.Struct)))
 	}
 }

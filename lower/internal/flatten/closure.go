@@ -34,17 +34,41 @@ func (u *unit) declareClosures() {
 		if c.Frame, c.Name = u.funcs[value.Frame], fmt.Sprintf("%s.closure%d", u.Name, i+1); c.Frame != nil {
 			c.Name, c.Frame.Constructed = c.Frame.Name, true
 		}
-		fields := names.NewScope("call", "task", "value", "start")
+		fields := newCaptureScope()
 		for _, free := range value.Free {
-			capture := ir.Capture{Field: fields.Claim(free.Name()), Variable: free, Type: u.Facts.TypeOf(free), Shared: u.Variable(free).Changes}
-			if capture.Boxed = !u.nameable(capture.Type); capture.Boxed {
-				capture.Type = types.Universe.Lookup("any").Type()
-			} else if capture.Shared {
-				capture.Type = types.NewPointer(capture.Type)
-			}
+			capture := u.newCapture(fields.Claim(free.Name()), u.Facts.TypeOf(free), u.Variable(free).Changes)
+			capture.Variable = free
 			c.Captures = append(c.Captures, capture)
 		}
 	}
+}
+
+// newCaptureScope returns a scope for the fields of a ClosureType, without the names that emit needs.
+func newCaptureScope() *names.Scope {
+	return names.NewScope("call", "task", "value", "start", "itself", "Func")
+}
+
+// newCapture returns the field for a value of type t or, if it is shared, for its address.
+func (u *unit) newCapture(field string, t types.Type, shared bool) ir.Capture {
+	capture := ir.Capture{Field: field, Type: t, Shared: shared, Boxed: !u.nameable(t)}
+	if capture.Boxed {
+		capture.Type = types.Universe.Lookup("any").Type()
+	} else if shared {
+		capture.Type = types.NewPointer(t)
+	}
+	return capture
+}
+
+// readCapture returns what the field of the struct self holds for a value of type t.
+func (u *unit) readCapture(self *ir.Var, capture ir.Capture, t types.Type) ir.Expr {
+	field := &ir.Select{X: self, Name: capture.Field}
+	if !capture.Boxed {
+		return field
+	}
+	if capture.Shared {
+		t = types.NewPointer(t)
+	}
+	return ir.Apply(ir.Instance(u.runtime("Unbox"), []ir.Expr{ir.Type{Type: t}}), field)
 }
 
 func (u *unit) newClosure(syntax ast.Expr, signature *types.Signature) closure {
@@ -58,14 +82,14 @@ func (u *unit) newClosure(syntax ast.Expr, signature *types.Signature) closure {
 func (u *unit) copyClosures() {
 	for _, value := range u.ValuesInOrder() {
 		c := u.closureTypes[value.Literal]
-		if !u.RunsAsWritten(value) || slices.ContainsFunc(c.Captures, func(c ir.Capture) bool { return c.Boxed }) {
-			continue
+		if value.Frame != nil && (!u.RunsAsWritten(value) || slices.ContainsFunc(c.Captures, func(c ir.Capture) bool { return c.Boxed })) {
+			continue // a second copy of its body would mean other local types
 		}
 		c.Receiver = &ir.Var{Name: "c", Role: ir.Temporary, Native: true}
 		b := u.newBuilder(&check.Func{Body: value.Literal.Body})
 		b.captured = map[*types.Var]ir.Expr{}
 		for _, capture := range c.Captures {
-			b.captured[capture.Variable] = &ir.Select{X: c.Receiver, Name: capture.Field}
+			b.captured[capture.Variable] = u.readCapture(c.Receiver, capture, u.Facts.TypeOf(capture.Variable))
 		}
 		for n := range ast.Preorder(value.Literal.Body) {
 			b.readFromCaptures(n)

@@ -12,12 +12,12 @@ import (
 	"github.com/corogen/corogen/lower/internal/typing"
 )
 
-// sharedWithLiteral reports whether a lowered literal or a Value is in the scope of decl.
+// sharedWithLiteral reports whether a lowered literal or a closure with a struct is in the scope of decl.
 func (b *builder) sharedWithLiteral(decl *ast.DeclStmt) bool {
 	for scope := range b.Ancestors(decl) {
 		if _, ok := check.StatementsOf(scope); ok {
 			inScope := func(pos token.Pos) bool { return decl.Pos() < pos && pos < scope.End() }
-			return slices.ContainsFunc(b.Funcs[1:], func(fn *check.Func) bool { return inScope(fn.Node.Pos()) }) ||
+			return slices.ContainsFunc(b.Funcs[1:], func(fn *check.Func) bool { return inScope(fn.Node.Pos()) }) || b.listsDefer(inScope) ||
 				slices.ContainsFunc(b.out.Closures, func(c *ir.ClosureType) bool { return c.Target == nil && inScope(c.Syntax.Pos()) })
 		}
 	}

@@ -134,6 +134,11 @@ func (b *builder) pushDefer(stmt *ast.DeferStmt) *ir.PushDefer {
 		bound := ir.Binding{Vars: []*ir.Var{co}, Values: []ir.Expr{callMethod(b.runtimeCo(), "Bind")}}
 		return &ir.PushDefer{Pos: stmt.Pos(), List: list, Operands: []ir.Binding{bound}, Call: recovery(co)}
 	}
+	if b.Stateful() {
+		if push := b.pushNamedDefer(stmt); push != nil {
+			return push
+		}
+	}
 	var single, tuple ir.Binding
 	keep := func(e ast.Expr, name string) *operand {
 		if b.timeless(e) {

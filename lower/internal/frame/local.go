@@ -31,8 +31,10 @@ type Locals struct {
 	Shared Preamble
 	// Otherwise each method opens with its own. These are indexed by Func.Index.
 	Resume, Unwind []Preamble
-	// Closures, indexed by ClosureType.Index, open the copies of literals. Those need no defined type.
-	Closures []Preamble
+	// Closures, indexed by ClosureType.Index, open the copies of literals. Those that need a type
+	// of Shared are listed in SharedClosures instead, and their code follows that of the methods.
+	Closures       []Preamble
+	SharedClosures []*ir.ClosureType
 }
 
 // A Preamble is the declarations that open a function.
@@ -68,17 +70,29 @@ func planLocals(funcs []*analysis) (*Locals, *Obstacle) {
 	task := funcs[0].Task
 	locals.Closures = make([]Preamble, len(task.Closures))
 	for i, c := range task.Closures {
-		if c.Body == nil {
-			continue
-		}
-		if obstacle = unnameableIn(task, c.Body); obstacle == nil {
-			locals.Closures[i], obstacle = planPreamble(task, namesIn(task, c.Body))
+		if obstacle = unnameableIn(task, c.Code()); obstacle == nil && !slices.Contains(locals.SharedClosures, c) {
+			locals.Closures[i], obstacle = planPreamble(task, namesInClosure(c))
 		}
 		if obstacle != nil {
 			return nil, obstacle
 		}
 	}
 	return locals, nil
+}
+
+// namesInClosure returns all that the code of c may mention.
+func namesInClosure(c *ir.ClosureType) []ir.Name {
+	names := namesIn(c.Task, c.Code())
+	for n := range ir.Walk(c.Code()) {
+		if made, ok := n.(ir.Constructor); ok {
+			for _, result := range made.Func.Results {
+				if c.Task.View.ReachOf(result.Type) == typing.InTask {
+					names = append(names, spell.Names(c.Task, result.Type)...)
+				}
+			}
+		}
+	}
+	return names
 }
 
 // planMethods plans the declarations for each Resume and Unwind.
@@ -88,16 +102,23 @@ func planMethods(funcs []*analysis) (*Locals, *Obstacle) {
 	for _, a := range funcs {
 		methods = append(methods, a.namesInResume(), a.namesInUnwind())
 	}
+	all, withTypes := slices.Clone(methods), []*ir.ClosureType(nil)
+	for _, c := range task.Closures {
+		names := namesInClosure(c)
+		if slices.ContainsFunc(neededDecls(task, names), func(i int) bool { return slices.ContainsFunc(task.Decls[i].Objects, isDefinedType) }) {
+			all, withTypes = append(all, names), append(withTypes, c)
+		}
+	}
 	users, shared := make([]int, len(task.Decls)), false
-	for _, names := range methods {
+	for _, names := range all {
 		for _, i := range neededDecls(task, names) {
 			users[i]++
 			shared = shared || users[i] > 1 && slices.ContainsFunc(task.Decls[i].Objects, isDefinedType)
 		}
 	}
 	if shared {
-		preamble, obstacle := planPreamble(task, slices.Concat(methods...))
-		return &Locals{Shared: preamble}, obstacle
+		preamble, obstacle := planPreamble(task, slices.Concat(all...))
+		return &Locals{Shared: preamble, SharedClosures: withTypes}, obstacle
 	}
 	locals := &Locals{}
 	for i, names := range methods {

@@ -1,6 +1,7 @@
 package ir
 
 import (
+	"cmp"
 	"fmt"
 	"go/token"
 	"strings"
@@ -157,7 +158,7 @@ func (d dumper) node(n Node) string {
 	case *Release:
 		return "release " + d.list(Reads(n.Vars))
 	case *PushDefer:
-		text := "push defer " + d.expr(n.Call)
+		text := "push defer " + d.expr(cmp.Or[Expr](n.Value, n.Call))
 		for _, binding := range n.Operands {
 			text += fmt.Sprintf(" with %s = %s", d.list(Reads(binding.Vars)), d.list(binding.Values))
 		}

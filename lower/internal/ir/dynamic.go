@@ -17,7 +17,7 @@ type ClosureType struct {
 	Task   *Task
 	Index  int      // in Task.Closures
 	Name   string   // "Guard.Patrol.func1"
-	Syntax ast.Expr // the literal, or else the mention of Target
+	Syntax ast.Expr // the literal, the Deferred call, or the mention of Target
 
 	// Signature is the method's. TypeParams stand in it for the task's local types, and follow the task's own.
 	Signature  *types.Signature
@@ -27,6 +27,8 @@ type ClosureType struct {
 	// Body is the literal as the method runs it, with Receiver for the struct. Without one, the method awaits Frame.
 	Body     *Source
 	Receiver *Var
+	// Deferred is set instead of Body for a call that is deferred in a loop. The method defers it, as abi.Defers wants.
+	Deferred *Call
 	// Frame is what a dynamic call runs. It is nil if the literal takes no Co.
 	Frame *Func
 	// Target is set instead for a task that generic code uses as a value. Its receiver is the one capture.
@@ -36,7 +38,8 @@ type ClosureType struct {
 // A Capture is a field of a ClosureType.
 type Capture struct {
 	Field    string
-	Variable *types.Var // nil for a Target's receiver
+	Variable *types.Var // nil for a Target's receiver, and for the operands of a Deferred call
+	Position int        // of such an operand among the arguments, from 1
 	// Type is the field's: the variable's, or a pointer to that if Shared, or an interface that holds either if Boxed.
 	Type          types.Type
 	Shared, Boxed bool
@@ -47,7 +50,21 @@ type Capture struct {
 func (c *ClosureType) IsGeneric() bool { return len(c.Task.TypeParams)+len(c.TypeParams) > 0 }
 
 // IsFunction reports whether there is nothing to hold, so that a plain function stands for struct and method.
-func (c *ClosureType) IsFunction() bool { return len(c.Captures) == 0 && !c.IsGeneric() }
+// Saves know a closure by its struct, so theirs always have one.
+func (c *ClosureType) IsFunction() bool {
+	return len(c.Captures) == 0 && !c.IsGeneric() && !c.Task.Stateful
+}
+
+// Code returns the part of the source that the method holds, or nil.
+func (c *ClosureType) Code() Node {
+	switch {
+	case c.Body != nil:
+		return c.Body
+	case c.Deferred != nil:
+		return c.Deferred
+	}
+	return nil
+}
 
 // ClosureValue is the function value of a literal that has a ClosureType.
 type ClosureValue struct {

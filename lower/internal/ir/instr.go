@@ -74,6 +74,9 @@ type (
 		// Operands are evaluated now, in order, into Native variables that Call mentions.
 		Operands []Binding
 		Call     *Call
+		// Value is set instead of Call where saves must name the call. It captures the Operands.
+		// Check, if not nil, is evaluated first: it panics if the receiver is a nil interface.
+		Value, Check Expr
 	}
 )
 

@@ -130,6 +130,9 @@ func (in *PushDefer) children() (all []Node) {
 	for _, binding := range in.Operands {
 		all = append(all, nodes(binding.Values)...)
 	}
+	if in.Value != nil {
+		return append(all, Ref{in.List, Read | Write}, in.Value)
+	}
 	return append(all, Ref{in.List, Read | Write}, in.Call)
 }
 

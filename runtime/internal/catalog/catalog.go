@@ -121,7 +121,7 @@ func (b *Builder) Func(name string, fn any, was ...string) {
 	if value.IsNil() { // in this build the name is a variable
 		return
 	}
-	b.index.addFunc(&Func{Name: name, Type: value.Type(), bind: func(reflect.Value) reflect.Value { return value }}, value, was)
+	b.index.addFunc(&Func{Name: name, bind: func(reflect.Value) reflect.Value { return value }}, value, was)
 }
 
 // Method adds a method value. bind is a func(R) any that returns it for a receiver.
@@ -143,7 +143,8 @@ func (b *Builder) Closure(frame *resume.Frame, bind any) {
 	described := b.frames[len(b.frames)-1]
 	f, sample := newBound(described.Package+"."+described.Name(), bind, reflect.Value{})
 	f.Closure = described
-	b.index.byCode[codeOf(sample)], b.index.closures[f.Env] = f, f
+	b.index.byCode[codeOf(sample)] = f
+	b.index.closures.Store(f.Env, f)
 }
 
 // Error adds a package variable that can hold an error, by its address.

@@ -1,15 +1,10 @@
 package catalog
 
-// A function value points to a record that begins with the address of its code. The record of a
-// method value goes on with the receiver, and its code serves that method alone. So the code
-// tells what a function value is, and where its data lies. A closure that a task makes is a
-// method value of a struct that holds its captures.
+// The code of a function value tells what it is, and a method value holds its receiver: see package
+// funcval. A closure that a task makes is a method value of a struct that holds its captures.
 //
-// Generic code is shared between instances, so there the code tells less. The record of a generic
-// closure is its code, a pointer to the struct, and the instance's dictionary. Such a closure
-// is noted each time that it is made.
-//
-// All this is gc's layout and not the language's. This file alone relies on it.
+// Generic code is shared between instances, so there the code tells less. A generic closure's
+// receiver is a pointer to its struct, which points to itself through an interface and so tells its own type.
 
 import (
 	"reflect"
@@ -17,13 +12,13 @@ import (
 	"unsafe"
 
 	"github.com/corogen/corogen/runtime/abi/resume"
+	"github.com/corogen/corogen/runtime/internal/funcval"
 )
 
 // A Func is a function, a method, or a literal in a task.
 type Func struct {
 	// Name is its full name. A closure's serves only for messages: a file names it by Closure's Place.
 	Name string
-	Type reflect.Type
 	// Env is the type of the data that a function value holds: a method's receiver, or the struct
 	// of a closure's captures. It is nil for a plain function.
 	Env reflect.Type
@@ -34,11 +29,9 @@ type Func struct {
 }
 
 // Make returns the function value that holds a copy of env, which is ignored if Env is nil.
-// It reports false for a nil interface, of which there is no method value.
-func (f *Func) Make(env reflect.Value) (reflect.Value, bool) {
-	if f.Env != nil && f.Env.Kind() == reflect.Interface && env.Kind() == reflect.Interface && env.IsNil() {
-		return reflect.Value{}, false
-	}
+// It reports false if the receiver is a nil interface, of which Go makes no method value.
+func (f *Func) Make(env reflect.Value) (_ reflect.Value, ok bool) {
+	defer func() { _ = recover() }()
 	return f.bind(env), true
 }
 
@@ -51,9 +44,7 @@ func newBound(name string, bind any, receiver reflect.Value) (*Func, reflect.Val
 	if !receiver.IsValid() {
 		receiver = reflect.Zero(f.Env)
 	}
-	sample := f.bind(receiver)
-	f.Type = sample.Type()
-	return f, sample
+	return f, f.bind(receiver)
 }
 
 func (x *Index) addFunc(f *Func, sample reflect.Value, was []string) {
@@ -75,103 +66,79 @@ func (x *Index) Func(name string) *Func { return x.funcs[name] }
 
 // Closure returns the literal whose captures are a t, or nil.
 func (x *Index) Closure(t reflect.Type) *Func {
-	if f := x.closures[t]; f != nil {
-		return f
+	if f, ok := x.closures.Load(t); ok {
+		return f.(*Func)
 	}
 	described := x.Frame(t)
-	sample, generic := reflect.New(t).Interface().(genericClosure)
-	if described == nil || !generic {
+	if described == nil || !reflect.PointerTo(t).Implements(reflect.TypeFor[genericClosure]()) {
 		return nil
 	}
-	f, _ := x.Identify(recordOf(sample.Func()))
-	return f
+	f := &Func{Name: described.Package + "." + described.Name(), Env: t, Closure: described}
+	f.bind = func(env reflect.Value) reflect.Value {
+		copied := reflect.New(t)
+		copied.Elem().Set(env)
+		return reflect.ValueOf(copied.Interface().(genericClosure).Func())
+	}
+	known, _ := x.closures.LoadOrStore(t, f)
+	return known.(*Func)
 }
 
-// Identify tells what a function value is. record is the value itself, as a pointer, and is not nil.
+// Identify tells what a function value is. fn is the value itself, as a pointer, and is not nil.
 // env points to the value's data, of type f.Env, which must not be changed. If the
 // function has no name, f is nil.
-func (x *Index) Identify(record unsafe.Pointer) (f *Func, env unsafe.Pointer) {
-	code := *(*uintptr)(record)
-	switch f := x.byCode[code]; {
-	case f == nil:
-		return x.identifyGeneric(code, record)
-	case f.Env == nil || f.Env.Size() == 0:
-		return f, record
-	default:
-		return f, unsafe.Add(record, max(unsafe.Sizeof(code), uintptr(f.Env.Align())))
+func (x *Index) Identify(fn unsafe.Pointer) (f *Func, env unsafe.Pointer) {
+	record := funcval.Value(fn)
+	switch f := x.byCode[record.Code()]; {
+	case f != nil && f.Env == nil:
+		return f, nil
+	case !x.knownLayout:
+		return nil, nil
+	case f != nil:
+		return f, record.Receiver(f.Env.Size())
+	case !isGeneric(record.Code()):
+		return nil, nil
 	}
+	header := headerOf(record)
+	return x.Closure(reflect.TypeOf(header.itself).Elem()), unsafe.Pointer(header)
 }
 
-// recordOf returns the function value in fn as a pointer. An interface holds it as its second word.
-func recordOf(fn any) unsafe.Pointer { return (*[2]unsafe.Pointer)(unsafe.Pointer(&fn))[1] }
-
-func codeOf(fn reflect.Value) uintptr { return *(*uintptr)(recordOf(fn.Interface())) }
+func codeOf(fn reflect.Value) uintptr { return funcval.In(fn.Interface()).Code() }
 
 // A genericClosure points to the captures of a literal in a generic task.
 type genericClosure interface {
-	// Func returns the function value, which it has passed to NoteGeneric.
+	// Func fills in the header, and returns the function value.
 	Func() any
 }
 
-// A genericRecord is what the function value of a genericClosure points to.
-type genericRecord struct {
-	code       uintptr
-	captures   unsafe.Pointer
-	dictionary uintptr
-}
+// A genericHeader is how the struct of such a closure begins.
+type genericHeader struct{ _, itself any }
 
-// An instance identifies one literal for one list of type arguments.
-type instance struct{ code, dictionary uintptr }
+func headerOf(record funcval.Value) *genericHeader {
+	return *(**genericHeader)(record.Receiver(unsafe.Sizeof(uintptr(0))))
+}
 
 var (
 	genericMu   sync.RWMutex
 	genericCode map[uintptr]bool
-	instances   map[instance]*Func
 )
 
-// NoteGeneric lets Identify know fn, which is a method value of captures.
-func NoteGeneric(captures, fn any) {
-	record := (*genericRecord)(recordOf(fn))
-	if record.captures != recordOf(captures) {
-		return // the layout is not the known one, so the closure has no name
-	}
-	key := instance{record.code, record.dictionary}
+func isGeneric(code uintptr) bool {
 	genericMu.RLock()
-	known := instances[key] != nil
-	genericMu.RUnlock()
-	if known {
+	defer genericMu.RUnlock()
+	return genericCode[code]
+}
+
+// NoteGeneric lets Identify know fn, a generic closure whose header has the field itself. Its code
+// belongs to the place where it is made, and the compiler may copy that, so no list can be made beforehand.
+func NoteGeneric(fn any, itself *any) {
+	record := funcval.In(fn)
+	if isGeneric(record.Code()) || &headerOf(record).itself != itself { // with another layout it has no name
 		return
 	}
 	genericMu.Lock()
 	defer genericMu.Unlock()
-	if instances == nil {
-		genericCode, instances = map[uintptr]bool{}, map[instance]*Func{}
+	if genericCode == nil {
+		genericCode = map[uintptr]bool{}
 	}
-	f := &Func{Type: reflect.TypeOf(fn), Env: reflect.TypeOf(captures).Elem()}
-	f.bind = func(env reflect.Value) reflect.Value {
-		copied := reflect.New(f.Env)
-		copied.Elem().Set(env)
-		return reflect.ValueOf(copied.Interface().(genericClosure).Func())
-	}
-	genericCode[key.code], instances[key] = true, f
-}
-
-func (x *Index) identifyGeneric(code uintptr, fn unsafe.Pointer) (*Func, unsafe.Pointer) {
-	genericMu.Lock()
-	defer genericMu.Unlock()
-	if !genericCode[code] {
-		return nil, nil
-	}
-	record := (*genericRecord)(fn)
-	f := instances[instance{code, record.dictionary}]
-	if f == nil {
-		return nil, nil
-	}
-	if f.Closure == nil { // it may have been made before its package was registered
-		if f.Closure = x.Frame(f.Env); f.Closure == nil {
-			return nil, nil
-		}
-		f.Name = f.Closure.Package + "." + f.Closure.Name()
-	}
-	return f, record.captures
+	genericCode[record.Code()] = true
 }

@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"reflect"
 	"strings"
+	"sync"
 
 	"github.com/corogen/corogen/runtime/abi/resume"
+	"github.com/corogen/corogen/runtime/internal/funcval"
 )
 
 // An Index answers questions about the packages that have opted in.
@@ -21,7 +23,9 @@ type Index struct {
 
 	funcs    map[string]*Func // by full name, and by each earlier one
 	byCode   map[uintptr]*Func
-	closures map[reflect.Type]*Func // those that are not generic, by Env
+	closures sync.Map // of *Func, by Env; generic ones are added when they are met
+	// knownLayout says that method values can be taken apart.
+	knownLayout bool
 
 	errors       []Error
 	errorsByName map[string]Error
@@ -34,7 +38,7 @@ func newIndex() *Index {
 	return &Index{
 		names: map[string]string{}, paths: map[string]string{},
 		structs: map[typeName]*resume.Frame{}, types: map[string]reflect.Type{}, renamed: map[string]string{},
-		funcs: map[string]*Func{}, byCode: map[uintptr]*Func{}, closures: map[reflect.Type]*Func{},
+		funcs: map[string]*Func{}, byCode: map[uintptr]*Func{}, knownLayout: funcval.Known(),
 		errorsByName: map[string]Error{},
 	}
 }
