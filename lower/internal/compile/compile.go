@@ -30,6 +30,7 @@ import (
 	"github.com/corogen/corogen/lower/internal/frame"
 	"github.com/corogen/corogen/lower/internal/ir"
 	"github.com/corogen/corogen/lower/internal/opt"
+	"github.com/corogen/corogen/lower/internal/optional"
 	"github.com/corogen/corogen/lower/internal/report"
 	"github.com/corogen/corogen/lower/internal/typed"
 	"github.com/corogen/corogen/lower/internal/typing"
@@ -132,22 +133,27 @@ func (c *compiler) flatten() error {
 		if !slices.Contains(c.files, checked.File) {
 			continue
 		}
-		c.at = checked.Decl.Name.Pos()
-		t := flatten.Task(checked, c.Package.Package)
-		if err := opt.Task(t); err != nil {
+		t, err := c.flattenTask(checked)
+		if err != nil {
 			return err
 		}
 		c.all, c.tasks[checked.File], c.fibers[t] = append(c.all, t), append(c.tasks[checked.File], t), checked.Fibers
 	}
 	for _, checked := range c.Iterators() {
-		c.at = checked.Decl.Name.Pos()
-		it := flatten.Task(checked, c.Package.Package)
-		if err := opt.Task(it); err != nil {
+		it, err := c.flattenTask(checked)
+		if err != nil {
 			return err
 		}
 		c.iterators = append(c.iterators, it)
 	}
 	return nil
+}
+
+func (c *compiler) flattenTask(checked *check.Task) (*ir.Task, error) {
+	c.at = checked.Decl.Name.Pos()
+	t := flatten.Task(checked, c.Package.Package)
+	t.Choice = optional.Of(checked.File.Syntax)
+	return t, opt.Task(t)
 }
 
 // layOut plans the frames, and returns a note for each task that turns out to need a fiber.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/corogen/corogen/lower/internal/ir"
 	"github.com/corogen/corogen/lower/internal/names"
+	"github.com/corogen/corogen/lower/internal/optional"
 	"github.com/corogen/corogen/lower/internal/report"
 	"github.com/corogen/corogen/lower/internal/task"
 	"github.com/corogen/corogen/lower/internal/typing"
@@ -70,7 +71,7 @@ func (l linker) linkCallees(a *analysis) {
 		}
 		l.link(callee)
 		s.Callee = callee.Layout
-		if !a.mayEmbed(callee, call.TypeArgs) {
+		if !a.Task.Choice.Allows(optional.Embedding) || !a.mayEmbed(callee, call.TypeArgs) {
 			continue
 		}
 		if i := slices.IndexFunc(children, func(f *Field) bool {

@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/corogen/corogen/lower/internal/optional"
 	"github.com/corogen/corogen/lower/internal/scratch"
 )
 
@@ -118,6 +119,9 @@ func TestQuickRunHasEveryConstruct(t *testing.T) {
 		"range pairs(", "range snapshot(", "Gen(", ".Yield(", "defer func", "recover()", "panic(", "coro.Race(", "coro.All(",
 		"coro.FuncOf(", ".Into(", ".Until(", ".UntilTimeout(", ".Spawn(", "var step", "[T ~int]", "type local", "const ", "keep(", "plain",
 		"range slices.Backward(", "range maps.All(", "range P_seq", ".P_seq", "range opaque(", "return func(yield", ")(yield)", "(yield, ", "!yield(", "&& yield(",
+	}
+	for _, o := range optional.All {
+		constructs = append(constructs, optional.Choice{o}.Comment())
 	}
 	for _, twin := range twins {
 		constructs = append(constructs, " "+twin.name, "lib."+twin.name)

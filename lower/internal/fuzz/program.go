@@ -3,9 +3,12 @@ package fuzz
 import (
 	"fmt"
 	"go/format"
+	"math/rand/v2"
 	"strings"
 
 	"pgregory.net/rapid"
+
+	"github.com/corogen/corogen/lower/internal/optional"
 )
 
 // prefix begins every package-level name of a program, so that many fit in one package.
@@ -38,7 +41,19 @@ type Program struct {
 func Generate(seed int) Program {
 	program := rapid.Custom(func(t *rapid.T) Program { return (&generator{t: t, twins: usesTwins(seed)}).program() }).Example(seed)
 	program.Seed = seed
+	program.Source = choiceOf(seed).Comment() + program.Source
 	return program
+}
+
+// choiceOf turns each optimisation off in one program of five.
+func choiceOf(seed int) (off optional.Choice) {
+	random := rand.New(rand.NewPCG(uint64(seed), 0))
+	for _, o := range optional.All {
+		if random.IntN(5) == 0 {
+			off = append(off, o)
+		}
+	}
+	return off
 }
 
 // usesTwins picks few programs, because each of them is compiled twice.

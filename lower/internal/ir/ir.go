@@ -58,6 +58,7 @@ import (
 	"go/types"
 
 	"github.com/corogen/corogen/lower/internal/dynamic"
+	"github.com/corogen/corogen/lower/internal/optional"
 	"github.com/corogen/corogen/lower/internal/task"
 	"github.com/corogen/corogen/lower/internal/typing"
 )
@@ -71,6 +72,8 @@ type Task struct {
 	Stateful bool
 	// Iterator reports a function that is not marked, but is lowered as a generator for the loops over it.
 	Iterator bool
+	// Choice tells which optimisations a test has turned off.
+	Choice optional.Choice
 
 	TypeParams []*types.TypeParam // the receiver's, then the function's own
 	Funcs      []*Func            // the task itself, then its literals; none if check chose a fiber
