@@ -53,3 +53,9 @@ func AwaitTask[T any, K engine.DefinedOver[T]](t K) Task[struct{}] {
 func SpreadTask[A, T any, K engine.DefinedOver[T]](combinator func(...A) K, arms []A) Task[struct{}] {
 	return engine.SpreadTask[A, T](combinator, arms)
 }
+
+// Recovering returns t, the named task on a fiber, whose source calls recover. If it runs as a
+// deferred call under a panic, it gives its place to asDeferred, which is as for [BorrowDeferred].
+func Recovering[T any, K engine.DefinedOver[T]](t K, name string, asDeferred func(*Co, *Unwinding)) K {
+	return K(engine.Recovering(Task[T](t), name, asDeferred))
+}

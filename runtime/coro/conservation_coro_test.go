@@ -30,20 +30,20 @@ type keepPermitFrame struct {
 	state uint8
 }
 
-func /*line conservation_test.go:112*/ (f *keepPermitFrame) Resume(co *abi.Co) abi.Status {
+func /*line conservation_test.go:120*/ (f *keepPermitFrame) Resume(co *abi.Co) abi.Status {
 	for {
 		switch f.state {
 		case 0:
 			if !f.await {
 				f.state = 2
-//line conservation_test.go:116
+//line conservation_test.go:124
 				if status := abi.Await(co, f.m.sem.AcquireTask()); status != abi.Done {
 					return status
 				}
 				continue
 			}
 			f.state = 1
-//line conservation_test.go:114
+//line conservation_test.go:122
 			if status := abi.Await(co, f.m.sem.AcquireTask()); status != abi.Done {
 				return status
 			}
@@ -53,13 +53,13 @@ func /*line conservation_test.go:112*/ (f *keepPermitFrame) Resume(co *abi.Co) a
 		case 2: // after m.sem.Acquire(co)
 			abi.Discard(co)
 		}
-//line conservation_test.go:118
+//line conservation_test.go:126
 		f.m.permits++
 		return abi.Done
 	}
 } /*line conservation_coro_test.go:60:1*/
 
-var keepPermitTable = abi.Table{Task: "keepPermit", File: "conservation_test.go", Line: 112, Span: 7, Waits: []abi.Wait{
+var keepPermitTable = abi.Table{Task: "keepPermit", File: "conservation_test.go", Line: 120, Span: 7, Waits: []abi.Wait{
 	{Line: 2, Call: "coro.Await(co, m.sem.AcquireTask())"},
 	{Line: 4, Call: "m.sem.Acquire(co)"},
 }}
@@ -86,12 +86,12 @@ type meddleFrame struct {
 	state uint8
 }
 
-func /*line conservation_test.go:122*/ (f *meddleFrame) Resume(co *abi.Co) abi.Status {
+func /*line conservation_test.go:130*/ (f *meddleFrame) Resume(co *abi.Co) abi.Status {
 	if f.state == 0 {
 		f.state = 1
 		return co.WaitTicks(f.ticks)
 	}
-//line conservation_test.go:124
+//line conservation_test.go:132
 	f.m.act()
 	if f.m.rng.IntN(4) == 0 {
 		panic("meddled")
@@ -99,12 +99,12 @@ func /*line conservation_test.go:122*/ (f *meddleFrame) Resume(co *abi.Co) abi.S
 	return abi.Done
 } /*line conservation_coro_test.go:100:1*/
 
-var meddleTable = abi.Table{Task: "meddle", File: "conservation_test.go", Line: 122, Span: 6, Waits: []abi.Wait{{Line: 1, Call: "co.WaitTicks(ticks)"}}}
+var meddleTable = abi.Table{Task: "meddle", File: "conservation_test.go", Line: 130, Span: 6, Waits: []abi.Wait{{Line: 1, Call: "co.WaitTicks(ticks)"}}}
 
 func (f *meddleFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *meddleFrame) Trace(t *abi.Trace) { meddleTable.Trace(t, int(f.state)) }
 
-var _ = abi.Stamp("customer", "conservation_test.go", 0x062a7316)
+var _ = abi.Stamp("customer", "conservation_test.go", 0x3d5427e5)
 
 // customerTask returns a task that calls customer when it is started or awaited.
 func customerTask(m *market, depth int) coro.TaskOf[error] {
@@ -122,64 +122,73 @@ type customerFrame struct {
 	depth    int
 	result   error
 	always   *[]func() // the variable is on the heap
+	cleanup  abi.Frame
 	o        order
 	deferred bool
 	state    uint8
 }
 
-func /*line conservation_test.go:131*/ (f *customerFrame) Resume(co *abi.Co) abi.Status {
+func /*line conservation_test.go:139*/ (f *customerFrame) Resume(co *abi.Co) abi.Status {
+	m := f.m
 	switch f.state {
 	case 0:
 		f.result = nil
 		f.always = new([]func())
 		f.deferred = true
-
+		if f.depth > 0 && m.rng.IntN(4) == 0 { // a last order, as its cleanup
+			f.cleanup = abi.Defer(co, coro.TimeoutTask(3*frame, customerTask(m, 1)))
+		}
 		if f.depth == 0 {
 			f.state = 1
-//line conservation_test.go:139
-			return co.WaitTicks(f.m.rng.IntN(3))
+//line conservation_test.go:150
+			return co.WaitTicks(m.rng.IntN(3))
 		}
-		f.o = f.m.order(f.depth-1, f.always)
+		f.o = m.order(f.depth-1, f.always)
 		f.state = 2
-//line conservation_test.go:142
+//line conservation_test.go:153
 		if status := abi.Await(co, f.o.task); status != abi.Done {
 			return status
 		}
 		fallthrough
 	case 2: // after coro.Await(co, o.task)
 		abi.Discard(co)
-//line conservation_test.go:143
+//line conservation_test.go:154
 		f.o.count()
 		fallthrough
 	case 1: // after the if
-//line conservation_test.go:145
-		f.result = []error{nil, errors.New("failed")}[f.m.rng.IntN(2)]
-		f.Unwind(nil)
+//line conservation_test.go:156
+		f.result = []error{nil, errors.New("failed")}[m.rng.IntN(2)]
+		if status := co.RunDefers(); status != abi.Done {
+			return status
+		}
 		return abi.Done
-	default: // a deferred call has recovered
+	default: // the deferred calls have run
 		return abi.Done
 	}
-} /*line conservation_coro_test.go:162:1*/
+} /*line conservation_coro_test.go:168:1*/
 
-func /*line conservation_test.go:131*/ (f *customerFrame) Unwind(u *abi.Unwinding) {
+func /*line conservation_test.go:139*/ (f *customerFrame) Unwind(u *abi.Unwinding) {
 	f.state = 3
-	if f.deferred {
-		f.deferred = false
-//line conservation_test.go:133
-		defer func() {
-			for _, count := range *f.always {
-				count()
-			}
-		}()
+	if f.cleanup == nil {
+		if f.deferred {
+			f.deferred = false
+//line conservation_test.go:141
+			defer func() {
+				for _, count := range *f.always {
+					count()
+				}
+			}()
+		}
 	}
 	u.Raise()
-} /*line conservation_coro_test.go:176:1*/
+} /*line conservation_coro_test.go:184:1*/
 
-var customerTable = abi.Table{Task: "customer", File: "conservation_test.go", Line: 131, Span: 15, Waits: []abi.Wait{
-	{Line: 8, Call: "co.WaitTicks(m.rng.IntN(3))"},
-	{Line: 11, Call: "coro.Await(co, o.task)"},
+var customerTable = abi.Table{Task: "customer", File: "conservation_test.go", Line: 139, Span: 18, Waits: []abi.Wait{
+	{Line: 11, Call: "co.WaitTicks(m.rng.IntN(3))"},
+	{Line: 14, Call: "coro.Await(co, o.task)"},
 }}
 
-func (f *customerFrame) Result() error      { return f.result }
-func (f *customerFrame) Release(co *abi.Co) { abi.Release(co, f) }
-func (f *customerFrame) Trace(t *abi.Trace) { customerTable.Trace(t, int(f.state)) }
+func (f *customerFrame) Result() error          { return f.result }
+func (f *customerFrame) NextCleanup() abi.Frame { return abi.TakeLast(&f.cleanup) }
+func (f *customerFrame) Release(co *abi.Co)     { abi.Release(co, f) }
+func (f *customerFrame) Trace(t *abi.Trace)     { customerTable.Trace(t, int(f.state)) }

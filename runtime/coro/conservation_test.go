@@ -15,7 +15,7 @@ import (
 )
 
 // This half of the model test needs no reference. Customers ask for permits, items
-// and resources through random nests of combinators, while others cancel and pause
+// and resources through random nests of combinators, while others cancel, abort and pause
 // them and arms panic and fail. At the end, each thing must be in exactly one place.
 
 type market struct {
@@ -56,7 +56,7 @@ func (m *market) discard(bool)                       { m.discarded.Add(1) }
 
 // order makes a random order. It adds to always what must be counted however it ends.
 func (m *market) order(depth int, always *[]func()) order {
-	kinds := 11
+	kinds := 12
 	if depth == 0 {
 		kinds = 6
 	}
@@ -101,6 +101,14 @@ func (m *market) order(depth int, always *[]func()) order {
 	case 8:
 		arms, winner := []order{m.order(depth-1, always), m.order(depth-1, always)}, 0
 		return order{coro.RaceTask(arms[0].task, arms[1].task).Into(&winner), func() { arms[winner].count() }}
+	case 9:
+		inner := m.order(depth-1, always)
+		var result coro.UnlessResult[struct{}]
+		return order{coro.UnlessTask(func() bool { return m.rng.IntN(4) == 0 }, inner.task).Into(&result), func() {
+			if result.OK {
+				inner.count()
+			}
+		}}
 	}
 	a, b := m.order(depth-1, always), m.order(depth-1, always)
 	return order{coro.AllTask(a.task, b.task), func() { a.count(); b.count() }}
@@ -135,6 +143,9 @@ func customer(co *coro.Co, m *market, depth int) error {
 			count()
 		}
 	}()
+	if depth > 0 && m.rng.IntN(4) == 0 { // a last order, as its cleanup
+		defer coro.Timeout(co, 3*frame, customerTask(m, 1))
+	}
 	if depth == 0 {
 		co.WaitTicks(m.rng.IntN(3))
 	} else {
@@ -161,7 +172,11 @@ func (m *market) act() {
 			m.group().Cancel()
 		}
 	default:
-		m.handles[m.rng.IntN(len(m.handles))].Cancel()
+		if h := m.handles[m.rng.IntN(len(m.handles))]; m.rng.IntN(4) == 0 {
+			h.Abort()
+		} else {
+			h.Cancel()
+		}
 	}
 }
 

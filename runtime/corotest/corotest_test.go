@@ -61,6 +61,15 @@ func TestFailures(t *testing.T) {
 		"leaked coroutines: 1 live at 0s\ncoroutine \"lost\"": func(tb testing.TB) {
 			corotest.New(tb).Start(coro.SleepTask(time.Hour)).SetName("lost")
 		},
+		"leaked coroutines: 1 live at 17ms\ncoroutine: closing, sleeping": func(tb testing.TB) {
+			s := corotest.New(tb)
+			h := s.Start(coro.Fiber(func(co *coro.Co) {
+				defer co.Sleep(time.Hour)
+				co.Yield()
+			}))
+			s.Ticks(1)
+			h.Cancel()
+		},
 		"not finished after 1s (60 ticks): 1 live": func(tb testing.TB) {
 			corotest.Run(tb, coro.SleepTask(time.Hour), time.Second)
 		},

@@ -76,8 +76,8 @@ func (t *Task) Recovers(call *ast.CallExpr) bool {
 	return false
 }
 
-// recoversItself reports whether the task's own body has a call for which Recovers holds.
-func (t *Task) recoversItself() bool {
+// RecoversItself reports whether the task's own body has a call for which Recovers holds.
+func (t *Task) RecoversItself() bool {
 	return slices.ContainsFunc(slices.Collect(ast.Preorder(t.Decl.Body)), func(n ast.Node) bool {
 		call, ok := n.(*ast.CallExpr)
 		return ok && t.Recovers(call) && t.enclosingFunc(call) == ast.Node(t.Decl)

@@ -31,7 +31,7 @@ func (p *Package) findPlainTasks() {
 			}
 		}
 		t.Plain = len(t.Suspensions) == 0 && len(t.Funcs) == 1 && t.Shape != task.Generator && !t.sharesContext() && !t.needsFrameForSaves() &&
-			!t.recoversItself() && !p.Declared[t.PlainName()]
+			!t.RecoversItself() && !p.Declared[t.PlainName()]
 	}
 	for _, t := range p.Tasks {
 		visit(t)

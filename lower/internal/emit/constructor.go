@@ -42,16 +42,19 @@ func (f *file) constructor() {
 		v := parameter(sig.Params().At(i).Name(), "arg")
 		args, decl.Type.Params.List = append(args, v), append(decl.Type.Params.List, field(f.ident(v), f.speller().Parameter(sig, i)))
 	}
-	var function dst.Expr
+	function := func() dst.Expr { return f.name(ir.Name{Object: t.Func}) }
 	if recv := sig.Recv(); recv != nil {
 		v := parameter(recv.Name(), "recv")
 		decl.Recv, decl.Name = fields(field(f.ident(v), f.typ(recv.Type()))), dst.NewIdent(t.Constructor)
-		function, inputs = selector(f.ident(v), t.Func.Name()), []*ir.Var{v}
-	} else {
-		function = f.name(ir.Name{Object: t.Func})
+		function, inputs = func() dst.Expr { return selector(f.ident(v), t.Func.Name()) }, []*ir.Var{v}
 	}
+	source := func() dst.Expr { return f.instance(function(), ir.AsArguments(t.FuncTypeParams())) }
 
-	body := []dst.Stmt{returns(f.onFiber(f.instance(function, ir.AsArguments(t.FuncTypeParams())), args))}
+	onFiber := f.onFiber(source(), args)
+	if f.plan.Frames(t) == nil && t.Recovers {
+		onFiber = f.recovering(onFiber, source(), args)
+	}
+	body := []dst.Stmt{returns(onFiber)}
 	if frames := f.plan.Frames(t); frames != nil {
 		body = slices.Insert(f.onFrame(frames[0], append(inputs, args...), f.packedType), 0, dst.Stmt(ifThen(f.abi("Fibers"), body...)))
 	}
@@ -152,6 +155,17 @@ func (f *file) onFiber(function dst.Expr, args []*ir.Var) dst.Expr {
 		return fallback("FallbackFor", body, f.packedType())
 	}
 	return call(f.coro("FuncOf"), &dst.FuncLit{Type: taking(f.coro("Co"), f.packedType()), Body: body})
+}
+
+// recovering adds to onFiber the way to run function as a deferred call, in which its recover works.
+func (f *file) recovering(onFiber, function dst.Expr, args []*ir.Var) dst.Expr {
+	co, u := local("co"), local("u")
+	deferred := call(function, append(exprs(call(star(f.coro("Co")), f.ident(co))), f.idents(args)...)...)
+	deferred.Ellipsis = f.task.Func.Signature().Variadic()
+	return call(f.abi("Recovering"), onFiber, quote(f.task.Name), &dst.FuncLit{
+		Type: funcType(fields(field(f.ident(co), star(f.abi("Co"))), field(f.ident(u), star(f.abi("Unwinding"))))),
+		Body: block(&dst.DeferStmt{Call: deferred}, evaluate(callMethod(f.ident(u), "Raise"))),
+	})
 }
 
 // onFrame returns the statements that fill a new frame with inputs and return it.

@@ -100,6 +100,7 @@ func Task(t *check.Task, pkg *typed.Package) *ir.Task {
 	}
 	u.out.Targets = t.Targets
 	u.out.TypeParams = slices.Concat(slices.Collect(signature.RecvTypeParams().TypeParams()), slices.Collect(signature.TypeParams().TypeParams()))
+	u.out.Recovers = t.RecoversItself()
 	if !t.Lowered() {
 		return u.out
 	}

@@ -68,6 +68,8 @@ type Task struct {
 	*task.Task
 	// View tells what its code may assume of types, in every build that includes it.
 	View *typing.View
+	// Recovers reports that its own body calls recover, which matters if it is deferred.
+	Recovers bool
 	// Stateful reports that its package has //coro:state.
 	Stateful bool
 	// Iterator reports a function that is not marked, but is lowered as a generator for the loops over it.

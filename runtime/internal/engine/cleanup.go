@@ -95,19 +95,53 @@ func (f *cleanupFrame) Trace(*trace.Trace) {}
 // Recover is the built-in recover in the body of the task whose frame is f. As in Go, it
 // stops a panic only if f is itself the deferred call that runs for that panic.
 func (c *Co) Recover(f Frame) any {
-	s := c.s
-	e := s.slots.At(c.slot)
-	if e.Callers == 0 || s.list.At(e.Pos).top != f {
-		return nil
-	}
-	cleanup, ok := s.callers.all[e.Callers].frame.(*cleanupFrame)
-	if !ok || cleanup.panic == nil {
+	cleanup := c.panicking(f)
+	if cleanup == nil {
 		return nil
 	}
 	p := cleanup.panic
 	cleanup.panic = nil
 	return p.Value()
 }
+
+// panicking returns the cleanupFrame whose panic f could recover, or nil.
+func (c *Co) panicking(f Frame) *cleanupFrame {
+	s := c.s
+	e := s.slots.At(c.slot)
+	if e.Callers == 0 || s.list.At(e.Pos).top != f {
+		return nil
+	}
+	if cleanup, ok := s.callers.all[e.Callers].frame.(*cleanupFrame); ok && cleanup.panic != nil {
+		return cleanup
+	}
+	return nil
+}
+
+// A recoveringFrame stands for a task that runs on a fiber and calls recover. There recover is
+// Go's own, which works only in a call that was deferred natively. So the frame gives its place
+// to one of two others, when it knows whether there is a panic to recover.
+type recoveringFrame struct {
+	usual      Frame
+	name       string
+	asDeferred func(*Co, *unwind.Panic)
+}
+
+// Recovering returns the task that is t, or else runs asDeferred as BorrowDeferred does.
+func Recovering[T any](t Task[T], name string, asDeferred func(*Co, *unwind.Panic)) Task[T] {
+	return NewTask[T](&recoveringFrame{t.claim.take(), name, asDeferred})
+}
+
+func (f *recoveringFrame) Resume(c *Co) Status {
+	next := f.usual
+	if c.panicking(f) != nil {
+		next = c.s.take(BorrowDeferred(f.name, f.asDeferred))
+	}
+	c.s.record(c.slot).top = next
+	return again
+}
+
+func (f *recoveringFrame) Release(c *Co)      { f.usual.Release(c) }
+func (f *recoveringFrame) Trace(*trace.Trace) {}
 
 // Defer uses t up, and returns its frame for a Cleaner to keep.
 func Defer[T any](c *Co, t Task[T]) Frame { return c.s.take(t.claim) }

@@ -133,6 +133,25 @@ func recovers(co *coro.Co, fail bool) {
 }
 
 //coro:task
+func rescueOnFiber(co *coro.Co, find func(*coro.Co) func() string, marks ...string) (int, error) {
+	say(find(co)(), recover(), marks) // fiber
+	return 1, nil
+}
+
+//coro:task
+func finder(co *coro.Co) func() string {
+	co.Yield()
+	return func() string { return "fiber-" }
+}
+
+//coro:task
+func onFiber(co *coro.Co, fail bool) {
+	defer rescueOnFiber(co, finder, "deferred")
+	say(rescueOnFiber(co, finder))
+	body(co, fail)
+}
+
+//coro:task
 func panicsAgain(co *coro.Co, fail bool) {
 	defer func() {
 		defer recover()
@@ -191,6 +210,7 @@ func main() {
 	}{
 		{"in order", inOrderTask}, {"operations", operationsTask}, {"combinators", combinatorsTask}, {"in loops", inLoopsTask},
 		{"recovers", recoversTask}, {"panics again", panicsAgainTask}, {"local types", localTypesTask[string]}, {"ranging", rangingTask},
+		{"on a fiber", onFiberTask},
 	}
 	for _, c := range cases {
 		fmt.Println(c.name)
