@@ -48,7 +48,7 @@ func (w *walker) explain(purpose purpose, c *checkpoint) error {
 func (e *explainer) run() {
 	e.note(origin{region: -1})
 	for ; e.walked < len(e.regions) && e.problem == nil; e.walked++ {
-		e.walkRegion(e.walked)
+		e.traceRegion(e.walked)
 	}
 }
 
@@ -60,7 +60,7 @@ func (e *explainer) note(o origin) {
 	e.failure = o
 }
 
-func (e *explainer) walkRegion(i int) {
+func (e *explainer) traceRegion(i int) {
 	r := e.regions[i]
 	m := r.plan.entries
 	if m == nil {

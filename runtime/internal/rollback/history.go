@@ -35,7 +35,8 @@
 //
 // # Invariants
 //
-//   - Each walk has a higher serial than the one before, and checkpoints are in the order of theirs.
+//   - Each walk has a higher serial than the one before, unless it retraces all of that. Checkpoints
+//     are in the order of theirs.
 //   - A pooled object is held if a checkpoint's serial lies between the first and the last walk that met it.
 //   - A walk changes nothing in the game, and nothing can fail once Restore has begun to write.
 //
@@ -69,7 +70,7 @@ type History struct {
 // A checkpoint is what one walk has found.
 type checkpoint struct {
 	tick   int
-	serial uint64
+	serial uint64 // 0 if the walk has failed
 
 	regions []region
 	data    []byte        // the regions' bytes, each at a multiple of alignment
@@ -78,6 +79,7 @@ type checkpoint struct {
 	schedulers []*engine.Scheduler
 	engines    []engine.Checkpoint // for each of the schedulers
 	futures    []memory.Addr       // their locks
+	hasWakes   bool                // posted ones, whose regions no other has queued
 }
 
 // A region is count values, side by side, or a map.

@@ -19,9 +19,9 @@ type objectTable struct {
 	free    int32
 	len     int
 
-	serial  uint64 // of the latest walk
-	met     int    // how many objects that walk has met
-	purged  uint64 // the earliest walk whose objects all still have their indexes
+	serial  uint64  // of the latest walk
+	met     int     // how many objects that walk has met
+	runs    []int32 // those of its regions that were, when queued, the longest of their plans
 	held    []heldObject
 	heldMet int
 }
@@ -31,7 +31,8 @@ type objectTable struct {
 type object struct {
 	end    uintptr // as a number, since it must not keep the next object alive
 	serial uint64  // of the last walk that met it
-	count  int     // how many values that walk has covered, back from the end
+	count  int32   // how many values that walk has covered, back from the end
+	region int32   // the last of that walk's that covers some
 	plan   int32   // 0 if the entry is free
 	next   int32   // in its bucket, or among the free
 }
@@ -51,7 +52,7 @@ func (t *objectTable) begin() uint64 {
 		t.rehash(64)
 	}
 	t.serial++
-	t.met, t.heldMet = 0, 0
+	t.met, t.heldMet, t.runs = 0, 0, t.runs[:0]
 	return t.serial
 }
 
@@ -60,14 +61,19 @@ func (t *objectTable) bucket(end uintptr, plan int32) *int32 {
 	return &t.buckets[(uint64(end)+uint64(plan))*golden>>(t.shift&63)]
 }
 
-// find returns the index of the object that ends at end, which it adds if need be. Its first value is at addr.
+// lookUp returns the index of the object that ends at end, or 0.
+func (t *objectTable) lookUp(end uintptr, p *plan) int32 {
+	i := *t.bucket(end, p.id)
+	for i != 0 && (t.objects[i].end != end || t.objects[i].plan != p.id) {
+		i = t.objects[i].next
+	}
+	return i
+}
+
+// find is lookUp, but adds the object if need be. Its first value is at addr.
 func (t *objectTable) find(addr memory.Addr, end uintptr, p *plan) int32 {
-	for i := *t.bucket(end, p.id); i != 0; {
-		o := &t.objects[i]
-		if o.end == end && o.plan == p.id {
-			return i
-		}
-		i = o.next
+	if i := t.lookUp(end, p); i != 0 {
+		return i
 	}
 	return t.add(addr, end, p)
 }
@@ -91,17 +97,17 @@ func (t *objectTable) add(addr memory.Addr, end uintptr, p *plan) int32 {
 	return i
 }
 
-// meet notes that the current walk has queued r.
-func (t *objectTable) meet(r *region) {
+// meet notes that the current walk has queued r, at the given index.
+func (t *objectTable) meet(r *region, index int) {
 	o := &t.objects[r.object]
 	if o.serial != t.serial {
 		o.serial, o.count = t.serial, 0
 		t.met++
 		t.heldMet += int(o.plan & 1)
 	}
-	o.count += int(r.count)
-	if r.count > 1 {
-		r.plan.noteRun(r)
+	o.count, o.region = o.count+r.count, int32(index)
+	if r.noteRun() {
+		t.runs = append(t.runs, int32(index))
 	}
 }
 
@@ -140,7 +146,6 @@ func (t *objectTable) forget(checkpoints []*checkpoint) {
 		t.letGo(checkpoints)
 	}
 	if unheld := t.len - len(t.held); unheld > 2*t.met+64 {
-		t.purged = t.serial
 		for i := range t.objects {
 			if o := &t.objects[i]; o.plan != 0 && !isPooled(o.plan) && o.serial != t.serial {
 				t.remove(int32(i))

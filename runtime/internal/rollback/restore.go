@@ -14,8 +14,12 @@ func (h *History) restore(c *checkpoint) error {
 	w := h.walker
 	w.begin(&w.present, surveying, h.newest())
 	w.run()
-	w.scanSchedulers(c)
-	w.run()
+	if !slices.Equal(w.schedulers, c.schedulers) {
+		w.leaveTrail()
+		w.scanSchedulers(c)
+		w.run()
+	}
+	w.endTrail(&w.present)
 	if w.problem != nil {
 		w.end(&w.present)
 		return w.explain(surveying, c)

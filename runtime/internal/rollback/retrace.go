@@ -9,138 +9,147 @@ import (
 // Retracing
 //
 // A scan's work depends on a region's pointers, and on what the walk has met so far. So suppose that
-// the queue is so far the same as an earlier walk's, and that the next region's pointers are as
-// they are in that walk's checkpoint. Then a scan would queue what it queued then, and that can be
-// copied. Comparing a few words is several times faster than following them.
+// the queue is so far the same as the latest walk's, and that the next region's pointers are as they
+// are in that walk's checkpoint. Then a scan would queue what it queued then. Comparing a few words
+// is several times faster than following them.
 //
 // A region whose pointers have changed is scanned. Often it still queues the same, since a guard's
 // new target has been met elsewhere, or only a string has changed. At the first that queues
-// anything else the trail is lost, and the walk goes on without it. Either way the result is the same.
+// anything else the walk leaves the trail, and goes on as one of its own.
+//
+// Until then it writes neither a queue nor the objectTable. If it gets to the end, it counts as the
+// same walk and has the same serial. So checkpoints with one serial have the same regions, and
+// the same layout of their data and of what they keep.
 
-// A trail is a place in an earlier checkpoint.
+// A trail is a place in a checkpoint of the latest walk.
 type trail struct {
-	*checkpoint
-	at     uintptr // in its data
-	keptAt int32
+	*checkpoint         // nil once the walk has left it
+	at          uintptr // in its data
+	queued      int32   // how many of its regions have been queued
+	limit       int32   // and how many will be, once the region that is being scanned has been
+	runs        []int32 // those of objectTable.runs that have yet to be noted
+	strayed     bool    // the scan has found something else
 }
 
-// maxWatched bounds the size of a plan for a type with long arrays.
-const maxWatched = 1024
+// findTrail returns the trail, if there is one, for a walk that fills c.
+func (w *walker) findTrail(c, newest *checkpoint) trail {
+	if newest == nil || newest.serial != w.objects.serial || newest.hasWakes {
+		return trail{}
+	}
+	// A large game is as fast as its memory, and the copying has to fetch c's anyway.
+	if w.purpose == saving && c.serial == newest.serial {
+		newest = c
+	}
+	return trail{checkpoint: newest, queued: 1, runs: w.objects.runs}
+}
 
-// watch adds the words of a value with the plan inner, and reports whether comparing them is enough.
-func (p *plan) watch(inner *plan, offset, at uintptr) bool {
-	for _, o := range inner.ops {
-		offset, at := offset+o.offset, at+o.at
-		words := uintptr(1)
-		switch o.kind {
-		case opGuarded, opClaim, opWaker, opLock, opRefuse:
-			return false
-		case opArray:
-			for i := range o.number {
-				if !p.watch(o.target, offset+i*o.target.size, at+i*o.target.stored) {
-					return false
-				}
-			}
-			continue
-		case opInterface:
-			offset, at, words = offset-memory.WordSize, at-memory.WordSize, 2
-		case opSlice:
-			words = 3
-		}
-		if len(p.watched) >= maxWatched || offset > 1<<30 {
-			return false
-		}
-		for i := range words {
-			p.watched = append(p.watched, word{uint32(offset + i*memory.WordSize), uint32(at + i*memory.WordSize)})
+// retrace walks to the end of the trail, or leaves it.
+func (w *walker) retrace() {
+	for w.skipUnchanged(); w.walked < len(w.trail.regions); w.skipUnchanged() {
+		if !w.stepAlong() {
+			w.leaveTrail()
+			return
 		}
 	}
+}
+
+// skipUnchanged takes the steps up to the first region that needs a scan.
+func (w *walker) skipUnchanged() {
+	t := &w.trail
+	var data []byte
+	if w.purpose == saving {
+		w.data = slices.Grow(w.data, len(t.data)-len(w.data))
+		data = w.data[t.at:len(t.data)]
+	}
+	n, size := copyUnchanged(data, t.data[t.at:], t.regions[w.walked:])
+	if n == 0 {
+		return
+	}
+	last := &t.regions[w.walked+n-1]
+	w.walked, t.at, t.queued = w.walked+n, t.at+size, last.regions
+	if w.purpose == saving {
+		w.data, w.kept = w.data[:t.at], append(w.kept, t.kept[len(w.kept):last.kept]...)
+	}
+}
+
+// copyUnchanged copies regions to data, unless that is nil, for as long as their watched words are
+// those in old. It returns how many it has copied, and their size in a checkpoint.
+func copyUnchanged(data, old []byte, regions []region) (n int, size uintptr) {
+	for i := range regions {
+		r := &regions[i]
+		p, count := r.plan, uintptr(r.count)
+		if p.volatile || len(p.watched) > 0 && !p.unchanged(r.addr, memory.Of(&old[size]), count) {
+			return i, size
+		}
+		if data != nil {
+			p.save(data[size:], r.addr, count)
+		}
+		size += aligned(p.stored * count)
+	}
+	return len(regions), size
+}
+
+// stepAlong scans the next region. If that finds anything new, it takes the step back and returns false.
+func (w *walker) stepAlong() bool {
+	t := &w.trail
+	for ; len(t.runs) > 0 && t.runs[0] < t.queued; t.runs = t.runs[1:] {
+		t.regions[t.runs[0]].noteRun()
+	}
+	r := &t.regions[w.walked]
+	end := t.at + r.stored(t.data[t.at:])
+	queued, data, kept, schedulers := t.queued, len(w.data), len(w.kept), len(w.schedulers)
+	t.limit = r.regions
+	w.walkRegion(r.plan, r.addr, uintptr(r.count))
+	if t.strayed || t.queued != t.limit || w.purpose == saving && (len(w.data) != int(end) || len(w.kept) > int(r.kept)) {
+		t.queued, w.data, w.kept, w.schedulers = queued, w.data[:data], w.kept[:kept], w.schedulers[:schedulers]
+		return false
+	}
+	for w.purpose == saving && len(w.kept) < int(r.kept) {
+		w.kept = append(w.kept, memory.Addr{})
+	}
+	w.walked, t.at = w.walked+1, end
 	return true
 }
 
-// unchanged reports whether the watched words of count values are those of their copies.
-func (p *plan) unchanged(values, copies memory.Addr, count uintptr) bool {
-	var difference uintptr
-	for i := uintptr(0); i < count && difference == 0; i++ {
-		value, saved := values.Plus(i*p.size), copies.Plus(i*p.stored)
-		for _, w := range p.watched {
-			difference |= value.Plus(uintptr(w.offset)).Word() ^ saved.Plus(uintptr(w.at)).Word()
-		}
-	}
-	return difference == 0
-}
-
-// retrace walks for as long as the queue is that of the trail.
-func (w *walker) retrace() {
-	old := &w.trail
-	defer func() { *old = trail{} }()
-	for w.walked < len(w.regions) && w.problem == nil {
-		w.skipUnchanged()
-		if w.walked == len(w.regions) {
+// expect is visit on a trail. The values must be the next that were queued, or have been met by then.
+func (w *walker) expect(p *plan, addr memory.Addr, end uintptr, count int) {
+	t, objects := &w.trail, w.objects.objects
+	if t.queued < t.limit {
+		if r := &t.regions[t.queued]; r.addr == addr && r.plan == p && objects[r.object].end == end {
+			t.queued++
+			r.noteRun()
 			return
 		}
-		was, queued := &old.regions[w.walked], len(w.regions)
-		w.step()
-		if !slices.EqualFunc(w.regions[queued:], old.regions[queued:was.regions], sameValues) {
-			return
-		}
-		old.at, old.keptAt = old.at+was.stored(old.data[old.at:]), was.kept
+	}
+	if o := &objects[w.objects.lookUp(end, p)]; o.serial != w.serial || o.region >= t.queued || int(o.count) < count {
+		t.strayed = true
 	}
 }
 
-func sameValues(a, b region) bool { return a.addr == b.addr && a.plan == b.plan && a.count == b.count }
-
-// skipUnchanged takes the steps for the queued regions, up to the first that needs a scan.
-func (w *walker) skipUnchanged() {
-	old := &w.trail
-	for w.walked < len(w.regions) {
-		from := w.walked
-		size := old.measureUnchanged(&w.walked, len(w.regions))
-		if w.walked == from {
-			return
-		}
-		run, last := old.regions[from:w.walked], &old.regions[w.walked-1]
-		if w.purpose == saving {
-			copyRegions(w.reserve(size), run)
-			shift := int32(len(w.kept)) - old.keptAt
-			w.kept = append(w.kept, old.kept[old.keptAt:last.kept]...)
-			for i := range run {
-				r := &w.regions[from+i]
-				r.regions, r.kept = run[i].regions, run[i].kept+shift
-			}
-		}
-		old.at, old.keptAt = old.at+size, last.kept
-
-		queued := len(w.regions)
-		w.regions = append(w.regions, old.regions[queued:last.regions]...)
-		for i := queued; i < len(w.regions); i++ {
-			w.objects.meet(&w.regions[i])
-		}
+// leaveTrail makes the walk one of its own, unless it is already.
+func (w *walker) leaveTrail() {
+	t := &w.trail
+	if t.checkpoint == nil {
+		return
+	}
+	w.regions = append(w.regions, t.regions[:t.queued]...)
+	*t = trail{}
+	w.serial = w.objects.begin()
+	w.forgetMet()
+	for i := range w.regions {
+		w.objects.meet(&w.regions[i], i)
 	}
 }
 
-// batch is how many regions are compared before they are copied, so that they are still in the cache.
-const batch = 128
-
-// measureUnchanged advances next over some unchanged regions before end, and returns their size in a checkpoint.
-func (t *trail) measureUnchanged(next *int, end int) (size uintptr) {
-	regions := t.regions[*next:min(*next+batch, end)]
-	for i := range regions {
-		r := &regions[i]
-		p := r.plan
-		if p.volatile || len(p.watched) > 0 && !p.unchanged(r.addr, memory.Of(&t.data[t.at+size]), uintptr(r.count)) {
-			*next += i
-			return size
-		}
-		size += aligned(p.stored * uintptr(r.count))
+// endTrail gives the walk the regions of the trail, if it is still on one. They are there already
+// if c, whose lists it fills, was of the same walk.
+func (w *walker) endTrail(c *checkpoint) {
+	switch t := &w.trail; {
+	case t.checkpoint == nil:
+	case c.serial == t.serial:
+		w.regions = c.regions
+	default:
+		w.regions = append(w.regions, t.regions...)
 	}
-	*next += len(regions)
-	return size
-}
-
-func copyRegions(to []byte, regions []region) {
-	for i := range regions {
-		r := &regions[i]
-		r.plan.save(to, r.addr, uintptr(r.count))
-		to = to[aligned(r.plan.stored*uintptr(r.count)):]
-	}
+	w.trail = trail{}
 }

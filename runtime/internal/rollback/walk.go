@@ -15,6 +15,7 @@ import (
 type walker struct {
 	checkpoint // what the walk has found so far; its regions are the queue
 	walked     int
+	number     int32 // of the walk, which unlike its serial is always new
 	trail      trail
 	purpose    purpose
 	problem    *classify.Problem // the first, which ends the walk
@@ -48,23 +49,28 @@ func newWalker(root reflect.Value, config *classify.Config) *walker {
 // begin starts a walk from the root that fills the lists of c. It retraces previous, unless that is nil.
 func (w *walker) begin(c *checkpoint, purpose purpose, previous *checkpoint) {
 	w.checkpoint = checkpoint{
-		serial:  w.objects.begin(),
+		serial:  w.objects.serial,
 		regions: c.regions[:0], data: c.data[:0], kept: c.kept[:0],
 		schedulers: c.schedulers[:0], engines: c.engines[:0], futures: c.futures[:0],
 	}
 	w.walked, w.purpose, w.problem = 0, purpose, nil
+	w.number = w.number%math.MaxInt32 + 1
+	w.forgetMet()
+	if w.trail = w.findTrail(c, previous); w.trail.checkpoint == nil {
+		w.serial = w.objects.begin()
+		w.visit(w.rootPlan, memory.Of(&w.root), 1)
+	}
+}
+
+func (w *walker) forgetMet() {
 	for _, p := range w.all {
 		p.met = met{}
 	}
-	w.trail = trail{}
-	if previous != nil && previous.serial >= w.objects.purged {
-		w.trail.checkpoint = previous
-	}
-	w.visit(w.rootPlan, memory.Of(&w.root), 1)
 }
 
 // end unlocks what the walk has locked, and hands its lists back to c.
 func (w *walker) end(c *checkpoint) {
+	w.endTrail(c)
 	for _, lock := range w.futures {
 		memory.As[sync.Mutex](lock).Unlock()
 	}
@@ -88,12 +94,15 @@ func (w *walker) save(c, previous *checkpoint) error {
 		saved := &w.engines[i]
 		saved.Save(w.schedulers[i])
 		if len(saved.Wakes) > 0 {
+			w.leaveTrail()
+			w.hasWakes = true
 			w.scan(w.plan(reflect.TypeFor[engine.Waker](), plain), memory.Of(&saved.Wakes[0]), uintptr(len(saved.Wakes)))
 			w.run()
 		}
 	}
 	w.end(c)
 	if w.problem != nil {
+		c.serial = 0
 		return w.explain(explaining, &checkpoint{})
 	}
 	return nil
@@ -112,21 +121,25 @@ func (w *walker) run() {
 // step walks the next region.
 func (w *walker) step() {
 	r := &w.regions[w.walked]
-	p, addr, count := r.plan, r.addr, uintptr(r.count)
-	if p.entries != nil {
-		w.walkMap(p.entries, addr)
-	} else {
-		if len(p.ops) > 0 {
-			w.enter(p, addr)
-			w.scan(p, addr, count)
-		}
-		if w.purpose == saving {
-			p.save(w.reserve(p.stored*count), addr, count)
-		}
-	}
+	w.walkRegion(r.plan, r.addr, uintptr(r.count))
 	r = &w.regions[w.walked]
 	r.regions, r.kept = int32(len(w.regions)), int32(len(w.kept))
 	w.walked++
+}
+
+// walkRegion scans a region, and copies it.
+func (w *walker) walkRegion(p *plan, addr memory.Addr, count uintptr) {
+	if p.entries != nil {
+		w.walkMap(p.entries, addr)
+		return
+	}
+	if len(p.ops) > 0 {
+		w.enter(p, addr)
+		w.scan(p, addr, count)
+	}
+	if w.purpose == saving {
+		p.save(w.reserve(p.stored*count), addr, count)
+	}
 }
 
 // enter notes the region at addr if it is a scheduler.
@@ -245,6 +258,9 @@ func (w *walker) lock(p *plan, mutex memory.Addr) {
 	if o.serial != w.serial {
 		o.serial = w.serial
 		w.objects.met++
+	}
+	if o.count != w.number { // a lock has no values to count
+		o.count = w.number
 		memory.As[sync.Mutex](mutex).Lock()
 		w.futures = append(w.futures, mutex)
 	}
@@ -267,11 +283,14 @@ func (p *plan) covers(addr memory.Addr) bool {
 	return addr.Number() == p.last || addr.Number()-p.from < p.to-p.from
 }
 
-// noteRun lets covers answer for the values of r, if no region has more.
-func (p *plan) noteRun(r *region) {
-	if size := uintptr(r.count) * p.size; size > p.to-p.from {
-		p.from, p.to = r.addr.Number(), r.addr.Number()+size
+// noteRun lets covers answer for the values of r if no region has more, and reports whether it does.
+func (r *region) noteRun() bool {
+	p := r.plan
+	if r.count == 1 || uintptr(r.count)*p.size <= p.to-p.from {
+		return false
 	}
+	p.from, p.to = r.addr.Number(), r.addr.Number()+uintptr(r.count)*p.size
+	return true
 }
 
 // point follows a pointer.
@@ -296,17 +315,21 @@ func (w *walker) visit(p *plan, addr memory.Addr, count int) {
 		return
 	}
 	t, end := &w.objects, addr.Number()+size
+	if w.trail.checkpoint != nil {
+		w.expect(p, addr, end, count)
+		return
+	}
 	i := p.guess
 	if int(i) >= len(t.objects) || t.objects[i].end != end || t.objects[i].plan != p.id {
 		i = t.find(addr, end, p)
 	}
 	p.guess = i + 1
 	if o := &t.objects[i]; o.serial == w.serial {
-		count -= o.count
+		count -= int(o.count)
 	}
 	if count > 0 {
 		w.regions = append(w.regions, region{addr: addr, plan: p, count: int32(count), object: i})
-		t.meet(&w.regions[len(w.regions)-1])
+		t.meet(&w.regions[len(w.regions)-1], len(w.regions)-1)
 	}
 }
 
