@@ -3,9 +3,8 @@ package rollback
 import (
 	"reflect"
 
-	"github.com/corogen/corogen/runtime/internal/memory"
-
 	"github.com/corogen/corogen/runtime/internal/classify"
+	"github.com/corogen/corogen/runtime/internal/memory"
 )
 
 // alignment is that of each region's bytes in a checkpoint. No Go type needs more.
@@ -29,6 +28,7 @@ type plan struct {
 	// that depends on more.
 	watched  []word
 	volatile bool
+	pattern  *memory.Pattern // of those words, if the plan allows that quicker way
 
 	entries *mapPlan // set if the region is a map, and not a variable that holds one
 	t       *classify.Type

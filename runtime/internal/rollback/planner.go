@@ -96,6 +96,7 @@ func (pl *planner) build(p *plan) {
 	b.addSpan(p.size)
 	p.stored, p.whole = p.size-b.saved, !b.hasGaps
 	p.volatile = p.t.Kind == classify.Scheduler || !p.watch(p, 0, 0)
+	p.pattern = p.newPattern()
 }
 
 // inline returns the plan of a value that lies inside another, and so is needed at once.

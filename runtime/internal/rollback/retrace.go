@@ -28,6 +28,7 @@ type trail struct {
 	queued      int32   // how many of its regions have been queued
 	limit       int32   // and how many will be, once the region that is being scanned has been
 	runs        []int32 // those of objectTable.runs that have yet to be noted
+	stretches   []int32 // those of objectTable.stretches that lie ahead
 	strayed     bool    // the scan has found something else
 }
 
@@ -40,7 +41,7 @@ func (w *walker) findTrail(c, newest *checkpoint) trail {
 	if w.purpose == saving && c.serial == newest.serial {
 		newest = c
 	}
-	return trail{checkpoint: newest, queued: 1, runs: w.objects.runs}
+	return trail{checkpoint: newest, queued: 1, runs: w.objects.runs, stretches: w.objects.stretches}
 }
 
 // retrace walks to the end of the trail, or leaves it.
@@ -56,37 +57,42 @@ func (w *walker) retrace() {
 // skipUnchanged takes the steps up to the first region that needs a scan.
 func (w *walker) skipUnchanged() {
 	t := &w.trail
-	var data []byte
+	from := w.walked
 	if w.purpose == saving {
 		w.data = slices.Grow(w.data, len(t.data)-len(w.data))
-		data = w.data[t.at:len(t.data)]
 	}
-	n, size := copyUnchanged(data, t.data[t.at:], t.regions[w.walked:])
-	if n == 0 {
+	for w.walked < len(t.regions) {
+		var data []byte
+		if w.purpose == saving {
+			data = w.data[t.at:len(t.data)]
+		}
+		stretch := t.stretchFrom(w.walked)
+		n := copyUnchanged(data, t.data[t.at:], stretch)
+		w.walked += n
+		t.at += uintptr(n) * aligned(stretch[0].plan.stored*uintptr(stretch[0].count))
+		if n < len(stretch) {
+			break
+		}
+	}
+	if w.walked == from {
 		return
 	}
-	last := &t.regions[w.walked+n-1]
-	w.walked, t.at, t.queued = w.walked+n, t.at+size, last.regions
+	last := &t.regions[w.walked-1]
+	t.queued = last.regions
 	if w.purpose == saving {
 		w.data, w.kept = w.data[:t.at], append(w.kept, t.kept[len(w.kept):last.kept]...)
 	}
 }
 
-// copyUnchanged copies regions to data, unless that is nil, for as long as their watched words are
-// those in old. It returns how many it has copied, and their size in a checkpoint.
-func copyUnchanged(data, old []byte, regions []region) (n int, size uintptr) {
-	for i := range regions {
-		r := &regions[i]
-		p, count := r.plan, uintptr(r.count)
-		if p.volatile || len(p.watched) > 0 && !p.unchanged(r.addr, memory.Of(&old[size]), count) {
-			return i, size
-		}
-		if data != nil {
-			p.save(data[size:], r.addr, count)
-		}
-		size += aligned(p.stored * count)
+// stretchFrom returns the rest of the stretch that region i is in. No later call has a lower i.
+func (t *trail) stretchFrom(i int) []region {
+	for len(t.stretches) > 0 && int(t.stretches[0]) <= i {
+		t.stretches = t.stretches[1:]
 	}
-	return len(regions), size
+	if len(t.stretches) == 0 {
+		return t.regions[i:]
+	}
+	return t.regions[i:t.stretches[0]]
 }
 
 // stepAlong scans the next region. If that finds anything new, it takes the step back and returns false.
