@@ -36,20 +36,22 @@ type gameZoomFrame struct {
 func /*line crowd.go:66*/ (f *gameZoomFrame) Resume(co *abi.Co) abi.Status {
 	for {
 		switch f.state {
-		case 0: // the top of the loop
+		case 0:
+			fallthrough
+		case 4: // the top of the loop
 //line crowd.go:68
 			f.items = [...]float64{80, lotsWide*lotSize + 6, playView}
 			f.index = 0
 			fallthrough
-		case 4: // the top of the loop
+		case 5: // the top of the loop
 			if f.index >= len(f.items) {
-				f.state = 0
+				f.state = 4
 				continue
 			}
 			view := f.items[f.index]
 //line crowd.go:69
 			f.move = (*coro.Co)(co).Spawn(f.g.zoomToTask(view))
-			f.press.c, f.press.amongOrResult, f.state = &f.g.controls, Zoom, 1
+			f.press.c, f.press.amongOrResult, f.press.state, f.state = &f.g.controls, Zoom, 0, 1
 			fallthrough
 		case 1: // in g.controls.press(co, Zoom)
 //line crowd.go:70
@@ -60,15 +62,31 @@ func /*line crowd.go:66*/ (f *gameZoomFrame) Resume(co *abi.Co) abi.Status {
 //line crowd.go:71
 			f.move.Cancel()
 			f.index++
-			f.state = 4
+			f.state = 5
 		}
 	}
-} /*line crowd_coro.go:66:1*/
+} /*line crowd_coro.go:68:1*/
 
 var gameZoomTable = abi.Table{Task: "Game.zoom", File: "crowd.go", Line: 66, Span: 8, Waits: []abi.Wait{{Line: 4, Call: "g.controls.press(co, Zoom)", Child: 1}}}
 
 func (f *gameZoomFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *gameZoomFrame) Trace(t *abi.Trace) { gameZoomTable.Trace(t, int(f.state), &f.press) }
+
+// gameZoomInfo tells saves what gameZoomFrame holds.
+var gameZoomInfo = abi.FrameInfo{
+	Task:   "Game.zoom",
+	Struct: "gameZoomFrame",
+	Variables: []abi.Variable{
+		{Name: "g", Field: "g", First: true, Receiver: true},
+		{Name: "items()", Field: "items"},
+		{Name: "index()", Field: "index"},
+		{Name: "move", Field: "move"},
+	},
+	States: []abi.Place{
+		{Kind: "start", Live: []int{0}},
+		{Kind: "call", Text: "g.controls.press(co, Zoom)", Callee: "github.com/corogen/corogen/examples/heist/script.controls.press", Prints: "ce1fb23be974.8b5e3c02e442.89af1fb7a2bb.a02692bc500d", Live: []int{0, 1, 2, 3}, Child: "press", Direct: "controlsPressFrame"},
+	},
+}
 
 var _ = abi.Stamp("Game.zoomTo", "crowd.go", 0xad725948)
 
@@ -105,9 +123,36 @@ func /*line crowd.go:77*/ (f *gameZoomToFrame) Resume(co *abi.Co) abi.Status {
 //line crowd.go:79
 	g.Stage.directed = false
 	return abi.Done
-} /*line crowd_coro.go:108:1*/
+} /*line crowd_coro.go:126:1*/
 
 var gameZoomToTable = abi.Table{Task: "Game.zoomTo", File: "crowd.go", Line: 77, Span: 3, Waits: []abi.Wait{{Line: 1, Call: "g.Stage.pan(co, g.World.frame(g.World.Thief.Pos, view), tim…"}}}
 
 func (f *gameZoomToFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *gameZoomToFrame) Trace(t *abi.Trace) { gameZoomToTable.Trace(t, int(f.state)) }
+
+// gameZoomToInfo tells saves what gameZoomToFrame holds.
+var gameZoomToInfo = abi.FrameInfo{
+	Task:   "Game.zoomTo",
+	Struct: "gameZoomToFrame",
+	Variables: []abi.Variable{
+		{Name: "g", Field: "g", First: true, Receiver: true},
+		{Name: "view", Field: "view", First: true},
+	},
+	States: []abi.Place{
+		{Kind: "start", Live: []int{0, 1}},
+		{Kind: "call", Text: "g.Stage.pan(co, g.World.frame(g.World.Thief.Pos, view), tim…", Callee: "github.com/corogen/corogen/examples/heist/script.Stage.pan", Prints: "49ece713a13d.6234be02b0eb.88bd06c033bd.8dbd8361f802", Live: []int{0}, Direct: "stagePanFrame"},
+	},
+}
+
+// The names that saves and checkpoints may use.
+var _ = abi.Register("github.com/corogen/corogen/examples/heist/script", struct{ here bool }{}, func(c *abi.Catalog) {
+	c.Frame(&gameZoomInfo, (*gameZoomFrame)(nil))
+	c.Frame(&gameZoomToInfo, (*gameZoomToFrame)(nil))
+	c.Method("github.com/corogen/corogen/examples/heist/script.Game.startCrowd", func(r *Game) any { return r.startCrowd })
+	c.Func("github.com/corogen/corogen/examples/heist/script.plaza", plaza)
+	c.Func("github.com/corogen/corogen/examples/heist/script.lotRoute", lotRoute)
+	c.Method("github.com/corogen/corogen/examples/heist/script.Game.zoom", func(r *Game) any { return r.zoom })
+	c.Method("github.com/corogen/corogen/examples/heist/script.Game.zoomTask", func(r *Game) any { return r.zoomTask })
+	c.Method("github.com/corogen/corogen/examples/heist/script.Game.zoomTo", func(r *Game) any { return r.zoomTo })
+	c.Method("github.com/corogen/corogen/examples/heist/script.Game.zoomToTask", func(r *Game) any { return r.zoomToTask })
+})

@@ -8,7 +8,11 @@
 // thief has a group, and the rest of the world has another, which slow motion slows
 // by different amounts. Both are inside the level's group, which the menu pauses.
 //
+// A *Game is all state, so package corostate can rewind and save it, and needs no options.
+//
 // Distances are in tiles and angles in radians, with y pointing down.
 package script
 
 //go:generate go tool corogen -strict
+
+//coro:state

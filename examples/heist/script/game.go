@@ -15,6 +15,7 @@ type Options struct {
 	Crowd bool
 	// InlinePaths has the crowd search for paths within the tick, as the museum's guards
 	// do. Nothing then depends on other goroutines, and the same input gives the same game.
+	// Without it, a save fails with corostate.ErrBusy while a search is under way.
 	InlinePaths bool
 }
 

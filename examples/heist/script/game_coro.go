@@ -23,18 +23,49 @@ func (g *Game) keepTimeTask() coro.Task {
 
 // gameKeepTimeFrame is the state of one call of Game.keepTime.
 type gameKeepTimeFrame struct {
-	g *Game
+	g     *Game
+	state uint8
 }
 
-func /*line game.go:76*/ (f *gameKeepTimeFrame) Resume(co *abi.Co) abi.Status {
-//line game.go:78
+func /*line game.go:77*/ (f *gameKeepTimeFrame) Resume(co *abi.Co) abi.Status {
+	if f.state == 0 {
+	}
+//line game.go:79
 	slow := f.g.World.Thief.spendFocus(co.Delta())
 	f.g.worldGroup.SetSpeed(1 - 0.75*slow)
 	f.g.thiefGroup.SetSpeed(1 - 0.4*slow)
+	f.state = 1
 	return abi.Yield
-} /*line game_coro.go:35:1*/
+} /*line game_coro.go:39:1*/
 
-var gameKeepTimeTable = abi.Table{Task: "Game.keepTime", File: "game.go", Line: 76, Span: 6, Waits: []abi.Wait{{Line: 1, Call: "co.Yield()"}}}
+var gameKeepTimeTable = abi.Table{Task: "Game.keepTime", File: "game.go", Line: 77, Span: 6, Waits: []abi.Wait{{Line: 1, Call: "co.Yield()"}}}
 
 func (f *gameKeepTimeFrame) Release(co *abi.Co) { abi.Release(co, f) }
-func (f *gameKeepTimeFrame) Trace(t *abi.Trace) { gameKeepTimeTable.Trace(t, 1) }
+func (f *gameKeepTimeFrame) Trace(t *abi.Trace) { gameKeepTimeTable.Trace(t, int(f.state)) }
+
+// gameKeepTimeInfo tells saves what gameKeepTimeFrame holds.
+var gameKeepTimeInfo = abi.FrameInfo{
+	Task:   "Game.keepTime",
+	Struct: "gameKeepTimeFrame",
+	Variables: []abi.Variable{
+		{Name: "g", Field: "g", First: true, Receiver: true},
+	},
+	States: []abi.Place{
+		{Kind: "start", Live: []int{0}},
+		{Kind: "yield", Text: "co.Yield()", Prints: "f8976664ee10.2ce925baf2f0.2f7c30dfaa75.e1147743e8b9", Live: []int{0}},
+	},
+}
+
+// The names that saves and checkpoints may use.
+var _ = abi.Register("github.com/corogen/corogen/examples/heist/script", struct{ here bool }{}, func(c *abi.Catalog) {
+	c.Frame(&gameKeepTimeInfo, (*gameKeepTimeFrame)(nil))
+	c.Type((*Options)(nil))
+	c.Type((*Game)(nil))
+	c.Func("github.com/corogen/corogen/examples/heist/script.NewGame", NewGame)
+	c.Method("github.com/corogen/corogen/examples/heist/script.Game.Update", func(r *Game) any { return r.Update })
+	c.Method("github.com/corogen/corogen/examples/heist/script.Game.Scheduler", func(r *Game) any { return r.Scheduler })
+	c.Method("github.com/corogen/corogen/examples/heist/script.Game.Paused", func(r *Game) any { return r.Paused })
+	c.Method("github.com/corogen/corogen/examples/heist/script.Game.reset", func(r *Game) any { return r.reset })
+	c.Method("github.com/corogen/corogen/examples/heist/script.Game.keepTime", func(r *Game) any { return r.keepTime })
+	c.Method("github.com/corogen/corogen/examples/heist/script.Game.keepTimeTask", func(r *Game) any { return r.keepTimeTask })
+})

@@ -91,6 +91,21 @@ var guardWorkTable = abi.Table{Task: "Guard.work", File: "guard.go", Line: 58, S
 func (f *guardWorkFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *guardWorkFrame) Trace(t *abi.Trace) { guardWorkTable.Trace(t, int(f.state)) }
 
+// guardWorkInfo tells saves what guardWorkFrame holds.
+var guardWorkInfo = abi.FrameInfo{
+	Task:   "Guard.work",
+	Struct: "guardWorkFrame",
+	Variables: []abi.Variable{
+		{Name: "g", Field: "g", First: true, Receiver: true},
+		{Name: "lead", Field: "lead", Cell: true},
+	},
+	States: []abi.Place{
+		{Kind: "start", Live: []int{0}},
+		{Kind: "call", Text: "coro.Unless(co, g.seesThief, coro.RaceTask(duty, g.ears.Wai…", Callee: "github.com/corogen/corogen/runtime/coro.Unless", Prints: "f6ae82b22583.80854bf55aae.c858e104e1b7.e097c4a8d0f9", Live: []int{0, 1}},
+		{Kind: "call", Text: "g.confront(co)", Callee: "github.com/corogen/corogen/examples/heist/script.Guard.confront", Prints: "7ec54a704e4e.22795457c8b9.eb42ece83c1d.dba39048dc06", Live: []int{0}, Direct: "guardConfrontFrame"},
+	},
+}
+
 var _ = abi.Stamp("Guard.patrol", "guard.go", 0x88aeb968)
 
 // patrolTask returns a task that calls patrol when it is started or awaited.
@@ -136,7 +151,8 @@ func /*line guard.go:74*/ (f *guardPatrolFrame) Resume(co *abi.Co) abi.Status {
 			break
 		}
 		// a sentry
-		f.face.g, f.face.angle, f.face.speed, f.state = f.g, math.Pi/2, turnSpeed, 2
+		f.face.g, f.face.angle, f.face.speed, f.face.state = f.g, math.Pi/2, turnSpeed, 0
+		f.state = 2
 		fallthrough
 	case 2: // in g.face(co, math.Pi/2, turnSpeed)
 //line guard.go:79
@@ -156,7 +172,7 @@ func /*line guard.go:74*/ (f *guardPatrolFrame) Resume(co *abi.Co) abi.Status {
 	}
 	f.state = 4
 	return co.Sleep(900 * ms)
-} /*line guard_coro.go:159:1*/
+} /*line guard_coro.go:175:1*/
 
 var guardPatrolTable = abi.Table{Task: "Guard.patrol", File: "guard.go", Line: 74, Span: 10, Waits: []abi.Wait{
 	{Line: 3, Call: "g.goTo(co, g.route[g.next], patrolSpeed)"},
@@ -167,6 +183,22 @@ var guardPatrolTable = abi.Table{Task: "Guard.patrol", File: "guard.go", Line: 7
 
 func (f *guardPatrolFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *guardPatrolFrame) Trace(t *abi.Trace) { guardPatrolTable.Trace(t, int(f.state), &f.face) }
+
+// guardPatrolInfo tells saves what guardPatrolFrame holds.
+var guardPatrolInfo = abi.FrameInfo{
+	Task:   "Guard.patrol",
+	Struct: "guardPatrolFrame",
+	Variables: []abi.Variable{
+		{Name: "g", Field: "g", First: true, Receiver: true},
+	},
+	States: []abi.Place{
+		{Kind: "start", Live: []int{0}},
+		{Kind: "call", Text: "g.goTo(co, g.route[g.next], patrolSpeed)", Callee: "github.com/corogen/corogen/examples/heist/script.Guard.goTo", Prints: "6fbc0590dada.65287d3b31b1.5200b785d6c3.ac202940ac84", Live: []int{0}, Direct: "guardGoToFrame"},
+		{Kind: "call", Text: "g.face(co, math.Pi/2, turnSpeed)", Callee: "github.com/corogen/corogen/examples/heist/script.Guard.face", Prints: "a8537e9f61d2.2ee33c71d7f5.70361199949a.1426e4c92c75", Live: []int{0}, Child: "face", Direct: "guardFaceFrame"},
+		{Kind: "call", Text: "g.lookAround(co, 1.2, 1)", Callee: "github.com/corogen/corogen/examples/heist/script.Guard.lookAround", Prints: "b72f8b1cd726.2db1f97bec6c.ca015454fec0.bcdfc8278783", Live: []int{0}, Direct: "guardLookAroundFrame"},
+		{Kind: "sleep", Text: "co.Sleep(900 * ms)", Prints: "1df7788c132c.4980dac8e373.e291cfa9d37f.f1dc33b92be4", Live: []int{0}},
+	},
+}
 
 var _ = abi.Stamp("Guard.investigate", "guard.go", 0xf7e719a1)
 
@@ -201,7 +233,8 @@ func /*line guard.go:87*/ (f *guardInvestigateFrame) Resume(co *abi.Co) abi.Stat
 			// startled
 //line guard.go:89
 			g.Mood = Searching
-			f.face.g, f.face.angle, f.face.speed, f.state = g, f.lead.Sub(g.Pos).Angle(), turnSpeed, 1
+			f.face.g, f.face.angle, f.face.speed, f.face.state = g, f.lead.Sub(g.Pos).Angle(), turnSpeed, 0
+			f.state = 1
 			fallthrough
 		case 1: // in g.face(co, lead.Sub(g.Pos).Angle(), turnSpeed)
 //line guard.go:90
@@ -223,9 +256,9 @@ func /*line guard.go:87*/ (f *guardInvestigateFrame) Resume(co *abi.Co) abi.Stat
 			fallthrough
 		case 3: // after g.goTo(co, lead, searchSpeed)
 			co.Returned().(*guardGoToFrame).Release(co)
+			f.state = 4
 			callee := abi.Get[guardLookAroundFrame](co)
 			callee.g, callee.angle, callee.speed = f.g, 1.3, 2.6
-			f.g, f.state = nil, 4
 //line guard.go:95
 			if status := co.Call(callee); status != abi.Done {
 				return status
@@ -236,7 +269,7 @@ func /*line guard.go:87*/ (f *guardInvestigateFrame) Resume(co *abi.Co) abi.Stat
 			return abi.Done
 		}
 	}
-} /*line guard_coro.go:239:1*/
+} /*line guard_coro.go:272:1*/
 
 var guardInvestigateTable = abi.Table{Task: "Guard.investigate", File: "guard.go", Line: 87, Span: 9, Waits: []abi.Wait{
 	{Line: 3, Call: "g.face(co, lead.Sub(g.Pos).Angle(), turnSpeed)", Child: 1},
@@ -248,6 +281,23 @@ var guardInvestigateTable = abi.Table{Task: "Guard.investigate", File: "guard.go
 func (f *guardInvestigateFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *guardInvestigateFrame) Trace(t *abi.Trace) {
 	guardInvestigateTable.Trace(t, int(f.state), &f.face)
+}
+
+// guardInvestigateInfo tells saves what guardInvestigateFrame holds.
+var guardInvestigateInfo = abi.FrameInfo{
+	Task:   "Guard.investigate",
+	Struct: "guardInvestigateFrame",
+	Variables: []abi.Variable{
+		{Name: "g", Field: "g", First: true, Receiver: true},
+		{Name: "lead", Field: "lead", First: true},
+	},
+	States: []abi.Place{
+		{Kind: "start", Live: []int{0, 1}},
+		{Kind: "call", Text: "g.face(co, lead.Sub(g.Pos).Angle(), turnSpeed)", Callee: "github.com/corogen/corogen/examples/heist/script.Guard.face", Prints: "c84b96aeb6e1.1cb1983ef122.079484155401.c8f810cb2afa", Live: []int{0, 1}, Child: "face", Direct: "guardFaceFrame"},
+		{Kind: "sleep", Text: "co.Sleep(300 * ms)", Prints: "e2f25547715a.84c21b7e9c59.a11c691e977e.dec58bae981d", Live: []int{0, 1}},
+		{Kind: "call", Text: "g.goTo(co, lead, searchSpeed)", Callee: "github.com/corogen/corogen/examples/heist/script.Guard.goTo", Prints: "620d99e517ca.0c46fe78b45a.efdfc2096be7.dbc2732691f1", Live: []int{0}, Direct: "guardGoToFrame"},
+		{Kind: "call", Text: "g.lookAround(co, 1.3, 2.6)", Callee: "github.com/corogen/corogen/examples/heist/script.Guard.lookAround", Prints: "fcc7fc70324a.0404a4344c4d.9555c0cfb639.ac0d65561812", Live: []int{0}, Direct: "guardLookAroundFrame"},
+	},
 }
 
 var _ = abi.Stamp("Guard.confront", "guard.go", 0x84dc2ff8)
@@ -266,19 +316,20 @@ func (g *Guard) confrontTask() coro.TaskOf[Vec] {
 type guardConfrontFrame struct {
 	g        *Guard
 	lastSeen Vec
+	chase    guardChaseFrame
 	deferred bool
 	state    uint8
 }
 
 func /*line guard.go:101*/ (f *guardConfrontFrame) Resume(co *abi.Co) abi.Status {
-	g := f.g
 	switch f.state {
 	case 0:
 		f.lastSeen, f.deferred = Vec{}, true
 //line guard.go:103
-		g.Mood = Wary
+		f.g.Mood = Wary
 		fallthrough
 	case 1: // the top of the loop
+		g := f.g
 //line guard.go:104
 		if g.Suspicion < 1 {
 			if !g.seesThief() && g.Suspicion > 0 {
@@ -291,25 +342,22 @@ func /*line guard.go:101*/ (f *guardConfrontFrame) Resume(co *abi.Co) abi.Status
 			f.state = 1
 			return abi.Yield
 		}
-		f.state = 2
-		callee := abi.Get[guardChaseFrame](co)
-		callee.g, callee.lastSeen = g, f.lastSeen
+		f.chase.g, f.chase.lastSeen, f.chase.state, f.state = g, f.lastSeen, 0, 2
+		fallthrough
+	case 2: // in g.chase(co, lastSeen)
 //line guard.go:114
-		if status := co.Call(callee); status != abi.Done {
+		if status := f.chase.Resume(co); status != abi.Done {
 			return status
 		}
-		fallthrough
-	case 2: // after g.chase(co, lastSeen)
-		returned := co.Returned().(*guardChaseFrame)
-		f.lastSeen = returned.lastSeen
-		returned.Release(co)
+		f.state = 0
+		f.lastSeen = f.chase.lastSeen
 	case 3: // a deferred call has recovered
 		return abi.Done
 	}
 //line guard.go:115
 	f.Unwind(nil)
 	return abi.Done
-} /*line guard_coro.go:312:1*/
+} /*line guard_coro.go:360:1*/
 
 func /*line guard.go:101*/ (f *guardConfrontFrame) Unwind(u *abi.Unwinding) {
 	f.state = 3
@@ -319,16 +367,35 @@ func /*line guard.go:101*/ (f *guardConfrontFrame) Unwind(u *abi.Unwinding) {
 		defer func() { f.g.Suspicion = 0 }()
 	}
 	u.Raise()
-} /*line guard_coro.go:322:1*/
+} /*line guard_coro.go:370:1*/
 
 var guardConfrontTable = abi.Table{Task: "Guard.confront", File: "guard.go", Line: 101, Span: 14, Waits: []abi.Wait{
 	{Line: 11, Call: "co.Yield()"},
-	{Line: 13, Call: "g.chase(co, lastSeen)"},
+	{Line: 13, Call: "g.chase(co, lastSeen)", Child: 1},
 }}
 
 func (f *guardConfrontFrame) Result() Vec        { return f.lastSeen }
 func (f *guardConfrontFrame) Release(co *abi.Co) { abi.Release(co, f) }
-func (f *guardConfrontFrame) Trace(t *abi.Trace) { guardConfrontTable.Trace(t, int(f.state)) }
+func (f *guardConfrontFrame) Trace(t *abi.Trace) { guardConfrontTable.Trace(t, int(f.state), &f.chase) }
+
+// guardConfrontInfo tells saves what guardConfrontFrame holds.
+var guardConfrontInfo = abi.FrameInfo{
+	Task:   "Guard.confront",
+	Struct: "guardConfrontFrame",
+	Variables: []abi.Variable{
+		{Name: "g", Field: "g", First: true, Receiver: true},
+		{Name: "lastSeen", Field: "lastSeen", Lent: true},
+	},
+	States: []abi.Place{
+		{Kind: "start", Live: []int{0}},
+		{Kind: "yield", Text: "co.Yield()", Prints: "38f944fb7ce2.14a91fa80572.bbfaf8b1280b.e1147743e8b9", Live: []int{0, 1}, Pending: []int{0}},
+		{Kind: "call", Text: "g.chase(co, lastSeen)", Callee: "github.com/corogen/corogen/examples/heist/script.Guard.chase", Prints: "5e8db45d4381.e7848bc0b52c.7bdd1ea38384.d11105427a51", Live: []int{0, 1}, Pending: []int{0}, Child: "chase", Direct: "guardChaseFrame"},
+	},
+	Defers: []abi.Place{
+		{Kind: "defer", Text: "func() { g.Suspicion = 0 }()", Callee: "func", Prints: "4c2ee31a6771.5f9d6059e58a.8ed96a5cf870.5922e136f97c", Live: []int{0}, Flag: "deferred"},
+	},
+	Results: []int{1},
+}
 
 var _ = abi.Stamp("Guard.chase", "guard.go", 0x4671d435)
 
@@ -344,11 +411,10 @@ func (g *Guard) chaseTask(lastSeen Vec) coro.TaskOf[Vec] {
 
 // guardChaseFrame is the state of one call of Guard.chase.
 type guardChaseFrame struct {
-	g           *Guard
-	lastSeen    Vec // in turn: lastSeen, result
-	thief       *Thief
-	interrupted bool
-	state       uint8
+	g        *Guard
+	lastSeen Vec // in turn: lastSeen, result
+	thief    *Thief
+	state    uint8
 }
 
 func /*line guard.go:120*/ (f *guardChaseFrame) Resume(co *abi.Co) abi.Status {
@@ -377,44 +443,22 @@ func /*line guard.go:120*/ (f *guardChaseFrame) Resume(co *abi.Co) abi.Status {
 				f.state = 2
 				return abi.Yield
 			}
-			argument := f.lastSeen
-//line guard.go:136
-			f.interrupted = g.seesThief()
-			if f.interrupted {
-				f.state = 6
-				continue
-			}
-//line guard.go:136
-			co.BeginUnless()
 			f.state = 3
-			callee := abi.Get[guardGoToFrame](co)
-			callee.g, callee.place, callee.speed = g, argument, chaseSpeed
 //line guard.go:136
-			if status := co.Call(callee); status != abi.Done {
+			if status := abi.Await(co, coro.UnlessTask(g.seesThief, g.goToTask(f.lastSeen, chaseSpeed))); status != abi.Done {
 				return status
 			}
 			fallthrough
 		case 3: // after coro.Unless(co, g.seesThief, g.goToTask(lastSeen, chaseSpee…
-			if !f.interrupted {
-				co.EndUnless()
-				co.Returned().(*guardGoToFrame).Release(co)
-			}
-			fallthrough
-		case 6: // after the Unless
-			arrived := !f.interrupted
+			_, arrived := abi.Result[coro.UnlessResult[struct{}]](co).Values()
 			if arrived {
+				f.g, f.thief = nil, nil
 				return abi.Done
 			}
 			f.state = 1
 		}
 	}
-} /*line guard_coro.go:411:1*/
-
-func /*line guard.go:120*/ (f *guardChaseFrame) Interrupts(co *abi.Co) bool {
-//line guard.go:136
-	f.interrupted = f.g.seesThief()
-	return f.interrupted
-} /*line guard_coro.go:417:1*/
+} /*line guard_coro.go:461:1*/
 
 var guardChaseTable = abi.Table{Task: "Guard.chase", File: "guard.go", Line: 120, Span: 20, Waits: []abi.Wait{
 	{Line: 7, Call: "co.Sleep(250 * ms)"},
@@ -425,6 +469,25 @@ var guardChaseTable = abi.Table{Task: "Guard.chase", File: "guard.go", Line: 120
 func (f *guardChaseFrame) Result() Vec        { return f.lastSeen }
 func (f *guardChaseFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *guardChaseFrame) Trace(t *abi.Trace) { guardChaseTable.Trace(t, int(f.state)) }
+
+// guardChaseInfo tells saves what guardChaseFrame holds.
+var guardChaseInfo = abi.FrameInfo{
+	Task:   "Guard.chase",
+	Struct: "guardChaseFrame",
+	Variables: []abi.Variable{
+		{Name: "g", Field: "g", First: true, Receiver: true},
+		{Name: "lastSeen", Field: "lastSeen"},
+		{Name: "thief", Field: "thief"},
+		{Name: "result(1)", Field: "lastSeen", Optional: true},
+	},
+	States: []abi.Place{
+		{Kind: "start", Live: []int{0, 1}},
+		{Kind: "sleep", Text: "co.Sleep(250 * ms)", Prints: "5288738bde4f.cc2364da3824.3bae2acae004.46209d56ca08", Live: []int{0, 1, 2}},
+		{Kind: "yield", Text: "co.Yield()", Prints: "c05e7777a25a.b3e815300a09.55a36e715416.e1147743e8b9", Live: []int{0, 1, 2}},
+		{Kind: "call", Text: "coro.Unless(co, g.seesThief, g.goToTask(lastSeen, chaseSpee…", Callee: "github.com/corogen/corogen/runtime/coro.Unless", Prints: "df7ffc985380.41a3748cd7e9.d46810332420.abb9f387f309", Live: []int{0, 1, 2}},
+	},
+	Results: []int{3},
+}
 
 var _ = abi.Stamp("Guard.reel", "guard.go", 0xda3faf7c)
 
@@ -460,12 +523,25 @@ func /*line guard.go:149*/ (f *guardReelFrame) Resume(co *abi.Co) abi.Status {
 //line guard.go:152
 	f.g.Mind = f.g.world.group.Start(f.g.workTask())
 	return abi.Done
-} /*line guard_coro.go:463:1*/
+} /*line guard_coro.go:526:1*/
 
 var guardReelTable = abi.Table{Task: "Guard.reel", File: "guard.go", Line: 149, Span: 4, Waits: []abi.Wait{{Line: 2, Call: "tween(co, &g.Facing, g.Facing+4*math.Pi, 3*time.Second)", Child: 1}}}
 
 func (f *guardReelFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *guardReelFrame) Trace(t *abi.Trace) { guardReelTable.Trace(t, int(f.state), &f.tween) }
+
+// guardReelInfo tells saves what guardReelFrame holds.
+var guardReelInfo = abi.FrameInfo{
+	Task:   "Guard.reel",
+	Struct: "guardReelFrame",
+	Variables: []abi.Variable{
+		{Name: "g", Field: "g", First: true, Receiver: true},
+	},
+	States: []abi.Place{
+		{Kind: "start", Live: []int{0}},
+		{Kind: "call", Text: "tween(co, &g.Facing, g.Facing+4*math.Pi, 3*time.Second)", Callee: "github.com/corogen/corogen/examples/heist/script.tween", Prints: "b005e83e9118.7c7d70ccbafc.95c1113b8928.b37f72a7c3a9", Live: []int{0}, Child: "tween", Direct: "tweenFrame"},
+	},
+}
 
 var _ = abi.Stamp("Guard.goTo", "guard.go", 0x03994fc2)
 
@@ -507,7 +583,7 @@ func /*line guard.go:158*/ (f *guardGoToFrame) Resume(co *abi.Co) abi.Status {
 				continue
 			}
 			f.walk.g, f.walk.place, f.walk.speed, f.walk.state = g, f.place, f.speed, 0
-			f.g, f.state = nil, 1
+			f.state = 1
 			fallthrough
 		case 1: // in g.walk(co, place, speed)
 //line guard.go:160
@@ -548,7 +624,7 @@ func /*line guard.go:158*/ (f *guardGoToFrame) Resume(co *abi.Co) abi.Status {
 		f.Unwind(nil)
 		return abi.Done
 	}
-} /*line guard_coro.go:551:1*/
+} /*line guard_coro.go:627:1*/
 
 func /*line guard.go:158*/ (f *guardGoToFrame) Unwind(u *abi.Unwinding) {
 	f.state = 4
@@ -558,7 +634,7 @@ func /*line guard.go:158*/ (f *guardGoToFrame) Unwind(u *abi.Unwinding) {
 		defer func() { f.g.Path = nil }()
 	}
 	u.Raise()
-} /*line guard_coro.go:561:1*/
+} /*line guard_coro.go:637:1*/
 
 var guardGoToTable = abi.Table{Task: "Guard.goTo", File: "guard.go", Line: 158, Span: 9, Waits: []abi.Wait{
 	{Line: 2, Call: "g.walk(co, place, speed)", Child: 1},
@@ -568,6 +644,26 @@ var guardGoToTable = abi.Table{Task: "Guard.goTo", File: "guard.go", Line: 158, 
 
 func (f *guardGoToFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *guardGoToFrame) Trace(t *abi.Trace) { guardGoToTable.Trace(t, int(f.state), &f.walk) }
+
+// guardGoToInfo tells saves what guardGoToFrame holds.
+var guardGoToInfo = abi.FrameInfo{
+	Task:   "Guard.goTo",
+	Struct: "guardGoToFrame",
+	Variables: []abi.Variable{
+		{Name: "g", Field: "g", First: true, Receiver: true},
+		{Name: "place", Field: "place", First: true},
+		{Name: "speed", Field: "speed", First: true},
+	},
+	States: []abi.Place{
+		{Kind: "start", Live: []int{0, 1, 2}},
+		{Kind: "call", Text: "g.walk(co, place, speed)", Callee: "github.com/corogen/corogen/examples/heist/script.Guard.walk", Prints: "1b5e7bff9fdc.8858f97a8acb.5536872fba16.8769a9382970", Live: []int{0}, Child: "walk", Direct: "guardWalkFrame"},
+		{Kind: "call", Text: "g.world.findPath(co, g.Pos, place)", Callee: "github.com/corogen/corogen/examples/heist/script.World.findPath", Prints: "16b3118646c3.69467418f7fe.e83732acade6.0cdc8acf1fed", Live: []int{0, 2}, Pending: []int{0}, Direct: "worldFindPathFrame"},
+		{Kind: "call", Text: "g.walk(co, g.Path[0], speed)", Callee: "github.com/corogen/corogen/examples/heist/script.Guard.walk", Prints: "c47e4c00f837.d6d5fdd1ac68.923f94bcce46.4ed6ad481e2a", Live: []int{0, 2}, Pending: []int{0}, Child: "walk", Direct: "guardWalkFrame"},
+	},
+	Defers: []abi.Place{
+		{Kind: "defer", Text: "func() { g.Path = nil }()", Callee: "func", Prints: "eaa5d738131f.f8ae5a507fc0.8ed96a5cf870.f46081e4f732", Live: []int{0}, Flag: "deferred"},
+	},
+}
 
 var _ = abi.Stamp("Guard.walk", "guard.go", 0x64578b6f)
 
@@ -606,12 +702,28 @@ func /*line guard.go:170*/ (f *guardWalkFrame) Resume(co *abi.Co) abi.Status {
 	}
 	f.g = nil
 	return abi.Done
-} /*line guard_coro.go:609:1*/
+} /*line guard_coro.go:705:1*/
 
 var guardWalkTable = abi.Table{Task: "Guard.walk", File: "guard.go", Line: 170, Span: 6, Waits: []abi.Wait{{Line: 1, Call: "co.Yield()"}}}
 
 func (f *guardWalkFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *guardWalkFrame) Trace(t *abi.Trace) { guardWalkTable.Trace(t, int(f.state)) }
+
+// guardWalkInfo tells saves what guardWalkFrame holds.
+var guardWalkInfo = abi.FrameInfo{
+	Task:   "Guard.walk",
+	Struct: "guardWalkFrame",
+	Variables: []abi.Variable{
+		{Name: "g", Field: "g", First: true, Receiver: true},
+		{Name: "place", Field: "place", First: true},
+		{Name: "speed", Field: "speed", First: true},
+		{Name: "heading", Field: "heading"},
+	},
+	States: []abi.Place{
+		{Kind: "start", Live: []int{0, 1, 2}},
+		{Kind: "yield", Text: "co.Yield()", Prints: "fdf7d15723a9.7c23fb05f73c.2f7c30dfaa75.e1147743e8b9", Live: []int{0, 1, 2, 3}},
+	},
+}
 
 var _ = abi.Stamp("Guard.lookAround", "guard.go", 0xa786523e)
 
@@ -652,7 +764,8 @@ func /*line guard.go:179*/ (f *guardLookAroundFrame) Resume(co *abi.Co) abi.Stat
 		}
 		side := f.items[f.index]
 //line guard.go:182
-		f.face.g, f.face.angle, f.face.speed, f.state = f.g, f.ahead+side*f.angle, f.speed, 1
+		f.face.g, f.face.angle, f.face.speed, f.face.state = f.g, f.ahead+side*f.angle, f.speed, 0
+		f.state = 1
 	}
 //line guard.go:182
 	if status := f.face.Resume(co); status != abi.Done {
@@ -660,7 +773,7 @@ func /*line guard.go:179*/ (f *guardLookAroundFrame) Resume(co *abi.Co) abi.Stat
 	}
 	f.state = 2
 	return co.Sleep(500 * ms)
-} /*line guard_coro.go:663:1*/
+} /*line guard_coro.go:776:1*/
 
 var guardLookAroundTable = abi.Table{Task: "Guard.lookAround", File: "guard.go", Line: 179, Span: 6, Waits: []abi.Wait{
 	{Line: 3, Call: "g.face(co, ahead+side*angle, speed)", Child: 1},
@@ -670,6 +783,25 @@ var guardLookAroundTable = abi.Table{Task: "Guard.lookAround", File: "guard.go",
 func (f *guardLookAroundFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *guardLookAroundFrame) Trace(t *abi.Trace) {
 	guardLookAroundTable.Trace(t, int(f.state), &f.face)
+}
+
+// guardLookAroundInfo tells saves what guardLookAroundFrame holds.
+var guardLookAroundInfo = abi.FrameInfo{
+	Task:   "Guard.lookAround",
+	Struct: "guardLookAroundFrame",
+	Variables: []abi.Variable{
+		{Name: "g", Field: "g", First: true, Receiver: true},
+		{Name: "angle", Field: "angle", First: true},
+		{Name: "speed", Field: "speed", First: true},
+		{Name: "ahead", Field: "ahead"},
+		{Name: "items()", Field: "items"},
+		{Name: "index()", Field: "index"},
+	},
+	States: []abi.Place{
+		{Kind: "start", Live: []int{0, 1, 2}},
+		{Kind: "call", Text: "g.face(co, ahead+side*angle, speed)", Callee: "github.com/corogen/corogen/examples/heist/script.Guard.face", Prints: "7dc9d348a620.e54fd6b60fbc.26899edd7c03.caf939ce3401", Live: []int{0, 1, 2, 3, 4, 5}, Child: "face", Direct: "guardFaceFrame"},
+		{Kind: "sleep", Text: "co.Sleep(500 * ms)", Prints: "2cf928656031.cdf67105b591.b86460838410.cde475bf8413", Live: []int{0, 1, 2, 3, 4, 5}},
+	},
 }
 
 var _ = abi.Stamp("Guard.face", "guard.go", 0xcd96ecd7)
@@ -689,17 +821,77 @@ type guardFaceFrame struct {
 	g     *Guard
 	angle float64
 	speed float64
+	state uint8
 }
 
 func /*line guard.go:188*/ (f *guardFaceFrame) Resume(co *abi.Co) abi.Status {
+	if f.state == 0 {
+	}
+//line guard.go:189
 	if !turn(&f.g.Facing, f.angle, f.speed*co.Delta().Seconds()) {
+		f.state = 1
 		return abi.Yield
 	}
 	f.g = nil
 	return abi.Done
-} /*line guard_coro.go:700:1*/
+} /*line guard_coro.go:837:1*/
 
 var guardFaceTable = abi.Table{Task: "Guard.face", File: "guard.go", Line: 188, Span: 4, Waits: []abi.Wait{{Line: 2, Call: "co.Yield()"}}}
 
 func (f *guardFaceFrame) Release(co *abi.Co) { abi.Release(co, f) }
-func (f *guardFaceFrame) Trace(t *abi.Trace) { guardFaceTable.Trace(t, 1) }
+func (f *guardFaceFrame) Trace(t *abi.Trace) { guardFaceTable.Trace(t, int(f.state)) }
+
+// guardFaceInfo tells saves what guardFaceFrame holds.
+var guardFaceInfo = abi.FrameInfo{
+	Task:   "Guard.face",
+	Struct: "guardFaceFrame",
+	Variables: []abi.Variable{
+		{Name: "g", Field: "g", First: true, Receiver: true},
+		{Name: "angle", Field: "angle", First: true},
+		{Name: "speed", Field: "speed", First: true},
+	},
+	States: []abi.Place{
+		{Kind: "start", Live: []int{0, 1, 2}},
+		{Kind: "yield", Text: "co.Yield()", Prints: "d4aff8745054.6a5a3fc64793.2f7c30dfaa75.e1147743e8b9", Live: []int{0, 1, 2}},
+	},
+}
+
+// The names that saves and checkpoints may use.
+var _ = abi.Register("github.com/corogen/corogen/examples/heist/script", struct{ here bool }{}, func(c *abi.Catalog) {
+	c.Frame(&guardWorkInfo, (*guardWorkFrame)(nil))
+	c.Frame(&guardPatrolInfo, (*guardPatrolFrame)(nil))
+	c.Frame(&guardInvestigateInfo, (*guardInvestigateFrame)(nil))
+	c.Frame(&guardConfrontInfo, (*guardConfrontFrame)(nil))
+	c.Frame(&guardChaseInfo, (*guardChaseFrame)(nil))
+	c.Frame(&guardReelInfo, (*guardReelFrame)(nil))
+	c.Frame(&guardGoToInfo, (*guardGoToFrame)(nil))
+	c.Frame(&guardWalkInfo, (*guardWalkFrame)(nil))
+	c.Frame(&guardLookAroundInfo, (*guardLookAroundFrame)(nil))
+	c.Frame(&guardFaceInfo, (*guardFaceFrame)(nil))
+	c.Type((*Mood)(nil))
+	c.Type((*Guard)(nil))
+	c.Method("github.com/corogen/corogen/examples/heist/script.World.hire", func(r *World) any { return r.hire })
+	c.Method("github.com/corogen/corogen/examples/heist/script.Guard.work", func(r *Guard) any { return r.work })
+	c.Method("github.com/corogen/corogen/examples/heist/script.Guard.workTask", func(r *Guard) any { return r.workTask })
+	c.Method("github.com/corogen/corogen/examples/heist/script.Guard.patrol", func(r *Guard) any { return r.patrol })
+	c.Method("github.com/corogen/corogen/examples/heist/script.Guard.patrolTask", func(r *Guard) any { return r.patrolTask })
+	c.Method("github.com/corogen/corogen/examples/heist/script.Guard.investigate", func(r *Guard) any { return r.investigate })
+	c.Method("github.com/corogen/corogen/examples/heist/script.Guard.investigateTask", func(r *Guard) any { return r.investigateTask })
+	c.Method("github.com/corogen/corogen/examples/heist/script.Guard.confront", func(r *Guard) any { return r.confront })
+	c.Method("github.com/corogen/corogen/examples/heist/script.Guard.confrontTask", func(r *Guard) any { return r.confrontTask })
+	c.Method("github.com/corogen/corogen/examples/heist/script.Guard.chase", func(r *Guard) any { return r.chase })
+	c.Method("github.com/corogen/corogen/examples/heist/script.Guard.chaseTask", func(r *Guard) any { return r.chaseTask })
+	c.Method("github.com/corogen/corogen/examples/heist/script.Guard.daze", func(r *Guard) any { return r.daze })
+	c.Method("github.com/corogen/corogen/examples/heist/script.Guard.reel", func(r *Guard) any { return r.reel })
+	c.Method("github.com/corogen/corogen/examples/heist/script.Guard.reelTask", func(r *Guard) any { return r.reelTask })
+	c.Method("github.com/corogen/corogen/examples/heist/script.Guard.goTo", func(r *Guard) any { return r.goTo })
+	c.Method("github.com/corogen/corogen/examples/heist/script.Guard.goToTask", func(r *Guard) any { return r.goToTask })
+	c.Method("github.com/corogen/corogen/examples/heist/script.Guard.walk", func(r *Guard) any { return r.walk })
+	c.Method("github.com/corogen/corogen/examples/heist/script.Guard.walkTask", func(r *Guard) any { return r.walkTask })
+	c.Method("github.com/corogen/corogen/examples/heist/script.Guard.lookAround", func(r *Guard) any { return r.lookAround })
+	c.Method("github.com/corogen/corogen/examples/heist/script.Guard.lookAroundTask", func(r *Guard) any { return r.lookAroundTask })
+	c.Method("github.com/corogen/corogen/examples/heist/script.Guard.face", func(r *Guard) any { return r.face })
+	c.Method("github.com/corogen/corogen/examples/heist/script.Guard.faceTask", func(r *Guard) any { return r.faceTask })
+	c.Method("github.com/corogen/corogen/examples/heist/script.Guard.step", func(r *Guard) any { return r.step })
+	c.Method("github.com/corogen/corogen/examples/heist/script.Guard.seesThief", func(r *Guard) any { return r.seesThief })
+})

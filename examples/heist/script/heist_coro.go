@@ -29,11 +29,9 @@ type gameHeistFrame struct {
 	w           *World
 	scene       coro.Handle
 	start       time.Duration
-	receiver    *Thief
 	tween       tweenFrame
 	press       controlsPressFrame
 	withOpening bool
-	interrupted bool
 	state       uint8
 }
 
@@ -64,40 +62,21 @@ func /*line heist.go:29*/ (f *gameHeistFrame) Resume(co *abi.Co) abi.Status {
 //line heist.go:36
 			f.g.thiefGroup.Start(f.w.Thief.obeyTask())
 			f.start = co.Now()
-
-			f.receiver = f.w.Thief
-//line heist.go:39
-			f.interrupted = f.receiver.isCaught()
-			if f.interrupted {
-				f.state = 8
-				continue
-			}
-//line heist.go:39
-			co.BeginUnless()
 			f.scene, f.state = coro.Handle{}, 2
-			callee := abi.Get[gameJobFrame](co)
-			callee.g = f.g
-//line heist.go:39
-			if status := co.Call(callee); status != abi.Done {
+			if status := abi.Await(co, coro.UnlessTask(f.w.Thief.isCaught, f.g.jobTask())); status != abi.Done {
 				return status
 			}
 			fallthrough
 		case 2: // after coro.Unless(co, w.Thief.isCaught, g.jobTask())
-			if !f.interrupted {
-				co.EndUnless()
-				co.Returned().(*gameJobFrame).Release(co)
-			}
-			fallthrough
-		case 8: // after the Unless
 			g := f.g
-			escaped := !f.interrupted
+			_, escaped := abi.Result[coro.UnlessResult[struct{}]](co).Values()
 //line heist.go:41
 			g.thiefGroup.Cancel()
 			g.Stage.talking.Cancel()
 			g.aim("")
 			g.Stage.Report = f.w.report(escaped, co.Now()-f.start)
 			f.tween.p, f.tween.to, f.tween.d, f.tween.state = &g.Stage.Report.Shown, 1, 500*ms, 0
-			f.w, f.scene, f.receiver, f.state = nil, coro.Handle{}, nil, 3
+			f.w, f.state = nil, 3
 			fallthrough
 		case 3: // in tween(co, &g.Stage.Report.Shown, 1, 500*ms)
 //line heist.go:45
@@ -106,7 +85,7 @@ func /*line heist.go:29*/ (f *gameHeistFrame) Resume(co *abi.Co) abi.Status {
 			}
 			f.state = 0
 //line heist.go:46
-			f.press.c, f.press.amongOrResult, f.state = &f.g.controls, Confirm, 4
+			f.press.c, f.press.amongOrResult, f.press.state, f.state = &f.g.controls, Confirm, 0, 4
 			fallthrough
 		case 4: // in g.controls.press(co, Confirm)
 //line heist.go:46
@@ -119,13 +98,7 @@ func /*line heist.go:29*/ (f *gameHeistFrame) Resume(co *abi.Co) abi.Status {
 			return abi.Done
 		}
 	}
-} /*line heist_coro.go:122:1*/
-
-func /*line heist.go:29*/ (f *gameHeistFrame) Interrupts(co *abi.Co) bool {
-//line heist.go:39
-	f.interrupted = f.receiver.isCaught()
-	return f.interrupted
-} /*line heist_coro.go:128:1*/
+} /*line heist_coro.go:101:1*/
 
 var gameHeistTable = abi.Table{Task: "Game.heist", File: "heist.go", Line: 29, Span: 19, Waits: []abi.Wait{
 	{Line: 4, Call: "coro.Race(co, scene.WaitTask(), g.controls.pressTask(Confir…"},
@@ -137,6 +110,26 @@ var gameHeistTable = abi.Table{Task: "Game.heist", File: "heist.go", Line: 29, S
 func (f *gameHeistFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *gameHeistFrame) Trace(t *abi.Trace) {
 	gameHeistTable.Trace(t, int(f.state), &f.tween, &f.press)
+}
+
+// gameHeistInfo tells saves what gameHeistFrame holds.
+var gameHeistInfo = abi.FrameInfo{
+	Task:   "Game.heist",
+	Struct: "gameHeistFrame",
+	Variables: []abi.Variable{
+		{Name: "g", Field: "g", First: true, Receiver: true},
+		{Name: "withOpening", Field: "withOpening", First: true},
+		{Name: "w", Field: "w"},
+		{Name: "scene", Field: "scene"},
+		{Name: "start", Field: "start"},
+	},
+	States: []abi.Place{
+		{Kind: "start", Live: []int{0, 1}},
+		{Kind: "call", Text: "coro.Race(co, scene.WaitTask(), g.controls.pressTask(Confir…", Callee: "github.com/corogen/corogen/runtime/coro.Race", Prints: "d717d9b82282.5377da071a0f.c5621272b792.5ec47ed7863a", Live: []int{0, 2, 3}},
+		{Kind: "call", Text: "coro.Unless(co, w.Thief.isCaught, g.jobTask())", Callee: "github.com/corogen/corogen/runtime/coro.Unless", Prints: "e08312966e99.401cc408f662.654f73fa4eeb.515a61b4a948", Live: []int{0, 2, 4}},
+		{Kind: "call", Text: "tween(co, &g.Stage.Report.Shown, 1, 500*ms)", Callee: "github.com/corogen/corogen/examples/heist/script.tween", Prints: "b0c9b37208f9.654d0551a579.fb57af5df9a1.391df08c7ccd", Live: []int{0}, Child: "tween", Direct: "tweenFrame"},
+		{Kind: "call", Text: "g.controls.press(co, Confirm)", Callee: "github.com/corogen/corogen/examples/heist/script.controls.press", Prints: "ca295f93a933.cd6ee0168987.2735c200fe15.43439f63e738", Live: []int{0}, Child: "press", Direct: "controlsPressFrame"},
+	},
 }
 
 var _ = abi.Stamp("Game.job", "heist.go", 0xf1d9e2ee)
@@ -155,11 +148,12 @@ func (g *Game) jobTask() coro.Task {
 type gameJobFrame struct {
 	g         *Game
 	w         *World
-	office    *Item
-	belt      *Item
+	office    *Item // in turn: office, receiver
+	belt      *Item // in turn: belt, receiver
 	receiver  coro.Handle
 	receiver2 coro.Handle
 	tween     tweenFrame
+	cutGlass  worldCutGlassFrame
 	deferred  bool
 	deferred2 bool
 	state     uint8
@@ -237,17 +231,15 @@ func /*line heist.go:53*/ (f *gameJobFrame) Resume(co *abi.Co) abi.Status {
 
 			f.g.aim("Lift the Midnight Star", &w.Diamond.Pos)
 			f.g.radio("Stand by the case while I cut the glass.")
-			f.state = 6
-			callee := abi.Get[worldCutGlassFrame](co)
-			callee.w = w
+			f.cutGlass.w, f.cutGlass.state, f.state = w, 0, 6
+			fallthrough
+		case 6: // in w.cutGlass(co)
 //line heist.go:77
-			if status := co.Call(callee); status != abi.Done {
+			if status := f.cutGlass.Resume(co); status != abi.Done {
 				return status
 			}
-			fallthrough
-		case 6: // after w.cutGlass(co)
+			f.state = 0
 			w := f.w
-			co.Returned().(*worldCutGlassFrame).Release(co)
 //line heist.go:78
 			w.take(w.Diamond)
 
@@ -264,7 +256,7 @@ func /*line heist.go:53*/ (f *gameJobFrame) Resume(co *abi.Co) abi.Status {
 			w := f.w
 //line heist.go:84
 			if !w.Thief.isNear(w.Exit, 1.2) {
-				f.g, f.state = nil, 7
+				f.state = 7
 				return abi.Poll
 			}
 //line heist.go:85
@@ -276,7 +268,7 @@ func /*line heist.go:53*/ (f *gameJobFrame) Resume(co *abi.Co) abi.Status {
 			return abi.Done
 		}
 	}
-} /*line heist_coro.go:279:1*/
+} /*line heist_coro.go:271:1*/
 
 func /*line heist.go:53*/ (f *gameJobFrame) Unwind(u *abi.Unwinding) {
 	f.state = 8
@@ -291,7 +283,7 @@ func /*line heist.go:53*/ (f *gameJobFrame) Unwind(u *abi.Unwinding) {
 		defer f.receiver2.Cancel()
 	}
 	u.Raise()
-} /*line heist_coro.go:294:1*/
+} /*line heist_coro.go:286:1*/
 
 var gameJobTable = abi.Table{Task: "Game.job", File: "heist.go", Line: 53, Span: 34, Waits: []abi.Wait{
 	{Line: 6, Call: "coro.Race(co, coro.UntilTask(office.isTaken), coro.UntilTas…"},
@@ -299,12 +291,44 @@ var gameJobTable = abi.Table{Task: "Game.job", File: "heist.go", Line: 53, Span:
 	{Line: 13, Call: "co.Until(office.isTaken)"},
 	{Line: 18, Call: "co.Until(func() bool { return w.Thief.isNear(w.Vault.Pos, 2…"},
 	{Line: 19, Call: "tween(co, &w.Vault.Open, 1, 700*ms)", Child: 1},
-	{Line: 24, Call: "w.cutGlass(co)"},
+	{Line: 24, Call: "w.cutGlass(co)", Child: 2},
 	{Line: 31, Call: "co.Until(func() bool { return w.Thief.isNear(w.Exit, 1.2) })"},
 }}
 
 func (f *gameJobFrame) Release(co *abi.Co) { abi.Release(co, f) }
-func (f *gameJobFrame) Trace(t *abi.Trace) { gameJobTable.Trace(t, int(f.state), &f.tween) }
+func (f *gameJobFrame) Trace(t *abi.Trace) {
+	gameJobTable.Trace(t, int(f.state), &f.tween, &f.cutGlass)
+}
+
+// gameJobInfo tells saves what gameJobFrame holds.
+var gameJobInfo = abi.FrameInfo{
+	Task:   "Game.job",
+	Struct: "gameJobFrame",
+	Variables: []abi.Variable{
+		{Name: "g", Field: "g", First: true, Receiver: true},
+		{Name: "w", Field: "w"},
+		{Name: "office", Field: "office"},
+		{Name: "belt", Field: "belt"},
+		{Name: "receiver(belt)", Field: "belt"},
+		{Name: "receiver(office)", Field: "office"},
+		{Name: "receiver(co Spawn w alarmTask)", Field: "receiver"},
+		{Name: "receiver(co Spawn g Stage announceTask)", Field: "receiver2"},
+	},
+	States: []abi.Place{
+		{Kind: "start", Live: []int{0}},
+		{Kind: "call", Text: "coro.Race(co, coro.UntilTask(office.isTaken), coro.UntilTas…", Callee: "github.com/corogen/corogen/runtime/coro.Race", Prints: "1b8835d06e69.e7e371ecdec1.7a8a35dab0f3.adfe401425f3", Live: []int{0, 1, 2, 3}},
+		{Kind: "poll", Text: "co.Until(belt.isTaken)", Prints: "9333037f7106.95bd9cee0f82.bedb3d5f4294.272240ff8107", Live: []int{0, 1, 4}},
+		{Kind: "poll", Text: "co.Until(office.isTaken)", Prints: "3a7884dac83e.9583c0bef91f.0730c8e51b85.aeca4b8b1e4f", Live: []int{0, 1, 5}},
+		{Kind: "poll", Text: "co.Until(func() bool { return w.Thief.isNear(w.Vault.Pos, 2…", Prints: "882282a79648.05ab01897523.d325bd6e2ea6.4ee8e591b795", Live: []int{0, 1}},
+		{Kind: "call", Text: "tween(co, &w.Vault.Open, 1, 700*ms)", Callee: "github.com/corogen/corogen/examples/heist/script.tween", Prints: "d2d71617e29f.8e559f270795.21be0c9e9295.fc5ecbd72887", Live: []int{0, 1}, Child: "tween", Direct: "tweenFrame"},
+		{Kind: "call", Text: "w.cutGlass(co)", Callee: "github.com/corogen/corogen/examples/heist/script.World.cutGlass", Prints: "519c85ec6553.1b49eb218b64.5c5882265a8b.6a6fe45e3d6a", Live: []int{0, 1}, Child: "cutGlass", Direct: "worldCutGlassFrame"},
+		{Kind: "poll", Text: "co.Until(func() bool { return w.Thief.isNear(w.Exit, 1.2) })", Prints: "005b5e86be10.d05e78c4e2c0.ab7b3998f51a.cbb0a31288bb", Live: []int{0, 1}, Pending: []int{0, 1}},
+	},
+	Defers: []abi.Place{
+		{Kind: "defer", Text: "co.Spawn(w.alarmTask()).Cancel()", Callee: "github.com/corogen/corogen/runtime/coro.Handle.Cancel", Prints: "a2e3e51509f4.4905f65000a1.02e5f7f05bd1.d3519f3dbb81", Live: []int{6}, Flag: "deferred"},
+		{Kind: "defer", Text: "co.Spawn(g.Stage.announceTask(\"ALARM\", \"Hold Space to slow …", Callee: "github.com/corogen/corogen/runtime/coro.Handle.Cancel", Prints: "afffc12c86c0.f1afa677eaec.05ed302a2f19.b70a3e749d90", Live: []int{7}, Flag: "deferred2"},
+	},
+}
 
 var _ = abi.Stamp("World.cutGlass", "heist.go", 0x8c6b319d)
 
@@ -320,72 +344,85 @@ func (w *World) cutGlassTask() coro.Task {
 
 // worldCutGlassFrame is the state of one call of World.cutGlass.
 type worldCutGlassFrame struct {
-	w           *World
-	tween       tweenFrame
-	interrupted bool
-	state       uint8
+	w     *World
+	state uint8
 }
 
 func /*line heist.go:96*/ (f *worldCutGlassFrame) Resume(co *abi.Co) abi.Status {
+	w := f.w
 	for {
 		switch f.state {
-		case 0: // the top of the loop
+		case 0:
+			fallthrough
+		case 5: // the top of the loop
 //line heist.go:97
-			if !(f.w.Vault.Cut < 1) {
+			if !(w.Vault.Cut < 1) {
+				f.w = nil
 				return abi.Done
 			}
 //line heist.go:98
-			f.w.Vault.Cut = 0
+			w.Vault.Cut = 0
 			fallthrough
 		case 1: // test the condition
 //line heist.go:99
-			if !f.w.thiefAtCase() {
+			if !w.thiefAtCase() {
 				f.state = 1
 				return abi.Poll
 			}
-//line heist.go:100
-			argument := &f.w.Vault.Cut
-//line heist.go:100
-			f.interrupted = !f.w.thiefAtCase()
-			if f.interrupted {
-				f.state = 0
-				continue
-			}
-//line heist.go:100
-			co.BeginUnless()
-			f.tween.p, f.tween.to, f.tween.d, f.tween.state = argument, 1, 1500*ms, 0
 			f.state = 2
-			fallthrough
-		case 2: // in coro.Unless(co, func() bool { return !w.thiefAtCase() }, tw…
-			if f.interrupted {
-				f.tween = tweenFrame{}
-			} else {
 //line heist.go:100
-				if status := f.tween.Resume(co); status != abi.Done {
-					return status
-				}
+			if status := abi.Await(co, coro.UnlessTask((worldCutGlassFrame_closure1{w: w}).call, tweenTask(&w.Vault.Cut, 1, 1500*ms))); status != abi.Done {
+				return status
 			}
-			if !f.interrupted {
-				co.EndUnless()
-			}
-			f.state = 0
+			fallthrough
+		case 2: // after coro.Unless(co, func() bool { return !w.thiefAtCase() }, tw…
+			abi.Discard(co)
+			f.state = 5
 		}
 	}
-} /*line heist_coro.go:374:1*/
-
-func /*line heist.go:96*/ (f *worldCutGlassFrame) Interrupts(co *abi.Co) bool {
-//line heist.go:100
-	f.interrupted = !f.w.thiefAtCase()
-	return f.interrupted
-} /*line heist_coro.go:380:1*/
+} /*line heist_coro.go:383:1*/
 
 var worldCutGlassTable = abi.Table{Task: "World.cutGlass", File: "heist.go", Line: 96, Span: 6, Waits: []abi.Wait{
 	{Line: 3, Call: "co.Until(w.thiefAtCase)"},
-	{Line: 4, Call: "coro.Unless(co, func() bool { return !w.thiefAtCase() }, tw…", Child: 1},
+	{Line: 4, Call: "coro.Unless(co, func() bool { return !w.thiefAtCase() }, tw…"},
 }}
 
 func (f *worldCutGlassFrame) Release(co *abi.Co) { abi.Release(co, f) }
-func (f *worldCutGlassFrame) Trace(t *abi.Trace) { worldCutGlassTable.Trace(t, int(f.state), &f.tween) }
+func (f *worldCutGlassFrame) Trace(t *abi.Trace) { worldCutGlassTable.Trace(t, int(f.state)) }
+
+// worldCutGlassFrame_closure1 holds what the literal World.cutGlass.closure1 captures. Its method call stands for the literal.
+type worldCutGlassFrame_closure1 struct {
+	w *World
+}
+
+func /*line heist.go:100*/ (c worldCutGlassFrame_closure1) call() bool { return !c.w.thiefAtCase() } /*line heist_coro.go:398:1*/
+
+// worldCutGlassInfo tells saves what worldCutGlassFrame holds.
+var worldCutGlassInfo = abi.FrameInfo{
+	Task:   "World.cutGlass",
+	Struct: "worldCutGlassFrame",
+	Variables: []abi.Variable{
+		{Name: "w", Field: "w", First: true, Receiver: true},
+	},
+	States: []abi.Place{
+		{Kind: "start", Live: []int{0}},
+		{Kind: "poll", Text: "co.Until(w.thiefAtCase)", Prints: "af53cc79a491.502d4b09847a.45a1061dd3d9.ec7988034a3f", Live: []int{0}},
+		{Kind: "call", Text: "coro.Unless(co, func() bool { return !w.thiefAtCase() }, tw…", Callee: "github.com/corogen/corogen/runtime/coro.Unless", Prints: "3c1daa0b02b0.6587c576ee7e.035ee216363a.8009846fadb3", Live: []int{0}},
+	},
+}
+
+// worldCutGlassFrame_closure1Info tells saves what worldCutGlassFrame_closure1 holds.
+var worldCutGlassFrame_closure1Info = abi.FrameInfo{
+	Task:    "World.cutGlass",
+	Literal: "closure1",
+	Struct:  "worldCutGlassFrame_closure1",
+	Variables: []abi.Variable{
+		{Name: "w", Field: "w"},
+	},
+	States: []abi.Place{
+		{Kind: "closure", Text: "func() bool { return !w.thiefAtCase() }", Prints: "7537d09fef5f.488cc476b9e2.d143eb33150c.de0d7e24d3d2", Live: []int{0}},
+	},
+}
 
 var _ = abi.Stamp("World.alarm", "heist.go", 0xde3613ee)
 
@@ -427,15 +464,53 @@ func /*line heist.go:110*/ (f *worldAlarmFrame) Resume(co *abi.Co) abi.Status {
 	}
 	f.state = 1
 	return co.Sleep(4 * time.Second)
-} /*line heist_coro.go:430:1*/
+} /*line heist_coro.go:467:1*/
 
 func /*line heist.go:110*/ (f *worldAlarmFrame) Unwind(u *abi.Unwinding) {
 	f.state = 2
 	u.Raise()
-} /*line heist_coro.go:435:1*/
+} /*line heist_coro.go:472:1*/
 
 var worldAlarmTable = abi.Table{Task: "World.alarm", File: "heist.go", Line: 110, Span: 12, Waits: []abi.Wait{{Line: 9, Call: "co.Sleep(4 * time.Second)"}}}
 
 func (f *worldAlarmFrame) NextCleanup() abi.Frame { return abi.TakeLast(&f.cleanup) }
 func (f *worldAlarmFrame) Release(co *abi.Co)     { abi.Release(co, f) }
 func (f *worldAlarmFrame) Trace(t *abi.Trace)     { worldAlarmTable.Trace(t, int(f.state)) }
+
+// worldAlarmInfo tells saves what worldAlarmFrame holds.
+var worldAlarmInfo = abi.FrameInfo{
+	Task:   "World.alarm",
+	Struct: "worldAlarmFrame",
+	Variables: []abi.Variable{
+		{Name: "w", Field: "w", First: true, Receiver: true},
+	},
+	States: []abi.Place{
+		{Kind: "start", Live: []int{0}},
+		{Kind: "sleep", Text: "co.Sleep(4 * time.Second)", Prints: "76d7f9ba9e14.0a3a17d1a237.eb5e3de3cec8.a3f8a1df3d75", Live: []int{0}, Pending: []int{0}},
+	},
+	Defers: []abi.Place{
+		{Kind: "defer", Text: "tween(co, &w.Alarm, 0, time.Second)", Callee: "github.com/corogen/corogen/examples/heist/script.tween", Prints: "fe344b071d22.d9bec688a316.66b8c4e0a68d.f849104c7020", Frame: "cleanup"},
+	},
+}
+
+// The names that saves and checkpoints may use.
+var _ = abi.Register("github.com/corogen/corogen/examples/heist/script", struct{ here bool }{}, func(c *abi.Catalog) {
+	c.Frame(&gameHeistInfo, (*gameHeistFrame)(nil))
+	c.Frame(&gameJobInfo, (*gameJobFrame)(nil))
+	c.Frame(&worldCutGlassInfo, (*worldCutGlassFrame)(nil))
+	c.Closure(&worldCutGlassFrame_closure1Info, func(r worldCutGlassFrame_closure1) any { return r.call })
+	c.Frame(&worldAlarmInfo, (*worldAlarmFrame)(nil))
+	c.Type((*Report)(nil))
+	c.Method("github.com/corogen/corogen/examples/heist/script.Game.startHeist", func(r *Game) any { return r.startHeist })
+	c.Method("github.com/corogen/corogen/examples/heist/script.Game.heist", func(r *Game) any { return r.heist })
+	c.Method("github.com/corogen/corogen/examples/heist/script.Game.heistTask", func(r *Game) any { return r.heistTask })
+	c.Method("github.com/corogen/corogen/examples/heist/script.Game.job", func(r *Game) any { return r.job })
+	c.Method("github.com/corogen/corogen/examples/heist/script.Game.jobTask", func(r *Game) any { return r.jobTask })
+	c.Method("github.com/corogen/corogen/examples/heist/script.Game.aim", func(r *Game) any { return r.aim })
+	c.Method("github.com/corogen/corogen/examples/heist/script.World.cutGlass", func(r *World) any { return r.cutGlass })
+	c.Method("github.com/corogen/corogen/examples/heist/script.World.cutGlassTask", func(r *World) any { return r.cutGlassTask })
+	c.Method("github.com/corogen/corogen/examples/heist/script.World.thiefAtCase", func(r *World) any { return r.thiefAtCase })
+	c.Method("github.com/corogen/corogen/examples/heist/script.World.alarm", func(r *World) any { return r.alarm })
+	c.Method("github.com/corogen/corogen/examples/heist/script.World.alarmTask", func(r *World) any { return r.alarmTask })
+	c.Method("github.com/corogen/corogen/examples/heist/script.World.report", func(r *World) any { return r.report })
+})

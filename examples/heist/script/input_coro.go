@@ -25,21 +25,61 @@ func (c *controls) pressTask(among Buttons) coro.TaskOf[Buttons] {
 type controlsPressFrame struct {
 	c             *controls
 	amongOrResult Buttons // in turn: among, result
+	state         uint8
 }
 
 func /*line input.go:67*/ (f *controlsPressFrame) Resume(co *abi.Co) abi.Status {
+	if f.state == 0 {
+	}
+//line input.go:68
 	if !f.c.hasPressed(f.amongOrResult) {
+		f.state = 1
 		return abi.Yield
 	}
+//line input.go:71
 	pressed := f.c.pressed & f.amongOrResult
 	f.c.pressed &^= f.amongOrResult
 	f.amongOrResult = pressed
 	f.c = nil
 	return abi.Done
-} /*line input_coro.go:39:1*/
+} /*line input_coro.go:45:1*/
 
 var controlsPressTable = abi.Table{Task: "controls.press", File: "input.go", Line: 67, Span: 7, Waits: []abi.Wait{{Line: 2, Call: "co.Yield()"}}}
 
 func (f *controlsPressFrame) Result() Buttons    { return f.amongOrResult }
 func (f *controlsPressFrame) Release(co *abi.Co) { abi.Release(co, f) }
-func (f *controlsPressFrame) Trace(t *abi.Trace) { controlsPressTable.Trace(t, 1) }
+func (f *controlsPressFrame) Trace(t *abi.Trace) { controlsPressTable.Trace(t, int(f.state)) }
+
+// controlsPressInfo tells saves what controlsPressFrame holds.
+var controlsPressInfo = abi.FrameInfo{
+	Task:   "controls.press",
+	Struct: "controlsPressFrame",
+	Variables: []abi.Variable{
+		{Name: "c", Field: "c", First: true, Receiver: true},
+		{Name: "among", Field: "amongOrResult", First: true},
+		{Name: "result(1)", Field: "amongOrResult", Optional: true},
+	},
+	States: []abi.Place{
+		{Kind: "start", Live: []int{0, 1}},
+		{Kind: "yield", Text: "co.Yield()", Prints: "1b7033d2626a.84bc3d692ea6.2f7c30dfaa75.e1147743e8b9", Live: []int{0, 1}},
+	},
+	Results: []int{2},
+}
+
+// The names that saves and checkpoints may use.
+var _ = abi.Register("github.com/corogen/corogen/examples/heist/script", struct{ here bool }{}, func(c *abi.Catalog) {
+	c.Frame(&controlsPressInfo, (*controlsPressFrame)(nil))
+	c.Type((*Buttons)(nil))
+	c.Type((*Input)(nil))
+	c.Type((*controls)(nil))
+	c.Type((*Recording)(nil))
+	c.Func("github.com/corogen/corogen/examples/heist/script.PointAt", PointAt)
+	c.Method("github.com/corogen/corogen/examples/heist/script.controls.update", func(r *controls) any { return r.update })
+	c.Method("github.com/corogen/corogen/examples/heist/script.controls.holds", func(r *controls) any { return r.holds })
+	c.Method("github.com/corogen/corogen/examples/heist/script.controls.hasPressed", func(r *controls) any { return r.hasPressed })
+	c.Method("github.com/corogen/corogen/examples/heist/script.controls.axis", func(r *controls) any { return r.axis })
+	c.Method("github.com/corogen/corogen/examples/heist/script.controls.press", func(r *controls) any { return r.press })
+	c.Method("github.com/corogen/corogen/examples/heist/script.controls.pressTask", func(r *controls) any { return r.pressTask })
+	c.Method("github.com/corogen/corogen/examples/heist/script.Recording.String", func(r Recording) any { return r.String })
+	c.Func("github.com/corogen/corogen/examples/heist/script.ReadRecording", ReadRecording)
+})

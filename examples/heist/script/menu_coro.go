@@ -38,7 +38,7 @@ func /*line menu.go:23*/ (f *gameServeMenuFrame) Resume(co *abi.Co) abi.Status {
 			fallthrough
 		case 5: // the top of the loop
 //line menu.go:26
-			f.press.c, f.press.amongOrResult, f.state = &f.g.controls, Pause, 1
+			f.press.c, f.press.amongOrResult, f.press.state, f.state = &f.g.controls, Pause, 0, 1
 			fallthrough
 		case 1: // in g.controls.press(co, Pause)
 //line menu.go:26
@@ -86,6 +86,21 @@ var gameServeMenuTable = abi.Table{Task: "Game.serveMenu", File: "menu.go", Line
 func (f *gameServeMenuFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *gameServeMenuFrame) Trace(t *abi.Trace) { gameServeMenuTable.Trace(t, int(f.state), &f.press) }
 
+// gameServeMenuInfo tells saves what gameServeMenuFrame holds.
+var gameServeMenuInfo = abi.FrameInfo{
+	Task:   "Game.serveMenu",
+	Struct: "gameServeMenuFrame",
+	Variables: []abi.Variable{
+		{Name: "g", Field: "g", First: true, Receiver: true},
+		{Name: "slide", Field: "slide"},
+	},
+	States: []abi.Place{
+		{Kind: "start", Live: []int{0}},
+		{Kind: "call", Text: "g.controls.press(co, Pause)", Callee: "github.com/corogen/corogen/examples/heist/script.controls.press", Prints: "5a33c39c7ff3.192beef69c7e.31a99d171f0e.2eb221ab2604", Live: []int{0, 1}, Child: "press", Direct: "controlsPressFrame"},
+		{Kind: "call", Text: "g.choose(co)", Callee: "github.com/corogen/corogen/examples/heist/script.Game.choose", Prints: "0bc83bc1171a.016ed6c6dda6.34c6490c6040.8b404a037d3a", Live: []int{0, 1}, Direct: "gameChooseFrame"},
+	},
+}
+
 var _ = abi.Stamp("Game.choose", "menu.go", 0x9d2d4fd4)
 
 // chooseTask returns a task that calls choose when it is started or awaited.
@@ -122,7 +137,7 @@ func /*line menu.go:47*/ (f *gameChooseFrame) Resume(co *abi.Co) abi.Status {
 			fallthrough
 		case 4: // the top of the loop
 //line menu.go:53
-			f.press.c, f.press.amongOrResult = &f.g.controls, Up|Down|Confirm|Pause|anyItem
+			f.press.c, f.press.amongOrResult, f.press.state = &f.g.controls, Up|Down|Confirm|Pause|anyItem, 0
 			f.item, f.state = item, 1
 			fallthrough
 		case 1: // in g.controls.press(co, Up|Down|Confirm|Pause|anyItem)
@@ -165,7 +180,7 @@ func /*line menu.go:47*/ (f *gameChooseFrame) Resume(co *abi.Co) abi.Status {
 		f.Unwind(nil)
 		return abi.Done
 	}
-} /*line menu_coro.go:168:1*/
+} /*line menu_coro.go:183:1*/
 
 func /*line menu.go:47*/ (f *gameChooseFrame) Unwind(u *abi.Unwinding) {
 	f.state = 2
@@ -175,10 +190,41 @@ func /*line menu.go:47*/ (f *gameChooseFrame) Unwind(u *abi.Unwinding) {
 		defer func() { f.glide.Cancel() }()
 	}
 	u.Raise()
-} /*line menu_coro.go:178:1*/
+} /*line menu_coro.go:193:1*/
 
 var gameChooseTable = abi.Table{Task: "Game.choose", File: "menu.go", Line: 47, Span: 25, Waits: []abi.Wait{{Line: 6, Call: "g.controls.press(co, Up|Down|Confirm|Pause|anyItem)", Child: 1}}}
 
 func (f *gameChooseFrame) Result() int        { return f.result }
 func (f *gameChooseFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *gameChooseFrame) Trace(t *abi.Trace) { gameChooseTable.Trace(t, int(f.state), &f.press) }
+
+// gameChooseInfo tells saves what gameChooseFrame holds.
+var gameChooseInfo = abi.FrameInfo{
+	Task:   "Game.choose",
+	Struct: "gameChooseFrame",
+	Variables: []abi.Variable{
+		{Name: "g", Field: "g", First: true, Receiver: true},
+		{Name: "result(1)", Field: "result", Lent: true, Optional: true},
+		{Name: "glide", Field: "glide", Lent: true},
+		{Name: "item", Field: "item"},
+	},
+	States: []abi.Place{
+		{Kind: "start", Live: []int{0}},
+		{Kind: "call", Text: "g.controls.press(co, Up|Down|Confirm|Pause|anyItem)", Callee: "github.com/corogen/corogen/examples/heist/script.controls.press", Prints: "cd991c8e42c4.dc8323a298dc.89af1fb7a2bb.7eee7323b0bc", Live: []int{0, 1, 2, 3}, Pending: []int{0}, Child: "press", Direct: "controlsPressFrame"},
+	},
+	Defers: []abi.Place{
+		{Kind: "defer", Text: "func() { glide.Cancel() }()", Callee: "func", Prints: "677b9d693bd4.e4945d5b2c83.8ed96a5cf870.cfbcd9d8cea1", Live: []int{2}, Flag: "deferred"},
+	},
+	Results: []int{1},
+}
+
+// The names that saves and checkpoints may use.
+var _ = abi.Register("github.com/corogen/corogen/examples/heist/script", struct{ here bool }{}, func(c *abi.Catalog) {
+	c.Frame(&gameServeMenuInfo, (*gameServeMenuFrame)(nil))
+	c.Frame(&gameChooseInfo, (*gameChooseFrame)(nil))
+	c.Type((*Menu)(nil))
+	c.Method("github.com/corogen/corogen/examples/heist/script.Game.serveMenu", func(r *Game) any { return r.serveMenu })
+	c.Method("github.com/corogen/corogen/examples/heist/script.Game.serveMenuTask", func(r *Game) any { return r.serveMenuTask })
+	c.Method("github.com/corogen/corogen/examples/heist/script.Game.choose", func(r *Game) any { return r.choose })
+	c.Method("github.com/corogen/corogen/examples/heist/script.Game.chooseTask", func(r *Game) any { return r.chooseTask })
+})

@@ -40,7 +40,7 @@ func /*line opening.go:13*/ (f *gameOpeningFrame) Resume(co *abi.Co) abi.Status 
 		f.cleanup = abi.Defer(co, f.s.handBackTask(f.s.Camera))
 
 		f.s.Camera, f.s.Letterbox = Camera{f.w.Grid.Size().Scale(0.5), 62}, 1
-		f.g, f.state = nil, 1
+		f.state = 1
 //line opening.go:18
 		if status := abi.Await(co, coro.AllTask(f.s.panTask(Camera{f.s.Camera.Centre, 52}, 2800*ms), f.s.announceTask("HEIST", "The Meridian Museum, 2:47 in the morning", 2*time.Second))); status != abi.Done {
 			return status
@@ -132,6 +132,30 @@ func (f *gameOpeningFrame) NextCleanup() abi.Frame { return abi.TakeLast(&f.clea
 func (f *gameOpeningFrame) Release(co *abi.Co)     { abi.Release(co, f) }
 func (f *gameOpeningFrame) Trace(t *abi.Trace)     { gameOpeningTable.Trace(t, int(f.state)) }
 
+// gameOpeningInfo tells saves what gameOpeningFrame holds.
+var gameOpeningInfo = abi.FrameInfo{
+	Task:   "Game.opening",
+	Struct: "gameOpeningFrame",
+	Variables: []abi.Variable{
+		{Name: "g", Field: "g", First: true, Receiver: true},
+		{Name: "w", Field: "w"},
+		{Name: "s", Field: "s"},
+	},
+	States: []abi.Place{
+		{Kind: "start", Live: []int{0}},
+		{Kind: "call", Text: "coro.All(co, s.panTask(Camera{s.Camera.Centre, 52}, 2800*ms…", Callee: "github.com/corogen/corogen/runtime/coro.All", Prints: "23257e5da0d7.375c96f8c3cc.648124ce709d.b608c9d1062d", Live: []int{0, 1, 2}, Pending: []int{0}},
+		{Kind: "call", Text: "coro.All(co, s.panTask(Camera{w.Diamond.Pos.Add(Vec{0, 0.8}…", Callee: "github.com/corogen/corogen/runtime/coro.All", Prints: "083bb43d5278.56e82c096714.5aee86f6baa6.912852ab74ff", Live: []int{0, 1, 2}, Pending: []int{0}},
+		{Kind: "call", Text: "coro.All(co, s.panTask(Camera{w.Keys[0].Pos.Add(Vec{2, 0.8}…", Callee: "github.com/corogen/corogen/runtime/coro.All", Prints: "50f0db6b1b10.0a70416303d7.09ec47c3f2fc.34fdcb870c27", Live: []int{0, 1, 2}, Pending: []int{0}},
+		{Kind: "call", Text: "s.pan(co, Camera{w.captain().Pos, 18}, 1200*ms)", Callee: "github.com/corogen/corogen/examples/heist/script.Stage.pan", Prints: "23a9acc82d27.dd663d6ce4f6.49ec3282fb12.c53e6213a632", Live: []int{0, 1, 2}, Pending: []int{0}, Direct: "stagePanFrame"},
+		{Kind: "call", Text: "coro.Race(co, s.trackTask(&w.captain().Pos), s.sayTask(Owl,…", Callee: "github.com/corogen/corogen/runtime/coro.Race", Prints: "39c8d9c8c4f0.699d5bf83eb5.77551bdd796e.bd81e716fd03", Live: []int{0, 1, 2}, Pending: []int{0}},
+		{Kind: "call", Text: "coro.All(co, s.panTask(Camera{w.Thief.Pos, 14}, 1400*ms), s…", Callee: "github.com/corogen/corogen/runtime/coro.All", Prints: "e8b5c560a7a8.fb08c570a885.7387782788c9.6c37beb2566f", Live: []int{0, 2}, Pending: []int{0}},
+		{Kind: "call", Text: "s.say(co, Owl, \"Then you run.\")", Callee: "github.com/corogen/corogen/examples/heist/script.Stage.say", Prints: "45e3f4e6a369.9bfb6de2e9d9.0ebc265d6694.86da8b1fb058", Live: []int{0}, Pending: []int{0}, Direct: "stageSayFrame"},
+	},
+	Defers: []abi.Place{
+		{Kind: "defer", Text: "s.handBack(co, s.Camera)", Callee: "github.com/corogen/corogen/examples/heist/script.Stage.handBack", Prints: "b132c0fe0300.56b0c99bfd18.5eef761e34f4.0bcdbcaecc2c", Frame: "cleanup"},
+	},
+}
+
 var _ = abi.Stamp("Stage.handBack", "opening.go", 0x0d749678)
 
 // handBackTask returns a task that calls handBack when it is started or awaited.
@@ -170,7 +194,7 @@ func /*line opening.go:40*/ (f *stageHandBackFrame) Resume(co *abi.Co) abi.Statu
 	default: // a deferred call has recovered
 		return abi.Done
 	}
-} /*line opening_coro.go:173:1*/
+} /*line opening_coro.go:197:1*/
 
 func /*line opening.go:40*/ (f *stageHandBackFrame) Unwind(u *abi.Unwinding) {
 	f.state = 2
@@ -180,12 +204,29 @@ func /*line opening.go:40*/ (f *stageHandBackFrame) Unwind(u *abi.Unwinding) {
 		defer func() { f.s.Camera, f.s.Letterbox, f.s.directed = f.to, 0, false }()
 	}
 	u.Raise()
-} /*line opening_coro.go:183:1*/
+} /*line opening_coro.go:207:1*/
 
 var stageHandBackTable = abi.Table{Task: "Stage.handBack", File: "opening.go", Line: 40, Span: 3, Waits: []abi.Wait{{Line: 2, Call: "coro.All(co, s.panTask(to, 700*ms), tweenTask(&s.Letterbox,…"}}}
 
 func (f *stageHandBackFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *stageHandBackFrame) Trace(t *abi.Trace) { stageHandBackTable.Trace(t, int(f.state)) }
+
+// stageHandBackInfo tells saves what stageHandBackFrame holds.
+var stageHandBackInfo = abi.FrameInfo{
+	Task:   "Stage.handBack",
+	Struct: "stageHandBackFrame",
+	Variables: []abi.Variable{
+		{Name: "s", Field: "s", First: true, Receiver: true},
+		{Name: "to", Field: "to", First: true},
+	},
+	States: []abi.Place{
+		{Kind: "start", Live: []int{0, 1}},
+		{Kind: "call", Text: "coro.All(co, s.panTask(to, 700*ms), tweenTask(&s.Letterbox,…", Callee: "github.com/corogen/corogen/runtime/coro.All", Prints: "f6a4609923f9.39c5dbfdef13.40b57f3f7b0e.546fc34bd1f6", Live: []int{0}, Pending: []int{0}},
+	},
+	Defers: []abi.Place{
+		{Kind: "defer", Text: "func() { s.Camera, s.Letterbox, s.directed = to, 0, false }…", Callee: "func", Prints: "4c2ee31a6771.518e74830087.8ed96a5cf870.47fd40cea4d5", Live: []int{0, 1}, Flag: "deferred"},
+	},
+}
 
 var _ = abi.Stamp("Stage.track", "opening.go", 0x252d3ebc)
 
@@ -203,15 +244,46 @@ func (s *Stage) trackTask(place *Vec) coro.Task {
 type stageTrackFrame struct {
 	s     *Stage
 	place *Vec
+	state uint8
 }
 
 func /*line opening.go:48*/ (f *stageTrackFrame) Resume(co *abi.Co) abi.Status {
+	if f.state == 0 {
+	}
 //line opening.go:50
 	f.s.Camera.Centre = f.s.Camera.Centre.Lerp(*f.place, 3*co.Delta().Seconds())
+	f.state = 1
 	return abi.Yield
-} /*line opening_coro.go:212:1*/
+} /*line opening_coro.go:257:1*/
 
 var stageTrackTable = abi.Table{Task: "Stage.track", File: "opening.go", Line: 48, Span: 4, Waits: []abi.Wait{{Line: 1, Call: "co.Yield()"}}}
 
 func (f *stageTrackFrame) Release(co *abi.Co) { abi.Release(co, f) }
-func (f *stageTrackFrame) Trace(t *abi.Trace) { stageTrackTable.Trace(t, 1) }
+func (f *stageTrackFrame) Trace(t *abi.Trace) { stageTrackTable.Trace(t, int(f.state)) }
+
+// stageTrackInfo tells saves what stageTrackFrame holds.
+var stageTrackInfo = abi.FrameInfo{
+	Task:   "Stage.track",
+	Struct: "stageTrackFrame",
+	Variables: []abi.Variable{
+		{Name: "s", Field: "s", First: true, Receiver: true},
+		{Name: "place", Field: "place", First: true},
+	},
+	States: []abi.Place{
+		{Kind: "start", Live: []int{0, 1}},
+		{Kind: "yield", Text: "co.Yield()", Prints: "b9038f70bd10.66596bbd9393.2f7c30dfaa75.e1147743e8b9", Live: []int{0, 1}},
+	},
+}
+
+// The names that saves and checkpoints may use.
+var _ = abi.Register("github.com/corogen/corogen/examples/heist/script", struct{ here bool }{}, func(c *abi.Catalog) {
+	c.Frame(&gameOpeningInfo, (*gameOpeningFrame)(nil))
+	c.Frame(&stageHandBackInfo, (*stageHandBackFrame)(nil))
+	c.Frame(&stageTrackInfo, (*stageTrackFrame)(nil))
+	c.Method("github.com/corogen/corogen/examples/heist/script.Game.opening", func(r *Game) any { return r.opening })
+	c.Method("github.com/corogen/corogen/examples/heist/script.Game.openingTask", func(r *Game) any { return r.openingTask })
+	c.Method("github.com/corogen/corogen/examples/heist/script.Stage.handBack", func(r *Stage) any { return r.handBack })
+	c.Method("github.com/corogen/corogen/examples/heist/script.Stage.handBackTask", func(r *Stage) any { return r.handBackTask })
+	c.Method("github.com/corogen/corogen/examples/heist/script.Stage.track", func(r *Stage) any { return r.track })
+	c.Method("github.com/corogen/corogen/examples/heist/script.Stage.trackTask", func(r *Stage) any { return r.trackTask })
+})

@@ -42,9 +42,7 @@ func /*line path.go:21*/ (f *worldFindPathFrame) Resume(co *abi.Co) abi.Status {
 		f.result = nil
 //line path.go:22
 		grid := w.Grid
-		from, to := f.from, f.to
-//line path.go:23
-		f.search = func(ctx context.Context) ([]Vec, error) { return grid.search(ctx, from, to) }
+		f.search = (worldFindPathFrame_closure1{from: f.from, to: f.to, grid: grid}).call
 		if w.inlinePaths {
 			path, _ := f.search(context.Background())
 			f.result = path
@@ -63,7 +61,7 @@ func /*line path.go:21*/ (f *worldFindPathFrame) Resume(co *abi.Co) abi.Status {
 		f.deferred = true
 //line path.go:30
 		callee := coro.OffloadTask(f.search, nil)
-		f.w, f.search, f.state = nil, nil, 2
+		f.search, f.state = nil, 2
 //line path.go:30
 		if status := abi.Await(co, callee); status != abi.Done {
 			return status
@@ -79,7 +77,7 @@ func /*line path.go:21*/ (f *worldFindPathFrame) Resume(co *abi.Co) abi.Status {
 //line path.go:32
 	f.Unwind(nil)
 	return abi.Done
-} /*line path_coro.go:82:1*/
+} /*line path_coro.go:80:1*/
 
 func /*line path.go:21*/ (f *worldFindPathFrame) Unwind(u *abi.Unwinding) {
 	f.state = 3
@@ -89,7 +87,7 @@ func /*line path.go:21*/ (f *worldFindPathFrame) Unwind(u *abi.Unwinding) {
 		defer f.receiver.Release()
 	}
 	u.Raise()
-} /*line path_coro.go:92:1*/
+} /*line path_coro.go:90:1*/
 
 var worldFindPathTable = abi.Table{Task: "World.findPath", File: "path.go", Line: 21, Span: 11, Waits: []abi.Wait{
 	{Line: 7, Call: "w.searches.Acquire(co)"},
@@ -99,3 +97,72 @@ var worldFindPathTable = abi.Table{Task: "World.findPath", File: "path.go", Line
 func (f *worldFindPathFrame) Result() []Vec      { return f.result }
 func (f *worldFindPathFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *worldFindPathFrame) Trace(t *abi.Trace) { worldFindPathTable.Trace(t, int(f.state)) }
+
+// worldFindPathFrame_closure1 holds what the literal World.findPath.closure1 captures. Its method call stands for the literal.
+type worldFindPathFrame_closure1 struct {
+	from Vec
+	to   Vec
+	grid *Grid
+}
+
+func /*line path.go:23*/ (c worldFindPathFrame_closure1) call(ctx context.Context) ([]Vec, error) {
+//line path.go:23
+	return c.grid.search(ctx, c.from, c.to)
+} /*line path_coro.go:111:1*/
+
+// worldFindPathInfo tells saves what worldFindPathFrame holds.
+var worldFindPathInfo = abi.FrameInfo{
+	Task:   "World.findPath",
+	Struct: "worldFindPathFrame",
+	Variables: []abi.Variable{
+		{Name: "w", Field: "w", First: true, Receiver: true},
+		{Name: "from", Field: "from", First: true},
+		{Name: "to", Field: "to", First: true},
+		{Name: "result(1)", Field: "result", Lent: true, Optional: true},
+		{Name: "search", Field: "search"},
+		{Name: "receiver(w searches)", Field: "receiver"},
+	},
+	States: []abi.Place{
+		{Kind: "start", Live: []int{0, 1, 2}},
+		{Kind: "call", Text: "w.searches.Acquire(co)", Callee: "github.com/corogen/corogen/runtime/coro.Semaphore.Acquire", Prints: "467eed0c25bf.8c7c48ec8063.9387f6b9261d.175d0f0a810a", Live: []int{0, 3, 4}},
+		{Kind: "call", Text: "coro.Offload(co, search, nil)", Callee: "github.com/corogen/corogen/runtime/coro.Offload", Prints: "4f6e1676ec6f.bb470430ec01.50d81979e42a.98692b25659b", Live: []int{0, 3}, Pending: []int{0}},
+	},
+	Defers: []abi.Place{
+		{Kind: "defer", Text: "w.searches.Release()", Callee: "github.com/corogen/corogen/runtime/coro.Semaphore.Release", Prints: "3d8116ca4fb3.b2750d504173.276c844d53fe.124dcd642ae6", Live: []int{5}, Flag: "deferred"},
+	},
+	Results: []int{3},
+}
+
+// worldFindPathFrame_closure1Info tells saves what worldFindPathFrame_closure1 holds.
+var worldFindPathFrame_closure1Info = abi.FrameInfo{
+	Task:    "World.findPath",
+	Literal: "closure1",
+	Struct:  "worldFindPathFrame_closure1",
+	Variables: []abi.Variable{
+		{Name: "from", Field: "from"},
+		{Name: "to", Field: "to"},
+		{Name: "grid", Field: "grid"},
+	},
+	States: []abi.Place{
+		{Kind: "closure", Text: "func(ctx context.Context) ([]Vec, error) { return grid.sear…", Prints: "0a6ce7e88bd5.6edb6d00f2b1.d143eb33150c.b07758558fe6", Live: []int{0, 1, 2}},
+	},
+}
+
+// The names that saves and checkpoints may use.
+var _ = abi.Register("github.com/corogen/corogen/examples/heist/script", struct{ here bool }{}, func(c *abi.Catalog) {
+	c.Frame(&worldFindPathInfo, (*worldFindPathFrame)(nil))
+	c.Closure(&worldFindPathFrame_closure1Info, func(r worldFindPathFrame_closure1) any { return r.call })
+	c.Type((*candidate)(nil))
+	c.Type((*frontier)(nil))
+	c.Method("github.com/corogen/corogen/examples/heist/script.World.findPath", func(r *World) any { return r.findPath })
+	c.Method("github.com/corogen/corogen/examples/heist/script.World.findPathTask", func(r *World) any { return r.findPathTask })
+	c.Method("github.com/corogen/corogen/examples/heist/script.Grid.search", func(r *Grid) any { return r.search })
+	c.Method("github.com/corogen/corogen/examples/heist/script.Grid.straighten", func(r *Grid) any { return r.straighten })
+	c.Func("github.com/corogen/corogen/examples/heist/script.octile", octile)
+	c.Method("github.com/corogen/corogen/examples/heist/script.frontier.Len", func(r frontier) any { return r.Len })
+	c.Method("github.com/corogen/corogen/examples/heist/script.frontier.Less", func(r frontier) any { return r.Less })
+	c.Method("github.com/corogen/corogen/examples/heist/script.frontier.Swap", func(r frontier) any { return r.Swap })
+	c.Method("github.com/corogen/corogen/examples/heist/script.frontier.Push", func(r *frontier) any { return r.Push })
+	c.Method("github.com/corogen/corogen/examples/heist/script.frontier.Pop", func(r *frontier) any { return r.Pop })
+	c.Error("github.com/corogen/corogen/examples/heist/script.errNoPath", &errNoPath)
+})

@@ -26,23 +26,42 @@ func (w *World) lieTask(it *Item) coro.Task {
 
 // worldLieFrame is the state of one call of World.lie.
 type worldLieFrame struct {
-	w  *World
-	it *Item
+	w     *World
+	it    *Item
+	state uint8
 }
 
 func /*line props.go:29*/ (f *worldLieFrame) Resume(co *abi.Co) abi.Status {
+	if f.state == 0 {
+	}
+//line props.go:30
 	if !f.w.Thief.isNear(f.it.Pos, 0.75) {
+		f.state = 1
 		return abi.Poll
 	}
 //line props.go:31
 	f.w.take(f.it)
 	return abi.Done
-} /*line props_coro.go:40:1*/
+} /*line props_coro.go:45:1*/
 
 var worldLieTable = abi.Table{Task: "World.lie", File: "props.go", Line: 29, Span: 3, Waits: []abi.Wait{{Line: 1, Call: "co.Until(func() bool { return w.Thief.isNear(it.Pos, 0.75) …"}}}
 
 func (f *worldLieFrame) Release(co *abi.Co) { abi.Release(co, f) }
-func (f *worldLieFrame) Trace(t *abi.Trace) { worldLieTable.Trace(t, 1) }
+func (f *worldLieFrame) Trace(t *abi.Trace) { worldLieTable.Trace(t, int(f.state)) }
+
+// worldLieInfo tells saves what worldLieFrame holds.
+var worldLieInfo = abi.FrameInfo{
+	Task:   "World.lie",
+	Struct: "worldLieFrame",
+	Variables: []abi.Variable{
+		{Name: "w", Field: "w", First: true, Receiver: true},
+		{Name: "it", Field: "it", First: true},
+	},
+	States: []abi.Place{
+		{Kind: "start", Live: []int{0, 1}},
+		{Kind: "poll", Text: "co.Until(func() bool { return w.Thief.isNear(it.Pos, 0.75) …", Prints: "e816f2a78148.67768b1a25e9.55ff55188914.3ab0f851a4cb", Live: []int{0, 1}},
+	},
+}
 
 var _ = abi.Stamp("World.hang", "props.go", 0x81eb5a39)
 
@@ -58,26 +77,46 @@ func (w *World) hangTask(it *Item, g *Guard) coro.Task {
 
 // worldHangFrame is the state of one call of World.hang.
 type worldHangFrame struct {
-	w  *World
-	it *Item
-	g  *Guard
+	w     *World
+	it    *Item
+	g     *Guard
+	state uint8
 }
 
 func /*line props.go:37*/ (f *worldHangFrame) Resume(co *abi.Co) abi.Status {
 	g := f.g
+	if f.state == 0 {
+	}
 //line props.go:38
 	if !f.w.Thief.isNear(f.it.Pos, 0.8) || g.Mood == Wary || g.Mood == Chasing {
 		f.it.Pos = g.Pos.Sub(Polar(g.Facing, 0.45))
+		f.state = 1
 		return abi.Yield
 	}
+//line props.go:42
 	f.w.take(f.it)
 	return abi.Done
-} /*line props_coro.go:75:1*/
+} /*line props_coro.go:99:1*/
 
 var worldHangTable = abi.Table{Task: "World.hang", File: "props.go", Line: 37, Span: 6, Waits: []abi.Wait{{Line: 3, Call: "co.Yield()"}}}
 
 func (f *worldHangFrame) Release(co *abi.Co) { abi.Release(co, f) }
-func (f *worldHangFrame) Trace(t *abi.Trace) { worldHangTable.Trace(t, 1) }
+func (f *worldHangFrame) Trace(t *abi.Trace) { worldHangTable.Trace(t, int(f.state)) }
+
+// worldHangInfo tells saves what worldHangFrame holds.
+var worldHangInfo = abi.FrameInfo{
+	Task:   "World.hang",
+	Struct: "worldHangFrame",
+	Variables: []abi.Variable{
+		{Name: "w", Field: "w", First: true, Receiver: true},
+		{Name: "it", Field: "it", First: true},
+		{Name: "g", Field: "g", First: true},
+	},
+	States: []abi.Place{
+		{Kind: "start", Live: []int{0, 1, 2}},
+		{Kind: "yield", Text: "co.Yield()", Prints: "e31cd533e0fe.7e82b2091254.2f7c30dfaa75.e1147743e8b9", Live: []int{0, 1, 2}},
+	},
+}
 
 var _ = abi.Stamp("World.blink", "props.go", 0xcbb5cf76)
 
@@ -97,6 +136,7 @@ type worldBlinkFrame struct {
 	l        *Laser
 	delay    time.Duration
 	touched  func() bool
+	fn       func() bool
 	deadline abi.Deadline
 	tween    tweenFrame
 	state    uint8
@@ -105,12 +145,8 @@ type worldBlinkFrame struct {
 func /*line props.go:53*/ (f *worldBlinkFrame) Resume(co *abi.Co) abi.Status {
 	switch f.state {
 	case 0:
-		w, l := f.w, f.l
 //line props.go:54
-		f.touched = func() bool {
-			at := w.Thief.Pos.Sub(l.Top)
-			return math.Abs(at.X) < hitRadius && 0 < at.Y && at.Y < l.Length
-		}
+		f.touched = (worldBlinkFrame_closure1{w: f.w, l: f.l}).call
 		f.state = 1
 		return co.Sleep(f.delay)
 	case 1, 5: // the top of the loop
@@ -126,14 +162,14 @@ func /*line props.go:53*/ (f *worldBlinkFrame) Resume(co *abi.Co) abi.Status {
 		f.state = 0
 //line props.go:61
 		f.l.Power = 1
-		f.deadline = co.Deadline(1200 * ms)
+		f.fn, f.deadline = f.touched, co.Deadline(1200*ms)
 		fallthrough
 	case 3: // test the condition
 //line props.go:62
-		if f.touched() {
+		if f.fn() {
 			f.w.Thief.hurt()
 			f.w.noise(f.w.Thief.Pos, 10)
-			f.state = 4
+			f.fn, f.state = nil, 4
 			return co.Sleep(300 * ms)
 		}
 		if !co.Expired(f.deadline) {
@@ -144,10 +180,10 @@ func /*line props.go:53*/ (f *worldBlinkFrame) Resume(co *abi.Co) abi.Status {
 	default: // after the if
 //line props.go:67
 		f.l.Power = 0
-		f.state = 5
+		f.fn, f.state = nil, 5
 		return co.Sleep(1100 * ms)
 	}
-} /*line props_coro.go:150:1*/
+} /*line props_coro.go:186:1*/
 
 var worldBlinkTable = abi.Table{Task: "World.blink", File: "props.go", Line: 53, Span: 17, Waits: []abi.Wait{
 	{Line: 5, Call: "co.Sleep(delay)"},
@@ -159,3 +195,68 @@ var worldBlinkTable = abi.Table{Task: "World.blink", File: "props.go", Line: 53,
 
 func (f *worldBlinkFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *worldBlinkFrame) Trace(t *abi.Trace) { worldBlinkTable.Trace(t, int(f.state), &f.tween) }
+
+// worldBlinkFrame_closure1 holds what the literal World.blink.closure1 captures. Its method call stands for the literal.
+type worldBlinkFrame_closure1 struct {
+	w *World
+	l *Laser
+}
+
+func /*line props.go:54*/ (c worldBlinkFrame_closure1) call() bool {
+	at := c.w.Thief.Pos.Sub(c.l.Top)
+	return math.Abs(at.X) < hitRadius && 0 < at.Y && at.Y < c.l.Length
+} /*line props_coro.go:208:1*/
+
+// worldBlinkInfo tells saves what worldBlinkFrame holds.
+var worldBlinkInfo = abi.FrameInfo{
+	Task:   "World.blink",
+	Struct: "worldBlinkFrame",
+	Variables: []abi.Variable{
+		{Name: "w", Field: "w", First: true, Receiver: true},
+		{Name: "l", Field: "l", First: true},
+		{Name: "delay", Field: "delay", First: true},
+		{Name: "touched", Field: "touched"},
+		{Name: "fn(touched)", Field: "fn"},
+		{Name: "deadline()", Field: "deadline"},
+	},
+	States: []abi.Place{
+		{Kind: "start", Live: []int{0, 1, 2}},
+		{Kind: "sleep", Text: "co.Sleep(delay)", Prints: "40a4391abc67.6a5a29ee1440.dd19118b70d2.027043f64e76", Live: []int{0, 1, 3}},
+		{Kind: "call", Text: "tween(co, &l.Power, 0.5, 500*ms)", Callee: "github.com/corogen/corogen/examples/heist/script.tween", Prints: "c9c4b4c300d3.de9b722ec104.e38c4688d865.bd8b96c89f50", Live: []int{0, 1, 3}, Child: "tween", Direct: "tweenFrame"},
+		{Kind: "poll", Text: "co.UntilTimeout(touched, 1200*ms)", Prints: "4f6b7a065915.86a84b1eb47e.1b098b8861ce.430c4d0f4a14", Live: []int{0, 1, 3, 4, 5}},
+		{Kind: "sleep", Text: "co.Sleep(300 * ms)", Prints: "427a3a88d46c.07edda5b10ba.50b40d2dbbba.dec58bae981d", Live: []int{0, 1, 3}},
+		{Kind: "sleep", Text: "co.Sleep(1100 * ms)", Prints: "8c6115fed71f.bc4f4f0c737b.420d223e511a.9b2aa0d10d52", Live: []int{0, 1, 3}},
+	},
+}
+
+// worldBlinkFrame_closure1Info tells saves what worldBlinkFrame_closure1 holds.
+var worldBlinkFrame_closure1Info = abi.FrameInfo{
+	Task:    "World.blink",
+	Literal: "closure1",
+	Struct:  "worldBlinkFrame_closure1",
+	Variables: []abi.Variable{
+		{Name: "w", Field: "w"},
+		{Name: "l", Field: "l"},
+	},
+	States: []abi.Place{
+		{Kind: "closure", Text: "func() bool { at := w.Thief.Pos.Sub(l.Top) return math.Abs(…", Prints: "fe1deea299a0.27ad688d8f67.d143eb33150c.59e51940c710", Live: []int{0, 1}},
+	},
+}
+
+// The names that saves and checkpoints may use.
+var _ = abi.Register("github.com/corogen/corogen/examples/heist/script", struct{ here bool }{}, func(c *abi.Catalog) {
+	c.Frame(&worldLieInfo, (*worldLieFrame)(nil))
+	c.Frame(&worldHangInfo, (*worldHangFrame)(nil))
+	c.Frame(&worldBlinkInfo, (*worldBlinkFrame)(nil))
+	c.Closure(&worldBlinkFrame_closure1Info, func(r worldBlinkFrame_closure1) any { return r.call })
+	c.Type((*Item)(nil))
+	c.Type((*Laser)(nil))
+	c.Method("github.com/corogen/corogen/examples/heist/script.Item.isTaken", func(r *Item) any { return r.isTaken })
+	c.Method("github.com/corogen/corogen/examples/heist/script.World.take", func(r *World) any { return r.take })
+	c.Method("github.com/corogen/corogen/examples/heist/script.World.lie", func(r *World) any { return r.lie })
+	c.Method("github.com/corogen/corogen/examples/heist/script.World.lieTask", func(r *World) any { return r.lieTask })
+	c.Method("github.com/corogen/corogen/examples/heist/script.World.hang", func(r *World) any { return r.hang })
+	c.Method("github.com/corogen/corogen/examples/heist/script.World.hangTask", func(r *World) any { return r.hangTask })
+	c.Method("github.com/corogen/corogen/examples/heist/script.World.blink", func(r *World) any { return r.blink })
+	c.Method("github.com/corogen/corogen/examples/heist/script.World.blinkTask", func(r *World) any { return r.blinkTask })
+})

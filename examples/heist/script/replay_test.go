@@ -34,24 +34,30 @@ func checksum(w *World) uint32 {
 	return crc32.ChecksumIEEE(text)
 }
 
-// TestReplay has one want for the lowered build and for -tags corofibers. After
-// a change to the rules, win a game with -record testdata/escape.input, and run
-// this test with -update.
-func TestReplay(t *testing.T) {
+// escape returns the input of a game that is won.
+func escape(t testing.TB) Recording {
 	f, err := os.Open("testdata/escape.input")
-	if err != nil {
-		t.Fatal(err)
-	}
+	must(t, err)
 	defer f.Close()
 	recording, err := ReadRecording(f)
+	must(t, err)
+	return recording
+}
+
+func must(t testing.TB, err error) {
+	t.Helper()
 	if err != nil {
 		t.Fatal(err)
 	}
+}
 
-	g := newTestGame(t, Options{InlinePaths: true})
+// replay plays the escape, with a call of before ahead of each tick, and returns a log of it.
+func replay(t *testing.T, g *Game, before func(tick int)) string {
+	recording := escape(t)
 	var log strings.Builder
 	var sum uint32
 	for tick, in := range recording {
+		before(tick)
 		g.Update(in)
 		w := g.World
 		sum = sum*31 + checksum(w)
@@ -63,19 +69,26 @@ func TestReplay(t *testing.T) {
 	if r := g.Stage.Report; r == nil || !r.Escaped {
 		t.Fatalf("the thief did not escape: %+v\n%s", r, &log)
 	}
+	return log.String()
+}
 
-	if *update {
-		if err := os.WriteFile("testdata/escape.want", []byte(log.String()), 0o666); err != nil {
-			t.Fatal(err)
-		}
-	}
+func checkLog(t *testing.T, got string) {
 	want, err := os.ReadFile("testdata/escape.want")
-	if err != nil {
-		t.Fatal(err)
-	}
-	if got := log.String(); got != strings.ReplaceAll(string(want), "\r\n", "\n") {
+	must(t, err)
+	if got != strings.ReplaceAll(string(want), "\r\n", "\n") {
 		t.Errorf("got\n%s\nwant\n%s", got, want)
 	}
+}
+
+// TestReplay has one want for the lowered build and for -tags corofibers. After
+// a change to the rules, win a game with -record testdata/escape.input, and run
+// this test with -update.
+func TestReplay(t *testing.T) {
+	log := replay(t, newTestGame(t, Options{InlinePaths: true}), func(int) {})
+	if *update {
+		must(t, os.WriteFile("testdata/escape.want", []byte(log), 0o666))
+	}
+	checkLog(t, log)
 }
 
 func TestRecordingAsText(t *testing.T) {

@@ -26,21 +26,39 @@ func (g *Game) filmTask() coro.Task {
 
 // gameFilmFrame is the state of one call of Game.film.
 type gameFilmFrame struct {
-	g *Game
+	g     *Game
+	state uint8
 }
 
 func /*line stage.go:55*/ (f *gameFilmFrame) Resume(co *abi.Co) abi.Status {
 	g := f.g
+	if f.state == 0 {
+	}
+//line stage.go:57
 	if c := &g.Stage.Camera; !g.Stage.directed {
 		c.Centre = c.Centre.Lerp(g.World.frame(g.World.Thief.Pos, c.View).Centre, 1-math.Exp(-6*co.Delta().Seconds()))
 	}
+	f.state = 1
 	return abi.Yield
-} /*line stage_coro.go:38:1*/
+} /*line stage_coro.go:43:1*/
 
 var gameFilmTable = abi.Table{Task: "Game.film", File: "stage.go", Line: 55, Span: 6, Waits: []abi.Wait{{Line: 1, Call: "co.Yield()"}}}
 
 func (f *gameFilmFrame) Release(co *abi.Co) { abi.Release(co, f) }
-func (f *gameFilmFrame) Trace(t *abi.Trace) { gameFilmTable.Trace(t, 1) }
+func (f *gameFilmFrame) Trace(t *abi.Trace) { gameFilmTable.Trace(t, int(f.state)) }
+
+// gameFilmInfo tells saves what gameFilmFrame holds.
+var gameFilmInfo = abi.FrameInfo{
+	Task:   "Game.film",
+	Struct: "gameFilmFrame",
+	Variables: []abi.Variable{
+		{Name: "g", Field: "g", First: true, Receiver: true},
+	},
+	States: []abi.Place{
+		{Kind: "start", Live: []int{0}},
+		{Kind: "yield", Text: "co.Yield()", Prints: "953671a375a3.a91e4b72e1e3.2f7c30dfaa75.e1147743e8b9", Live: []int{0}},
+	},
+}
 
 var _ = abi.Stamp("Stage.pan", "stage.go", 0xb4110d66)
 
@@ -68,24 +86,60 @@ func /*line stage.go:74*/ (f *stagePanFrame) Resume(co *abi.Co) abi.Status {
 //line stage.go:75
 		f.s.directed = true
 		from := f.s.Camera
-		s, to := f.s, f.to
-//line stage.go:77
-		f.over.d, f.over.step, f.over.state = f.d, func(t float64) {
-			s.Camera = Camera{from.Centre.Lerp(to.Centre, ease(t)), from.View + (to.View-from.View)*ease(t)}
-		}, 0
-		f.s, f.state = nil, 1
+		f.over.d, f.over.step, f.over.state, f.state = f.d, (stagePanFrame_closure1{s: f.s, to: f.to, from: from}).call, 0, 1
 	}
 //line stage.go:77
 	if status := f.over.Resume(co); status != abi.Done {
 		return status
 	}
 	return abi.Done
-} /*line stage_coro.go:83:1*/
+} /*line stage_coro.go:96:1*/
 
 var stagePanTable = abi.Table{Task: "Stage.pan", File: "stage.go", Line: 74, Span: 6, Waits: []abi.Wait{{Line: 3, Call: "over(co, d, func(t float64) { s.Camera = Camera{from.Centre…", Child: 1}}}
 
 func (f *stagePanFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *stagePanFrame) Trace(t *abi.Trace) { stagePanTable.Trace(t, int(f.state), &f.over) }
+
+// stagePanFrame_closure1 holds what the literal Stage.pan.closure1 captures. Its method call stands for the literal.
+type stagePanFrame_closure1 struct {
+	s    *Stage
+	to   Camera
+	from Camera
+}
+
+func /*line stage.go:77*/ (c stagePanFrame_closure1) call(t float64) {
+	c.s.Camera = Camera{c.from.Centre.Lerp(c.to.Centre, ease(t)), c.from.View + (c.to.View-c.from.View)*ease(t)}
+} /*line stage_coro.go:112:1*/
+
+// stagePanInfo tells saves what stagePanFrame holds.
+var stagePanInfo = abi.FrameInfo{
+	Task:   "Stage.pan",
+	Struct: "stagePanFrame",
+	Variables: []abi.Variable{
+		{Name: "s", Field: "s", First: true, Receiver: true},
+		{Name: "to", Field: "to", First: true},
+		{Name: "d", Field: "d", First: true},
+	},
+	States: []abi.Place{
+		{Kind: "start", Live: []int{0, 1, 2}},
+		{Kind: "call", Text: "over(co, d, func(t float64) { s.Camera = Camera{from.Centre…", Callee: "github.com/corogen/corogen/examples/heist/script.over", Prints: "d8322417ea1f.d17fa459812f.a61258f6d2c1.51d7a50da8e9", Live: []int{0}, Child: "over", Direct: "overFrame"},
+	},
+}
+
+// stagePanFrame_closure1Info tells saves what stagePanFrame_closure1 holds.
+var stagePanFrame_closure1Info = abi.FrameInfo{
+	Task:    "Stage.pan",
+	Literal: "closure1",
+	Struct:  "stagePanFrame_closure1",
+	Variables: []abi.Variable{
+		{Name: "s", Field: "s"},
+		{Name: "to", Field: "to"},
+		{Name: "from", Field: "from"},
+	},
+	States: []abi.Place{
+		{Kind: "closure", Text: "func(t float64) { s.Camera = Camera{from.Centre.Lerp(to.Cen…", Prints: "3609d6a74cae.dd87c8b3353f.d143eb33150c.eb870aed3c01", Live: []int{0, 1, 2}},
+	},
+}
 
 var _ = abi.Stamp("Stage.say", "stage.go", 0x5f5ef15b)
 
@@ -104,30 +158,33 @@ type stageSayFrame struct {
 	s        *Stage
 	who      Speaker
 	line     string
+	text     string
 	offset   int
 	deferred bool
 	state    uint8
 }
 
 func /*line stage.go:85*/ (f *stageSayFrame) Resume(co *abi.Co) abi.Status {
-	line := f.line
 	switch f.state {
 	case 0:
 //line stage.go:86
 		f.s.Speaker = f.who
-		f.deferred, f.offset = true, 0
+		f.deferred = true
+		f.text = f.line
+		f.offset = 0
 		fallthrough
 	case 2: // the top of the loop
-		if f.offset >= len(line) {
-			f.who, f.line, f.state = "", "", 3
+		if f.offset >= len(f.text) {
 //line stage.go:95
-			return co.Sleep(800*ms + time.Duration(len(line))*15*ms)
+			status := co.Sleep(800*ms + time.Duration(len(f.line))*15*ms)
+			f.who, f.line, f.text, f.state = "", "", "", 3
+			return status
 		}
-		char, width := abi.DecodeRune(line[f.offset:])
+		char, width := abi.DecodeRune(f.text[f.offset:])
 		f.offset += width
 		i, letter := f.offset-width, char
 //line stage.go:89
-		f.s.Speech = line[:i] + string(letter)
+		f.s.Speech = f.line[:i] + string(letter)
 		if letter == '.' || letter == '?' || letter == '!' {
 			f.who, f.state = "", 1
 			return co.Sleep(200 * ms)
@@ -143,7 +200,7 @@ func /*line stage.go:85*/ (f *stageSayFrame) Resume(co *abi.Co) abi.Status {
 	default: // a deferred call has recovered
 		return abi.Done
 	}
-} /*line stage_coro.go:146:1*/
+} /*line stage_coro.go:203:1*/
 
 func /*line stage.go:85*/ (f *stageSayFrame) Unwind(u *abi.Unwinding) {
 	f.state = 4
@@ -153,7 +210,7 @@ func /*line stage.go:85*/ (f *stageSayFrame) Unwind(u *abi.Unwinding) {
 		defer func() { f.s.Speaker, f.s.Speech = "", "" }()
 	}
 	u.Raise()
-} /*line stage_coro.go:156:1*/
+} /*line stage_coro.go:213:1*/
 
 var stageSayTable = abi.Table{Task: "Stage.say", File: "stage.go", Line: 85, Span: 11, Waits: []abi.Wait{
 	{Line: 6, Call: "co.Sleep(200 * ms)"},
@@ -163,6 +220,28 @@ var stageSayTable = abi.Table{Task: "Stage.say", File: "stage.go", Line: 85, Spa
 
 func (f *stageSayFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *stageSayFrame) Trace(t *abi.Trace) { stageSayTable.Trace(t, int(f.state)) }
+
+// stageSayInfo tells saves what stageSayFrame holds.
+var stageSayInfo = abi.FrameInfo{
+	Task:   "Stage.say",
+	Struct: "stageSayFrame",
+	Variables: []abi.Variable{
+		{Name: "s", Field: "s", First: true, Receiver: true},
+		{Name: "who", Field: "who", First: true},
+		{Name: "line", Field: "line", First: true},
+		{Name: "text(line)", Field: "text"},
+		{Name: "offset(line)", Field: "offset"},
+	},
+	States: []abi.Place{
+		{Kind: "start", Live: []int{0, 1, 2}},
+		{Kind: "sleep", Text: "co.Sleep(200 * ms)", Prints: "32ce19f8654b.f0f6af2e7f3b.7990fde42ad8.2b628d5b0a6b", Live: []int{0, 2, 3, 4}, Pending: []int{0}},
+		{Kind: "yield", Text: "co.Yield()", Prints: "c3a508e6c3a1.b8c5a2e72333.e00b691b81b8.e1147743e8b9", Live: []int{0, 2, 3, 4}, Pending: []int{0}},
+		{Kind: "sleep", Text: "co.Sleep(800*ms + time.Duration(len(line))*15*ms)", Prints: "1db68a554f02.f22ed7e1e1ab.1fcb59dd2933.3211ac4a5a25", Live: []int{0}, Pending: []int{0}},
+	},
+	Defers: []abi.Place{
+		{Kind: "defer", Text: "func() { s.Speaker, s.Speech = \"\", \"\" }()", Callee: "func", Prints: "e88b65c98541.8c3db7e0a208.8ed96a5cf870.76acd1117ee2", Live: []int{0}, Flag: "deferred"},
+	},
+}
 
 var _ = abi.Stamp("Stage.announce", "stage.go", 0xf44dfdae)
 
@@ -220,7 +299,7 @@ func /*line stage.go:107*/ (f *stageAnnounceFrame) Resume(co *abi.Co) abi.Status
 	default: // a deferred call has recovered
 		return abi.Done
 	}
-} /*line stage_coro.go:223:1*/
+} /*line stage_coro.go:302:1*/
 
 func /*line stage.go:107*/ (f *stageAnnounceFrame) Unwind(u *abi.Unwinding) {
 	f.state = 4
@@ -230,7 +309,7 @@ func /*line stage.go:107*/ (f *stageAnnounceFrame) Unwind(u *abi.Unwinding) {
 		defer func() { f.s.Banner = Banner{} }()
 	}
 	u.Raise()
-} /*line stage_coro.go:233:1*/
+} /*line stage_coro.go:312:1*/
 
 var stageAnnounceTable = abi.Table{Task: "Stage.announce", File: "stage.go", Line: 107, Span: 6, Waits: []abi.Wait{
 	{Line: 3, Call: "tween(co, &s.Banner.Shown, 1, 300*ms)", Child: 1},
@@ -240,3 +319,47 @@ var stageAnnounceTable = abi.Table{Task: "Stage.announce", File: "stage.go", Lin
 
 func (f *stageAnnounceFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *stageAnnounceFrame) Trace(t *abi.Trace) { stageAnnounceTable.Trace(t, int(f.state), &f.tween) }
+
+// stageAnnounceInfo tells saves what stageAnnounceFrame holds.
+var stageAnnounceInfo = abi.FrameInfo{
+	Task:   "Stage.announce",
+	Struct: "stageAnnounceFrame",
+	Variables: []abi.Variable{
+		{Name: "s", Field: "s", First: true, Receiver: true},
+		{Name: "title", Field: "title", First: true},
+		{Name: "subtitle", Field: "subtitle", First: true},
+		{Name: "d", Field: "d", First: true},
+	},
+	States: []abi.Place{
+		{Kind: "start", Live: []int{0, 1, 2, 3}},
+		{Kind: "call", Text: "tween(co, &s.Banner.Shown, 1, 300*ms)", Callee: "github.com/corogen/corogen/examples/heist/script.tween", Prints: "6122562d3d0b.95d4c960698d.4a26d0f0e417.02fc5cbfafc7", Live: []int{0, 3}, Pending: []int{0}, Child: "tween", Direct: "tweenFrame"},
+		{Kind: "sleep", Text: "co.Sleep(d)", Prints: "39fce646c0b2.596b24fb0785.2f7c4eb665c3.ea3048eaf8fe", Live: []int{0}, Pending: []int{0}},
+		{Kind: "call", Text: "tween(co, &s.Banner.Shown, 0, 400*ms)", Callee: "github.com/corogen/corogen/examples/heist/script.tween", Prints: "16cb47634930.7e2ea7e690b5.43ebd732f297.c7994753c1f3", Live: []int{0}, Pending: []int{0}, Child: "tween", Direct: "tweenFrame"},
+	},
+	Defers: []abi.Place{
+		{Kind: "defer", Text: "func() { s.Banner = Banner{} }()", Callee: "func", Prints: "a6940165c573.39ada649c21a.8ed96a5cf870.93ac891ccdf8", Live: []int{0}, Flag: "deferred"},
+	},
+}
+
+// The names that saves and checkpoints may use.
+var _ = abi.Register("github.com/corogen/corogen/examples/heist/script", struct{ here bool }{}, func(c *abi.Catalog) {
+	c.Frame(&gameFilmInfo, (*gameFilmFrame)(nil))
+	c.Frame(&stagePanInfo, (*stagePanFrame)(nil))
+	c.Closure(&stagePanFrame_closure1Info, func(r stagePanFrame_closure1) any { return r.call })
+	c.Frame(&stageSayInfo, (*stageSayFrame)(nil))
+	c.Frame(&stageAnnounceInfo, (*stageAnnounceFrame)(nil))
+	c.Type((*Stage)(nil))
+	c.Type((*Camera)(nil))
+	c.Type((*Banner)(nil))
+	c.Type((*Speaker)(nil))
+	c.Method("github.com/corogen/corogen/examples/heist/script.Game.film", func(r *Game) any { return r.film })
+	c.Method("github.com/corogen/corogen/examples/heist/script.Game.filmTask", func(r *Game) any { return r.filmTask })
+	c.Method("github.com/corogen/corogen/examples/heist/script.World.frame", func(r *World) any { return r.frame })
+	c.Method("github.com/corogen/corogen/examples/heist/script.Stage.pan", func(r *Stage) any { return r.pan })
+	c.Method("github.com/corogen/corogen/examples/heist/script.Stage.panTask", func(r *Stage) any { return r.panTask })
+	c.Method("github.com/corogen/corogen/examples/heist/script.Stage.say", func(r *Stage) any { return r.say })
+	c.Method("github.com/corogen/corogen/examples/heist/script.Stage.sayTask", func(r *Stage) any { return r.sayTask })
+	c.Method("github.com/corogen/corogen/examples/heist/script.Game.radio", func(r *Game) any { return r.radio })
+	c.Method("github.com/corogen/corogen/examples/heist/script.Stage.announce", func(r *Stage) any { return r.announce })
+	c.Method("github.com/corogen/corogen/examples/heist/script.Stage.announceTask", func(r *Stage) any { return r.announceTask })
+})

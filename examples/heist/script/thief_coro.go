@@ -66,6 +66,22 @@ var thiefObeyTable = abi.Table{Task: "Thief.obey", File: "thief.go", Line: 54, S
 func (f *thiefObeyFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *thiefObeyFrame) Trace(t *abi.Trace) { thiefObeyTable.Trace(t, int(f.state)) }
 
+// thiefObeyInfo tells saves what thiefObeyFrame holds.
+var thiefObeyInfo = abi.FrameInfo{
+	Task:   "Thief.obey",
+	Struct: "thiefObeyFrame",
+	Variables: []abi.Variable{
+		{Name: "t", Field: "t", First: true, Receiver: true},
+	},
+	States: []abi.Place{
+		{Kind: "start", Live: []int{0}},
+		{Kind: "call", Text: "coro.All(co, t.moveTask(), t.clatterTask(), t.throwCoinsTas…", Callee: "github.com/corogen/corogen/runtime/coro.All", Prints: "8af820e7bd6f.5cf8e8f9a653.40b57f3f7b0e.d2848c038ab6", Live: []int{0}, Pending: []int{0}},
+	},
+	Defers: []abi.Place{
+		{Kind: "defer", Text: "func() { t.active, t.Velocity = false, Vec{} }()", Callee: "func", Prints: "81250b60fbac.c5d000722315.8ed96a5cf870.1b54b5d68998", Live: []int{0}, Flag: "deferred"},
+	},
+}
+
 var _ = abi.Stamp("Thief.move", "thief.go", 0x05c86a5d)
 
 // moveTask returns a task that calls move when it is started or awaited.
@@ -80,11 +96,15 @@ func (t *Thief) moveTask() coro.Task {
 
 // thiefMoveFrame is the state of one call of Thief.move.
 type thiefMoveFrame struct {
-	t *Thief
+	t     *Thief
+	state uint8
 }
 
 func /*line thief.go:61*/ (f *thiefMoveFrame) Resume(co *abi.Co) abi.Status {
 	t := f.t
+	if f.state == 0 {
+	}
+//line thief.go:63
 	dt, speed := co.Delta().Seconds(), sneakSpeed
 	if t.controls.holds(Sprint) {
 		speed = sprintSpeed
@@ -95,13 +115,27 @@ func /*line thief.go:61*/ (f *thiefMoveFrame) Resume(co *abi.Co) abi.Status {
 	if wish != (Vec{}) {
 		turn(&t.Facing, wish.Angle(), 16*dt)
 	}
+	f.state = 1
 	return abi.Yield
-} /*line thief_coro.go:99:1*/
+} /*line thief_coro.go:120:1*/
 
 var thiefMoveTable = abi.Table{Task: "Thief.move", File: "thief.go", Line: 61, Span: 13, Waits: []abi.Wait{{Line: 1, Call: "co.Yield()"}}}
 
 func (f *thiefMoveFrame) Release(co *abi.Co) { abi.Release(co, f) }
-func (f *thiefMoveFrame) Trace(t *abi.Trace) { thiefMoveTable.Trace(t, 1) }
+func (f *thiefMoveFrame) Trace(t *abi.Trace) { thiefMoveTable.Trace(t, int(f.state)) }
+
+// thiefMoveInfo tells saves what thiefMoveFrame holds.
+var thiefMoveInfo = abi.FrameInfo{
+	Task:   "Thief.move",
+	Struct: "thiefMoveFrame",
+	Variables: []abi.Variable{
+		{Name: "t", Field: "t", First: true, Receiver: true},
+	},
+	States: []abi.Place{
+		{Kind: "start", Live: []int{0}},
+		{Kind: "yield", Text: "co.Yield()", Prints: "d79575b27762.f47a27806667.2f7c30dfaa75.e1147743e8b9", Live: []int{0}},
+	},
+}
 
 var _ = abi.Stamp("Thief.clatter", "thief.go", 0xb867c0fb)
 
@@ -122,6 +156,8 @@ type thiefClatterFrame struct {
 }
 
 func /*line thief.go:79*/ (f *thiefClatterFrame) Resume(co *abi.Co) abi.Status {
+	if f.state == 0 {
+	}
 //line thief.go:81
 	if !(f.t.Velocity.Len() > sneakSpeed+1) {
 		f.state = 1
@@ -131,7 +167,7 @@ func /*line thief.go:79*/ (f *thiefClatterFrame) Resume(co *abi.Co) abi.Status {
 	f.t.world.noise(f.t.Pos, 4)
 	f.state = 2
 	return co.Sleep(350 * ms)
-} /*line thief_coro.go:134:1*/
+} /*line thief_coro.go:170:1*/
 
 var thiefClatterTable = abi.Table{Task: "Thief.clatter", File: "thief.go", Line: 79, Span: 6, Waits: []abi.Wait{
 	{Line: 2, Call: "co.Until(func() bool { return t.Velocity.Len() > sneakSpeed…"},
@@ -140,6 +176,20 @@ var thiefClatterTable = abi.Table{Task: "Thief.clatter", File: "thief.go", Line:
 
 func (f *thiefClatterFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *thiefClatterFrame) Trace(t *abi.Trace) { thiefClatterTable.Trace(t, int(f.state)) }
+
+// thiefClatterInfo tells saves what thiefClatterFrame holds.
+var thiefClatterInfo = abi.FrameInfo{
+	Task:   "Thief.clatter",
+	Struct: "thiefClatterFrame",
+	Variables: []abi.Variable{
+		{Name: "t", Field: "t", First: true, Receiver: true},
+	},
+	States: []abi.Place{
+		{Kind: "start", Live: []int{0}},
+		{Kind: "poll", Text: "co.Until(func() bool { return t.Velocity.Len() > sneakSpeed…", Prints: "40d4e4573e07.0f1bea0b6c9d.e5d96d388d1b.ea0b3792a11d", Live: []int{0}},
+		{Kind: "sleep", Text: "co.Sleep(350 * ms)", Prints: "20239d943c80.c25906e0a7a4.eb66e501f63c.5c85c4d01db2", Live: []int{0}},
+	},
+}
 
 var _ = abi.Stamp("Thief.throwCoins", "thief.go", 0x97e253dc)
 
@@ -162,30 +212,48 @@ type thiefThrowCoinsFrame struct {
 
 func /*line thief.go:88*/ (f *thiefThrowCoinsFrame) Resume(co *abi.Co) abi.Status {
 	for {
-		if f.state == 0 { // the top of the loop
+		switch f.state {
+		case 0:
+			fallthrough
+		case 4: // the top of the loop
 //line thief.go:90
-			f.press.c, f.press.amongOrResult, f.state = f.t.controls, Throw, 1
-		}
+			f.press.c, f.press.amongOrResult, f.press.state, f.state = f.t.controls, Throw, 0, 1
+			fallthrough
+		case 1: // in t.controls.press(co, Throw)
 //line thief.go:90
-		if status := f.press.Resume(co); status != abi.Done {
-			return status
-		}
-		f.state = 0
-		t := f.t
+			if status := f.press.Resume(co); status != abi.Done {
+				return status
+			}
+			f.state = 0
+			t := f.t
 //line thief.go:91
-		if t.Coins > 0 {
-			t.Coins--
-			t.world.group.Start(t.coinTask(t.controls.Aim))
+			if t.Coins > 0 {
+				t.Coins--
+				t.world.group.Start(t.coinTask(t.controls.Aim))
+			}
+			f.state = 4
 		}
-		f.state = 0
 	}
-} /*line thief_coro.go:182:1*/
+} /*line thief_coro.go:237:1*/
 
 var thiefThrowCoinsTable = abi.Table{Task: "Thief.throwCoins", File: "thief.go", Line: 88, Span: 8, Waits: []abi.Wait{{Line: 2, Call: "t.controls.press(co, Throw)", Child: 1}}}
 
 func (f *thiefThrowCoinsFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *thiefThrowCoinsFrame) Trace(t *abi.Trace) {
 	thiefThrowCoinsTable.Trace(t, int(f.state), &f.press)
+}
+
+// thiefThrowCoinsInfo tells saves what thiefThrowCoinsFrame holds.
+var thiefThrowCoinsInfo = abi.FrameInfo{
+	Task:   "Thief.throwCoins",
+	Struct: "thiefThrowCoinsFrame",
+	Variables: []abi.Variable{
+		{Name: "t", Field: "t", First: true, Receiver: true},
+	},
+	States: []abi.Place{
+		{Kind: "start", Live: []int{0}},
+		{Kind: "call", Text: "t.controls.press(co, Throw)", Callee: "github.com/corogen/corogen/examples/heist/script.controls.press", Prints: "63308637019e.6f033418f20b.89af1fb7a2bb.cf76254d2a57", Live: []int{0}, Child: "press", Direct: "controlsPressFrame"},
+	},
 }
 
 var _ = abi.Stamp("Thief.coin", "thief.go", 0x77d57e4f)
@@ -245,7 +313,7 @@ func /*line thief.go:101*/ (f *thiefCoinFrame) Resume(co *abi.Co) abi.Status {
 		t.Coins++
 		return abi.Done
 	}
-} /*line thief_coro.go:248:1*/
+} /*line thief_coro.go:316:1*/
 
 var thiefCoinTable = abi.Table{Task: "Thief.coin", File: "thief.go", Line: 101, Span: 16, Waits: []abi.Wait{
 	{Line: 11, Call: "w.show(Effect{Kind: Toss, Pos: t.Pos, To: landing}, 450*ms)…"},
@@ -254,3 +322,48 @@ var thiefCoinTable = abi.Table{Task: "Thief.coin", File: "thief.go", Line: 101, 
 
 func (f *thiefCoinFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *thiefCoinFrame) Trace(t *abi.Trace) { thiefCoinTable.Trace(t, int(f.state)) }
+
+// thiefCoinInfo tells saves what thiefCoinFrame holds.
+var thiefCoinInfo = abi.FrameInfo{
+	Task:   "Thief.coin",
+	Struct: "thiefCoinFrame",
+	Variables: []abi.Variable{
+		{Name: "t", Field: "t", First: true, Receiver: true},
+		{Name: "aim", Field: "aim", First: true},
+		{Name: "w", Field: "w"},
+		{Name: "loudness", Field: "loudness"},
+		{Name: "refill", Field: "refill"},
+		{Name: "landing", Field: "aim"},
+	},
+	States: []abi.Place{
+		{Kind: "start", Live: []int{0, 1}},
+		{Kind: "call", Text: "w.show(Effect{Kind: Toss, Pos: t.Pos, To: landing}, 450*ms)…", Callee: "github.com/corogen/corogen/runtime/coro.Handle.Wait", Prints: "fdec44fc1147.4f901754bd23.aeabc26031cf.5d74ee049f5b", Live: []int{0, 2, 3, 4, 5}},
+		{Kind: "sleep", Text: "co.Sleep(refill)", Prints: "7b458add4a2c.aa0f86e2446d.22d012de9446.339d5aadfb79", Live: []int{0}},
+	},
+}
+
+// The names that saves and checkpoints may use.
+var _ = abi.Register("github.com/corogen/corogen/examples/heist/script", struct{ here bool }{}, func(c *abi.Catalog) {
+	c.Frame(&thiefObeyInfo, (*thiefObeyFrame)(nil))
+	c.Frame(&thiefMoveInfo, (*thiefMoveFrame)(nil))
+	c.Frame(&thiefClatterInfo, (*thiefClatterFrame)(nil))
+	c.Frame(&thiefThrowCoinsInfo, (*thiefThrowCoinsFrame)(nil))
+	c.Frame(&thiefCoinInfo, (*thiefCoinFrame)(nil))
+	c.Type((*Thief)(nil))
+	c.Method("github.com/corogen/corogen/examples/heist/script.Thief.Hidden", func(r *Thief) any { return r.Hidden })
+	c.Method("github.com/corogen/corogen/examples/heist/script.Thief.Safe", func(r *Thief) any { return r.Safe })
+	c.Method("github.com/corogen/corogen/examples/heist/script.Thief.isCaught", func(r *Thief) any { return r.isCaught })
+	c.Method("github.com/corogen/corogen/examples/heist/script.Thief.isNear", func(r *Thief) any { return r.isNear })
+	c.Method("github.com/corogen/corogen/examples/heist/script.Thief.obey", func(r *Thief) any { return r.obey })
+	c.Method("github.com/corogen/corogen/examples/heist/script.Thief.obeyTask", func(r *Thief) any { return r.obeyTask })
+	c.Method("github.com/corogen/corogen/examples/heist/script.Thief.move", func(r *Thief) any { return r.move })
+	c.Method("github.com/corogen/corogen/examples/heist/script.Thief.moveTask", func(r *Thief) any { return r.moveTask })
+	c.Method("github.com/corogen/corogen/examples/heist/script.Thief.clatter", func(r *Thief) any { return r.clatter })
+	c.Method("github.com/corogen/corogen/examples/heist/script.Thief.clatterTask", func(r *Thief) any { return r.clatterTask })
+	c.Method("github.com/corogen/corogen/examples/heist/script.Thief.throwCoins", func(r *Thief) any { return r.throwCoins })
+	c.Method("github.com/corogen/corogen/examples/heist/script.Thief.throwCoinsTask", func(r *Thief) any { return r.throwCoinsTask })
+	c.Method("github.com/corogen/corogen/examples/heist/script.Thief.coin", func(r *Thief) any { return r.coin })
+	c.Method("github.com/corogen/corogen/examples/heist/script.Thief.coinTask", func(r *Thief) any { return r.coinTask })
+	c.Method("github.com/corogen/corogen/examples/heist/script.Thief.hurt", func(r *Thief) any { return r.hurt })
+	c.Method("github.com/corogen/corogen/examples/heist/script.Thief.spendFocus", func(r *Thief) any { return r.spendFocus })
+})

@@ -124,6 +124,27 @@ func turretDefendFrame_callShoot(receiver pattern, t *Turret) coro.Task {
 	return coro.Task(abi.Borrow(receiver, func(co *abi.Co) { receiver.shoot((*coro.Co)(co), t) }))
 }
 
+// turretDefendInfo tells saves what turretDefendFrame holds.
+var turretDefendInfo = abi.FrameInfo{
+	Task:   "Turret.defend",
+	Struct: "turretDefendFrame",
+	Variables: []abi.Variable{
+		{Name: "t", Field: "t", First: true, Receiver: true},
+		{Name: "i", Field: "i"},
+	},
+	States: []abi.Place{
+		{Kind: "start", Live: []int{0}},
+		{Kind: "call", Text: "tween(co, &t.Raised, 1, 800*ms)", Callee: "github.com/corogen/corogen/examples/heist/script.tween", Prints: "954fae63c2fb.aa09594a0725.700fd93bfa62.aa4c370def9e", Live: []int{0}, Pending: []int{0}, Child: "tween", Direct: "tweenFrame"},
+		{Kind: "poll", Text: "co.Until(t.seesThief)", Prints: "5ed495125ecd.0a2b2289fa5f.0bce07fb4071.97477d86b81b", Live: []int{0, 1}, Pending: []int{0}},
+		{Kind: "call", Text: "tween(co, &t.Charge, 1, 450*ms)", Callee: "github.com/corogen/corogen/examples/heist/script.tween", Prints: "5da69edca47c.107f89f610db.b56d9f21d64a.221a5ac2a0de", Live: []int{0, 1}, Pending: []int{0}, Child: "tween", Direct: "tweenFrame"},
+		{Kind: "call", Text: "patterns[i%len(patterns)].shoot(co, t)", Callee: "dynamic", Prints: "8b5462515387.15731eb5b168.09dec38b4b8a.32362690120a", Live: []int{0, 1}, Pending: []int{0}},
+		{Kind: "call", Text: "tween(co, &t.Charge, 0, time.Second)", Callee: "github.com/corogen/corogen/examples/heist/script.tween", Prints: "9e65d31970c8.32d1350705cd.1276163339a5.bde364f40e1c", Live: []int{0, 1}, Pending: []int{0}, Child: "tween", Direct: "tweenFrame"},
+	},
+	Defers: []abi.Place{
+		{Kind: "defer", Text: "func() { t.Charge = 0 }()", Callee: "func", Prints: "4c2ee31a6771.a2a18f3e7ac9.8ed96a5cf870.c23b1ae6a669", Live: []int{0}, Flag: "deferred"},
+	},
+}
+
 var _ = abi.Stamp("spiral.shoot", "turret.go", 0x3cf925c8)
 
 // shootTask returns a task that calls shoot when it is started or awaited.
@@ -161,12 +182,27 @@ func /*line turret.go:65*/ (f *spiralShootFrame) Resume(co *abi.Co) abi.Status {
 		return co.Sleep(130 * ms)
 	}
 	return abi.Done
-} /*line turret_coro.go:164:1*/
+} /*line turret_coro.go:185:1*/
 
 var spiralShootTable = abi.Table{Task: "spiral.shoot", File: "turret.go", Line: 65, Span: 8, Waits: []abi.Wait{{Line: 6, Call: "co.Sleep(130 * ms)"}}}
 
 func (f *spiralShootFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *spiralShootFrame) Trace(t *abi.Trace) { spiralShootTable.Trace(t, int(f.state)) }
+
+// spiralShootInfo tells saves what spiralShootFrame holds.
+var spiralShootInfo = abi.FrameInfo{
+	Task:   "spiral.shoot",
+	Struct: "spiralShootFrame",
+	Variables: []abi.Variable{
+		{Name: "p", Field: "p", First: true, Receiver: true},
+		{Name: "t", Field: "t", First: true},
+		{Name: "index()", Field: "index"},
+	},
+	States: []abi.Place{
+		{Kind: "start", Live: []int{0, 1}},
+		{Kind: "sleep", Text: "co.Sleep(130 * ms)", Prints: "33db481e4532.67e7c6c34f41.eb5e3de3cec8.90d2ba7f221e", Live: []int{0, 1, 2}},
+	},
+}
 
 var _ = abi.Stamp("rings.shoot", "turret.go", 0xf8ebf78f)
 
@@ -205,12 +241,27 @@ func /*line turret.go:76*/ (f *ringsShootFrame) Resume(co *abi.Co) abi.Status {
 		return co.Sleep(750 * ms)
 	}
 	return abi.Done
-} /*line turret_coro.go:208:1*/
+} /*line turret_coro.go:244:1*/
 
 var ringsShootTable = abi.Table{Task: "rings.shoot", File: "turret.go", Line: 76, Span: 8, Waits: []abi.Wait{{Line: 6, Call: "co.Sleep(750 * ms)"}}}
 
 func (f *ringsShootFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *ringsShootFrame) Trace(t *abi.Trace) { ringsShootTable.Trace(t, int(f.state)) }
+
+// ringsShootInfo tells saves what ringsShootFrame holds.
+var ringsShootInfo = abi.FrameInfo{
+	Task:   "rings.shoot",
+	Struct: "ringsShootFrame",
+	Variables: []abi.Variable{
+		{Name: "p", Field: "p", First: true, Receiver: true},
+		{Name: "t", Field: "t", First: true},
+		{Name: "index()", Field: "index"},
+	},
+	States: []abi.Place{
+		{Kind: "start", Live: []int{0, 1}},
+		{Kind: "sleep", Text: "co.Sleep(750 * ms)", Prints: "1d97b950f7ed.e0a4b3061601.eb5e3de3cec8.e8b60933c9ba", Live: []int{0, 1, 2}},
+	},
+}
 
 var _ = abi.Stamp("volleys.shoot", "turret.go", 0xbfeb8daa)
 
@@ -248,7 +299,7 @@ func /*line turret.go:87*/ (f *volleysShootFrame) Resume(co *abi.Co) abi.Status 
 			return abi.Done
 		}
 		f.darts = f.items[f.index]
-		f.aim.t, f.p, f.state = f.t, volleys{}, 1
+		f.aim.t, f.aim.state, f.state = f.t, 0, 1
 	}
 //line turret.go:89
 	if status := f.aim.Resume(co); status != abi.Done {
@@ -262,7 +313,7 @@ func /*line turret.go:87*/ (f *volleysShootFrame) Resume(co *abi.Co) abi.Status 
 	}
 	f.state = 2
 	return co.Sleep(450 * ms)
-} /*line turret_coro.go:265:1*/
+} /*line turret_coro.go:316:1*/
 
 var volleysShootTable = abi.Table{Task: "volleys.shoot", File: "turret.go", Line: 87, Span: 8, Waits: []abi.Wait{
 	{Line: 2, Call: "t.aim(co)", Child: 1},
@@ -271,6 +322,24 @@ var volleysShootTable = abi.Table{Task: "volleys.shoot", File: "turret.go", Line
 
 func (f *volleysShootFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *volleysShootFrame) Trace(t *abi.Trace) { volleysShootTable.Trace(t, int(f.state), &f.aim) }
+
+// volleysShootInfo tells saves what volleysShootFrame holds.
+var volleysShootInfo = abi.FrameInfo{
+	Task:   "volleys.shoot",
+	Struct: "volleysShootFrame",
+	Variables: []abi.Variable{
+		{Name: "p", Field: "p", First: true, Receiver: true},
+		{Name: "t", Field: "t", First: true},
+		{Name: "items(p darts)", Field: "items"},
+		{Name: "index(p darts)", Field: "index"},
+		{Name: "darts", Field: "darts"},
+	},
+	States: []abi.Place{
+		{Kind: "start", Live: []int{0, 1}},
+		{Kind: "call", Text: "t.aim(co)", Callee: "github.com/corogen/corogen/examples/heist/script.Turret.aim", Prints: "9f26bd3556c5.1319bbc7722f.263c232bafa7.bf1ab3e0f013", Live: []int{0, 1, 2, 3, 4}, Child: "aim", Direct: "turretAimFrame"},
+		{Kind: "sleep", Text: "co.Sleep(450 * ms)", Prints: "49ebde937c10.31282e5c9199.76106075c35d.34d2545f2dbb", Live: []int{0, 1, 2, 3}},
+	},
+}
 
 var _ = abi.Stamp("mortar.shoot", "turret.go", 0x854d6d72)
 
@@ -306,7 +375,7 @@ func /*line turret.go:98*/ (f *mortarShootFrame) Resume(co *abi.Co) abi.Status {
 		if f.index >= f.limit {
 			return abi.Done
 		}
-		f.aim.t, f.state = f.t, 1
+		f.aim.t, f.aim.state, f.state = f.t, 0, 1
 	}
 //line turret.go:100
 	if status := f.aim.Resume(co); status != abi.Done {
@@ -317,7 +386,7 @@ func /*line turret.go:98*/ (f *mortarShootFrame) Resume(co *abi.Co) abi.Status {
 	f.t.world.fire(Shell, f.t.Pos, Polar(f.t.Angle, 6))
 	f.state = 2
 	return co.Sleep(800 * ms)
-} /*line turret_coro.go:320:1*/
+} /*line turret_coro.go:389:1*/
 
 var mortarShootTable = abi.Table{Task: "mortar.shoot", File: "turret.go", Line: 98, Span: 6, Waits: []abi.Wait{
 	{Line: 2, Call: "t.aim(co)", Child: 1},
@@ -326,6 +395,23 @@ var mortarShootTable = abi.Table{Task: "mortar.shoot", File: "turret.go", Line: 
 
 func (f *mortarShootFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *mortarShootFrame) Trace(t *abi.Trace) { mortarShootTable.Trace(t, int(f.state), &f.aim) }
+
+// mortarShootInfo tells saves what mortarShootFrame holds.
+var mortarShootInfo = abi.FrameInfo{
+	Task:   "mortar.shoot",
+	Struct: "mortarShootFrame",
+	Variables: []abi.Variable{
+		{Name: "p", Field: "p", First: true, Receiver: true},
+		{Name: "t", Field: "t", First: true},
+		{Name: "limit(p shells)", Field: "limit"},
+		{Name: "index(p shells)", Field: "index"},
+	},
+	States: []abi.Place{
+		{Kind: "start", Live: []int{0, 1}},
+		{Kind: "call", Text: "t.aim(co)", Callee: "github.com/corogen/corogen/examples/heist/script.Turret.aim", Prints: "b5e4c825cc75.cab12f12d2cd.263c232bafa7.bf1ab3e0f013", Live: []int{0, 1, 2, 3}, Child: "aim", Direct: "turretAimFrame"},
+		{Kind: "sleep", Text: "co.Sleep(800 * ms)", Prints: "02d2e9895adf.031f1f8e3f04.76106075c35d.c34203443f2d", Live: []int{0, 1, 2, 3}},
+	},
+}
 
 var _ = abi.Stamp("Turret.aim", "turret.go", 0xba101d41)
 
@@ -341,21 +427,39 @@ func (t *Turret) aimTask() coro.Task {
 
 // turretAimFrame is the state of one call of Turret.aim.
 type turretAimFrame struct {
-	t *Turret
+	t     *Turret
+	state uint8
 }
 
 func /*line turret.go:107*/ (f *turretAimFrame) Resume(co *abi.Co) abi.Status {
+	if f.state == 0 {
+	}
+//line turret.go:108
 	if !turn(&f.t.Angle, f.t.world.Thief.Pos.Sub(f.t.Pos).Angle(), 9*co.Delta().Seconds()) {
+		f.state = 1
 		return abi.Yield
 	}
 	f.t = nil
 	return abi.Done
-} /*line turret_coro.go:353:1*/
+} /*line turret_coro.go:444:1*/
 
 var turretAimTable = abi.Table{Task: "Turret.aim", File: "turret.go", Line: 107, Span: 4, Waits: []abi.Wait{{Line: 2, Call: "co.Yield()"}}}
 
 func (f *turretAimFrame) Release(co *abi.Co) { abi.Release(co, f) }
-func (f *turretAimFrame) Trace(t *abi.Trace) { turretAimTable.Trace(t, 1) }
+func (f *turretAimFrame) Trace(t *abi.Trace) { turretAimTable.Trace(t, int(f.state)) }
+
+// turretAimInfo tells saves what turretAimFrame holds.
+var turretAimInfo = abi.FrameInfo{
+	Task:   "Turret.aim",
+	Struct: "turretAimFrame",
+	Variables: []abi.Variable{
+		{Name: "t", Field: "t", First: true, Receiver: true},
+	},
+	States: []abi.Place{
+		{Kind: "start", Live: []int{0}},
+		{Kind: "yield", Text: "co.Yield()", Prints: "900a08923ac0.9c46877f9c95.2f7c30dfaa75.e1147743e8b9", Live: []int{0}},
+	},
+}
 
 var _ = abi.Stamp("fan", "turret.go", 0x30f48084)
 
@@ -374,32 +478,52 @@ type fanFrame struct {
 	middle float64
 	n      int
 	gap    float64
-	i      int
+	limit  int
+	index  int
 	state  uint8
 }
 
 func /*line turret.go:121*/ (f *fanFrame) Resume(y *abi.Gen[float64]) (float64, bool) {
 	switch f.state {
 	case 0:
-		f.i = 0
+		f.limit = f.n
+		f.index = 0
 	case 1: // after y.Yield(middle + (float64(i)-float64(n-1)/2)*gap)
-		f.i++
+		f.index++
 	case 2: // ended
 		return 0, false
 	}
-	if f.i < f.n {
+	if f.index < f.limit {
+		i := f.index
 		f.state = 1
 //line turret.go:123
-		return f.middle + (float64(f.i)-float64(f.n-1)/2)*f.gap, true
+		return f.middle + (float64(i)-float64(f.n-1)/2)*f.gap, true
 	}
 	f.state = 2
 	return 0, false
-} /*line turret_coro.go:397:1*/
+} /*line turret_coro.go:504:1*/
 
 var fanTable = abi.Table{Task: "fan", File: "turret.go", Line: 121, Span: 4, Waits: []abi.Wait{{Line: 2, Call: "y.Yield(middle + (float64(i)-float64(n-1)/2)*gap)"}}}
 
 func (f *fanFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *fanFrame) Trace(t *abi.Trace) { fanTable.Trace(t, int(f.state)) }
+
+// fanInfo tells saves what fanFrame holds.
+var fanInfo = abi.FrameInfo{
+	Task:   "fan",
+	Struct: "fanFrame",
+	Variables: []abi.Variable{
+		{Name: "middle", Field: "middle", First: true},
+		{Name: "n", Field: "n", First: true},
+		{Name: "gap", Field: "gap", First: true},
+		{Name: "limit(n)", Field: "limit"},
+		{Name: "index(n)", Field: "index"},
+	},
+	States: []abi.Place{
+		{Kind: "start", Live: []int{0, 1, 2}},
+		{Kind: "produce", Text: "y.Yield(middle + (float64(i)-float64(n-1)/2)*gap)", Prints: "82d59586660b.740754887784.1aa6e4a0f831.14e6f6802d7f", Live: []int{0, 1, 2, 3, 4}},
+	},
+}
 
 var _ = abi.Stamp("ring", "turret.go", 0x5fea9985)
 
@@ -430,12 +554,26 @@ func /*line turret.go:130*/ (f *ringFrame) Resume(y *abi.Gen[float64]) (float64,
 	}
 	y.Returned().(*fanFrame).Release(nil)
 	return y.Return()
-} /*line turret_coro.go:433:1*/
+} /*line turret_coro.go:557:1*/
 
 var ringTable = abi.Table{Task: "ring", File: "turret.go", Line: 130, Span: 2, Waits: []abi.Wait{{Line: 1, Call: "fan(y, middle, n, 2*math.Pi/float64(n))"}}}
 
 func (f *ringFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *ringFrame) Trace(t *abi.Trace) { ringTable.Trace(t, int(f.state)) }
+
+// ringInfo tells saves what ringFrame holds.
+var ringInfo = abi.FrameInfo{
+	Task:   "ring",
+	Struct: "ringFrame",
+	Variables: []abi.Variable{
+		{Name: "middle", Field: "middle", First: true},
+		{Name: "n", Field: "n", First: true},
+	},
+	States: []abi.Place{
+		{Kind: "start", Live: []int{0, 1}},
+		{Kind: "call", Text: "fan(y, middle, n, 2*math.Pi/float64(n))", Callee: "github.com/corogen/corogen/examples/heist/script.fan", Prints: "4214187983c1.cc3b1b709be7.f9fefd1d1ed4.fe0cb64bf426", Direct: "fanFrame"},
+	},
+}
 
 var _ = abi.Stamp("World.fly", "turret.go", 0x5c014069)
 
@@ -451,12 +589,15 @@ func (w *World) flyTask(b *Bullet) coro.Task {
 
 // worldFlyFrame is the state of one call of World.fly.
 type worldFlyFrame struct {
-	w *World
-	b *Bullet
+	w     *World
+	b     *Bullet
+	state uint8
 }
 
 func /*line turret.go:147*/ (f *worldFlyFrame) Resume(co *abi.Co) abi.Status {
 	w, b := f.w, f.b
+	if f.state == 0 {
+	}
 //line turret.go:148
 	if !w.Grid.solid(cellAt(b.Pos)) {
 		if w.Thief.isNear(b.Pos, hitRadius+0.08) && !w.Thief.Safe() {
@@ -464,15 +605,30 @@ func /*line turret.go:147*/ (f *worldFlyFrame) Resume(co *abi.Co) abi.Status {
 			return abi.Done
 		}
 		b.Pos = b.Pos.Add(b.Velocity.Scale(co.Delta().Seconds()))
+		f.state = 1
 		return abi.Yield
 	}
 	return abi.Done
-} /*line turret_coro.go:470:1*/
+} /*line turret_coro.go:612:1*/
 
 var worldFlyTable = abi.Table{Task: "World.fly", File: "turret.go", Line: 147, Span: 8, Waits: []abi.Wait{{Line: 1, Call: "co.Yield()"}}}
 
 func (f *worldFlyFrame) Release(co *abi.Co) { abi.Release(co, f) }
-func (f *worldFlyFrame) Trace(t *abi.Trace) { worldFlyTable.Trace(t, 1) }
+func (f *worldFlyFrame) Trace(t *abi.Trace) { worldFlyTable.Trace(t, int(f.state)) }
+
+// worldFlyInfo tells saves what worldFlyFrame holds.
+var worldFlyInfo = abi.FrameInfo{
+	Task:   "World.fly",
+	Struct: "worldFlyFrame",
+	Variables: []abi.Variable{
+		{Name: "w", Field: "w", First: true, Receiver: true},
+		{Name: "b", Field: "b", First: true},
+	},
+	States: []abi.Place{
+		{Kind: "start", Live: []int{0, 1}},
+		{Kind: "yield", Text: "co.Yield()", Prints: "572b315065f7.87d15cadff91.2f7c30dfaa75.e1147743e8b9", Live: []int{0, 1}},
+	},
+}
 
 var _ = abi.Stamp("World.lob", "turret.go", 0xb64c3a6d)
 
@@ -499,9 +655,7 @@ func /*line turret.go:160*/ (f *worldLobFrame) Resume(co *abi.Co) abi.Status {
 	if f.state == 0 {
 //line turret.go:161
 		f.launch = b.Velocity
-		launch2 := f.launch
-//line turret.go:162
-		brake := overTask(1300*ms, func(t float64) { b.Velocity = launch2.Scale(1 - t) })
+		brake := overTask(1300*ms, (worldLobFrame_closure1{b: b, launch: f.launch}).call)
 		f.state = 1
 //line turret.go:163
 		if status := abi.Await(co, coro.RaceTask(w.flyTask(b), brake)); status != abi.Done {
@@ -517,9 +671,93 @@ func /*line turret.go:160*/ (f *worldLobFrame) Resume(co *abi.Co) abi.Status {
 		w.fire(Pellet, b.Pos, Polar(angle, 3.2))
 	}
 	return abi.Done
-} /*line turret_coro.go:520:1*/
+} /*line turret_coro.go:674:1*/
 
 var worldLobTable = abi.Table{Task: "World.lob", File: "turret.go", Line: 160, Span: 9, Waits: []abi.Wait{{Line: 3, Call: "coro.Race(co, w.flyTask(b), brake)"}}}
 
 func (f *worldLobFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *worldLobFrame) Trace(t *abi.Trace) { worldLobTable.Trace(t, int(f.state)) }
+
+// worldLobFrame_closure1 holds what the literal World.lob.closure1 captures. Its method call stands for the literal.
+type worldLobFrame_closure1 struct {
+	b      *Bullet
+	launch Vec
+}
+
+func /*line turret.go:162*/ (c worldLobFrame_closure1) call(t float64) {
+	c.b.Velocity = c.launch.Scale(1 - t)
+} /*line turret_coro.go:687:1*/
+
+// worldLobInfo tells saves what worldLobFrame holds.
+var worldLobInfo = abi.FrameInfo{
+	Task:   "World.lob",
+	Struct: "worldLobFrame",
+	Variables: []abi.Variable{
+		{Name: "w", Field: "w", First: true, Receiver: true},
+		{Name: "b", Field: "b", First: true},
+		{Name: "launch", Field: "launch"},
+	},
+	States: []abi.Place{
+		{Kind: "start", Live: []int{0, 1}},
+		{Kind: "call", Text: "coro.Race(co, w.flyTask(b), brake)", Callee: "github.com/corogen/corogen/runtime/coro.Race", Prints: "ad2caac10720.24d64e25fe4c.b3da7a1e3f2e.90831e7d5322", Live: []int{0, 1, 2}},
+	},
+}
+
+// worldLobFrame_closure1Info tells saves what worldLobFrame_closure1 holds.
+var worldLobFrame_closure1Info = abi.FrameInfo{
+	Task:    "World.lob",
+	Literal: "closure1",
+	Struct:  "worldLobFrame_closure1",
+	Variables: []abi.Variable{
+		{Name: "b", Field: "b"},
+		{Name: "launch", Field: "launch"},
+	},
+	States: []abi.Place{
+		{Kind: "closure", Text: "func(t float64) { b.Velocity = launch.Scale(1 - t) }", Prints: "e25f37c1c904.7f62468ed5bd.d143eb33150c.b3059ef57545", Live: []int{0, 1}},
+	},
+}
+
+// The names that saves and checkpoints may use.
+var _ = abi.Register("github.com/corogen/corogen/examples/heist/script", struct{ here bool }{}, func(c *abi.Catalog) {
+	c.Frame(&turretDefendInfo, (*turretDefendFrame)(nil))
+	c.Frame(&spiralShootInfo, (*spiralShootFrame)(nil))
+	c.Frame(&ringsShootInfo, (*ringsShootFrame)(nil))
+	c.Frame(&volleysShootInfo, (*volleysShootFrame)(nil))
+	c.Frame(&mortarShootInfo, (*mortarShootFrame)(nil))
+	c.Frame(&turretAimInfo, (*turretAimFrame)(nil))
+	c.Frame(&fanInfo, (*fanFrame)(nil))
+	c.Frame(&ringInfo, (*ringFrame)(nil))
+	c.Frame(&worldFlyInfo, (*worldFlyFrame)(nil))
+	c.Frame(&worldLobInfo, (*worldLobFrame)(nil))
+	c.Closure(&worldLobFrame_closure1Info, func(r worldLobFrame_closure1) any { return r.call })
+	c.Type((*Turret)(nil))
+	c.Type((*Bullet)(nil))
+	c.Type((*BulletKind)(nil))
+	c.Type((*pattern)(nil))
+	c.Type((*spiral)(nil))
+	c.Type((*rings)(nil))
+	c.Type((*volleys)(nil))
+	c.Type((*mortar)(nil))
+	c.Method("github.com/corogen/corogen/examples/heist/script.Turret.defend", func(r *Turret) any { return r.defend })
+	c.Method("github.com/corogen/corogen/examples/heist/script.Turret.defendTask", func(r *Turret) any { return r.defendTask })
+	c.Method("github.com/corogen/corogen/examples/heist/script.spiral.shoot", func(r spiral) any { return r.shoot })
+	c.Method("github.com/corogen/corogen/examples/heist/script.spiral.shootTask", func(r spiral) any { return r.shootTask })
+	c.Method("github.com/corogen/corogen/examples/heist/script.rings.shoot", func(r rings) any { return r.shoot })
+	c.Method("github.com/corogen/corogen/examples/heist/script.rings.shootTask", func(r rings) any { return r.shootTask })
+	c.Method("github.com/corogen/corogen/examples/heist/script.volleys.shoot", func(r volleys) any { return r.shoot })
+	c.Method("github.com/corogen/corogen/examples/heist/script.volleys.shootTask", func(r volleys) any { return r.shootTask })
+	c.Method("github.com/corogen/corogen/examples/heist/script.mortar.shoot", func(r mortar) any { return r.shoot })
+	c.Method("github.com/corogen/corogen/examples/heist/script.mortar.shootTask", func(r mortar) any { return r.shootTask })
+	c.Method("github.com/corogen/corogen/examples/heist/script.Turret.aim", func(r *Turret) any { return r.aim })
+	c.Method("github.com/corogen/corogen/examples/heist/script.Turret.aimTask", func(r *Turret) any { return r.aimTask })
+	c.Method("github.com/corogen/corogen/examples/heist/script.Turret.seesThief", func(r *Turret) any { return r.seesThief })
+	c.Func("github.com/corogen/corogen/examples/heist/script.fan", fan)
+	c.Func("github.com/corogen/corogen/examples/heist/script.fanGen", fanGen)
+	c.Func("github.com/corogen/corogen/examples/heist/script.ring", ring)
+	c.Func("github.com/corogen/corogen/examples/heist/script.ringGen", ringGen)
+	c.Method("github.com/corogen/corogen/examples/heist/script.World.fire", func(r *World) any { return r.fire })
+	c.Method("github.com/corogen/corogen/examples/heist/script.World.fly", func(r *World) any { return r.fly })
+	c.Method("github.com/corogen/corogen/examples/heist/script.World.flyTask", func(r *World) any { return r.flyTask })
+	c.Method("github.com/corogen/corogen/examples/heist/script.World.lob", func(r *World) any { return r.lob })
+	c.Method("github.com/corogen/corogen/examples/heist/script.World.lobTask", func(r *World) any { return r.lobTask })
+})

@@ -53,6 +53,21 @@ var overTable = abi.Table{Task: "over", File: "tween.go", Line: 14, Span: 5, Wai
 func (f *overFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *overFrame) Trace(t *abi.Trace) { overTable.Trace(t, int(f.state)) }
 
+// overInfo tells saves what overFrame holds.
+var overInfo = abi.FrameInfo{
+	Task:   "over",
+	Struct: "overFrame",
+	Variables: []abi.Variable{
+		{Name: "d", Field: "d", First: true},
+		{Name: "step", Field: "step", First: true},
+		{Name: "start", Field: "start"},
+	},
+	States: []abi.Place{
+		{Kind: "start", Live: []int{0, 1}},
+		{Kind: "yield", Text: "co.Yield()", Prints: "15b6d1d90833.f52f1d96ff47.2f7c30dfaa75.e1147743e8b9", Live: []int{0, 1, 2}},
+	},
+}
+
 var _ = abi.Stamp("tween", "tween.go", 0x4cc0ce6d)
 
 // tweenTask returns a task that calls tween when it is started or awaited.
@@ -78,9 +93,7 @@ func /*line tween.go:24*/ (f *tweenFrame) Resume(co *abi.Co) abi.Status {
 	if f.state == 0 {
 //line tween.go:25
 		from := *f.p
-		p, to := f.p, f.to
-//line tween.go:26
-		f.over.d, f.over.step, f.over.state = f.d, func(t float64) { *p = from*(1-ease(t)) + to*ease(t) }, 0
+		f.over.d, f.over.step, f.over.state = f.d, (tweenFrame_closure1{p: f.p, to: f.to, from: from}).call, 0
 		f.p, f.state = nil, 1
 	}
 //line tween.go:26
@@ -88,9 +101,62 @@ func /*line tween.go:24*/ (f *tweenFrame) Resume(co *abi.Co) abi.Status {
 		return status
 	}
 	return abi.Done
-} /*line tween_coro.go:91:1*/
+} /*line tween_coro.go:104:1*/
 
 var tweenTable = abi.Table{Task: "tween", File: "tween.go", Line: 24, Span: 3, Waits: []abi.Wait{{Line: 2, Call: "over(co, d, func(t float64) { *p = from*(1-ease(t)) + to*ea…", Child: 1}}}
 
 func (f *tweenFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *tweenFrame) Trace(t *abi.Trace) { tweenTable.Trace(t, int(f.state), &f.over) }
+
+// tweenFrame_closure1 holds what the literal tween.closure1 captures. Its method call stands for the literal.
+type tweenFrame_closure1 struct {
+	p    *float64
+	to   float64
+	from float64
+}
+
+func /*line tween.go:26*/ (c tweenFrame_closure1) call(t float64) {
+	*c.p = c.from*(1-ease(t)) + c.to*ease(t)
+} /*line tween_coro.go:118:1*/
+
+// tweenInfo tells saves what tweenFrame holds.
+var tweenInfo = abi.FrameInfo{
+	Task:   "tween",
+	Struct: "tweenFrame",
+	Variables: []abi.Variable{
+		{Name: "p", Field: "p", First: true},
+		{Name: "to", Field: "to", First: true},
+		{Name: "d", Field: "d", First: true},
+	},
+	States: []abi.Place{
+		{Kind: "start", Live: []int{0, 1, 2}},
+		{Kind: "call", Text: "over(co, d, func(t float64) { *p = from*(1-ease(t)) + to*ea…", Callee: "github.com/corogen/corogen/examples/heist/script.over", Prints: "b609d6a5b922.aea2de4944a9.a61258f6d2c1.696c47ccc61f", Child: "over", Direct: "overFrame"},
+	},
+}
+
+// tweenFrame_closure1Info tells saves what tweenFrame_closure1 holds.
+var tweenFrame_closure1Info = abi.FrameInfo{
+	Task:    "tween",
+	Literal: "closure1",
+	Struct:  "tweenFrame_closure1",
+	Variables: []abi.Variable{
+		{Name: "p", Field: "p"},
+		{Name: "to", Field: "to"},
+		{Name: "from", Field: "from"},
+	},
+	States: []abi.Place{
+		{Kind: "closure", Text: "func(t float64) { *p = from*(1-ease(t)) + to*ease(t) }", Prints: "b7978011b4a9.5e9360d13d6a.d143eb33150c.fde47dbd2f57", Live: []int{0, 1, 2}},
+	},
+}
+
+// The names that saves and checkpoints may use.
+var _ = abi.Register("github.com/corogen/corogen/examples/heist/script", struct{ here bool }{}, func(c *abi.Catalog) {
+	c.Frame(&overInfo, (*overFrame)(nil))
+	c.Frame(&tweenInfo, (*tweenFrame)(nil))
+	c.Closure(&tweenFrame_closure1Info, func(r tweenFrame_closure1) any { return r.call })
+	c.Func("github.com/corogen/corogen/examples/heist/script.over", over)
+	c.Func("github.com/corogen/corogen/examples/heist/script.overTask", overTask)
+	c.Func("github.com/corogen/corogen/examples/heist/script.tween", tween)
+	c.Func("github.com/corogen/corogen/examples/heist/script.tweenTask", tweenTask)
+	c.Func("github.com/corogen/corogen/examples/heist/script.ease", ease)
+})

@@ -103,9 +103,12 @@ const (
 	Toss // a coin in the air
 )
 
+// setAge is a method because a closure made outside a task could not be saved.
+func (e *Effect) setAge(t float64) { e.Age = t }
+
 // show starts an effect, and returns the handle of its life.
 func (w *World) show(e Effect, d time.Duration) coro.Handle {
-	e.life = w.group.Start(overTask(d, func(t float64) { e.Age = t }))
+	e.life = w.group.Start(overTask(d, e.setAge))
 	w.Effects = append(w.Effects, &e)
 	return e.life
 }

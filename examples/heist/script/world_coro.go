@@ -23,17 +23,52 @@ func (w *World) ageTask() coro.Task {
 
 // worldAgeFrame is the state of one call of World.age.
 type worldAgeFrame struct {
-	w *World
+	w     *World
+	state uint8
 }
 
 func /*line world.go:50*/ (f *worldAgeFrame) Resume(co *abi.Co) abi.Status {
+	if f.state == 0 {
+	}
 //line world.go:52
 	f.w.Clock += co.Delta()
 	f.w.Shake = max(f.w.Shake-2*co.Delta().Seconds(), 0)
+	f.state = 1
 	return abi.Yield
-} /*line world_coro.go:34:1*/
+} /*line world_coro.go:38:1*/
 
 var worldAgeTable = abi.Table{Task: "World.age", File: "world.go", Line: 50, Span: 5, Waits: []abi.Wait{{Line: 1, Call: "co.Yield()"}}}
 
 func (f *worldAgeFrame) Release(co *abi.Co) { abi.Release(co, f) }
-func (f *worldAgeFrame) Trace(t *abi.Trace) { worldAgeTable.Trace(t, 1) }
+func (f *worldAgeFrame) Trace(t *abi.Trace) { worldAgeTable.Trace(t, int(f.state)) }
+
+// worldAgeInfo tells saves what worldAgeFrame holds.
+var worldAgeInfo = abi.FrameInfo{
+	Task:   "World.age",
+	Struct: "worldAgeFrame",
+	Variables: []abi.Variable{
+		{Name: "w", Field: "w", First: true, Receiver: true},
+	},
+	States: []abi.Place{
+		{Kind: "start", Live: []int{0}},
+		{Kind: "yield", Text: "co.Yield()", Prints: "de9cd2497828.e1c51ec2a48b.2f7c30dfaa75.e1147743e8b9", Live: []int{0}},
+	},
+}
+
+// The names that saves and checkpoints may use.
+var _ = abi.Register("github.com/corogen/corogen/examples/heist/script", struct{ here bool }{}, func(c *abi.Catalog) {
+	c.Frame(&worldAgeInfo, (*worldAgeFrame)(nil))
+	c.Type((*World)(nil))
+	c.Type((*Vault)(nil))
+	c.Type((*Effect)(nil))
+	c.Type((*EffectKind)(nil))
+	c.Func("github.com/corogen/corogen/examples/heist/script.newWorld", newWorld)
+	c.Method("github.com/corogen/corogen/examples/heist/script.World.age", func(r *World) any { return r.age })
+	c.Method("github.com/corogen/corogen/examples/heist/script.World.ageTask", func(r *World) any { return r.ageTask })
+	c.Method("github.com/corogen/corogen/examples/heist/script.World.sweep", func(r *World) any { return r.sweep })
+	c.Method("github.com/corogen/corogen/examples/heist/script.World.NearestGuard", func(r *World) any { return r.NearestGuard })
+	c.Method("github.com/corogen/corogen/examples/heist/script.World.noise", func(r *World) any { return r.noise })
+	c.Method("github.com/corogen/corogen/examples/heist/script.World.Carries", func(r *World) any { return r.Carries })
+	c.Method("github.com/corogen/corogen/examples/heist/script.Effect.setAge", func(r *Effect) any { return r.setAge })
+	c.Method("github.com/corogen/corogen/examples/heist/script.World.show", func(r *World) any { return r.show })
+})
