@@ -2,7 +2,7 @@
 
 MODULES = . bench examples/heist examples/tutorial
 
-.PHONY: demo test generate golden apidiff fuzz bench bench-net dist game game-web
+.PHONY: demo test generate golden apidiff fuzz bench bench-net dist duel game game-dev game-web test-browser
 
 # Generate the patrol example and run it.
 demo:
@@ -17,7 +17,7 @@ test:
 	go test -tags coronetstd ./runtime/coronet ./examples/echo
 	go -C bench test ./...
 	go -C examples/tutorial test ./...
-	go -C examples/heist test ./script
+	go -C examples/heist test ./script ./session
 	go -C examples/heist test -tags corofibers ./script
 
 # Regenerate the project's own tasks, after a change to them or to the compiler.
@@ -51,8 +51,20 @@ bench-net:
 dist:
 	go run ./cmd/corogen/internal/dist
 
+# Two bots fight in the terminal, with rollback over a bad loopback network.
+duel:
+	go run ./examples/duel -for 30s
+
 game:
 	go -C examples/heist run .
 
+# Play the heist with hot reload: save a script, and the running game goes on with it.
+game-dev:
+	go -C examples/heist tool corogen run .
+
 game-web:
 	go -C examples/heist run ./web
+
+# Play the heist's wasm in a headless browser. It needs npm, and Chromium on the PATH or in CHROMIUM.
+test-browser:
+	cd examples/heist/web && npm install --no-package-lock --no-audit --no-fund && npm test

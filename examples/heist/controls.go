@@ -23,6 +23,18 @@ var bindings = map[script.Buttons][]ebiten.Key{
 	script.Zoom:    {ebiten.KeyZ},
 }
 
+// These keys act on the session, so the game and its recordings never see them.
+// Browsers reload the page on F5, hence the letters.
+var (
+	rewindKey = ebiten.KeyR
+	saveKeys  = []ebiten.Key{ebiten.KeyK, ebiten.KeyF5}
+	loadKeys  = []ebiten.Key{ebiten.KeyL, ebiten.KeyF9}
+)
+
+func anyJustPressed(keys []ebiten.Key) bool {
+	return slices.ContainsFunc(keys, inpututil.IsKeyJustPressed)
+}
+
 // A mouse is what the controls remember of the last frame's.
 type mouse struct {
 	at image.Point
@@ -32,6 +44,7 @@ type mouse struct {
 
 // readInput returns what the player is doing to the game.
 func (a *app) readInput() (in script.Input) {
+	game := a.session.Game
 	for button, keys := range bindings {
 		if slices.ContainsFunc(keys, ebiten.IsKeyPressed) {
 			in.Held |= button
@@ -39,12 +52,12 @@ func (a *app) readInput() (in script.Input) {
 	}
 	at, down := image.Pt(ebiten.CursorPosition()), ebiten.IsMouseButtonPressed(ebiten.MouseButtonLeft)
 	moved, clicked := at != a.mouse.at, inpututil.IsMouseButtonJustPressed(ebiten.MouseButtonLeft)
-	a.mouse = mouse{at: at, onMenu: down && (a.mouse.onMenu || a.game.Paused())}
+	a.mouse = mouse{at: at, onMenu: down && (a.mouse.onMenu || game.Paused())}
 	item, overItem := a.view.MenuItem(at)
-	switch thief := a.game.World.Thief; {
-	case a.game.Paused() && overItem && clicked:
+	switch thief := game.World.Thief; {
+	case game.Paused() && overItem && clicked:
 		in.Held |= script.PointAt(item) | script.Confirm
-	case a.game.Paused() && overItem && moved: // a mouse at rest leaves the cursor to the keys
+	case game.Paused() && overItem && moved: // a mouse at rest leaves the cursor to the keys
 		in.Held |= script.PointAt(item)
 	case down && !a.mouse.onMenu:
 		in.Held |= script.Throw
@@ -60,7 +73,7 @@ func (a *app) steerOverlay() {
 	if inpututil.IsKeyJustPressed(ebiten.KeyTab) {
 		a.showOverlay = !a.showOverlay
 	}
-	w := a.game.World
+	w := a.session.Game.World
 	selected := slices.Index(w.Guards, a.overlay.Guard)
 	if selected < 0 || !a.picked && a.overlay.Guard.Pos.Dist(w.Thief.Pos) > 9 { // of an old world, or left behind
 		a.overlay.Guard, a.picked = w.NearestGuard(w.Thief.Pos), false

@@ -1,5 +1,5 @@
 // Heist is a small stealth game on Ebitengine. Its behaviour is in package script,
-// and its looks in package view.
+// its looks in package view, and its rewind and saves in package session.
 package main
 
 import (
@@ -11,8 +11,10 @@ import (
 	"github.com/hajimehoshi/ebiten/v2"
 
 	"github.com/corogen/corogen/examples/heist/script"
+	"github.com/corogen/corogen/examples/heist/session"
 	"github.com/corogen/corogen/examples/heist/view"
 	"github.com/corogen/corogen/runtime/coro"
+	"github.com/corogen/corogen/runtime/corostate"
 )
 
 var (
@@ -33,12 +35,20 @@ func main() {
 	}
 }
 
-func run() (err error) {
-	s := coro.NewScheduler()
-	defer s.Close()
-	game := script.NewGame(s, script.Options{Crowd: *crowd, InlinePaths: *record != "" || *replay != ""})
+func run() error {
+	a := new(app)
+	store, err := a.host.open()
+	if err != nil {
+		return err
+	}
+	recordings := *record != "" || *replay != ""
+	game, reloaded := corostate.Reloaded[script.Game]()
+	if !reloaded || recordings { // a recording begins with the game
+		game = script.NewGame(coro.NewScheduler(), script.Options{Crowd: *crowd, InlinePaths: recordings})
+	}
+	a.session = session.New(game, store)
+	defer a.session.Close()
 
-	a := &app{scheduler: s, game: game}
 	if a.view, err = view.New(game); err != nil {
 		return err
 	}
@@ -57,7 +67,7 @@ func run() (err error) {
 	if err := ebiten.RunGame(a); err != nil || a.recorded == nil {
 		return err
 	}
-	return os.WriteFile(*record, []byte(a.recorded.String()), 0o666)
+	return os.WriteFile(*record, []byte((*a.recorded)[:a.session.Tick].String()), 0o666)
 }
 
 func readRecording(path string) (script.Recording, error) {
