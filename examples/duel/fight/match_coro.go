@@ -54,9 +54,8 @@ func /*line match.go:54*/ (f *matchRefereeFrame) Resume(co *abi.Co) abi.Status {
 				return status
 			}
 			f.state = 0
-			left, right := f.left, f.right
 //line match.go:60
-			knockout := func() bool { return left.Health == 0 || right.Health == 0 }
+			knockout := (matchRefereeFrame_closure1{left: f.left, right: f.right}).call
 			f.state = 2
 //line match.go:61
 			if status := abi.Await(co, coro.UnlessTask(knockout, coro.AllTask(f.left.fightTask(), f.right.fightTask()))); status != abi.Done {
@@ -81,7 +80,7 @@ func /*line match.go:54*/ (f *matchRefereeFrame) Resume(co *abi.Co) abi.Status {
 			f.state = 6
 		}
 	}
-} /*line match_coro.go:84:1*/
+} /*line match_coro.go:83:1*/
 
 var matchRefereeTable = abi.Table{Task: "Match.referee", File: "match.go", Line: 54, Span: 12, Waits: []abi.Wait{
 	{Line: 5, Call: "m.announce(co, fmt.Sprint(\"ROUND \", round))", Child: 1},
@@ -93,6 +92,16 @@ func (f *matchRefereeFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *matchRefereeFrame) Trace(t *abi.Trace) {
 	matchRefereeTable.Trace(t, int(f.state), &f.announce)
 }
+
+// matchRefereeFrame_closure1 holds what the literal Match.referee.closure1 captures. Its method call stands for the literal.
+type matchRefereeFrame_closure1 struct {
+	left  *Fighter
+	right *Fighter
+}
+
+func /*line match.go:60*/ (c matchRefereeFrame_closure1) call() bool {
+	return c.left.Health == 0 || c.right.Health == 0
+} /*line match_coro.go:102:1*/
 
 // matchRefereeInfo tells saves what matchRefereeFrame holds.
 var matchRefereeInfo = abi.FrameInfo{
@@ -109,6 +118,20 @@ var matchRefereeInfo = abi.FrameInfo{
 		{Kind: "call", Text: "m.announce(co, fmt.Sprint(\"ROUND \", round))", Callee: "github.com/corogen/corogen/examples/duel/fight.Match.announce", Prints: "edd9ccaf8d46.15fef6d0181f.e9eea1e2bd6b.0623b87e8806", Live: []int{0, 1, 2, 3}, Child: "announce", Direct: "matchAnnounceFrame"},
 		{Kind: "call", Text: "coro.Unless(co, knockout, coro.AllTask(left.fightTask(), ri…", Callee: "github.com/corogen/corogen/runtime/coro.Unless", Prints: "04e989942f7b.c10b6b553b3b.d7acc8698e15.f7ea242e441b", Live: []int{0, 1, 2, 3}},
 		{Kind: "call", Text: "m.announce(co, \"K.O.\")", Callee: "github.com/corogen/corogen/examples/duel/fight.Match.announce", Prints: "6993c311efa1.380094b20c2a.c542b3aa39fd.4d57627150e2", Live: []int{0, 1, 2, 3}, Child: "announce", Direct: "matchAnnounceFrame"},
+	},
+}
+
+// matchRefereeFrame_closure1Info tells saves what matchRefereeFrame_closure1 holds.
+var matchRefereeFrame_closure1Info = abi.FrameInfo{
+	Task:    "Match.referee",
+	Literal: "closure1",
+	Struct:  "matchRefereeFrame_closure1",
+	Variables: []abi.Variable{
+		{Name: "left", Field: "left"},
+		{Name: "right", Field: "right"},
+	},
+	States: []abi.Place{
+		{Kind: "closure", Text: "func() bool { return left.Health == 0 || right.Health == 0 }", Prints: "852b809914f7.ee36674070fc.d143eb33150c.f3c00875b173", Live: []int{0, 1}},
 	},
 }
 
@@ -142,7 +165,7 @@ func /*line match.go:69*/ (f *matchAnnounceFrame) Resume(co *abi.Co) abi.Status 
 	f.m.Banner = ""
 	f.m = nil
 	return abi.Done
-} /*line match_coro.go:145:1*/
+} /*line match_coro.go:166:1*/
 
 var matchAnnounceTable = abi.Table{Task: "Match.announce", File: "match.go", Line: 69, Span: 4, Waits: []abi.Wait{{Line: 2, Call: "co.Sleep(time.Second)"}}}
 
@@ -166,6 +189,7 @@ var matchAnnounceInfo = abi.FrameInfo{
 // The names that saves and checkpoints may use.
 var _ = abi.Register("github.com/corogen/corogen/examples/duel/fight", struct{ here bool }{}, func(c *abi.Catalog) {
 	c.Frame(&matchRefereeInfo, (*matchRefereeFrame)(nil))
+	c.Closure(&matchRefereeFrame_closure1Info, func(r matchRefereeFrame_closure1) any { return r.call })
 	c.Frame(&matchAnnounceInfo, (*matchAnnounceFrame)(nil))
 	c.Type((*Match)(nil))
 	c.Func("github.com/corogen/corogen/examples/duel/fight.New", New)
