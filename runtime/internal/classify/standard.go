@@ -29,6 +29,9 @@ func standardKind(t reflect.Type) (Kind, bool) {
 // neverState returns the Problem of a type that no option can make state, or nil.
 func neverState(t reflect.Type) *Problem {
 	path, name := t.PkgPath(), BaseName(t)
+	if IsOffHeap(t) {
+		return &Problem{What: t.String() + " is memory of C's or of the Go runtime's", Fix: "name it with corostate.Asset, or " + tagIt}
+	}
 	switch t.Kind() {
 	case reflect.Chan:
 		return &Problem{What: "a Go channel is not state", Fix: "use a coro.Chan, or " + tagIt}
@@ -47,6 +50,21 @@ func neverState(t reflect.Type) *Problem {
 		return &Problem{What: "an open file is not state", Fix: tagIt}
 	}
 	return runtimeProblem(path, name)
+}
+
+// IsOffHeap reports a type that Go cannot allocate, such as an incomplete C struct. Each contains one marker.
+func IsOffHeap(t reflect.Type) bool {
+	switch t.Kind() {
+	case reflect.Array:
+		return IsOffHeap(t.Elem())
+	case reflect.Struct:
+		for f := range t.Fields() {
+			if IsOffHeap(f.Type) {
+				return true
+			}
+		}
+	}
+	return t.PkgPath() == "internal/runtime/sys" && t.Name() == "nih"
 }
 
 func isSocket(name string) bool {

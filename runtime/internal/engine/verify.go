@@ -166,11 +166,7 @@ func (v *verifier) waits() {
 	for _, r := range v.records {
 		v.wait(r)
 	}
-	v.sleeps(&s.timers)
-	for _, g := range s.groups.crowds {
-		v.sleeps(&g.crowd.timers)
-	}
-	v.timers(&s.tickTimers, func(r *record) bool { return r.state == waitingTicks })
+	v.timers()
 }
 
 func (v *verifier) wait(r *record) {
@@ -204,20 +200,27 @@ func (v *verifier) wait(r *record) {
 	}
 }
 
-func (v *verifier) sleeps(q *timer.Queue) {
-	v.timers(q, func(r *record) bool {
-		return r.state == sleeping && v.s.timersFor(v.s.relations.read(r.slot).group) == q
-	})
-}
-
-func (v *verifier) timers(q *timer.Queue, hasTimer func(*record) bool) {
-	count := 0
+// timers passes over the coroutines once, however many crowds there are, since every load runs it.
+func (v *verifier) timers() {
+	s := v.s
+	queues, counts := make([]*timer.Queue, len(v.live)), map[*timer.Queue]int{} // the first by slot
 	for _, r := range v.records {
-		if hasTimer(r) {
-			count++
+		switch r.state {
+		case sleeping:
+			queues[r.slot] = s.timersFor(s.relations.read(r.slot).group)
+		case waitingTicks:
+			queues[r.slot] = &s.tickTimers
 		}
+		counts[queues[r.slot]]++
 	}
-	v.add(timer.Verify(q, &v.s.slots, count, func(slot uint32) bool { return v.isLive(slot) && hasTimer(v.s.record(slot)) }))
+	check := func(q *timer.Queue) {
+		v.add(timer.Verify(q, &s.slots, counts[q], func(slot uint32) bool { return queues[slot] == q }))
+	}
+	check(&s.timers)
+	check(&s.tickTimers)
+	for _, g := range s.groups.crowds {
+		check(&g.crowd.timers)
+	}
 }
 
 // rest checks the clock, and that nothing is left over between Ticks.

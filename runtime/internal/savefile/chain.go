@@ -60,7 +60,7 @@ func (d *decoder) newChain(object int) *chain {
 		if problem == nil {
 			problem = c.checkCallee(i)
 		}
-		if problem == nil {
+		if problem == nil || d.err != nil {
 			continue
 		}
 		c.broken = d.addReason(c.broken, l.call, problem)
@@ -135,9 +135,9 @@ func (d *decoder) addReason(list []string, call *wire.Type, problem error) []str
 	reason, known := d.reasons[key]
 	if !known {
 		reason = call.Place() + ": " + key.why
-		d.spend(len(reason), 4)
 		d.reasons[key] = reason
 	}
+	d.spend(len(reason), 2) // each time, since two bytes of the file can repeat a long name
 	d.anyBroken = true
 	return append(list, reason)
 }

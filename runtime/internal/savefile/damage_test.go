@@ -3,14 +3,18 @@ package savefile_test
 import (
 	"bytes"
 	"encoding/binary"
-	"math/rand/v2"
+	"errors"
+	"reflect"
 	"runtime"
 	"slices"
+	"strconv"
+	"strings"
 	"testing"
-	"time"
 
 	"github.com/corogen/corogen/runtime/coro"
 	"github.com/corogen/corogen/runtime/corostate"
+	"github.com/corogen/corogen/runtime/internal/memory"
+	"github.com/corogen/corogen/runtime/internal/savefile"
 	"github.com/corogen/corogen/runtime/internal/savefile/wire"
 	"github.com/corogen/corogen/runtime/internal/savetest"
 )
@@ -92,80 +96,83 @@ func TestMarshalRefusesWhatIsPastALimit(t *testing.T) {
 	}
 }
 
-// seeds returns saves from the ticks in which the games have the most kinds of wait.
-func seeds(t testing.TB) (files [][]byte) {
-	for g, storm := savetest.New(), savetest.NewStorm(1, ignorePanics); g.Tick < 20; {
-		storm.Update()
-		if g.Update(); slices.Contains([]int{1, 5, 8, 13, 15}, g.Tick) {
-			g.Log = nil
-			files = append(files, marshal(t, g, level), marshal(t, storm))
+func TestNoPrefixLoads(t *testing.T) {
+	good := marshal(t, savetest.NewValues(), level)
+	for n := range good {
+		cut := bytes.Clone(good[:n])
+		wire.Seal(cut)
+		if _, _, err := corostate.Unmarshal[savetest.Values](cut, level); err == nil || errors.Is(err, savefile.ErrFault) {
+			t.Fatalf("the first %d bytes gave %v", n, err)
 		}
 	}
-	return files
 }
 
-// loadAndPlay gives data a right checksum, and plays whatever loads.
-func loadAndPlay(t testing.TB, data []byte) (loaded bool) {
-	data = bytes.Clone(data)
-	wire.Seal(data)
-	if g := tryToLoad[savetest.Game](t, data); g != nil && g.Scheduler != nil {
-		play(t, g.Scheduler, func() { g.Tick++; g.Interfere() })
-		return true
-	}
-	if storm := tryToLoad[savetest.Storm](t, data); storm != nil && storm.Scheduler != nil {
-		play(t, storm.Scheduler, storm.Interfere)
-		return true
-	}
-	return false
+func structWith(name, field string, t *wire.Type) *wire.Type {
+	return &wire.Type{Kind: wire.Struct, Name: name, Fields: []wire.Field{{Name: field, Type: t}}}
 }
 
-func tryToLoad[T any](t testing.TB, data []byte) *T {
-	stopSpins := coro.Watchdog(time.Hour, func(coro.Stall) {})
-	root, _, err := corostate.Unmarshal[T](data, level, corostate.SchedulerOptions(ignorePanics, stopSpins))
-	if (root == nil) == (err == nil) {
-		t.Fatalf("got the game %p and the error %v", root, err)
+// forgeInterface returns the file of a box[any] that holds an empty struct of any name, or a pointer to one.
+func forgeInterface(path, name string, pointer bool) []byte {
+	signature, _, _ := strings.Cut(name, "[")
+	empty := &wire.Type{Kind: wire.Struct, Name: signature}
+	w, held := new(wire.Writer), &wire.Type{Kind: wire.Concrete, Name: path + "." + name, Elem: empty}
+	kind, rest := wire.Box, []byte{2, 0} // the number of the box, and its mask
+	if pointer {
+		held.Name, held.Elem = "*"+held.Name, &wire.Type{Kind: wire.Pointer, Name: "*" + signature}
+		kind, rest = wire.Run, append(w.AppendRef(nil, wire.Ref{Object: 2}), 1, 0)
 	}
-	if err == nil {
-		checksum(t, root, level)
-	}
-	return root
+	w.Object(wire.Object{Kind: wire.Box, Type: &wire.Type{Kind: wire.Pointer, Name: "*box"}})
+	w.Object(wire.Object{Kind: wire.Run, Type: structWith("box", "V", &wire.Type{Kind: wire.Dynamic, Name: "interface"})})
+	w.Object(wire.Object{Kind: kind, Type: empty})
+	return w.AppendFile(nil, w.AppendRef(nil, wire.Ref{Object: 1}), []byte{1, 1, byte(w.Type(held) + 1)}, rest)
 }
 
-// play ticks a scheduler whose scripts may panic, since their variables can be anything. The engine must stay sound.
-func play(t testing.TB, s *coro.Scheduler, interfere func()) {
-	for range 12 {
-		verify(t, s)
-		s.Tick(savetest.Step)
-		verify(t, s)
-		func() {
-			defer func() { _ = recover() }() // it may meet a nil field, say
-			interfere()
-		}()
-	}
-	s.Snapshot()
-	s.Close()
-	verify(t, s)
-}
-
-func TestDamageBehindTheChecksum(t *testing.T) {
-	files, random, loaded := seeds(t), rand.New(rand.NewPCG(1, 1)), 0
-	const tries = 600
-	for range tries {
-		data := bytes.Clone(files[random.IntN(len(files))])
-		at := len(data) - 1 - random.IntN(len(data)/2) // the first half is mostly names
-		data[at] = []byte{0, 1, data[at] + 1, data[at] - 1, data[at] ^ 1<<random.IntN(8)}[random.IntN(5)]
-		if loadAndPlay(t, data) {
-			loaded++
+func TestAFileMayNameAnyTypeOfTheProgram(t *testing.T) {
+	skipOnFibers(t)
+	loaded := 0
+	for _, pointer := range memory.LinkedTypes() {
+		if pointer.Kind() != reflect.Pointer || pointer.Elem().PkgPath() == "" {
+			continue
+		}
+		for _, asPointer := range []bool{false, true} {
+			switch root, _, err := corostate.Unmarshal[box[any]](forgeInterface(pointer.Elem().PkgPath(), pointer.Elem().Name(), asPointer)); {
+			case errors.Is(err, savefile.ErrFault):
+				t.Errorf("%v: %v", pointer, err)
+			case err == nil:
+				loaded++
+				_, _ = corostate.Marshal(root) // it may refuse, but must not panic
+			}
 		}
 	}
-	if loaded < tries/20 || loaded > tries*19/20 {
-		t.Errorf("%d of %d damaged files loaded, so the test tries too little of one kind", loaded, tries)
+	if loaded < 100 {
+		t.Errorf("only %d loaded", loaded)
 	}
 }
 
-func FuzzUnmarshal(f *testing.F) {
-	for _, data := range seeds(f) {
-		f.Add(data)
+// Two bytes of a file are a call, and they can name a type of any size.
+func TestRepeatingALargeTypeIsOutOfProportion(t *testing.T) {
+	skipOnFibers(t)
+	number, wide := &wire.Type{Kind: wire.Int, Name: "number"}, &wire.Type{Kind: wire.Struct, Name: "Combinator"}
+	for i := range 10_000 {
+		wide.Fields = append(wide.Fields, wire.Field{Name: strconv.Itoa(i), Type: number})
 	}
-	f.Fuzz(func(t *testing.T, data []byte) { loadAndPlay(t, data) })
+	variables := []wire.Field{{Name: "combinator", Type: &wire.Type{Kind: wire.Variable, Elem: wide}}}
+	for _, call := range []*wire.Type{
+		{Kind: wire.Call, Name: "github.com/corogen/corogen/runtime/coro.Race", Wait: []string{"", "start"}, Fields: variables},
+		{Kind: wire.Call, Name: "gone." + strings.Repeat("x", 4000), Wait: []string{strings.Repeat("y", 4000), "start"}},
+	} {
+		const tasks = 10_000
+		w, calls := new(wire.Writer), &wire.Type{Kind: wire.Calls, Name: "calls"}
+		coroutines := &wire.Type{Kind: wire.List, Name: "list", Elem: structWith("Coroutine", "Calls", calls)}
+		w.Object(wire.Object{Kind: wire.Box, Type: &wire.Type{Kind: wire.Pointer, Name: "*Scheduler"}})
+		w.Object(wire.Object{Kind: wire.Run, Type: structWith("Scheduler", "Coroutines", coroutines)})
+		values := wire.AppendCount(append(w.AppendRef(nil, wire.Ref{Object: 1}), 1, 1), tasks)
+		for i := range tasks {
+			w.Object(wire.Object{Kind: wire.Chain})
+			values = wire.AppendCount(append(values, 1), 2+i)
+		}
+		data := w.AppendFile(nil, values, slices.Repeat([]byte{1, byte(w.Type(call) + 1), 0}, tasks))
+		_, _, err := corostate.Unmarshal[coro.Scheduler](data)
+		wantError(t, err, "out of proportion")
+	}
 }

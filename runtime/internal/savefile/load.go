@@ -1,9 +1,11 @@
 package savefile
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"reflect"
+	"runtime/debug"
 	"slices"
 
 	"github.com/corogen/corogen/runtime/internal/classify"
@@ -15,8 +17,17 @@ import (
 // Report is corostate.Report.
 type Report struct{ Restarted, Dropped []string }
 
+// ErrFault is wrapped by the error for a panic in a load. Each check is meant to come before what it
+// guards, so tests fail on it. A player still gets an error, and keeps the game that is running.
+var ErrFault = errors.New("corostate: loading panicked, which is a bug in corogen unless OnPanic did it")
+
 // Unmarshal returns the root of a new state, which is a pointer of type root.
-func Unmarshal(data []byte, root reflect.Type, config *classify.Config) (any, Report, error) {
+func Unmarshal(data []byte, root reflect.Type, config *classify.Config) (_ any, _ Report, err error) {
+	defer func() {
+		if v := recover(); v != nil {
+			err = fmt.Errorf("%w: %v\n%s", ErrFault, v, debug.Stack())
+		}
+	}()
 	if err := classify.CheckRoot(reflect.New(root.Elem()).Interface()); err != nil {
 		return nil, Report{}, err
 	}
@@ -63,6 +74,7 @@ type decoder struct {
 	queue     []job
 	origin    origin // of the job that is being read
 	postponed []reference
+	zeros     wire.Reader // for a variable that was left out
 
 	finishers []task // run last to first, so that a value is whole before it is copied
 	checks    []task // run once all values are in place
@@ -134,6 +146,9 @@ func (d *decoder) spend(n int, size uintptr) bool {
 
 // allocate returns n zero values, or no address if that is too much.
 func (d *decoder) allocate(s *shape, n int) (_ span, ok bool) {
+	if s.refusal != nil && classify.IsOffHeap(s.typ) { // for which reflection would panic
+		d.refuse(s)
+	}
 	if !d.spend(n, s.size) {
 		return span{}, false
 	}

@@ -253,12 +253,17 @@ func (d *decoder) readCall(call *wire.Type, to []destination, r *wire.Reader, fr
 	for i, present := range r.Fields(call) {
 		t, from := call.Fields[i].Type, r
 		if !present {
-			from = wire.Zeros(t)
+			if to[i].inner == nil && len(to[i].fields) == 0 {
+				continue
+			}
+			// One bit of the file stands for all these fields. A nested call may rewind the reader, which changes nothing.
+			d.spend(t.Width(), 8)
+			d.zeros, from = wire.Zeros(t), &d.zeros
 		}
 		d.trail.Enter(call.Fields[i].Name)
 		if to[i].inner != nil {
 			d.readCall(t, to[i].inner, from, frame)
-		} else if present && len(to[i].fields) == 0 {
+		} else if len(to[i].fields) == 0 {
 			r.Skip(t)
 		}
 		start := *from

@@ -106,7 +106,7 @@ func (d *decoder) settle(ref reference) {
 // types that the root reaches, and then among those of the game's packages.
 func (d *decoder) orphanShape(saved *wire.Type) *shape {
 	t, known := d.types[saved]
-	if !known && saved.Kind == wire.Struct && d.spend(len(namedTypes()), 1) {
+	if !known && saved.Kind == wire.Struct && d.spend(len(namedTypes()), 16) {
 		misfit := func(t reflect.Type) bool {
 			return t == nil || t.Kind() != reflect.Struct || !d.fits(saved, d.shapeOf(t))
 		}

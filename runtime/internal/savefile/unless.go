@@ -25,7 +25,8 @@ func (s *session) numberByCalls(c *engine.CoroutineImage) {
 }
 
 // numberByFrames undoes numberByCalls. It checks that each Unless which is under way is listed,
-// but for those that will be unwound without another step.
+// but for those that will be unwound without another step, and that only a closing coroutine
+// will be unwound to its end.
 func (c *chain) numberByFrames(im *engine.CoroutineImage) error {
 	next, frame := len(im.Unless)-1, len(im.Calls)
 	doomed := im.Wait == engine.WaitsForChildren || next >= 0 && im.Unless[next].Interrupted && im.Unless[next].AwaitsArms
@@ -50,6 +51,9 @@ func (c *chain) numberByFrames(im *engine.CoroutineImage) error {
 	}
 	if next >= 0 {
 		return errors.New("an Unless has no call")
+	}
+	if doomed != im.Closing {
+		return errors.New("a coroutine is closing and its first call goes on, or the reverse")
 	}
 	return nil
 }

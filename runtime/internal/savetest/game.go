@@ -39,6 +39,8 @@ type Game struct {
 	numbers     *coro.Generator[int]
 	danger      bool
 	cleanups    cleanups
+	calls       calls
+	corners     corners
 	Scratch     int `coro:"-"`
 }
 
@@ -50,6 +52,8 @@ func New() *Game {
 	g.room.SetName("room")
 	g.startWaits()
 	g.startCleanups()
+	g.startCalls()
+	g.startCorners()
 	return g
 }
 
@@ -89,6 +93,8 @@ func (g *Game) Interfere() {
 		g.say("left %d, ended alike %v, done %v", g.Scheduler.Len(), g.ended[0] == g.ended[1], g.ended[0].Done())
 	}
 	g.interfereWithCleanups()
+	g.interfereWithCalls()
+	g.interfereWithCorners()
 	if g.Tick%4 == 0 {
 		n, ok := g.numbers.Next()
 		g.say("number %d %v, luck %d", n, ok, g.Values.Luck.IntN(100))

@@ -126,6 +126,7 @@ func (s *Storm) Restartable(co *coro.Co, depth int) {
 
 //coro:task
 func (s *Storm) act(co *coro.Co, depth int) (steps int) {
+	depth = min(depth, 3) // whatever a damaged file says
 	if depth > 0 && s.sometimes() {
 		defer s.cleanUp(co, depth-1)
 	}

@@ -74,7 +74,7 @@ var stormRestartableInfo = abi.FrameInfo{
 	ArgumentsLost: "argumentsLost",
 }
 
-var _ = abi.Stamp("Storm.act", "storm.go", 0x618dd671)
+var _ = abi.Stamp("Storm.act", "storm.go", 0x782fe72a)
 
 // actTask returns a task that calls act when it is started or awaited.
 func (s *Storm) actTask(depth int) coro.TaskOf[int] {
@@ -106,6 +106,7 @@ func /*line storm.go:128*/ (f *stormActFrame) Resume(co *abi.Co) abi.Status {
 		case 0:
 			f.steps = 0
 //line storm.go:129
+			f.depth = min(f.depth, 3) // whatever a damaged file says
 			if f.depth > 0 && f.s.sometimes() {
 				f.cleanup = abi.Defer(co, f.s.cleanUpTask(f.depth-1))
 			}
@@ -116,19 +117,19 @@ func /*line storm.go:128*/ (f *stormActFrame) Resume(co *abi.Co) abi.Status {
 		case 6: // the top of the loop
 			s := f.s
 			if f.index >= f.limit {
-//line storm.go:146
+//line storm.go:147
 				if status := co.RunDefers(); status != abi.Done {
 					return status
 				}
 				return abi.Done
 			}
 			switch {
-//line storm.go:135
+//line storm.go:136
 			case s.sometimes():
 				s.meddle(f.depth - 1)
 				f.state = 5
 				continue
-//line storm.go:137
+//line storm.go:138
 			case f.depth > 0 && s.dice.IntN(2) == 0:
 				f.combine.s, f.combine.depth, f.combine.state, f.state = s, f.depth-1, 0, 1
 			default:
@@ -137,20 +138,20 @@ func /*line storm.go:128*/ (f *stormActFrame) Resume(co *abi.Co) abi.Status {
 			}
 			fallthrough
 		case 1: // in s.combine(co, depth-1)
-//line storm.go:138
+//line storm.go:139
 			if status := f.combine.Resume(co); status != abi.Done {
 				return status
 			}
 			f.state = 5
 		case 2: // in s.wait(co)
-//line storm.go:140
+//line storm.go:141
 			if status := f.wait.Resume(co); status != abi.Done {
 				return status
 			}
 			f.state = 0
 			fallthrough
 		case 5: // after the switch
-//line storm.go:142
+//line storm.go:143
 			f.s.note(int(co.Now()/time.Microsecond%1e6), int(co.Delta()/time.Microsecond%1e6))
 			f.steps++
 			f.index++
@@ -159,20 +160,21 @@ func /*line storm.go:128*/ (f *stormActFrame) Resume(co *abi.Co) abi.Status {
 			return abi.Done
 		}
 	}
-} /*line storm_coro.go:162:1*/
+} /*line storm_coro.go:163:1*/
 
 func /*line storm.go:128*/ (f *stormActFrame) Unwind(u *abi.Unwinding) {
 	f.state = 3
 	if f.deferred {
 		f.deferred = false
+
 		defer f.s.note(-1)
 	}
 	u.Raise()
-} /*line storm_coro.go:171:1*/
+} /*line storm_coro.go:173:1*/
 
-var stormActTable = abi.Table{Task: "Storm.act", File: "storm.go", Line: 128, Span: 18, Waits: []abi.Wait{
-	{Line: 10, Call: "s.combine(co, depth-1)", Child: 1},
-	{Line: 12, Call: "s.wait(co)", Child: 2},
+var stormActTable = abi.Table{Task: "Storm.act", File: "storm.go", Line: 128, Span: 19, Waits: []abi.Wait{
+	{Line: 11, Call: "s.combine(co, depth-1)", Child: 1},
+	{Line: 13, Call: "s.wait(co)", Child: 2},
 }}
 
 func (f *stormActFrame) Result() int            { return f.steps }
@@ -188,19 +190,19 @@ var stormActInfo = abi.FrameInfo{
 	Struct: "stormActFrame",
 	Variables: []abi.Variable{
 		{Name: "s", Field: "s", First: true, Receiver: true},
-		{Name: "depth", Field: "depth", First: true},
+		{Name: "depth", Field: "depth"},
 		{Name: "steps", Field: "steps", Lent: true},
 		{Name: "limit(s dice IntN)", Field: "limit"},
 		{Name: "index(s dice IntN)", Field: "index"},
 	},
 	States: []abi.Place{
 		{Kind: "start", Live: []int{0, 1}},
-		{Kind: "call", Text: "s.combine(co, depth-1)", Callee: "github.com/corogen/corogen/runtime/internal/savetest.Storm.combine", Prints: "c489b582a495.3855f9f6f4eb.d39024bc9796.5f0143cae64c", Live: []int{0, 1, 2, 3, 4}, Pending: []int{0, 1}, Child: "combine", Direct: "stormCombineFrame"},
-		{Kind: "call", Text: "s.wait(co)", Callee: "github.com/corogen/corogen/runtime/internal/savetest.Storm.wait", Prints: "9901609892d9.8e17c6b219df.48f4b3661aff.4d72c9061f2c", Live: []int{0, 1, 2, 3, 4}, Pending: []int{0, 1}, Child: "wait", Direct: "stormWaitFrame"},
+		{Kind: "call", Text: "s.combine(co, depth-1)", Callee: "github.com/corogen/corogen/runtime/internal/savetest.Storm.combine", Prints: "d187c7b992c2.e50ac810e195.d39024bc9796.5f0143cae64c", Live: []int{0, 1, 2, 3, 4}, Pending: []int{0, 1}, Child: "combine", Direct: "stormCombineFrame"},
+		{Kind: "call", Text: "s.wait(co)", Callee: "github.com/corogen/corogen/runtime/internal/savetest.Storm.wait", Prints: "6358173eeb56.956ec4de912a.48f4b3661aff.4d72c9061f2c", Live: []int{0, 1, 2, 3, 4}, Pending: []int{0, 1}, Child: "wait", Direct: "stormWaitFrame"},
 	},
 	Defers: []abi.Place{
-		{Kind: "defer", Text: "s.cleanUp(co, depth-1)", Callee: "github.com/corogen/corogen/runtime/internal/savetest.Storm.cleanUp", Prints: "80846c85d458.34848199c2e4.96e25cb4de01.74e61edf78b8", Frame: "cleanup"},
-		{Kind: "defer", Text: "s.note(-1)", Callee: "github.com/corogen/corogen/runtime/internal/savetest.Storm.note", Prints: "eebf010981fe.3ab8c7d4eecb.e1887ce07950.54d29994cc16", Live: []int{0}, Flag: "deferred"},
+		{Kind: "defer", Text: "s.cleanUp(co, depth-1)", Callee: "github.com/corogen/corogen/runtime/internal/savetest.Storm.cleanUp", Prints: "61981ee43c70.302afe3905c7.96e25cb4de01.74e61edf78b8", Frame: "cleanup"},
+		{Kind: "defer", Text: "s.note(-1)", Callee: "github.com/corogen/corogen/runtime/internal/savetest.Storm.note", Prints: "8b8f82a2a557.f41d1114eb4f.e1887ce07950.54d29994cc16", Live: []int{0}, Flag: "deferred"},
 	},
 	Results: []int{2},
 	Exit:    []int{2},
@@ -225,25 +227,25 @@ type stormCleanUpFrame struct {
 	state uint8
 }
 
-func /*line storm.go:149*/ (f *stormCleanUpFrame) Resume(co *abi.Co) abi.Status {
+func /*line storm.go:150*/ (f *stormCleanUpFrame) Resume(co *abi.Co) abi.Status {
 	if f.state == 0 {
 		f.state = 1
 		callee := abi.Get[stormActFrame](co)
 		callee.s, callee.depth = f.s, f.depth
-//line storm.go:150
+//line storm.go:151
 		if status := co.Call(callee); status != abi.Done {
 			return status
 		}
 	}
 	co.Returned().(*stormActFrame).Release(co)
-//line storm.go:151
+//line storm.go:152
 	if f.s.sometimes() && co.Recover(f) != nil {
 		f.s.note(-2)
 	}
 	return abi.Done
-} /*line storm_coro.go:244:1*/
+} /*line storm_coro.go:246:1*/
 
-var stormCleanUpTable = abi.Table{Task: "Storm.cleanUp", File: "storm.go", Line: 149, Span: 5, Waits: []abi.Wait{{Line: 1, Call: "s.act(co, depth)"}}}
+var stormCleanUpTable = abi.Table{Task: "Storm.cleanUp", File: "storm.go", Line: 150, Span: 5, Waits: []abi.Wait{{Line: 1, Call: "s.act(co, depth)"}}}
 
 func (f *stormCleanUpFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *stormCleanUpFrame) Trace(t *abi.Trace) { stormCleanUpTable.Trace(t, int(f.state)) }
@@ -281,20 +283,20 @@ type stormWaitFrame struct {
 	state uint8
 }
 
-func /*line storm.go:157*/ (f *stormWaitFrame) Resume(co *abi.Co) abi.Status {
+func /*line storm.go:158*/ (f *stormWaitFrame) Resume(co *abi.Co) abi.Status {
 	s := f.s
 	for {
 		switch f.state {
 		case 0:
-//line storm.go:158
+//line storm.go:159
 			switch s.dice.IntN(16) {
 			case 0, 1:
 				f.state = 1
-//line storm.go:160
+//line storm.go:161
 				return co.WaitTicks(s.dice.IntN(5))
 			case 2, 3:
 				f.state = 2
-//line storm.go:162
+//line storm.go:163
 				return co.Sleep(s.duration())
 			case 4:
 				f.state = 3
@@ -302,11 +304,11 @@ func /*line storm.go:157*/ (f *stormWaitFrame) Resume(co *abi.Co) abi.Status {
 			case 5:
 				f.state = 4
 			case 6:
-//line storm.go:168
+//line storm.go:169
 				f.w = (*coro.Co)(co).Waker()
 				*s.waker() = f.w
 				f.state = 5
-//line storm.go:170
+//line storm.go:171
 				return co.WaitTicks(s.dice.IntN(2))
 			case 7:
 				f.state = 7
@@ -315,42 +317,42 @@ func /*line storm.go:157*/ (f *stormWaitFrame) Resume(co *abi.Co) abi.Status {
 				}
 			case 8:
 				f.state = 8
-//line storm.go:175
+//line storm.go:176
 				if status := abi.Await(co, s.future.WaitTask()); status != abi.Done {
 					return status
 				}
 			case 9:
 				f.state = 9
-//line storm.go:177
+//line storm.go:178
 				if status := abi.Await(co, s.channel.SendTask(s.dice.IntN(9))); status != abi.Done {
 					return status
 				}
 			case 10:
 				f.state = 10
-//line storm.go:179
+//line storm.go:180
 				if status := abi.Await(co, s.channel.RecvTask()); status != abi.Done {
 					return status
 				}
 			case 11:
 				f.state = 11
-//line storm.go:182
+//line storm.go:183
 				if status := abi.Await(co, s.permits.AcquireTask()); status != abi.Done {
 					return status
 				}
 			case 12:
 				f.state = 12
-//line storm.go:184
+//line storm.go:185
 				if status := abi.Await(co, s.handle().WaitTask()); status != abi.Done {
 					return status
 				}
 			case 13:
 				f.state = 13
-//line storm.go:186
+//line storm.go:187
 				if status := abi.Await(co, s.group().WaitTask()); status != abi.Done {
 					return status
 				}
 			case 14:
-//line storm.go:188
+//line storm.go:189
 				if s.sometimes() {
 					panic(s.dice.IntN(9))
 				}
@@ -370,7 +372,7 @@ func /*line storm.go:157*/ (f *stormWaitFrame) Resume(co *abi.Co) abi.Status {
 			f.s = nil
 			return abi.Done
 		case 4: // test the condition
-//line storm.go:166
+//line storm.go:167
 			if !s.sometimes() {
 				f.state = 4
 				return abi.Poll
@@ -378,7 +380,7 @@ func /*line storm.go:157*/ (f *stormWaitFrame) Resume(co *abi.Co) abi.Status {
 			f.s = nil
 			return abi.Done
 		case 5: // after co.WaitTicks(s.dice.IntN(2))
-//line storm.go:171
+//line storm.go:172
 			status := co.Park(abi.Waker(f.w))
 			f.w, f.state = coro.Waker{}, 6
 			return status
@@ -387,13 +389,13 @@ func /*line storm.go:157*/ (f *stormWaitFrame) Resume(co *abi.Co) abi.Status {
 			return abi.Done
 		case 7: // after s.event.Wait(co)
 			value := abi.Result[int](co)
-//line storm.go:173
+//line storm.go:174
 			s.note(value)
 			f.s = nil
 			return abi.Done
 		case 8: // after s.future.Wait(co)
 			value2 := abi.Result[int](co)
-//line storm.go:175
+//line storm.go:176
 			s.note(value2)
 			f.s = nil
 			return abi.Done
@@ -403,7 +405,7 @@ func /*line storm.go:157*/ (f *stormWaitFrame) Resume(co *abi.Co) abi.Status {
 			return abi.Done
 		case 10: // after s.channel.Recv(co)
 			n, _ := abi.Result[coro.ChanRecvResult[int]](co).Values()
-//line storm.go:180
+//line storm.go:181
 			s.note(n)
 			f.s = nil
 			return abi.Done
@@ -424,9 +426,9 @@ func /*line storm.go:157*/ (f *stormWaitFrame) Resume(co *abi.Co) abi.Status {
 			return abi.Done
 		}
 	}
-} /*line storm_coro.go:427:1*/
+} /*line storm_coro.go:429:1*/
 
-var stormWaitTable = abi.Table{Task: "Storm.wait", File: "storm.go", Line: 157, Span: 37, Waits: []abi.Wait{
+var stormWaitTable = abi.Table{Task: "Storm.wait", File: "storm.go", Line: 158, Span: 37, Waits: []abi.Wait{
 	{Line: 3, Call: "co.WaitTicks(s.dice.IntN(5))"},
 	{Line: 5, Call: "co.Sleep(s.duration())"},
 	{Line: 7, Call: "co.Sleep(55 * 24 * time.Hour)"},
@@ -493,12 +495,12 @@ type stormTryFrame struct {
 	state  uint8
 }
 
-func /*line storm.go:197*/ (f *stormTryFrame) Resume(co *abi.Co) abi.Status {
+func /*line storm.go:198*/ (f *stormTryFrame) Resume(co *abi.Co) abi.Status {
 	if f.state == 0 {
 		f.state = 1
 		callee := abi.Get[stormActFrame](co)
 		callee.s, callee.depth = f.s, f.depth
-//line storm.go:198
+//line storm.go:199
 		if status := co.Call(callee); status != abi.Done {
 			return status
 		}
@@ -506,16 +508,16 @@ func /*line storm.go:197*/ (f *stormTryFrame) Resume(co *abi.Co) abi.Status {
 	returned := co.Returned().(*stormActFrame)
 	value := returned.steps
 	returned.Release(co)
-//line storm.go:198
+//line storm.go:199
 	if value > 2 {
 		f.result = ErrLocked
 		return abi.Done
 	}
 	f.result = nil
 	return abi.Done
-} /*line storm_coro.go:516:1*/
+} /*line storm_coro.go:518:1*/
 
-var stormTryTable = abi.Table{Task: "Storm.try", File: "storm.go", Line: 197, Span: 5, Waits: []abi.Wait{{Line: 1, Call: "s.act(co, depth)"}}}
+var stormTryTable = abi.Table{Task: "Storm.try", File: "storm.go", Line: 198, Span: 5, Waits: []abi.Wait{{Line: 1, Call: "s.act(co, depth)"}}}
 
 func (f *stormTryFrame) Result() error      { return f.result }
 func (f *stormTryFrame) Release(co *abi.Co) { abi.Release(co, f) }
@@ -559,13 +561,13 @@ type stormCombineFrame struct {
 	state    uint8
 }
 
-func /*line storm.go:205*/ (f *stormCombineFrame) Resume(co *abi.Co) abi.Status {
+func /*line storm.go:206*/ (f *stormCombineFrame) Resume(co *abi.Co) abi.Status {
 	s, depth := f.s, f.depth
 	for {
 		switch f.state {
 		case 0:
 			f.n, f.received, f.ok = 0, coro.ChanRecvResult[int]{}, false
-//line storm.go:209
+//line storm.go:210
 			switch s.dice.IntN(10) {
 			case 0:
 				*s.handle() = (*coro.Co)(co).Spawn(s.RestartableTask(depth))
@@ -573,51 +575,51 @@ func /*line storm.go:205*/ (f *stormCombineFrame) Resume(co *abi.Co) abi.Status 
 				return abi.Yield
 			case 1:
 				f.state = 2
-//line storm.go:214
+//line storm.go:215
 				if status := abi.Await(co, coro.AllTask(s.actTask(depth).Into(&f.n), s.channel.RecvTask().Into(&f.received), s.permits.AcquireTask())); status != abi.Done {
 					return status
 				}
 			case 2:
 				f.state = 3
-//line storm.go:216
+//line storm.go:217
 				if status := abi.Await(co, coro.RaceTask(s.RestartableTask(depth), s.actTask(depth), coro.UntilTask(s.sometimes), s.channel.RecvTask().Into(&f.received))); status != abi.Done {
 					return status
 				}
 				continue
 			case 3:
 				f.state = 4
-//line storm.go:218
+//line storm.go:219
 				if status := abi.Await(co, coro.AllErrTask(s.tryTask(depth), s.tryTask(depth))); status != abi.Done {
 					return status
 				}
 				continue
 			case 4:
 				f.state = 5
-//line storm.go:220
+//line storm.go:221
 				if status := abi.Await(co, coro.TimeoutTask(s.duration(), s.actTask(depth))); status != abi.Done {
 					return status
 				}
 				continue
 			case 5:
 				f.state = 6
-//line storm.go:222
+//line storm.go:223
 				if status := abi.Await(co, coro.InTask(s.group(), s.actTask(depth))); status != abi.Done {
 					return status
 				}
 				continue
 			case 6, 7:
 				f.state = 7
-//line storm.go:224
+//line storm.go:225
 				if status := abi.Await(co, coro.UnlessTask(s.sometimes, s.actTask(depth))); status != abi.Done {
 					return status
 				}
 				continue
 			case 8:
-//line storm.go:226
+//line storm.go:227
 				spare := s.spare
 				s.spare = coro.RaceTask(s.actTask(0).Into(new(int)), coro.UnlessTask(s.sometimes, coro.InTask(s.group(), s.waitTask())))
 				f.state = 8
-//line storm.go:228
+//line storm.go:229
 				if status := abi.Await(co, spare); status != abi.Done {
 					return status
 				}
@@ -626,7 +628,7 @@ func /*line storm.go:205*/ (f *stormCombineFrame) Resume(co *abi.Co) abi.Status 
 				f.state = 9
 				callee := abi.Get[stormActFrame](co)
 				callee.s, callee.depth = s, depth
-//line storm.go:230
+//line storm.go:231
 				if status := co.Call(callee); status != abi.Done {
 					return status
 				}
@@ -639,7 +641,7 @@ func /*line storm.go:205*/ (f *stormCombineFrame) Resume(co *abi.Co) abi.Status 
 			f.n = abi.Result[int](co)
 		case 4: // after coro.AllErr(co, s.tryTask(depth), s.tryTask(depth))
 			value := abi.Result[error](co)
-//line storm.go:218
+//line storm.go:219
 			f.ok = value == ErrLocked
 		case 5: // after coro.Timeout(co, s.duration(), s.actTask(depth))
 			f.n, f.ok = abi.Result[coro.TimeoutResult[int]](co).Values()
@@ -660,9 +662,9 @@ func /*line storm.go:205*/ (f *stormCombineFrame) Resume(co *abi.Co) abi.Status 
 		f.s = nil
 		return abi.Done
 	}
-} /*line storm_coro.go:663:1*/
+} /*line storm_coro.go:665:1*/
 
-var stormCombineTable = abi.Table{Task: "Storm.combine", File: "storm.go", Line: 205, Span: 30, Waits: []abi.Wait{
+var stormCombineTable = abi.Table{Task: "Storm.combine", File: "storm.go", Line: 206, Span: 30, Waits: []abi.Wait{
 	{Line: 7, Call: "co.Yield()"},
 	{Line: 9, Call: "coro.All(co, s.actTask(depth).Into(&n), s.channel.RecvTask(…"},
 	{Line: 11, Call: "coro.Race(co, s.RestartableTask(depth), s.actTask(depth), c…"},

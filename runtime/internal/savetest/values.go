@@ -60,6 +60,7 @@ type Values struct {
 	Cipher *rand.ChaCha8
 	Times  []time.Time
 	Lock   sync.Mutex
+	Read   sync.RWMutex
 	Count  atomic.Int32
 	Spawn  *Vec `coro:"shared"`
 }
@@ -75,7 +76,7 @@ func NewValues() *Values {
 		Whole: []int{1, 2, 3, 4}, Empty: []int{}, Nothing: new(struct{}),
 		Names: map[string][]int{"b": {2}, "a": nil, "": {}},
 		Luck:  rand.New(rand.NewPCG(1, 2)), Cipher: rand.NewChaCha8([32]byte{7}), Spawn: &Level.Spawns[2],
-		Times: []time.Time{{}, time.Unix(1e9, 5).UTC(), time.Unix(-1e10, 0).In(time.FixedZone("ship", 5400))},
+		Times: []time.Time{{}, time.Unix(1e9, 5).UTC(), time.Unix(-1e10, 0).In(time.FixedZone("ship", 5400)), time.Unix(2e9, 0)},
 	}
 	v.Ring.Next = &Node{Vec{3, 4}, v.Ring}
 	v.Aim, v.Tail, v.Window, v.Alias = &v.Ring.Next.Y, v.Whole[2:], (*[2]int)(v.Whole[1:]), v.Names
@@ -87,6 +88,7 @@ func NewValues() *Values {
 	v.Funcs = []func() float64{one, Vec{5, 6}.Area, v.Shapes[1].Area, nil}
 	v.Cipher.Uint64()
 	v.Lock.Lock()
+	v.Read.RLock()
 	v.Count.Store(-3)
 	return v
 }

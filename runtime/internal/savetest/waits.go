@@ -198,7 +198,7 @@ func (g *Game) iterate(co *coro.Co) {
 
 //coro:task
 func (g *Game) descend(co *coro.Co, depth int) int {
-	if depth == 0 {
+	if depth <= 0 || depth > 20 { // whatever a damaged file says
 		return g.count(co, 5)
 	}
 	below := g.descend(co, depth-1)

@@ -1073,7 +1073,7 @@ func /*line waits.go:183*/ (f *gameIterateFrame) Resume(co *abi.Co) abi.Status {
 		switch f.state {
 		case 0:
 //line waits.go:184
-			f.iterator = gameIterateFrame_gameRoomsGen(f.g)
+			f.iterator = gameTourFrame_gameRoomsGen(f.g)
 			f.ranging = true
 			fallthrough
 		case 7: // the top of the loop
@@ -1189,92 +1189,7 @@ var gameIterateInfo = abi.FrameInfo{
 	},
 }
 
-var _ = abi.Stamp("Game.rooms", "waits.go", 0xc8ba9074)
-
-// gameIterateFrame_gameRoomsGen starts Game.rooms for a loop that suspends.
-func gameIterateFrame_gameRoomsGen(g *Game) *abi.Gen[abi.Pair[int, string]] {
-	f := abi.New[gameIterateFrame_gameRooms]()
-	f.g = g
-	return abi.NewIterator[abi.Pair[int, string]](f)
-}
-
-// gameIterateFrame_gameRooms is the state of one call of Game.rooms.
-type gameIterateFrame_gameRooms struct {
-	g        *Game
-	items    [3]string
-	index    int
-	deferred bool
-	state    uint8
-}
-
-func /*line waits.go:171*/ (f *gameIterateFrame_gameRooms) Resume(yield *abi.Gen[abi.Pair[int, string]]) (abi.Pair[int, string], bool) {
-	for {
-		switch f.state {
-		case 0:
-			f.deferred = true
-//line waits.go:174
-			f.items = [...]string{"hall", "vault", "roof"}
-			f.index = 0
-			fallthrough
-		case 4: // the top of the loop
-			if f.index < len(f.items) {
-				i, name := f.index, f.items[f.index]
-				f.state = 1
-//line waits.go:175
-				return abi.PairOf[int, string](i, name), true
-			}
-		case 1: // after yield(i, name)
-//line waits.go:175
-			if yield.More() {
-				f.index++
-				f.state = 4
-				continue
-			}
-		case 2: // a deferred call has recovered
-			return yield.Return()
-		}
-//line waits.go:179
-		f.Unwind(nil)
-		return yield.Return()
-	}
-} /*line waits_coro.go:1240:1*/
-
-func /*line waits.go:171*/ (f *gameIterateFrame_gameRooms) Unwind(u *abi.Unwinding) {
-	f.state = 2
-	if f.deferred {
-		f.deferred = false
-//line waits.go:173
-		defer f.g.say("no more rooms")
-	}
-	u.Raise()
-} /*line waits_coro.go:1250:1*/
-
-var gameIterateFrame_gameRoomsTable = abi.Table{Task: "Game.rooms", File: "waits.go", Line: 171, Span: 8, Waits: []abi.Wait{{Line: 4, Call: "yield(i, name)"}}}
-
-func (f *gameIterateFrame_gameRooms) Release(co *abi.Co) { abi.Release(co, f) }
-func (f *gameIterateFrame_gameRooms) Trace(t *abi.Trace) {
-	gameIterateFrame_gameRoomsTable.Trace(t, int(f.state))
-}
-
-// gameIterateFrame_gameRoomsInfo tells saves what gameIterateFrame_gameRooms holds.
-var gameIterateFrame_gameRoomsInfo = abi.FrameInfo{
-	Task:   "Game.rooms",
-	Struct: "gameIterateFrame_gameRooms",
-	Variables: []abi.Variable{
-		{Name: "g", Field: "g", First: true, Receiver: true},
-		{Name: "items()", Field: "items"},
-		{Name: "index()", Field: "index"},
-	},
-	States: []abi.Place{
-		{Kind: "start", Live: []int{0}},
-		{Kind: "produce", Text: "yield(i, name)", Prints: "f2bb8c4c77a9.b932f1fe9c96.fb563cab0fca.938af4c75a8f", Live: []int{0, 1, 2}, Pending: []int{0}},
-	},
-	Defers: []abi.Place{
-		{Kind: "defer", Text: "g.say(\"no more rooms\")", Callee: "github.com/corogen/corogen/runtime/internal/savetest.Game.say", Prints: "7bf8cafe2203.510c8b117365.60242146d370.ce58d99761ea", Live: []int{0}, Flag: "deferred"},
-	},
-}
-
-var _ = abi.Stamp("Game.descend", "waits.go", 0x85f1b146)
+var _ = abi.Stamp("Game.descend", "waits.go", 0x88dc277a)
 
 // descendTask returns a task that calls descend when it is started or awaited.
 func (g *Game) descendTask(depth int) coro.TaskOf[int] {
@@ -1299,7 +1214,7 @@ func /*line waits.go:200*/ (f *gameDescendFrame) Resume(co *abi.Co) abi.Status {
 		switch f.state {
 		case 0:
 //line waits.go:201
-			if f.depthOrResult != 0 {
+			if !(f.depthOrResult <= 0 || f.depthOrResult > 20) {
 				f.state = 2
 				callee := abi.Get[gameDescendFrame](co)
 				callee.g, callee.depthOrResult = f.g, f.depthOrResult-1
@@ -1309,6 +1224,7 @@ func /*line waits.go:200*/ (f *gameDescendFrame) Resume(co *abi.Co) abi.Status {
 				}
 				continue
 			}
+			// whatever a damaged file says
 			f.count.g, f.count.n, f.count.state, f.state = f.g, 5, 0, 1
 			fallthrough
 		case 1: // in g.count(co, 5)
@@ -1330,7 +1246,7 @@ func /*line waits.go:200*/ (f *gameDescendFrame) Resume(co *abi.Co) abi.Status {
 			return abi.Done
 		}
 	}
-} /*line waits_coro.go:1333:1*/
+} /*line waits_coro.go:1249:1*/
 
 var gameDescendTable = abi.Table{Task: "Game.descend", File: "waits.go", Line: 200, Span: 9, Waits: []abi.Wait{
 	{Line: 2, Call: "g.count(co, 5)", Child: 1},
@@ -1352,8 +1268,8 @@ var gameDescendInfo = abi.FrameInfo{
 	},
 	States: []abi.Place{
 		{Kind: "start", Live: []int{0, 1}},
-		{Kind: "call", Text: "g.count(co, 5)", Callee: "github.com/corogen/corogen/runtime/internal/savetest.Game.count", Prints: "e5ed9e50d179.1c2fbd9a3181.b04d44491f51.cef02354c580", Live: []int{0}, Child: "count", Direct: "gameCountFrame"},
-		{Kind: "call", Text: "g.descend(co, depth-1)", Callee: "github.com/corogen/corogen/runtime/internal/savetest.Game.descend", Prints: "99c9d9b3bf4e.969dd8b1fb40.90f1ed19e12c.8842a19b81b4", Live: []int{0, 1}, Direct: "gameDescendFrame"},
+		{Kind: "call", Text: "g.count(co, 5)", Callee: "github.com/corogen/corogen/runtime/internal/savetest.Game.count", Prints: "78ba9d918b3b.a02ab30aede0.b04d44491f51.cef02354c580", Live: []int{0}, Child: "count", Direct: "gameCountFrame"},
+		{Kind: "call", Text: "g.descend(co, depth-1)", Callee: "github.com/corogen/corogen/runtime/internal/savetest.Game.descend", Prints: "ad688e0d8b5d.61fcb7eb2078.90f1ed19e12c.8842a19b81b4", Live: []int{0, 1}, Direct: "gameDescendFrame"},
 	},
 	Results: []int{2},
 }
@@ -1390,7 +1306,7 @@ func /*line waits.go:212*/ (f *holdFrame[T]) Resume(co *abi.Co) abi.Status {
 //line waits.go:216
 	f.g.say("held %v", k.v)
 	return abi.Done
-} /*line waits_coro.go:1393:1*/
+} /*line waits_coro.go:1309:1*/
 
 var holdTable = abi.Table{Task: "hold", File: "waits.go", Line: 212, Span: 5, Waits: []abi.Wait{{Line: 3, Call: "co.WaitTicks(7)"}}}
 
@@ -1412,6 +1328,16 @@ var holdInfo = abi.FrameInfo{
 	},
 }
 
+// gameCountFrame_values lists the function values that stand for tasks, for dynamic calls.
+type gameCountFrame_values struct{}
+
+var _ = abi.RegisterTasks(gameCountFrame_values{})
+
+func (gameCountFrame_values) ListTasks(r *abi.Registry) {
+	r.PointerMethod((*Game)(nil).count, (*Game)(nil), func(receiver any, n int) coro.TaskOf[int] { return receiver.(*Game).countTask(n) })
+	r.Func((*Game).count, func(_ any, receiver *Game, n int) coro.TaskOf[int] { return receiver.countTask(n) })
+}
+
 // The names that saves and checkpoints may use.
 var _ = abi.Register("github.com/corogen/corogen/runtime/internal/savetest", struct{ here bool }{}, func(c *abi.Catalog) {
 	c.Frame(&gameCountInfo, (*gameCountFrame)(nil))
@@ -1429,7 +1355,6 @@ var _ = abi.Register("github.com/corogen/corogen/runtime/internal/savetest", str
 	c.Frame(&countUpInfo, (*countUpFrame)(nil))
 	c.Frame(&countDownInfo, (*countDownFrame)(nil))
 	c.Frame(&gameIterateInfo, (*gameIterateFrame)(nil))
-	c.Frame(&gameIterateFrame_gameRoomsInfo, (*gameIterateFrame_gameRooms)(nil))
 	c.Frame(&gameDescendInfo, (*gameDescendFrame)(nil))
 	c.Frames(&holdInfo)
 	c.Method("github.com/corogen/corogen/runtime/internal/savetest.Game.startWaits", func(r *Game) any { return r.startWaits })

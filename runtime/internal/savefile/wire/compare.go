@@ -124,9 +124,9 @@ func (c *comparison) fields(ta, tb *Type, ra, rb *Reader) {
 		}
 		fromA, fromB := ra, rb
 		if !inA {
-			fromA = Zeros(f.Type)
+			fromA = new(Zeros(f.Type))
 		} else if !inB {
-			fromB = Zeros(tb.Fields[i].Type)
+			fromB = new(Zeros(tb.Fields[i].Type))
 		}
 		c.trail.Enter(f.Name)
 		c.values(f.Type, tb.Fields[i].Type, fromA, fromB)

@@ -24,12 +24,14 @@ type Reader struct {
 func (f *File) Open(object int) Reader { return Reader{file: f, pos: int(f.Objects[object].offset)} }
 
 // Zeros returns a reader of the zero value of t, for a field that was left out.
-func Zeros(t *Type) *Reader {
-	if t.Kind == Variable {
-		t = t.Elem
+func Zeros(t *Type) Reader {
+	if n := MaskLen(t.Width()) + 2; n > len(zeros.data) {
+		return Reader{file: &File{data: make([]byte, n)}}
 	}
-	return &Reader{file: &File{data: make([]byte, MaskLen(len(t.Fields))+2)}}
+	return Reader{file: &zeros}
 }
+
+var zeros = File{data: make([]byte, 32)}
 
 func (r *Reader) fail(format string, args ...any) {
 	if r.err == nil {

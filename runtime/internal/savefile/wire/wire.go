@@ -95,6 +95,14 @@ type Type struct {
 	depth int
 }
 
+// Width returns how many fields a value of t has.
+func (t *Type) Width() int {
+	if t.Kind == Variable {
+		t = t.Elem
+	}
+	return len(t.Fields)
+}
+
 // A Field is a field of a struct or a variable of a call.
 type Field struct {
 	Name string
