@@ -118,9 +118,11 @@ func TestEachFlagOfACoroutineFlipped(t *testing.T) {
 			if s.start < s.end {
 				edit[0] = remove
 			}
-			if !loadAndPlay(t, file.edited(edit)) {
-				refused++
-			}
+			t.Run(s.name, func(t *testing.T) {
+				if !loadAndPlay(t, file.edited(edit)) {
+					refused++
+				}
+			})
 		}
 	}
 	if refused == 0 {

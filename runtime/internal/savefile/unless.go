@@ -30,6 +30,7 @@ func (s *session) numberByCalls(c *engine.CoroutineImage) {
 func (c *chain) numberByFrames(im *engine.CoroutineImage) error {
 	next, frame := len(im.Unless)-1, len(im.Calls)
 	doomed := im.Wait == engine.WaitsForChildren || next >= 0 && im.Unless[next].Interrupted && im.Unless[next].AwaitsArms
+	cancelled := false // the outermost interruption, round which no condition is tested any more
 	for i, l := range slices.Backward(c.links) {
 		ft := l.plan.ft
 		if !l.embedded && !ft.is(boxedTask) {
@@ -40,9 +41,10 @@ func (c *chain) numberByFrames(im *engine.CoroutineImage) error {
 			doomed = doomed || member(l.frame.Value(ft.typ), "exiting").Bool()
 		case isUnless && next >= 0 && im.Unless[next].Call == i:
 			u := &im.Unless[next]
-			if u.Interrupted && !doomed {
-				return errors.New("an Unless is interrupted, and its task goes on")
+			if u.Interrupted != (doomed && !cancelled) {
+				return errors.New("an Unless is interrupted and its task goes on, or the reverse")
 			}
+			cancelled = cancelled || u.Interrupted && u.Cancelled
 			member(l.frame.Value(ft.typ), "interrupted").SetBool(u.Interrupted && u.Failure == nil)
 			u.Call, next, doomed = frame, next-1, doomed && (!u.Interrupted || u.Cancelled)
 		case isUnless && !doomed:
