@@ -97,6 +97,9 @@ func (f *guardPatrolFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *guardPatrolFrame) Trace(t *abi.Trace) {
 	guardPatrolTable.Trace(t, int(f.state), &f.walkTo, &f.alert)
 }
+func (*guardPatrolFrame) Sweep(t abi.Turns) abi.Turns {
+	return abi.Sweep((*guardPatrolFrame).Resume)(t)
+}
 
 var _ = abi.Stamp("Guard.WalkTo", "guard.go", 0x4bf07f39)
 
@@ -131,12 +134,15 @@ func /*line guard.go:51*/ (f *guardWalkToFrame) Resume(co *abi.Co) abi.Status {
 	f.g.Pose = Waiting
 	f.g = nil
 	return abi.Done
-} /*line guard_coro.go:134:1*/
+} /*line guard_coro.go:137:1*/
 
 var guardWalkToTable = abi.Table{Task: "Guard.WalkTo", File: "guard.go", Line: 51, Span: 6, Waits: []abi.Wait{{Line: 3, Call: "co.Yield()"}}}
 
 func (f *guardWalkToFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *guardWalkToFrame) Trace(t *abi.Trace) { guardWalkToTable.Trace(t, int(f.state)) }
+func (*guardWalkToFrame) Sweep(t abi.Turns) abi.Turns {
+	return abi.Sweep((*guardWalkToFrame).Resume)(t)
+}
 
 var _ = abi.Stamp("Guard.Alert", "guard.go", 0xdd5bbc0f)
 
@@ -170,9 +176,10 @@ func /*line guard.go:62*/ (f *guardAlertFrame) Resume(co *abi.Co) abi.Status {
 	}
 	f.g = nil
 	return abi.Done
-} /*line guard_coro.go:173:1*/
+} /*line guard_coro.go:179:1*/
 
 var guardAlertTable = abi.Table{Task: "Guard.Alert", File: "guard.go", Line: 62, Span: 6, Waits: []abi.Wait{{Line: 4, Call: "co.Yield()"}}}
 
-func (f *guardAlertFrame) Release(co *abi.Co) { abi.Release(co, f) }
-func (f *guardAlertFrame) Trace(t *abi.Trace) { guardAlertTable.Trace(t, int(f.state)) }
+func (f *guardAlertFrame) Release(co *abi.Co)        { abi.Release(co, f) }
+func (f *guardAlertFrame) Trace(t *abi.Trace)        { guardAlertTable.Trace(t, int(f.state)) }
+func (*guardAlertFrame) Sweep(t abi.Turns) abi.Turns { return abi.Sweep((*guardAlertFrame).Resume)(t) }

@@ -67,3 +67,6 @@ var playerProwlTable = abi.Table{Task: "Player.Prowl", File: "yard.go", Line: 41
 
 func (f *playerProwlFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *playerProwlFrame) Trace(t *abi.Trace) { playerProwlTable.Trace(t, int(f.state)) }
+func (*playerProwlFrame) Sweep(t abi.Turns) abi.Turns {
+	return abi.Sweep((*playerProwlFrame).Resume)(t)
+}

@@ -115,6 +115,9 @@ func (f *stageCutsceneFrame_func1) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *stageCutsceneFrame_func1) Trace(t *abi.Trace) {
 	stageCutsceneFrame_func1Table.Trace(t, int(f.state), &f.fade)
 }
+func (*stageCutsceneFrame_func1) Sweep(t abi.Turns) abi.Turns {
+	return abi.Sweep((*stageCutsceneFrame_func1).Resume)(t)
+}
 
 var _ = abi.Stamp("Stage.atTheGate", "cutscene.go", 0xe64a8d1c)
 
@@ -172,7 +175,7 @@ func /*line cutscene.go:30*/ (f *stageAtTheGateFrame) Resume(co *abi.Co) abi.Sta
 		co.Returned().(*stageSayFrame).Release(co)
 		return abi.Done
 	}
-} /*line cutscene_coro.go:175:1*/
+} /*line cutscene_coro.go:178:1*/
 
 var stageAtTheGateTable = abi.Table{Task: "Stage.atTheGate", File: "cutscene.go", Line: 30, Span: 5, Waits: []abi.Wait{
 	{Line: 1, Call: "s.say(co, \"Who goes there?\")"},
@@ -217,7 +220,7 @@ func /*line cutscene.go:38*/ (f *stageSayFrame) Resume(co *abi.Co) abi.Status {
 	default: // a deferred call has recovered
 		return abi.Done
 	}
-} /*line cutscene_coro.go:220:1*/
+} /*line cutscene_coro.go:223:1*/
 
 func /*line cutscene.go:38*/ (f *stageSayFrame) Unwind(u *abi.Unwinding) {
 	f.state = 2
@@ -227,7 +230,7 @@ func /*line cutscene.go:38*/ (f *stageSayFrame) Unwind(u *abi.Unwinding) {
 		defer func() { f.s.Subtitle = "" }()
 	}
 	u.Raise()
-} /*line cutscene_coro.go:230:1*/
+} /*line cutscene_coro.go:233:1*/
 
 var stageSayTable = abi.Table{Task: "Stage.say", File: "cutscene.go", Line: 38, Span: 4, Waits: []abi.Wait{{Line: 3, Call: "co.Sleep(2 * time.Second)"}}}
 
@@ -266,12 +269,13 @@ func /*line cutscene.go:45*/ (f *stageFadeFrame) Resume(co *abi.Co) abi.Status {
 	}
 	f.s = nil
 	return abi.Done
-} /*line cutscene_coro.go:269:1*/
+} /*line cutscene_coro.go:272:1*/
 
 var stageFadeTable = abi.Table{Task: "Stage.fade", File: "cutscene.go", Line: 45, Span: 5, Waits: []abi.Wait{{Line: 2, Call: "co.Yield()"}}}
 
-func (f *stageFadeFrame) Release(co *abi.Co) { abi.Release(co, f) }
-func (f *stageFadeFrame) Trace(t *abi.Trace) { stageFadeTable.Trace(t, int(f.state)) }
+func (f *stageFadeFrame) Release(co *abi.Co)        { abi.Release(co, f) }
+func (f *stageFadeFrame) Trace(t *abi.Trace)        { stageFadeTable.Trace(t, int(f.state)) }
+func (*stageFadeFrame) Sweep(t abi.Turns) abi.Turns { return abi.Sweep((*stageFadeFrame).Resume)(t) }
 
 // stageCutsceneFrame_values lists the function values that stand for tasks, for dynamic calls.
 type stageCutsceneFrame_values struct{}

@@ -106,6 +106,9 @@ var guardPatrolTable = abi.Table{Task: "Guard.Patrol", File: "guard.go", Line: 3
 
 func (f *guardPatrolFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *guardPatrolFrame) Trace(t *abi.Trace) { guardPatrolTable.Trace(t, int(f.state), &f.walkTo) }
+func (*guardPatrolFrame) Sweep(t abi.Turns) abi.Turns {
+	return abi.Sweep((*guardPatrolFrame).Resume)(t)
+}
 
 var _ = abi.Stamp("Guard.Investigate", "guard.go", 0xf7783802)
 
@@ -143,7 +146,7 @@ func /*line guard.go:46*/ (f *guardInvestigateFrame) Resume(co *abi.Co) abi.Stat
 	default: // after co.Sleep(2 * time.Second)
 		return abi.Done
 	}
-} /*line guard_coro.go:146:1*/
+} /*line guard_coro.go:149:1*/
 
 var guardInvestigateTable = abi.Table{Task: "Guard.Investigate", File: "guard.go", Line: 46, Span: 3, Waits: []abi.Wait{
 	{Line: 1, Call: "g.WalkTo(co, x)", Child: 1},
@@ -153,6 +156,9 @@ var guardInvestigateTable = abi.Table{Task: "Guard.Investigate", File: "guard.go
 func (f *guardInvestigateFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *guardInvestigateFrame) Trace(t *abi.Trace) {
 	guardInvestigateTable.Trace(t, int(f.state), &f.walkTo)
+}
+func (*guardInvestigateFrame) Sweep(t abi.Turns) abi.Turns {
+	return abi.Sweep((*guardInvestigateFrame).Resume)(t)
 }
 
 var _ = abi.Stamp("Guard.WalkTo", "guard.go", 0x3301ce2c)
@@ -186,12 +192,15 @@ func /*line guard.go:54*/ (f *guardWalkToFrame) Resume(co *abi.Co) abi.Status {
 	}
 	f.g = nil
 	return abi.Done
-} /*line guard_coro.go:189:1*/
+} /*line guard_coro.go:195:1*/
 
 var guardWalkToTable = abi.Table{Task: "Guard.WalkTo", File: "guard.go", Line: 54, Span: 5, Waits: []abi.Wait{{Line: 2, Call: "co.Yield()"}}}
 
 func (f *guardWalkToFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *guardWalkToFrame) Trace(t *abi.Trace) { guardWalkToTable.Trace(t, int(f.state)) }
+func (*guardWalkToFrame) Sweep(t abi.Turns) abi.Turns {
+	return abi.Sweep((*guardWalkToFrame).Resume)(t)
+}
 
 // guardBehaveFrame_values lists the function values that stand for tasks, for dynamic calls.
 type guardBehaveFrame_values struct{}

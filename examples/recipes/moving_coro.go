@@ -62,5 +62,6 @@ var armyMarchTable = abi.Table{Task: "Army.march", File: "moving.go", Line: 41, 
 	{Line: 4, Call: "co.Yield()"},
 }}
 
-func (f *armyMarchFrame) Release(co *abi.Co) { abi.Release(co, f) }
-func (f *armyMarchFrame) Trace(t *abi.Trace) { armyMarchTable.Trace(t, int(f.state)) }
+func (f *armyMarchFrame) Release(co *abi.Co)        { abi.Release(co, f) }
+func (f *armyMarchFrame) Trace(t *abi.Trace)        { armyMarchTable.Trace(t, int(f.state)) }
+func (*armyMarchFrame) Sweep(t abi.Turns) abi.Turns { return abi.Sweep((*armyMarchFrame).Resume)(t) }

@@ -18,7 +18,7 @@
 //	Unwinding  Raise
 //
 // No field is frozen. [Frame], [GenFrame] and [BoxedFrame] never gain a method,
-// and a frame's optional Unwind and Result keep their meaning. Co, Gen, Task and
+// and a frame's optional Unwind, Result and Sweep keep their meaning. Co, Gen, Task and
 // Waker stay convertible to the types of package coro that are defined over them.
 package abi
 

@@ -118,9 +118,10 @@ func /*line closing_test.go:217*/ (f *fadesOutFrame) Unwind(u *abi.Unwinding) {
 
 var fadesOutTable = abi.Table{Task: "fadesOut", File: "closing_test.go", Line: 217, Span: 10, Waits: []abi.Wait{{Line: 9, Call: "forever(co)", Child: 1}}}
 
-func (f *fadesOutFrame) NextCleanup() abi.Frame { return abi.TakeLast(&f.cleanup, &f.cleanup2) }
-func (f *fadesOutFrame) Release(co *abi.Co)     { abi.Release(co, f) }
-func (f *fadesOutFrame) Trace(t *abi.Trace)     { fadesOutTable.Trace(t, int(f.state), &f.forever) }
+func (f *fadesOutFrame) NextCleanup() abi.Frame    { return abi.TakeLast(&f.cleanup, &f.cleanup2) }
+func (f *fadesOutFrame) Release(co *abi.Co)        { abi.Release(co, f) }
+func (f *fadesOutFrame) Trace(t *abi.Trace)        { fadesOutTable.Trace(t, int(f.state), &f.forever) }
+func (*fadesOutFrame) Sweep(t abi.Turns) abi.Turns { return abi.Sweep((*fadesOutFrame).Resume)(t) }
 
 // fadesOutFrame_func1Task returns a task that calls the literal fadesOut.func1.
 func fadesOutFrame_func1Task(light *int, level *int) coro.Task {
@@ -149,9 +150,12 @@ func /*line closing_test.go:220*/ (f *fadesOutFrame_func1) Resume(co *abi.Co) ab
 //line closing_test.go:224
 	*f.light = *f.level
 	return abi.Done
-} /*line closing_coro_test.go:152:1*/
+} /*line closing_coro_test.go:153:1*/
 
 var fadesOutFrame_func1Table = abi.Table{Task: "fadesOut.func1", File: "closing_test.go", Line: 220, Span: 5, Waits: []abi.Wait{{Line: 2, Call: "co.Yield()"}}}
 
 func (f *fadesOutFrame_func1) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *fadesOutFrame_func1) Trace(t *abi.Trace) { fadesOutFrame_func1Table.Trace(t, int(f.state)) }
+func (*fadesOutFrame_func1) Sweep(t abi.Turns) abi.Turns {
+	return abi.Sweep((*fadesOutFrame_func1).Resume)(t)
+}

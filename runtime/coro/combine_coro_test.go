@@ -77,5 +77,6 @@ func /*line combine_test.go:99*/ (f *pollFrame) Resume(co *abi.Co) abi.Status {
 
 var pollTable = abi.Table{Task: "poll", File: "combine_test.go", Line: 99, Span: 0, Waits: []abi.Wait{{Line: 0, Call: "co.Until(cond)"}}}
 
-func (f *pollFrame) Release(co *abi.Co) { abi.Release(co, f) }
-func (f *pollFrame) Trace(t *abi.Trace) { pollTable.Trace(t, 1) }
+func (f *pollFrame) Release(co *abi.Co)        { abi.Release(co, f) }
+func (f *pollFrame) Trace(t *abi.Trace)        { pollTable.Trace(t, 1) }
+func (*pollFrame) Sweep(t abi.Turns) abi.Turns { return abi.Sweep((*pollFrame).Resume)(t) }

@@ -49,5 +49,6 @@ var inPhasesTable = abi.Table{Task: "inPhases", File: "flush_test.go", Line: 12,
 	{Line: 5, Call: "co.Yield()"},
 }}
 
-func (f *inPhasesFrame) Release(co *abi.Co) { abi.Release(co, f) }
-func (f *inPhasesFrame) Trace(t *abi.Trace) { inPhasesTable.Trace(t, int(f.state)) }
+func (f *inPhasesFrame) Release(co *abi.Co)        { abi.Release(co, f) }
+func (f *inPhasesFrame) Trace(t *abi.Trace)        { inPhasesTable.Trace(t, int(f.state)) }
+func (*inPhasesFrame) Sweep(t abi.Turns) abi.Turns { return abi.Sweep((*inPhasesFrame).Resume)(t) }

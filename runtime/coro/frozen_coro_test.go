@@ -51,6 +51,9 @@ func (f *stuckGuardPatrolFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *stuckGuardPatrolFrame) Trace(t *abi.Trace) {
 	stuckGuardPatrolTable.Trace(t, int(f.state), &f.walk)
 }
+func (*stuckGuardPatrolFrame) Sweep(t abi.Turns) abi.Turns {
+	return abi.Sweep((*stuckGuardPatrolFrame).Resume)(t)
+}
 
 var _ = abi.Stamp("stuckGuard.walk", "frozen_test.go", 0x3875d0e0)
 
@@ -90,9 +93,12 @@ func /*line frozen_test.go:27*/ (f *stuckGuardWalkFrame) Resume(co *abi.Co) abi.
 		}
 		index++
 	}
-} /*line frozen_coro_test.go:93:1*/
+} /*line frozen_coro_test.go:96:1*/
 
 var stuckGuardWalkTable = abi.Table{Task: "stuckGuard.walk", File: "frozen_test.go", Line: 27, Span: 7, Waits: []abi.Wait{{Line: 3, Call: "co.Yield()"}}}
 
 func (f *stuckGuardWalkFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *stuckGuardWalkFrame) Trace(t *abi.Trace) { stuckGuardWalkTable.Trace(t, int(f.state)) }
+func (*stuckGuardWalkFrame) Sweep(t abi.Turns) abi.Turns {
+	return abi.Sweep((*stuckGuardWalkFrame).Resume)(t)
+}

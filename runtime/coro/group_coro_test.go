@@ -37,8 +37,9 @@ func /*line group_test.go:13*/ (f *watchClockFrame) Resume(co *abi.Co) abi.Statu
 
 var watchClockTable = abi.Table{Task: "watchClock", File: "group_test.go", Line: 13, Span: 5, Waits: []abi.Wait{{Line: 3, Call: "co.Yield()"}}}
 
-func (f *watchClockFrame) Release(co *abi.Co) { abi.Release(co, f) }
-func (f *watchClockFrame) Trace(t *abi.Trace) { watchClockTable.Trace(t, 1) }
+func (f *watchClockFrame) Release(co *abi.Co)        { abi.Release(co, f) }
+func (f *watchClockFrame) Trace(t *abi.Trace)        { watchClockTable.Trace(t, 1) }
+func (*watchClockFrame) Sweep(t abi.Turns) abi.Turns { return abi.Sweep((*watchClockFrame).Resume)(t) }
 
 var _ = abi.Stamp("addUpDeltas", "group_test.go", 0x07c28169)
 
@@ -75,9 +76,12 @@ func /*line group_test.go:83*/ (f *addUpDeltasFrame) Resume(co *abi.Co) abi.Stat
 	}
 	f.state = 1
 	return abi.Yield
-} /*line group_coro_test.go:78:1*/
+} /*line group_coro_test.go:79:1*/
 
 var addUpDeltasTable = abi.Table{Task: "addUpDeltas", File: "group_test.go", Line: 83, Span: 9, Waits: []abi.Wait{{Line: 2, Call: "co.Yield()"}}}
 
 func (f *addUpDeltasFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *addUpDeltasFrame) Trace(t *abi.Trace) { addUpDeltasTable.Trace(t, int(f.state)) }
+func (*addUpDeltasFrame) Sweep(t abi.Turns) abi.Turns {
+	return abi.Sweep((*addUpDeltasFrame).Resume)(t)
+}

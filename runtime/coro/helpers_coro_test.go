@@ -123,8 +123,9 @@ func /*line helpers_test.go:88*/ (f *foreverFrame) Resume(co *abi.Co) abi.Status
 
 var foreverTable = abi.Table{Task: "forever", File: "helpers_test.go", Line: 88, Span: 4, Waits: []abi.Wait{{Line: 2, Call: "co.Yield()"}}}
 
-func (f *foreverFrame) Release(co *abi.Co) { abi.Release(co, f) }
-func (f *foreverFrame) Trace(t *abi.Trace) { foreverTable.Trace(t, int(f.state)) }
+func (f *foreverFrame) Release(co *abi.Co)        { abi.Release(co, f) }
+func (f *foreverFrame) Trace(t *abi.Trace)        { foreverTable.Trace(t, int(f.state)) }
+func (*foreverFrame) Sweep(t abi.Turns) abi.Turns { return abi.Sweep((*foreverFrame).Resume)(t) }
 
 var _ = abi.Stamp("callAfter", "helpers_test.go", 0xddb293b6)
 
@@ -153,7 +154,7 @@ func /*line helpers_test.go:95*/ (f *callAfterFrame) Resume(co *abi.Co) abi.Stat
 //line helpers_test.go:97
 	f.f()
 	return abi.Done
-} /*line helpers_coro_test.go:156:1*/
+} /*line helpers_coro_test.go:157:1*/
 
 var callAfterTable = abi.Table{Task: "callAfter", File: "helpers_test.go", Line: 95, Span: 3, Waits: []abi.Wait{{Line: 1, Call: "co.WaitTicks(n)"}}}
 
@@ -199,7 +200,7 @@ func /*line helpers_test.go:103*/ (f *guardedFrame) Resume(co *abi.Co) abi.Statu
 	default: // a deferred call has recovered
 		return abi.Done
 	}
-} /*line helpers_coro_test.go:202:1*/
+} /*line helpers_coro_test.go:203:1*/
 
 func /*line helpers_test.go:103*/ (f *guardedFrame) Unwind(u *abi.Unwinding) {
 	f.state = 2
@@ -209,7 +210,7 @@ func /*line helpers_test.go:103*/ (f *guardedFrame) Unwind(u *abi.Unwinding) {
 		defer f.f()
 	}
 	u.Raise()
-} /*line helpers_coro_test.go:212:1*/
+} /*line helpers_coro_test.go:213:1*/
 
 var guardedTable = abi.Table{Task: "guarded", File: "helpers_test.go", Line: 103, Span: 3, Waits: []abi.Wait{{Line: 2, Call: "coro.Await(co, t)"}}}
 
@@ -241,7 +242,7 @@ func /*line helpers_test.go:109*/ (f *valueAfterFrame[T]) Resume(co *abi.Co) abi
 		return co.WaitTicks(f.n)
 	}
 	return abi.Done
-} /*line helpers_coro_test.go:244:1*/
+} /*line helpers_coro_test.go:245:1*/
 
 var valueAfterTable = abi.Table{Task: "valueAfter", File: "helpers_test.go", Line: 109, Span: 3, Waits: []abi.Wait{{Line: 1, Call: "co.WaitTicks(n)"}}}
 
@@ -284,7 +285,7 @@ func /*line helpers_test.go:117*/ (f *familyFrame) Resume(co *abi.Co) abi.Status
 	}
 	abi.Discard(co)
 	return abi.Done
-} /*line helpers_coro_test.go:287:1*/
+} /*line helpers_coro_test.go:288:1*/
 
 var familyTable = abi.Table{Task: "family", File: "helpers_test.go", Line: 117, Span: 5, Waits: []abi.Wait{{Line: 4, Call: "coro.Await(co, t)"}}}
 
@@ -330,7 +331,7 @@ func /*line helpers_test.go:127*/ (f *reportFrame[T]) Resume(co *abi.Co) abi.Sta
 	default: // a deferred call has recovered
 		return abi.Done
 	}
-} /*line helpers_coro_test.go:333:1*/
+} /*line helpers_coro_test.go:334:1*/
 
 func /*line helpers_test.go:127*/ (f *reportFrame[T]) Unwind(u *abi.Unwinding) {
 	f.state = 2
@@ -344,7 +345,7 @@ func /*line helpers_test.go:127*/ (f *reportFrame[T]) Unwind(u *abi.Unwinding) {
 		}()
 	}
 	u.Raise()
-} /*line helpers_coro_test.go:347:1*/
+} /*line helpers_coro_test.go:348:1*/
 
 var reportTable = abi.Table{Task: "report", File: "helpers_test.go", Line: 127, Span: 7, Waits: []abi.Wait{{Line: 6, Call: "coro.Await(co, t)"}}}
 
@@ -378,7 +379,7 @@ func /*line helpers_test.go:137*/ (f *parkOnFrame) Resume(co *abi.Co) abi.Status
 		return status
 	}
 	return abi.Done
-} /*line helpers_coro_test.go:381:1*/
+} /*line helpers_coro_test.go:382:1*/
 
 var parkOnTable = abi.Table{Task: "parkOn", File: "helpers_test.go", Line: 137, Span: 3, Waits: []abi.Wait{{Line: 2, Call: "co.Park(*w)"}}}
 

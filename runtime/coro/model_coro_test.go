@@ -325,3 +325,6 @@ func (f *sceneFrame) Result() error          { return f.result }
 func (f *sceneFrame) NextCleanup() abi.Frame { return abi.TakeLast(&f.cleanup) }
 func (f *sceneFrame) Release(co *abi.Co)     { abi.Release(co, f) }
 func (f *sceneFrame) Trace(t *abi.Trace)     { sceneTable.Trace(t, int(f.state)) }
+func (*sceneFrame) Sweep(t abi.Turns) abi.Turns {
+	return abi.SweepGuards((*sceneFrame).Interrupts, (*sceneFrame).Resume)(t)
+}

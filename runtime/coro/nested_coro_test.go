@@ -85,6 +85,9 @@ var timeThreeWaysTable = abi.Table{Task: "timeThreeWays", File: "nested_test.go"
 
 func (f *timeThreeWaysFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *timeThreeWaysFrame) Trace(t *abi.Trace) { timeThreeWaysTable.Trace(t, int(f.state)) }
+func (*timeThreeWaysFrame) Sweep(t abi.Turns) abi.Turns {
+	return abi.Sweep((*timeThreeWaysFrame).Resume)(t)
+}
 
 var _ = abi.Stamp("sleepInASlowWorld", "nested_test.go", 0x0ef98b20)
 
@@ -125,7 +128,7 @@ func /*line nested_test.go:242*/ (f *sleepInASlowWorldFrame) Resume(co *abi.Co) 
 //line nested_test.go:250
 	f.result = time.Since(f.began)
 	return abi.Done
-} /*line nested_coro_test.go:128:1*/
+} /*line nested_coro_test.go:131:1*/
 
 var sleepInASlowWorldTable = abi.Table{Task: "sleepInASlowWorld", File: "nested_test.go", Line: 242, Span: 9, Waits: []abi.Wait{{Line: 7, Call: "coro.In(co, guard, coro.SleepTask(time.Second))"}}}
 

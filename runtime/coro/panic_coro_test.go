@@ -53,8 +53,9 @@ func /*line panic_test.go:51*/ (f *doorOpenFrame) Unwind(u *abi.Unwinding) {
 
 var doorOpenTable = abi.Table{Task: "door.open", File: "panic_test.go", Line: 51, Span: 4, Waits: []abi.Wait{{Line: 2, Call: "co.Yield()"}}}
 
-func (f *doorOpenFrame) Release(co *abi.Co) { abi.Release(co, f) }
-func (f *doorOpenFrame) Trace(t *abi.Trace) { doorOpenTable.Trace(t, int(f.state)) }
+func (f *doorOpenFrame) Release(co *abi.Co)        { abi.Release(co, f) }
+func (f *doorOpenFrame) Trace(t *abi.Trace)        { doorOpenTable.Trace(t, int(f.state)) }
+func (*doorOpenFrame) Sweep(t abi.Turns) abi.Turns { return abi.Sweep((*doorOpenFrame).Resume)(t) }
 
 var _ = abi.Stamp("enter", "panic_test.go", 0xd5d03a0c)
 
@@ -86,7 +87,7 @@ func /*line panic_test.go:58*/ (f *enterFrame) Resume(co *abi.Co) abi.Status {
 	}
 	co.Returned().(*doorOpenFrame).Release(co)
 	return abi.Done
-} /*line panic_coro_test.go:89:1*/
+} /*line panic_coro_test.go:90:1*/
 
 var enterTable = abi.Table{Task: "enter", File: "panic_test.go", Line: 58, Span: 2, Waits: []abi.Wait{{Line: 1, Call: "d.open(co)"}}}
 
@@ -120,7 +121,7 @@ func /*line panic_test.go:63*/ (f *visitFrame) Resume(co *abi.Co) abi.Status {
 	}
 	abi.Discard(co)
 	return abi.Done
-} /*line panic_coro_test.go:123:1*/
+} /*line panic_coro_test.go:124:1*/
 
 var visitTable = abi.Table{Task: "visit", File: "panic_test.go", Line: 63, Span: 2, Waits: []abi.Wait{{Line: 1, Call: "coro.Race(co, foreverTask(), enterTask(new(door)))"}}}
 
@@ -154,7 +155,7 @@ func /*line panic_test.go:82*/ (f *loadLevelFrame) Resume(co *abi.Co) abi.Status
 	}
 	abi.Discard(co)
 	return abi.Done
-} /*line panic_coro_test.go:157:1*/
+} /*line panic_coro_test.go:158:1*/
 
 var loadLevelTable = abi.Table{Task: "loadLevel", File: "panic_test.go", Line: 82, Span: 2, Waits: []abi.Wait{{Line: 1, Call: "coro.Offload(co, loadAsset, nil)"}}}
 

@@ -59,8 +59,9 @@ var dawdleTable = abi.Table{Task: "dawdle", File: "run_test.go", Line: 48, Span:
 	{Line: 5, Call: "coro.Await(co, t)"},
 }}
 
-func (f *dawdleFrame) Release(co *abi.Co) { abi.Release(co, f) }
-func (f *dawdleFrame) Trace(t *abi.Trace) { dawdleTable.Trace(t, int(f.state)) }
+func (f *dawdleFrame) Release(co *abi.Co)        { abi.Release(co, f) }
+func (f *dawdleFrame) Trace(t *abi.Trace)        { dawdleTable.Trace(t, int(f.state)) }
+func (*dawdleFrame) Sweep(t abi.Turns) abi.Turns { return abi.Sweep((*dawdleFrame).Resume)(t) }
 
 var _ = abi.Stamp("sumDeltas", "run_test.go", 0x4fa88b75)
 
@@ -95,13 +96,14 @@ func /*line run_test.go:81*/ (f *sumDeltasFrame) Resume(co *abi.Co) abi.Status {
 	}
 	f.untilOrResult = f.sum - co.Now()
 	return abi.Done
-} /*line run_coro_test.go:98:1*/
+} /*line run_coro_test.go:99:1*/
 
 var sumDeltasTable = abi.Table{Task: "sumDeltas", File: "run_test.go", Line: 81, Span: 7, Waits: []abi.Wait{{Line: 3, Call: "co.Yield()"}}}
 
-func (f *sumDeltasFrame) Result() time.Duration { return f.untilOrResult }
-func (f *sumDeltasFrame) Release(co *abi.Co)    { abi.Release(co, f) }
-func (f *sumDeltasFrame) Trace(t *abi.Trace)    { sumDeltasTable.Trace(t, int(f.state)) }
+func (f *sumDeltasFrame) Result() time.Duration     { return f.untilOrResult }
+func (f *sumDeltasFrame) Release(co *abi.Co)        { abi.Release(co, f) }
+func (f *sumDeltasFrame) Trace(t *abi.Trace)        { sumDeltasTable.Trace(t, int(f.state)) }
+func (*sumDeltasFrame) Sweep(t abi.Turns) abi.Turns { return abi.Sweep((*sumDeltasFrame).Resume)(t) }
 
 var _ = abi.Stamp("yieldUntil", "run_test.go", 0xf1b7591d)
 
@@ -144,7 +146,7 @@ func /*line run_test.go:91*/ (f *yieldUntilFrame) Resume(co *abi.Co) abi.Status 
 		return abi.Yield
 	}
 	return abi.Done
-} /*line run_coro_test.go:147:1*/
+} /*line run_coro_test.go:149:1*/
 
 var yieldUntilTable = abi.Table{Task: "yieldUntil", File: "run_test.go", Line: 91, Span: 7, Waits: []abi.Wait{
 	{Line: 1, Call: "co.Yield()"},
@@ -152,9 +154,10 @@ var yieldUntilTable = abi.Table{Task: "yieldUntil", File: "run_test.go", Line: 9
 	{Line: 4, Call: "co.Yield()"},
 }}
 
-func (f *yieldUntilFrame) Result() int        { return f.yields }
-func (f *yieldUntilFrame) Release(co *abi.Co) { abi.Release(co, f) }
-func (f *yieldUntilFrame) Trace(t *abi.Trace) { yieldUntilTable.Trace(t, int(f.state)) }
+func (f *yieldUntilFrame) Result() int               { return f.yields }
+func (f *yieldUntilFrame) Release(co *abi.Co)        { abi.Release(co, f) }
+func (f *yieldUntilFrame) Trace(t *abi.Trace)        { yieldUntilTable.Trace(t, int(f.state)) }
+func (*yieldUntilFrame) Sweep(t abi.Turns) abi.Turns { return abi.Sweep((*yieldUntilFrame).Resume)(t) }
 
 var _ = abi.Stamp("yields", "run_test.go", 0xa8034e30)
 
@@ -186,12 +189,13 @@ func /*line run_test.go:129*/ (f *yieldsFrame) Resume(co *abi.Co) abi.Status {
 		return abi.Yield
 	}
 	return abi.Done
-} /*line run_coro_test.go:189:1*/
+} /*line run_coro_test.go:192:1*/
 
 var yieldsTable = abi.Table{Task: "yields", File: "run_test.go", Line: 129, Span: 4, Waits: []abi.Wait{{Line: 2, Call: "co.Yield()"}}}
 
-func (f *yieldsFrame) Release(co *abi.Co) { abi.Release(co, f) }
-func (f *yieldsFrame) Trace(t *abi.Trace) { yieldsTable.Trace(t, int(f.state)) }
+func (f *yieldsFrame) Release(co *abi.Co)        { abi.Release(co, f) }
+func (f *yieldsFrame) Trace(t *abi.Trace)        { yieldsTable.Trace(t, int(f.state)) }
+func (*yieldsFrame) Sweep(t abi.Turns) abi.Turns { return abi.Sweep((*yieldsFrame).Resume)(t) }
 
 var _ = abi.Stamp("nested", "run_test.go", 0xa785adfb)
 
@@ -226,13 +230,14 @@ func /*line run_test.go:136*/ (f *nestedFrame) Resume(co *abi.Co) abi.Status {
 //line run_test.go:142
 	f.depthOrResult = coro.Run(nestedTask(f.depthOrResult-1, f.bottom)) + 1
 	return abi.Done
-} /*line run_coro_test.go:229:1*/
+} /*line run_coro_test.go:233:1*/
 
 var nestedTable = abi.Table{Task: "nested", File: "run_test.go", Line: 136, Span: 7, Waits: []abi.Wait{{Line: 1, Call: "co.Yield()"}}}
 
-func (f *nestedFrame) Result() int        { return f.depthOrResult }
-func (f *nestedFrame) Release(co *abi.Co) { abi.Release(co, f) }
-func (f *nestedFrame) Trace(t *abi.Trace) { nestedTable.Trace(t, int(f.state)) }
+func (f *nestedFrame) Result() int               { return f.depthOrResult }
+func (f *nestedFrame) Release(co *abi.Co)        { abi.Release(co, f) }
+func (f *nestedFrame) Trace(t *abi.Trace)        { nestedTable.Trace(t, int(f.state)) }
+func (*nestedFrame) Sweep(t abi.Turns) abi.Turns { return abi.Sweep((*nestedFrame).Resume)(t) }
 
 var _ = abi.Stamp("withScheduler", "run_test.go", 0x0d45b0a8)
 
@@ -268,7 +273,7 @@ func /*line run_test.go:157*/ (f *withSchedulerFrame) Resume(co *abi.Co) abi.Sta
 	abi.Discard(co)
 	f.result = 1
 	return abi.Done
-} /*line run_coro_test.go:271:1*/
+} /*line run_coro_test.go:276:1*/
 
 var withSchedulerTable = abi.Table{Task: "withScheduler", File: "run_test.go", Line: 157, Span: 4, Waits: []abi.Wait{{Line: 2, Call: "coro.Await(co, t)"}}}
 

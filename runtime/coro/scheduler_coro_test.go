@@ -59,6 +59,9 @@ var untilTimeoutTable = abi.Table{Task: "untilTimeout", File: "scheduler_test.go
 func (f *untilTimeoutFrame) Result() bool       { return f.result }
 func (f *untilTimeoutFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *untilTimeoutFrame) Trace(t *abi.Trace) { untilTimeoutTable.Trace(t, int(f.state)) }
+func (*untilTimeoutFrame) Sweep(t abi.Turns) abi.Turns {
+	return abi.Sweep((*untilTimeoutFrame).Resume)(t)
+}
 
 var _ = abi.Stamp("twoWakers", "scheduler_test.go", 0x4fa61676)
 
@@ -113,7 +116,7 @@ func /*line scheduler_test.go:63*/ (f *twoWakersFrame) Resume(co *abi.Co) abi.St
 		j.add("UNREACHABLE")
 		return abi.Done
 	}
-} /*line scheduler_coro_test.go:116:1*/
+} /*line scheduler_coro_test.go:119:1*/
 
 var twoWakersTable = abi.Table{Task: "twoWakers", File: "scheduler_test.go", Line: 63, Span: 10, Waits: []abi.Wait{
 	{Line: 2, Call: "co.Park(*second)"},
@@ -155,12 +158,13 @@ func /*line scheduler_test.go:182*/ (f *ownHandleFrame) Resume(co *abi.Co) abi.S
 		return status
 	}
 	return abi.Done
-} /*line scheduler_coro_test.go:158:1*/
+} /*line scheduler_coro_test.go:161:1*/
 
 var ownHandleTable = abi.Table{Task: "ownHandle", File: "scheduler_test.go", Line: 182, Span: 3, Waits: []abi.Wait{{Line: 2, Call: "forever(co)", Child: 1}}}
 
-func (f *ownHandleFrame) Release(co *abi.Co) { abi.Release(co, f) }
-func (f *ownHandleFrame) Trace(t *abi.Trace) { ownHandleTable.Trace(t, int(f.state), &f.forever) }
+func (f *ownHandleFrame) Release(co *abi.Co)        { abi.Release(co, f) }
+func (f *ownHandleFrame) Trace(t *abi.Trace)        { ownHandleTable.Trace(t, int(f.state), &f.forever) }
+func (*ownHandleFrame) Sweep(t abi.Turns) abi.Turns { return abi.Sweep((*ownHandleFrame).Resume)(t) }
 
 var _ = abi.Stamp("lineage", "scheduler_test.go", 0x2635593f)
 
@@ -199,7 +203,7 @@ func /*line scheduler_test.go:188*/ (f *lineageFrame) Resume(co *abi.Co) abi.Sta
 	default: // a deferred call has recovered
 		return abi.Done
 	}
-} /*line scheduler_coro_test.go:202:1*/
+} /*line scheduler_coro_test.go:206:1*/
 
 func /*line scheduler_test.go:188*/ (f *lineageFrame) Unwind(u *abi.Unwinding) {
 	f.state = 2
@@ -209,7 +213,7 @@ func /*line scheduler_test.go:188*/ (f *lineageFrame) Unwind(u *abi.Unwinding) {
 		defer func() { *f.ended++ }()
 	}
 	u.Raise()
-} /*line scheduler_coro_test.go:212:1*/
+} /*line scheduler_coro_test.go:216:1*/
 
 var lineageTable = abi.Table{Task: "lineage", File: "scheduler_test.go", Line: 188, Span: 6, Waits: []abi.Wait{{Line: 5, Call: "co.Sleep(time.Hour)"}}}
 

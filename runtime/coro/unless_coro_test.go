@@ -77,6 +77,9 @@ var lookoutWatchTable = abi.Table{Task: "lookout.Watch", File: "unless_test.go",
 
 func (f *lookoutWatchFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *lookoutWatchFrame) Trace(t *abi.Trace) { lookoutWatchTable.Trace(t, int(f.state), &f.patrol) }
+func (*lookoutWatchFrame) Sweep(t abi.Turns) abi.Turns {
+	return abi.SweepGuards((*lookoutWatchFrame).Interrupts, (*lookoutWatchFrame).Resume)(t)
+}
 
 var _ = abi.Stamp("lookout.patrol", "unless_test.go", 0x942a89fb)
 
@@ -122,7 +125,7 @@ func /*line unless_test.go:115*/ (f *lookoutPatrolFrame) Resume(co *abi.Co) abi.
 	}
 	f.state = 2
 	return co.Sleep(time.Second)
-} /*line unless_coro_test.go:125:1*/
+} /*line unless_coro_test.go:128:1*/
 
 var lookoutPatrolTable = abi.Table{Task: "lookout.patrol", File: "unless_test.go", Line: 115, Span: 7, Waits: []abi.Wait{
 	{Line: 3, Call: "co.Yield()"},
@@ -131,3 +134,6 @@ var lookoutPatrolTable = abi.Table{Task: "lookout.patrol", File: "unless_test.go
 
 func (f *lookoutPatrolFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *lookoutPatrolFrame) Trace(t *abi.Trace) { lookoutPatrolTable.Trace(t, int(f.state)) }
+func (*lookoutPatrolFrame) Sweep(t abi.Turns) abi.Turns {
+	return abi.Sweep((*lookoutPatrolFrame).Resume)(t)
+}

@@ -62,8 +62,9 @@ var connReadTable = abi.Table{Task: "Conn.Read", File: "conn.go", Line: 53, Span
 func (f *connReadFrame) Result() coro.Result[int] {
 	return coro.Result[int]{Value: f.result, Err: f.result2}
 }
-func (f *connReadFrame) Release(co *abi.Co) { abi.Release(co, f) }
-func (f *connReadFrame) Trace(t *abi.Trace) { connReadTable.Trace(t, int(f.state)) }
+func (f *connReadFrame) Release(co *abi.Co)        { abi.Release(co, f) }
+func (f *connReadFrame) Trace(t *abi.Trace)        { connReadTable.Trace(t, int(f.state)) }
+func (*connReadFrame) Sweep(t abi.Turns) abi.Turns { return abi.Sweep((*connReadFrame).Resume)(t) }
 
 var _ = abi.Stamp("Conn.Write", "conn.go", 0x3dc1b639)
 
@@ -150,7 +151,7 @@ func /*line conn.go:83*/ (f *connWriteFrame) Resume(co *abi.Co) abi.Status {
 		f.Unwind(nil)
 		return abi.Done
 	}
-} /*line conn_coro.go:153:1*/
+} /*line conn_coro.go:154:1*/
 
 func /*line conn.go:83*/ (f *connWriteFrame) Unwind(u *abi.Unwinding) {
 	f.state = 4
@@ -159,7 +160,7 @@ func /*line conn.go:83*/ (f *connWriteFrame) Unwind(u *abi.Unwinding) {
 		defer f.receiver.Release()
 	}
 	u.Raise()
-} /*line conn_coro.go:162:1*/
+} /*line conn_coro.go:163:1*/
 
 var connWriteTable = abi.Table{Task: "Conn.Write", File: "conn.go", Line: 83, Span: 20, Waits: []abi.Wait{
 	{Line: 2, Call: "c.writeLock.Acquire(co)"},
@@ -170,8 +171,9 @@ var connWriteTable = abi.Table{Task: "Conn.Write", File: "conn.go", Line: 83, Sp
 func (f *connWriteFrame) Result() coro.Result[int] {
 	return coro.Result[int]{Value: f.result, Err: f.result2}
 }
-func (f *connWriteFrame) Release(co *abi.Co) { abi.Release(co, f) }
-func (f *connWriteFrame) Trace(t *abi.Trace) { connWriteTable.Trace(t, int(f.state)) }
+func (f *connWriteFrame) Release(co *abi.Co)        { abi.Release(co, f) }
+func (f *connWriteFrame) Trace(t *abi.Trace)        { connWriteTable.Trace(t, int(f.state)) }
+func (*connWriteFrame) Sweep(t abi.Turns) abi.Turns { return abi.Sweep((*connWriteFrame).Resume)(t) }
 
 var _ = abi.Stamp("call", "conn.go", 0x1050a012)
 
@@ -189,7 +191,7 @@ func callTask(f func() error) coro.TaskOf[error] {
 func /*line conn.go:147*/ plain_call(_ *coro.Co, f func() error) error {
 //line conn.go:147
 	return f()
-} /*line conn_coro.go:192:1*/
+} /*line conn_coro.go:194:1*/
 
 // callFrame is the state of one call of call.
 type callFrame struct {
@@ -201,7 +203,7 @@ func /*line conn.go:147*/ (f *callFrame) Resume(co *abi.Co) abi.Status {
 //line conn.go:147
 	f.result = plain_call((*coro.Co)(co), f.f)
 	return abi.Done
-} /*line conn_coro.go:204:1*/
+} /*line conn_coro.go:206:1*/
 
 var callTable = abi.Table{Task: "call", File: "conn.go", Line: 147, Span: 0}
 

@@ -162,6 +162,9 @@ var connConnectTable = abi.Table{Task: "Conn.connect", File: "epoll_dial.go", Li
 func (f *connConnectFrame) Result() error      { return f.result }
 func (f *connConnectFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *connConnectFrame) Trace(t *abi.Trace) { connConnectTable.Trace(t, int(f.state)) }
+func (*connConnectFrame) Sweep(t abi.Turns) abi.Turns {
+	return abi.Sweep((*connConnectFrame).Resume)(t)
+}
 
 // dialFrame2_values lists the function values that stand for tasks, for dynamic calls.
 type dialFrame2_values struct{}

@@ -147,6 +147,9 @@ func (f *listenerAcceptFrame) Result() coro.Result[*Conn] {
 }
 func (f *listenerAcceptFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *listenerAcceptFrame) Trace(t *abi.Trace) { listenerAcceptTable.Trace(t, int(f.state)) }
+func (*listenerAcceptFrame) Sweep(t abi.Turns) abi.Turns {
+	return abi.Sweep((*listenerAcceptFrame).Resume)(t)
+}
 
 // listenFrame_values lists the function values that stand for tasks, for dynamic calls.
 type listenFrame_values struct{}

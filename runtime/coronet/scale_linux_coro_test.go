@@ -316,8 +316,9 @@ func /*line scale_linux_test.go:84*/ (f *censusTakeFrame) Resume(co *abi.Co) abi
 
 var censusTakeTable = abi.Table{Task: "census.take", File: "scale_linux_test.go", Line: 84, Span: 6, Waits: []abi.Wait{{Line: 2, Call: "co.Until(func() bool { c.coroutines, c.goroutines = max(c.c…"}}}
 
-func (f *censusTakeFrame) Release(co *abi.Co) { abi.Release(co, f) }
-func (f *censusTakeFrame) Trace(t *abi.Trace) { censusTakeTable.Trace(t, int(f.state)) }
+func (f *censusTakeFrame) Release(co *abi.Co)        { abi.Release(co, f) }
+func (f *censusTakeFrame) Trace(t *abi.Trace)        { censusTakeTable.Trace(t, int(f.state)) }
+func (*censusTakeFrame) Sweep(t abi.Turns) abi.Turns { return abi.Sweep((*censusTakeFrame).Resume)(t) }
 
 var _ = abi.Stamp("hostCrowd", "scale_linux_test.go", 0x8fcd7120)
 
@@ -376,7 +377,7 @@ func /*line scale_linux_test.go:111*/ (f *hostCrowdFrame) Resume(co *abi.Co) abi
 		f.result = err
 		return abi.Done
 	}
-} /*line scale_linux_coro_test.go:379:1*/
+} /*line scale_linux_coro_test.go:380:1*/
 
 var hostCrowdTable = abi.Table{Task: "hostCrowd", File: "scale_linux_test.go", Line: 111, Span: 15, Waits: []abi.Wait{
 	{Line: 1, Call: "coronet.Listen(co, \"tcp\", anyPort)"},

@@ -151,6 +151,9 @@ func (f *uDPConnReadFromFrame) Result() UDPConnReadFromResult {
 }
 func (f *uDPConnReadFromFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *uDPConnReadFromFrame) Trace(t *abi.Trace) { uDPConnReadFromTable.Trace(t, int(f.state)) }
+func (*uDPConnReadFromFrame) Sweep(t abi.Turns) abi.Turns {
+	return abi.Sweep((*uDPConnReadFromFrame).Resume)(t)
+}
 
 var _ = abi.Stamp("UDPConn.WriteTo", "udp.go", 0x8c6b9d81)
 
@@ -196,7 +199,7 @@ func /*line udp.go:90*/ (f *uDPConnWriteToFrame) Resume(co *abi.Co) abi.Status {
 	f.result2, f.state = nil, 2
 //line udp.go:99
 	return co.Park(abi.Waker(c.enlist(&c.out, coroutine.Waker(), coroutine.Handle())))
-} /*line udp_coro.go:199:1*/
+} /*line udp_coro.go:202:1*/
 
 var uDPConnWriteToTable = abi.Table{Task: "UDPConn.WriteTo", File: "udp.go", Line: 90, Span: 11, Waits: []abi.Wait{
 	{Line: 3, Call: "co.Yield()"},
@@ -208,6 +211,9 @@ func (f *uDPConnWriteToFrame) Result() coro.Result[int] {
 }
 func (f *uDPConnWriteToFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *uDPConnWriteToFrame) Trace(t *abi.Trace) { uDPConnWriteToTable.Trace(t, int(f.state)) }
+func (*uDPConnWriteToFrame) Sweep(t abi.Turns) abi.Turns {
+	return abi.Sweep((*uDPConnWriteToFrame).Resume)(t)
+}
 
 // listenUDPFrame_values lists the function values that stand for tasks, for dynamic calls.
 type listenUDPFrame_values struct{}

@@ -75,8 +75,9 @@ func /*line coroprof_test.go:32*/ (f *searchFrame) Resume(co *abi.Co) abi.Status
 
 var searchTable = abi.Table{Task: "search", File: "coroprof_test.go", Line: 32, Span: 6, Waits: []abi.Wait{{Line: 4, Call: "co.Yield()"}}}
 
-func (f *searchFrame) Release(co *abi.Co) { abi.Release(co, f) }
-func (f *searchFrame) Trace(t *abi.Trace) { searchTable.Trace(t, 1) }
+func (f *searchFrame) Release(co *abi.Co)        { abi.Release(co, f) }
+func (f *searchFrame) Trace(t *abi.Trace)        { searchTable.Trace(t, 1) }
+func (*searchFrame) Sweep(t abi.Turns) abi.Turns { return abi.Sweep((*searchFrame).Resume)(t) }
 
 var _ = abi.Stamp("guard", "coroprof_test.go", 0x8b6c0370)
 
@@ -104,7 +105,7 @@ func /*line coroprof_test.go:41*/ (f *guardFrame) Resume(co *abi.Co) abi.Status 
 	}
 	abi.Discard(co)
 	return abi.Done
-} /*line coroprof_coro_test.go:107:1*/
+} /*line coroprof_coro_test.go:108:1*/
 
 var guardTable = abi.Table{Task: "guard", File: "coroprof_test.go", Line: 41, Span: 2, Waits: []abi.Wait{{Line: 1, Call: "coro.Race(co, searchTask(0), coro.SleepTask(time.Hour))"}}}
 
@@ -150,7 +151,7 @@ func /*line coroprof_test.go:46*/ (f *alternateFrame) Resume(co *abi.Co) abi.Sta
 			f.state = 0
 		}
 	}
-} /*line coroprof_coro_test.go:153:1*/
+} /*line coroprof_coro_test.go:154:1*/
 
 var alternateTable = abi.Table{Task: "alternate", File: "coroprof_test.go", Line: 46, Span: 5, Waits: []abi.Wait{
 	{Line: 2, Call: "left(co)", Child: 1},
@@ -161,6 +162,7 @@ func (f *alternateFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *alternateFrame) Trace(t *abi.Trace) {
 	alternateTable.Trace(t, int(f.state), &f.left, &f.right)
 }
+func (*alternateFrame) Sweep(t abi.Turns) abi.Turns { return abi.Sweep((*alternateFrame).Resume)(t) }
 
 var _ = abi.Stamp("left", "coroprof_test.go", 0xc3ed648a)
 
@@ -184,12 +186,13 @@ func /*line coroprof_test.go:54*/ (f *leftFrame) Resume(co *abi.Co) abi.Status {
 		return abi.Yield
 	}
 	return abi.Done
-} /*line coroprof_coro_test.go:187:1*/
+} /*line coroprof_coro_test.go:189:1*/
 
 var leftTable = abi.Table{Task: "left", File: "coroprof_test.go", Line: 54, Span: 0, Waits: []abi.Wait{{Line: 0, Call: "co.Yield()"}}}
 
-func (f *leftFrame) Release(co *abi.Co) { abi.Release(co, f) }
-func (f *leftFrame) Trace(t *abi.Trace) { leftTable.Trace(t, int(f.state)) }
+func (f *leftFrame) Release(co *abi.Co)        { abi.Release(co, f) }
+func (f *leftFrame) Trace(t *abi.Trace)        { leftTable.Trace(t, int(f.state)) }
+func (*leftFrame) Sweep(t abi.Turns) abi.Turns { return abi.Sweep((*leftFrame).Resume)(t) }
 
 var _ = abi.Stamp("right", "coroprof_test.go", 0xc36615d9)
 
@@ -213,12 +216,13 @@ func /*line coroprof_test.go:57*/ (f *rightFrame) Resume(co *abi.Co) abi.Status 
 		return abi.Yield
 	}
 	return abi.Done
-} /*line coroprof_coro_test.go:216:1*/
+} /*line coroprof_coro_test.go:219:1*/
 
 var rightTable = abi.Table{Task: "right", File: "coroprof_test.go", Line: 57, Span: 0, Waits: []abi.Wait{{Line: 0, Call: "co.Yield()"}}}
 
-func (f *rightFrame) Release(co *abi.Co) { abi.Release(co, f) }
-func (f *rightFrame) Trace(t *abi.Trace) { rightTable.Trace(t, int(f.state)) }
+func (f *rightFrame) Release(co *abi.Co)        { abi.Release(co, f) }
+func (f *rightFrame) Trace(t *abi.Trace)        { rightTable.Trace(t, int(f.state)) }
+func (*rightFrame) Sweep(t abi.Turns) abi.Turns { return abi.Sweep((*rightFrame).Resume)(t) }
 
 var _ = abi.Stamp("waitForOwnProfile", "coroprof_test.go", 0xbc81bb01)
 
@@ -253,7 +257,7 @@ func /*line coroprof_test.go:184*/ (f *waitForOwnProfileFrame) Resume(co *abi.Co
 	}
 	f.result = abi.Result[int](co)
 	return abi.Done
-} /*line coroprof_coro_test.go:256:1*/
+} /*line coroprof_coro_test.go:260:1*/
 
 var waitForOwnProfileTable = abi.Table{Task: "waitForOwnProfile", File: "coroprof_test.go", Line: 184, Span: 7, Waits: []abi.Wait{{Line: 6, Call: "answer.Wait(co)"}}}
 

@@ -76,6 +76,9 @@ var guardPatrolTable = abi.Table{Task: "guard.patrol", File: "rewind.go", Line: 
 
 func (f *guardPatrolFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *guardPatrolFrame) Trace(t *abi.Trace) { guardPatrolTable.Trace(t, int(f.state), &f.walkTo) }
+func (*guardPatrolFrame) Sweep(t abi.Turns) abi.Turns {
+	return abi.Sweep((*guardPatrolFrame).Resume)(t)
+}
 
 // guardPatrolInfo tells saves what guardPatrolFrame holds.
 var guardPatrolInfo = abi.FrameInfo{
@@ -124,12 +127,15 @@ func /*line rewind.go:36*/ (f *guardWalkToFrame) Resume(co *abi.Co) abi.Status {
 	}
 	f.g = nil
 	return abi.Done
-} /*line rewind_coro.go:127:1*/
+} /*line rewind_coro.go:130:1*/
 
 var guardWalkToTable = abi.Table{Task: "guard.walkTo", File: "rewind.go", Line: 36, Span: 4, Waits: []abi.Wait{{Line: 2, Call: "co.Yield()"}}}
 
 func (f *guardWalkToFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *guardWalkToFrame) Trace(t *abi.Trace) { guardWalkToTable.Trace(t, int(f.state)) }
+func (*guardWalkToFrame) Sweep(t abi.Turns) abi.Turns {
+	return abi.Sweep((*guardWalkToFrame).Resume)(t)
+}
 
 // guardWalkToInfo tells saves what guardWalkToFrame holds.
 var guardWalkToInfo = abi.FrameInfo{

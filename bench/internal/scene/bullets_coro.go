@@ -46,5 +46,6 @@ var fieldFlyTable = abi.Table{Task: "field.fly", File: "bullets.go", Line: 54, S
 	{Line: 5, Call: "co.Yield()"},
 }}
 
-func (f *fieldFlyFrame) Release(co *abi.Co) { abi.Release(co, f) }
-func (f *fieldFlyFrame) Trace(t *abi.Trace) { fieldFlyTable.Trace(t, int(f.state)) }
+func (f *fieldFlyFrame) Release(co *abi.Co)        { abi.Release(co, f) }
+func (f *fieldFlyFrame) Trace(t *abi.Trace)        { fieldFlyTable.Trace(t, int(f.state)) }
+func (*fieldFlyFrame) Sweep(t abi.Turns) abi.Turns { return abi.Sweep((*fieldFlyFrame).Resume)(t) }

@@ -42,9 +42,10 @@ func /*line call.go:20*/ (f *twiceFrame) Resume(co *abi.Co) abi.Status {
 
 var twiceTable = abi.Table{Task: "twice", File: "call.go", Line: 20, Span: 5, Waits: []abi.Wait{{Line: 2, Call: "co.Yield()"}}}
 
-func (f *twiceFrame) Result() uint64     { return f.vOrResult }
-func (f *twiceFrame) Release(co *abi.Co) { abi.Release(co, f) }
-func (f *twiceFrame) Trace(t *abi.Trace) { twiceTable.Trace(t, int(f.state)) }
+func (f *twiceFrame) Result() uint64            { return f.vOrResult }
+func (f *twiceFrame) Release(co *abi.Co)        { abi.Release(co, f) }
+func (f *twiceFrame) Trace(t *abi.Trace)        { twiceTable.Trace(t, int(f.state)) }
+func (*twiceFrame) Sweep(t abi.Turns) abi.Turns { return abi.Sweep((*twiceFrame).Resume)(t) }
 
 var _ = abi.Stamp("callOften", "call.go", 0xcbce607c)
 
@@ -97,15 +98,16 @@ func /*line call.go:31*/ (f *callOftenFrame) Resume(co *abi.Co) abi.Status {
 			f.state = 5
 		}
 	}
-} /*line call_coro.go:100:1*/
+} /*line call_coro.go:101:1*/
 
 var callOftenTable = abi.Table{Task: "callOften", File: "call.go", Line: 31, Span: 8, Waits: []abi.Wait{
 	{Line: 3, Call: "twice(co, i, i == unreached)", Child: 1},
 	{Line: 1, Call: "co.Yield()"},
 }}
 
-func (f *callOftenFrame) Release(co *abi.Co) { abi.Release(co, f) }
-func (f *callOftenFrame) Trace(t *abi.Trace) { callOftenTable.Trace(t, int(f.state), &f.twice) }
+func (f *callOftenFrame) Release(co *abi.Co)        { abi.Release(co, f) }
+func (f *callOftenFrame) Trace(t *abi.Trace)        { callOftenTable.Trace(t, int(f.state), &f.twice) }
+func (*callOftenFrame) Sweep(t abi.Turns) abi.Turns { return abi.Sweep((*callOftenFrame).Resume)(t) }
 
 var _ = abi.Stamp("callOnce", "call.go", 0x2557fc36)
 
@@ -150,12 +152,13 @@ func /*line call.go:42*/ (f *callOnceFrame) Resume(co *abi.Co) abi.Status {
 			f.state = 4
 		}
 	}
-} /*line call_coro.go:153:1*/
+} /*line call_coro.go:155:1*/
 
 var callOnceTable = abi.Table{Task: "callOnce", File: "call.go", Line: 42, Span: 5, Waits: []abi.Wait{{Line: 2, Call: "twice(co, i, i != unreached)", Child: 1}}}
 
-func (f *callOnceFrame) Release(co *abi.Co) { abi.Release(co, f) }
-func (f *callOnceFrame) Trace(t *abi.Trace) { callOnceTable.Trace(t, int(f.state), &f.twice) }
+func (f *callOnceFrame) Release(co *abi.Co)        { abi.Release(co, f) }
+func (f *callOnceFrame) Trace(t *abi.Trace)        { callOnceTable.Trace(t, int(f.state), &f.twice) }
+func (*callOnceFrame) Sweep(t abi.Turns) abi.Turns { return abi.Sweep((*callOnceFrame).Resume)(t) }
 
 // twiceFrame_values lists the function values that stand for tasks, for dynamic calls.
 type twiceFrame_values struct{}

@@ -46,6 +46,9 @@ var multiplierDoubleTable = abi.Table{Task: "multiplier.double", File: "dynamic.
 func (f *multiplierDoubleFrame) Result() uint64     { return f.vOrResult }
 func (f *multiplierDoubleFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *multiplierDoubleFrame) Trace(t *abi.Trace) { multiplierDoubleTable.Trace(t, int(f.state)) }
+func (*multiplierDoubleFrame) Sweep(t abi.Turns) abi.Turns {
+	return abi.Sweep((*multiplierDoubleFrame).Resume)(t)
+}
 
 var _ = abi.Stamp("callMethod", "dynamic.go", 0xd17b4c92)
 
@@ -88,7 +91,7 @@ func /*line dynamic.go:32*/ (f *callMethodFrame) Resume(co *abi.Co) abi.Status {
 			f.state = 4
 		}
 	}
-} /*line dynamic_coro.go:91:1*/
+} /*line dynamic_coro.go:94:1*/
 
 var callMethodTable = abi.Table{Task: "callMethod", File: "dynamic.go", Line: 32, Span: 5, Waits: []abi.Wait{{Line: 2, Call: "d.double(co, i, i != unreached)"}}}
 
@@ -148,7 +151,7 @@ func /*line dynamic.go:40*/ (f *callValueFrame) Resume(co *abi.Co) abi.Status {
 			f.state = 4
 		}
 	}
-} /*line dynamic_coro.go:151:1*/
+} /*line dynamic_coro.go:154:1*/
 
 var callValueTable = abi.Table{Task: "callValue", File: "dynamic.go", Line: 40, Span: 5, Waits: []abi.Wait{{Line: 2, Call: "double(co, i, i != unreached)"}}}
 

@@ -71,6 +71,9 @@ var guardPatrolTable = abi.Table{Task: "guard.patrol", File: "patrol.go", Line: 
 
 func (f *guardPatrolFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *guardPatrolFrame) Trace(t *abi.Trace) { guardPatrolTable.Trace(t, int(f.state), &f.walkTo) }
+func (*guardPatrolFrame) Sweep(t abi.Turns) abi.Turns {
+	return abi.Sweep((*guardPatrolFrame).Resume)(t)
+}
 
 var _ = abi.Stamp("guard.walkTo", "patrol.go", 0x350c140b)
 
@@ -96,9 +99,12 @@ func /*line patrol.go:93*/ (f *guardWalkToFrame) Resume(co *abi.Co) abi.Status {
 	}
 	f.g = nil
 	return abi.Done
-} /*line patrol_coro.go:99:1*/
+} /*line patrol_coro.go:102:1*/
 
 var guardWalkToTable = abi.Table{Task: "guard.walkTo", File: "patrol.go", Line: 93, Span: 4, Waits: []abi.Wait{{Line: 2, Call: "co.Yield()"}}}
 
 func (f *guardWalkToFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *guardWalkToFrame) Trace(t *abi.Trace) { guardWalkToTable.Trace(t, 1) }
+func (*guardWalkToFrame) Sweep(t abi.Turns) abi.Turns {
+	return abi.Sweep((*guardWalkToFrame).Resume)(t)
+}

@@ -54,8 +54,9 @@ func /*line range.go:24*/ (f *overSliceFrame) Resume(co *abi.Co) abi.Status {
 
 var overSliceTable = abi.Table{Task: "overSlice", File: "range.go", Line: 24, Span: 7, Waits: []abi.Wait{{Line: 4, Call: "co.Yield()"}}}
 
-func (f *overSliceFrame) Release(co *abi.Co) { abi.Release(co, f) }
-func (f *overSliceFrame) Trace(t *abi.Trace) { overSliceTable.Trace(t, int(f.state)) }
+func (f *overSliceFrame) Release(co *abi.Co)        { abi.Release(co, f) }
+func (f *overSliceFrame) Trace(t *abi.Trace)        { overSliceTable.Trace(t, int(f.state)) }
+func (*overSliceFrame) Sweep(t abi.Turns) abi.Turns { return abi.Sweep((*overSliceFrame).Resume)(t) }
 
 var _ = abi.Stamp("overValues", "range.go", 0xce70f9b3)
 
@@ -98,12 +99,13 @@ func /*line range.go:34*/ (f *overValuesFrame) Resume(co *abi.Co) abi.Status {
 			f.state = 0
 		}
 	}
-} /*line range_coro.go:101:1*/
+} /*line range_coro.go:102:1*/
 
 var overValuesTable = abi.Table{Task: "overValues", File: "range.go", Line: 34, Span: 7, Waits: []abi.Wait{{Line: 4, Call: "co.Yield()"}}}
 
-func (f *overValuesFrame) Release(co *abi.Co) { abi.Release(co, f) }
-func (f *overValuesFrame) Trace(t *abi.Trace) { overValuesTable.Trace(t, int(f.state)) }
+func (f *overValuesFrame) Release(co *abi.Co)        { abi.Release(co, f) }
+func (f *overValuesFrame) Trace(t *abi.Trace)        { overValuesTable.Trace(t, int(f.state)) }
+func (*overValuesFrame) Sweep(t abi.Turns) abi.Turns { return abi.Sweep((*overValuesFrame).Resume)(t) }
 
 var _ = abi.Stamp("overIterator", "range.go", 0x0a0dcff2)
 
@@ -152,7 +154,7 @@ func /*line range.go:54*/ (f *overIteratorFrame) Resume(co *abi.Co) abi.Status {
 			return abi.Done
 		}
 	}
-} /*line range_coro.go:155:1*/
+} /*line range_coro.go:157:1*/
 
 func /*line range.go:54*/ (f *overIteratorFrame) Unwind(u *abi.Unwinding) {
 	f.state = 2
@@ -162,12 +164,15 @@ func /*line range.go:54*/ (f *overIteratorFrame) Unwind(u *abi.Unwinding) {
 		defer f.iterator.Abandon(u)
 	}
 	u.Raise()
-} /*line range_coro.go:165:1*/
+} /*line range_coro.go:167:1*/
 
 var overIteratorTable = abi.Table{Task: "overIterator", File: "range.go", Line: 54, Span: 7, Waits: []abi.Wait{{Line: 4, Call: "co.Yield()"}}}
 
 func (f *overIteratorFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *overIteratorFrame) Trace(t *abi.Trace) { overIteratorTable.Trace(t, int(f.state)) }
+func (*overIteratorFrame) Sweep(t abi.Turns) abi.Turns {
+	return abi.Sweep((*overIteratorFrame).Resume)(t)
+}
 
 var _ = abi.Stamp("shifted", "range.go", 0x0c8fdc0e)
 
@@ -203,7 +208,7 @@ func /*line range.go:43*/ (f *overIteratorFrame_shifted) Resume(yield *abi.Gen[u
 		return f.by + wp, true
 	}
 	return yield.Return()
-} /*line range_coro.go:206:1*/
+} /*line range_coro.go:211:1*/
 
 var overIteratorFrame_shiftedTable = abi.Table{Task: "shifted", File: "range.go", Line: 43, Span: 7, Waits: []abi.Wait{{Line: 3, Call: "yield(by + wp)"}}}
 

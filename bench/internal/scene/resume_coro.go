@@ -42,8 +42,9 @@ func /*line resume.go:25*/ (f *countFrame) Resume(co *abi.Co) abi.Status {
 
 var countTable = abi.Table{Task: "count", File: "resume.go", Line: 25, Span: 5, Waits: []abi.Wait{{Line: 3, Call: "co.Yield()"}}}
 
-func (f *countFrame) Release(co *abi.Co) { abi.Release(co, f) }
-func (f *countFrame) Trace(t *abi.Trace) { countTable.Trace(t, int(f.state)) }
+func (f *countFrame) Release(co *abi.Co)        { abi.Release(co, f) }
+func (f *countFrame) Trace(t *abi.Trace)        { countTable.Trace(t, int(f.state)) }
+func (*countFrame) Sweep(t abi.Turns) abi.Turns { return abi.Sweep((*countFrame).Resume)(t) }
 
 var _ = abi.Stamp("descend", "resume.go", 0x54a469cf)
 
@@ -97,15 +98,16 @@ func /*line resume.go:108*/ (f *descendFrame) Resume(co *abi.Co) abi.Status {
 		f.state = 2
 		return abi.Yield
 	}
-} /*line resume_coro.go:100:1*/
+} /*line resume_coro.go:101:1*/
 
 var descendTable = abi.Table{Task: "descend", File: "resume.go", Line: 108, Span: 9, Waits: []abi.Wait{
 	{Line: 3, Call: "descend(co, t, from, depth-1)"},
 	{Line: 7, Call: "co.Yield()"},
 }}
 
-func (f *descendFrame) Release(co *abi.Co) { abi.Release(co, f) }
-func (f *descendFrame) Trace(t *abi.Trace) { descendTable.Trace(t, int(f.state)) }
+func (f *descendFrame) Release(co *abi.Co)        { abi.Release(co, f) }
+func (f *descendFrame) Trace(t *abi.Trace)        { descendTable.Trace(t, int(f.state)) }
+func (*descendFrame) Sweep(t abi.Turns) abi.Turns { return abi.Sweep((*descendFrame).Resume)(t) }
 
 var _ = abi.Stamp("nap", "resume.go", 0xf0d0e2bc)
 
@@ -129,7 +131,7 @@ func /*line resume.go:141*/ (f *napFrame) Resume(co *abi.Co) abi.Status {
 //line resume.go:143
 	f.t.sum += f.i
 	return co.Sleep(napOf(f.i))
-} /*line resume_coro.go:132:1*/
+} /*line resume_coro.go:134:1*/
 
 var napTable = abi.Table{Task: "nap", File: "resume.go", Line: 141, Span: 5, Waits: []abi.Wait{{Line: 3, Call: "co.Sleep(napOf(i))"}}}
 

@@ -40,8 +40,9 @@ func /*line start.go:12*/ (f *errandFrame) Resume(co *abi.Co) abi.Status {
 
 var errandTable = abi.Table{Task: "errand", File: "start.go", Line: 12, Span: 3, Waits: []abi.Wait{{Line: 1, Call: "co.Yield()"}}}
 
-func (f *errandFrame) Release(co *abi.Co) { abi.Release(co, f) }
-func (f *errandFrame) Trace(t *abi.Trace) { errandTable.Trace(t, int(f.state)) }
+func (f *errandFrame) Release(co *abi.Co)        { abi.Release(co, f) }
+func (f *errandFrame) Trace(t *abi.Trace)        { errandTable.Trace(t, int(f.state)) }
+func (*errandFrame) Sweep(t abi.Turns) abi.Turns { return abi.Sweep((*errandFrame).Resume)(t) }
 
 var _ = abi.Stamp("sendOnErrands", "start.go", 0xe1455163)
 
@@ -67,9 +68,12 @@ func /*line start.go:34*/ (f *sendOnErrandsFrame) Resume(co *abi.Co) abi.Status 
 		(*coro.Co)(co).Spawn(errandTask(t, v))
 	}
 	return abi.Yield
-} /*line start_coro.go:70:1*/
+} /*line start_coro.go:71:1*/
 
 var sendOnErrandsTable = abi.Table{Task: "sendOnErrands", File: "start.go", Line: 34, Span: 7, Waits: []abi.Wait{{Line: 5, Call: "co.Yield()"}}}
 
 func (f *sendOnErrandsFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *sendOnErrandsFrame) Trace(t *abi.Trace) { sendOnErrandsTable.Trace(t, 1) }
+func (*sendOnErrandsFrame) Sweep(t abi.Turns) abi.Turns {
+	return abi.Sweep((*sendOnErrandsFrame).Resume)(t)
+}

@@ -75,3 +75,6 @@ func (f *guardPatrolUnlessSeenFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *guardPatrolUnlessSeenFrame) Trace(t *abi.Trace) {
 	guardPatrolUnlessSeenTable.Trace(t, int(f.state), &f.patrol)
 }
+func (*guardPatrolUnlessSeenFrame) Sweep(t abi.Turns) abi.Turns {
+	return abi.SweepGuards((*guardPatrolUnlessSeenFrame).Interrupts, (*guardPatrolUnlessSeenFrame).Resume)(t)
+}

@@ -69,8 +69,9 @@ var doorCycleTable = abi.Table{Task: "Door.Cycle", File: "main.go", Line: 15, Sp
 	{Line: 4, Call: "d.Slide(co, 0)", Child: 1},
 }}
 
-func (f *doorCycleFrame) Release(co *abi.Co) { abi.Release(co, f) }
-func (f *doorCycleFrame) Trace(t *abi.Trace) { doorCycleTable.Trace(t, int(f.state), &f.slide) }
+func (f *doorCycleFrame) Release(co *abi.Co)        { abi.Release(co, f) }
+func (f *doorCycleFrame) Trace(t *abi.Trace)        { doorCycleTable.Trace(t, int(f.state), &f.slide) }
+func (*doorCycleFrame) Sweep(t abi.Turns) abi.Turns { return abi.Sweep((*doorCycleFrame).Resume)(t) }
 
 var _ = abi.Stamp("Door.Slide", "main.go", 0x9e0c007d)
 
@@ -104,9 +105,10 @@ func /*line main.go:24*/ (f *doorSlideFrame) Resume(co *abi.Co) abi.Status {
 	}
 	f.d = nil
 	return abi.Done
-} /*line main_coro.go:107:1*/
+} /*line main_coro.go:108:1*/
 
 var doorSlideTable = abi.Table{Task: "Door.Slide", File: "main.go", Line: 24, Span: 6, Waits: []abi.Wait{{Line: 2, Call: "co.Yield()"}}}
 
-func (f *doorSlideFrame) Release(co *abi.Co) { abi.Release(co, f) }
-func (f *doorSlideFrame) Trace(t *abi.Trace) { doorSlideTable.Trace(t, int(f.state)) }
+func (f *doorSlideFrame) Release(co *abi.Co)        { abi.Release(co, f) }
+func (f *doorSlideFrame) Trace(t *abi.Trace)        { doorSlideTable.Trace(t, int(f.state)) }
+func (*doorSlideFrame) Sweep(t abi.Turns) abi.Turns { return abi.Sweep((*doorSlideFrame).Resume)(t) }

@@ -108,6 +108,7 @@ func (f *file) bookkeeping(l *frame.Layout) {
 	release := oneLine(evaluate(call(f.abi("Release"), f.ident(co), f.ident(self))))
 	f.declareMethod(&method{layout: l, name: "Release", receiver: self, param: co, signature: f.takes("Co"), body: release})
 	f.trace(l)
+	f.sweep(l)
 	for i := first + 1; i < len(f.decls); i++ { // they are a line each, and stand together
 		f.decls[i-1].Decorations().After, f.decls[i].Decorations().Before = dst.NewLine, dst.NewLine
 	}

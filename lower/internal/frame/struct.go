@@ -126,7 +126,7 @@ func (f *Field) dependsOn() (params []string) {
 
 // arrange names the fields, and orders them so that there is no padding between them.
 func (a *analysis) arrange() {
-	scope := names.NewScope("state", "Resume", "Release", "Trace", "Result", "Unwind")
+	scope := names.NewScope("state", "Resume", "Release", "Trace", "Result", "Unwind", "Sweep")
 	if a.Cleans || a.Guards {
 		scope.Claim("NextCleanup")
 		scope.Claim("Interrupts")

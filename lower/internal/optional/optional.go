@@ -19,10 +19,11 @@ type Optimisation string
 
 const (
 	Embedding Optimisation = "embedding" // a small callee's frame is a field of its caller's
+	Sweeps    Optimisation = "sweeps"    // a frame that yields has a method that resumes a crowd of its type
 )
 
 // All lists every Optimisation.
-var All = []Optimisation{Embedding}
+var All = []Optimisation{Embedding, Sweeps}
 
 // A Choice lists the optimisations that are off. The zero value allows all.
 type Choice []Optimisation

@@ -40,6 +40,7 @@ const (
 	inCleanup       // it is interrupted, or was started inside one that is interrupted or ending
 	hasReceipts     // its combinator holds receipts for its result
 	reported        // the watchdog has told of this Park
+	guardsItself    // its top frame is its only Guard: see guard.go
 	heldYield       // a pause has put off a turn that only a Tick gives
 
 	// A coroutine with none of these flags takes the short paths.

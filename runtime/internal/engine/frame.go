@@ -47,6 +47,10 @@ func (c *Co) Call(callee Frame) Status {
 	s := c.s
 	e := s.slots.At(c.slot)
 	r := s.list.At(e.Pos)
+	if r.flags&guardsItself != 0 {
+		r.flags &^= guardsItself
+		s.guards.of(r.slot).testedIn = uint32(s.ticks)
+	}
 	s.callers.push(e, r, callee)
 	if c.depth == maxDepth {
 		return again

@@ -1,9 +1,6 @@
 package engine
 
-import (
-	"github.com/corogen/corogen/runtime/internal/pool"
-	"github.com/corogen/corogen/runtime/internal/unwind"
-)
+import "github.com/corogen/corogen/runtime/internal/pool"
 
 // Unless
 //
@@ -16,6 +13,12 @@ import (
 // to the frames above the Guard what Cancel does to all of them: the wait is taken back,
 // arms are cancelled, and exitFrames runs the defers, which may wait. When exitFrames comes
 // down to the Guard it stops, and the Guard is resumed.
+//
+// Mostly a coroutine has one Guard, which is its top frame because the task is embedded in it.
+// It then gets the flag guardsItself, and a typed sweep tests the condition without a look at its
+// entry. So under that flag testedIn is stale, and the condition counts as tested by each sweep.
+//
+// A condition runs under the Tick's one recover, which knows it from a step by Scheduler.testing.
 
 // A Guard is a frame that calls a task under Unless.
 type Guard interface {
@@ -40,6 +43,11 @@ func (entry *guardEntry) frame() Frame {
 		return in.Guard
 	}
 	return entry.guard
+}
+
+// guardsItself reports whether entry, the innermost of r, is its only one and is for its top frame.
+func (entry *guardEntry) guardsItself(r *record) bool {
+	return entry.outer == nil && any(entry.guard) == any(r.top) // to convert one to the other's type would be slow
 }
 
 // A guardTable holds the entries by slot, in pages that are made on demand.
@@ -79,7 +87,7 @@ func (c *Co) BeginUnless() {
 		outer := pool.Get[guardEntry]()
 		outer.guard, outer.outer, entry.outer = entry.guard, entry.outer, outer
 	}
-	r.flags |= guarded
+	r.flags = r.flags&^guardsItself | guarded
 	entry.guard, entry.testedIn, entry.queuedIn = r.top.(Guard), uint32(s.ticks), uint32(s.ticks-1)
 	if r.flags&isMain != 0 {
 		s.hasPendingWork = true // which stops runMainAlone
@@ -102,7 +110,7 @@ func (s *Scheduler) popGuard(r *record) {
 	outer := entry.outer
 	if outer == nil {
 		*entry = guardEntry{}
-		r.flags &^= guarded
+		r.flags &^= guarded | guardsItself
 		return
 	}
 	entry.guard, entry.outer = outer.guard, outer.outer
@@ -117,6 +125,13 @@ func (s *Scheduler) queuedInThisTick(slot uint32) bool {
 // stepGuarded is step for a coroutine with the flag guarded.
 func (s *Scheduler) stepGuarded(r *record) {
 	entry := s.guards.of(r.slot)
+	if r.flags&guardsItself != 0 {
+		r.flags &^= guardsItself
+		entry.testedIn = uint32(s.ticks)
+		if s.phase == sweeping { // this is its turn in the sweep
+			entry.testedIn--
+		}
+	}
 	// One that was woken earlier in this sweep keeps its place in the ready queue.
 	waits := r.state >= sleeping && r.state <= joining || r.state == ready && s.phase == sweeping && s.queuedInThisTick(r.slot)
 	if r.flags&admitFlags != guarded && !s.admitGuarded(r, waits) {
@@ -125,10 +140,12 @@ func (s *Scheduler) stepGuarded(r *record) {
 	s.co.slot = r.slot
 	if now := uint32(s.ticks); entry.testedIn != now && !s.flushing {
 		entry.testedIn = now
-		if fired, failure := s.testGuards(entry); fired != nil {
-			s.steps++
-			s.completeStep(r, s.interrupt(r, fired, failure))
+		if fired := s.testGuards(entry, 1); fired != nil {
+			s.interruptStep(r, fired, nil)
 			return
+		}
+		if entry.guardsItself(r) {
+			r.flags |= guardsItself
 		}
 	}
 	if waits || r.flags&skippingTurns != 0 && s.skipsTurn(r) {
@@ -163,29 +180,33 @@ func (s *Scheduler) admitGuarded(r *record, waits bool) bool {
 	return s.checkGroup(r)
 }
 
-// testGuards returns the outermost entry whose condition holds or panics, or nil. Those at
-// and outside an interruption are not tested.
-func (s *Scheduler) testGuards(entry *guardEntry) (fired *guardEntry, failure *unwind.Panic) {
+// testGuards returns the outermost entry whose condition holds, or nil. Those at and outside
+// an interruption are not tested. entry is the innermost if level is 1.
+func (s *Scheduler) testGuards(entry *guardEntry, level int) *guardEntry {
 	if _, ok := entry.guard.(*interruption); ok {
-		return nil, nil
+		return nil
 	}
 	if entry.outer != nil {
-		if fired, failure = s.testGuards(entry.outer); fired != nil {
-			return fired, failure
+		if fired := s.testGuards(entry.outer, level+1); fired != nil {
+			return fired
 		}
 	}
-	answered := false
-	defer func() {
-		if answered {
-			return
-		}
-		if v := recover(); v != nil {
-			fired, failure = entry, s.capture(v)
-		}
-	}()
-	if entry.guard.Interrupts(&s.co) {
-		fired = entry
+	s.testing = level
+	holds := entry.guard.Interrupts(&s.co)
+	s.testing = 0
+	if holds {
+		return entry
 	}
-	answered = true
-	return fired, nil
+	return nil
+}
+
+// completeFailedTest completes the turn of the running coroutine, whose condition has
+// panicked. That interrupts the task as if the condition held.
+func (s *Scheduler) completeFailedTest() {
+	r, entry, failure := s.record(s.co.slot), s.guards.of(s.co.slot), s.failedTest
+	for ; s.testing > 1; s.testing-- {
+		entry = entry.outer
+	}
+	s.testing, s.failedTest = 0, nil
+	s.interruptStep(r, entry, failure)
 }

@@ -14,6 +14,12 @@ type interruption struct {
 	wasInCleanup bool          // the coroutine had that flag before
 }
 
+// interruptStep takes the turn of the running coroutine, one of whose conditions holds or has panicked.
+func (s *Scheduler) interruptStep(r *record, fired *guardEntry, failure *unwind.Panic) {
+	s.steps++
+	s.completeStep(r, s.interrupt(r, fired, failure))
+}
+
 // interrupt begins to unwind the task of the entry that has fired, in the running coroutine.
 func (s *Scheduler) interrupt(r *record, fired *guardEntry, failure *unwind.Panic) Status {
 	e, entry := s.slots.At(r.slot), s.guards.of(r.slot)
@@ -30,7 +36,7 @@ func (s *Scheduler) interrupt(r *record, fired *guardEntry, failure *unwind.Pani
 	in := pool.Get[interruption]()
 	in.Guard, in.failure, in.wasInCleanup = entry.guard, failure, r.flags&inCleanup != 0
 	entry.guard = in
-	r.flags |= inCleanup
+	r.flags = r.flags&^guardsItself | inCleanup
 
 	if j := joinOf(r); j != nil && j.pending > 0 {
 		from := len(s.cancelRequests)

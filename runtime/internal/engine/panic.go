@@ -36,6 +36,10 @@ func (s *Scheduler) throw(p *unwind.Panic) {
 	slot := s.co.slot
 	r := s.record(slot)
 	s.co.depth, s.sweepFrom = 0, s.slots.At(slot).Pos+1
+	if s.testing != 0 {
+		s.failedTest = p
+		return
+	}
 	outcome := s.unwindFrames(r, p, false)
 	status := s.settle(r, outcome)
 	if status == again {

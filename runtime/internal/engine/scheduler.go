@@ -54,10 +54,12 @@ type transient struct {
 	flushing       bool   // the phases are those of a Flush
 	steps          int    // in the latest Tick
 	sweepFrom      uint32 // the position at which the sweep goes on after a panic
+	testing        int    // while a condition runs, how many Unless calls out its own is, from 1
 	ready          readyQueue
 
 	cancelRequests []slots.ID
 	interrupted    []uint32      // coroutines on the native stack below the running one
+	failedTest     *unwind.Panic // of the condition that was running
 	rethrown       *unwind.Panic // the history of the panic that is being raised
 }
 

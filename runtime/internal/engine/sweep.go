@@ -5,6 +5,7 @@ import "math/bits"
 // A sweep is step for each record that is due, oldest first. A game's time goes here, so
 // each page is run by one of two loops that leave out what they can. resumeYielders is
 // for coroutines that yield again, and resumeAny for pages where others end or poll.
+// Before those, a typed sweep (typed.go) takes what it can.
 //
 // The loops depend on inlining and on what stays in registers. Measure any change.
 
@@ -25,18 +26,21 @@ func (s *Scheduler) sweep() {
 				prefetch(&p.Records[0], due, s.list.PageAfter(n))
 			}
 			s.sweepPage(p, due)
-		case n == first:
+		case n == first && due>>(s.sweepFrom%64) != 0:
 			s.sweepPage(p, due&^(1<<(s.sweepFrom%64)-1))
 		}
 	}
 }
 
-// sweepPage steps the coroutines of p that have a bit in pending. It uses the faster loop
+// sweepPage steps the coroutines of p that have a bit in pending, which is not 0. It uses the faster loop
 // until one of them ends or has a flag, since its neighbours are then likely to do the same.
 func (s *Scheduler) sweepPage(p *page, pending uint64) {
 	if s.observesSteps {
 		s.sweepObserved(p, pending)
 		return
+	}
+	if suitsTypedSweep(p, pending) {
+		pending = s.sweepTyped(p, pending)
 	}
 	for status := Yield; pending != 0 && status != Done; {
 		pending, status = s.resumeYielders(p, pending)

@@ -132,7 +132,9 @@ func (s *Scheduler) runPhases() {
 		}
 	}()
 
-	if s.co.slot != 0 { // it has recovered from a panic, and its step goes on
+	if s.testing != 0 {
+		s.completeFailedTest()
+	} else if s.co.slot != 0 { // it has recovered from a panic, and its step goes on
 		s.completeStep(s.record(s.co.slot), again)
 	}
 	if s.hasPendingWork {
@@ -219,7 +221,7 @@ func (s *Scheduler) postponeReady() {
 // by a panic in a callback. A Goexit in an arm ends the callers of its combinators too.
 func (s *Scheduler) abandonTick() {
 	slot := s.co.slot
-	s.co.slot, s.co.depth = 0, 0
+	s.co.slot, s.co.depth, s.testing = 0, 0, 0
 	s.becomeIdle()
 	s.postponeReady()
 	if slot != 0 {

@@ -14,4 +14,9 @@ func Borrow[I any](p *I) I {
 	return *(*I)(unsafe.Add(nil, uintptr(unsafe.Pointer(p))))
 }
 
+// ahead returns the record n places after r, which must lie in the same page.
+func (r *record) ahead(n uint) *record {
+	return (*record)(unsafe.Add(unsafe.Pointer(r), n*uint(unsafe.Sizeof(*r))))
+}
+
 func isEmpty[T any]() bool { return unsafe.Sizeof(*(*T)(nil)) == 0 }

@@ -54,10 +54,12 @@ func (v *verifier) guards() {
 	}
 	for _, r := range v.records {
 		if r.flags&guarded == 0 {
+			v.require(r.flags&guardsItself == 0, r.slot, "only one that is guarded guards itself")
 			continue
 		}
 		entries--
 		entry := s.guards.of(r.slot)
+		v.require(r.flags&guardsItself == 0 || entry.guardsItself(r), r.slot, "one that guards itself has its only Guard on top")
 		for _, f := range v.chain(r) {
 			if entry != nil && entry.frame() == f {
 				entry = entry.outer

@@ -38,8 +38,9 @@ func /*line data_test.go:334*/ (f *idleFrame) Resume(co *abi.Co) abi.Status {
 
 var idleTable = abi.Table{Task: "idle", File: "data_test.go", Line: 334, Span: 0, Waits: []abi.Wait{{Line: 0, Call: "co.Yield()"}}}
 
-func (f *idleFrame) Release(co *abi.Co) { abi.Release(co, f) }
-func (f *idleFrame) Trace(t *abi.Trace) { idleTable.Trace(t, int(f.state)) }
+func (f *idleFrame) Release(co *abi.Co)        { abi.Release(co, f) }
+func (f *idleFrame) Trace(t *abi.Trace)        { idleTable.Trace(t, int(f.state)) }
+func (*idleFrame) Sweep(t abi.Turns) abi.Turns { return abi.Sweep((*idleFrame).Resume)(t) }
 
 // idleInfo tells saves what idleFrame holds.
 var idleInfo = abi.FrameInfo{

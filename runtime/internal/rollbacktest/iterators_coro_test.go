@@ -189,6 +189,9 @@ var orchardPickTable = abi.Table{Task: "orchard.pick", File: "iterators_test.go"
 
 func (f *orchardPickFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *orchardPickFrame) Trace(t *abi.Trace) { orchardPickTable.Trace(t, int(f.state)) }
+func (*orchardPickFrame) Sweep(t abi.Turns) abi.Turns {
+	return abi.Sweep((*orchardPickFrame).Resume)(t)
+}
 
 // orchardPickInfo tells saves what orchardPickFrame holds.
 var orchardPickInfo = abi.FrameInfo{
@@ -244,7 +247,7 @@ func /*line iterators_test.go:25*/ (f *orchardPickFrame_branchWithDepths[K]) Res
 	}
 	yield.Returned().(*orchardPickFrame_branchWalk[K]).Release(nil)
 	return yield.Return()
-} /*line iterators_coro_test.go:247:1*/
+} /*line iterators_coro_test.go:250:1*/
 
 var orchardPickFrame_branchWithDepthsTable = abi.Table{Task: "branch.withDepths", File: "iterators_test.go", Line: 25, Span: 1, Waits: []abi.Wait{{Line: 1, Call: "n.walk(0, yield)"}}}
 
@@ -344,7 +347,7 @@ func /*line iterators_test.go:34*/ (f *orchardPickFrame_branchKeys[K]) Resume(yi
 		f.Unwind(nil)
 		return yield.Return()
 	}
-} /*line iterators_coro_test.go:347:1*/
+} /*line iterators_coro_test.go:350:1*/
 
 func /*line iterators_test.go:34*/ (f *orchardPickFrame_branchKeys[K]) Unwind(u *abi.Unwinding) {
 	f.state = 4
@@ -353,7 +356,7 @@ func /*line iterators_test.go:34*/ (f *orchardPickFrame_branchKeys[K]) Unwind(u 
 		defer f.iterator.Abandon(u)
 	}
 	u.Raise()
-} /*line iterators_coro_test.go:356:1*/
+} /*line iterators_coro_test.go:359:1*/
 
 var orchardPickFrame_branchKeysTable = abi.Table{Task: "branch.keys", File: "iterators_test.go", Line: 34, Span: 12, Waits: []abi.Wait{
 	{Line: 5, Call: "yield(key)"},
@@ -425,7 +428,7 @@ func /*line iterators_test.go:44*/ (f *orchardPickFrame_branchKeys_func1[K]) Res
 		f.result = cond
 		return yield.Return()
 	}
-} /*line iterators_coro_test.go:428:1*/
+} /*line iterators_coro_test.go:431:1*/
 
 var orchardPickFrame_branchKeys_func1Table = abi.Table{Task: "branch.keys.func1", File: "iterators_test.go", Line: 44, Span: 0, Waits: []abi.Wait{
 	{Line: 0, Call: "rest(n.left)"},
@@ -520,7 +523,7 @@ func /*line iterators_test.go:56*/ (f *orchardPickFrame_orchardPauses) Resume(yi
 		f.Unwind(nil)
 		return yield.Return()
 	}
-} /*line iterators_coro_test.go:523:1*/
+} /*line iterators_coro_test.go:526:1*/
 
 func /*line iterators_test.go:56*/ (f *orchardPickFrame_orchardPauses) Unwind(u *abi.Unwinding) {
 	f.state = 2
@@ -530,7 +533,7 @@ func /*line iterators_test.go:56*/ (f *orchardPickFrame_orchardPauses) Unwind(u 
 		defer func() { f.o.rounds++ }()
 	}
 	u.Raise()
-} /*line iterators_coro_test.go:533:1*/
+} /*line iterators_coro_test.go:536:1*/
 
 var orchardPickFrame_orchardPausesTable = abi.Table{Task: "orchard.pauses", File: "iterators_test.go", Line: 56, Span: 4, Waits: []abi.Wait{{Line: 3, Call: "slices.Values([]int{first, 1})(yield)"}}}
 
@@ -589,7 +592,7 @@ func /*line iterators_test.go:48*/ (f *orchardPickFrame_shortAndLong) Resume(yie
 //line iterators_test.go:48
 	_ = cond
 	return yield.Return()
-} /*line iterators_coro_test.go:592:1*/
+} /*line iterators_coro_test.go:595:1*/
 
 var orchardPickFrame_shortAndLongTable = abi.Table{Task: "shortAndLong", File: "iterators_test.go", Line: 48, Span: 0, Waits: []abi.Wait{
 	{Line: 0, Call: "yield(1)"},
@@ -674,7 +677,7 @@ func /*line iterators_test.go:29*/ (f *orchardPickFrame_branchWalk[K]) Resume(yi
 		f.result = cond
 		return yield.Return()
 	}
-} /*line iterators_coro_test.go:677:1*/
+} /*line iterators_coro_test.go:680:1*/
 
 var orchardPickFrame_branchWalkTable = abi.Table{Task: "branch.walk", File: "iterators_test.go", Line: 29, Span: 2, Waits: []abi.Wait{
 	{Line: 1, Call: "n.left.walk(depth+1, yield)"},

@@ -172,6 +172,7 @@ func (f *townLiveFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *townLiveFrame) Trace(t *abi.Trace) {
 	townLiveTable.Trace(t, int(f.state), &f.descend, &f.gather)
 }
+func (*townLiveFrame) Sweep(t abi.Turns) abi.Turns { return abi.Sweep((*townLiveFrame).Resume)(t) }
 
 // townLiveInfo tells saves what townLiveFrame holds.
 var townLiveInfo = abi.FrameInfo{
@@ -240,7 +241,7 @@ func /*line scripts_test.go:113*/ (f *townErrandFrame) Resume(co *abi.Co) abi.St
 	default: // a deferred call has recovered
 		return abi.Done
 	}
-} /*line scripts_coro_test.go:243:1*/
+} /*line scripts_coro_test.go:244:1*/
 
 func /*line scripts_test.go:113*/ (f *townErrandFrame) Unwind(u *abi.Unwinding) {
 	f.state = 3
@@ -255,7 +256,7 @@ func /*line scripts_test.go:113*/ (f *townErrandFrame) Unwind(u *abi.Unwinding) 
 		defer f.receiver.Release()
 	}
 	u.Raise()
-} /*line scripts_coro_test.go:258:1*/
+} /*line scripts_coro_test.go:259:1*/
 
 var townErrandTable = abi.Table{Task: "town.errand", File: "scripts_test.go", Line: 113, Span: 5, Waits: []abi.Wait{
 	{Line: 2, Call: "w.well.Acquire(co)"},
@@ -316,7 +317,7 @@ func /*line scripts_test.go:121*/ (f *townNapFrame) Resume(co *abi.Co) abi.Statu
 //line scripts_test.go:125
 	f.w.note(-2)
 	return abi.Done
-} /*line scripts_coro_test.go:319:1*/
+} /*line scripts_coro_test.go:320:1*/
 
 var townNapTable = abi.Table{Task: "town.nap", File: "scripts_test.go", Line: 121, Span: 5, Waits: []abi.Wait{{Line: 3, Call: "co.Park(waker)"}}}
 
@@ -387,7 +388,7 @@ func /*line scripts_test.go:129*/ (f *townDescendFrame) Resume(co *abi.Co) abi.S
 			return abi.Done
 		}
 	}
-} /*line scripts_coro_test.go:390:1*/
+} /*line scripts_coro_test.go:391:1*/
 
 var townDescendTable = abi.Table{Task: "town.descend", File: "scripts_test.go", Line: 129, Span: 6, Waits: []abi.Wait{
 	{Line: 2, Call: "co.Yield()"},
@@ -397,6 +398,9 @@ var townDescendTable = abi.Table{Task: "town.descend", File: "scripts_test.go", 
 func (f *townDescendFrame) Result() int        { return f.depthOrResult }
 func (f *townDescendFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *townDescendFrame) Trace(t *abi.Trace) { townDescendTable.Trace(t, int(f.state)) }
+func (*townDescendFrame) Sweep(t abi.Turns) abi.Turns {
+	return abi.Sweep((*townDescendFrame).Resume)(t)
+}
 
 // townDescendInfo tells saves what townDescendFrame holds.
 var townDescendInfo = abi.FrameInfo{
@@ -449,7 +453,7 @@ func /*line scripts_test.go:138*/ (f *townGatherFrame) Resume(co *abi.Co) abi.St
 	abi.Discard(co)
 	f.w = nil
 	return abi.Done
-} /*line scripts_coro_test.go:452:1*/
+} /*line scripts_coro_test.go:456:1*/
 
 var townGatherTable = abi.Table{Task: "town.gather", File: "scripts_test.go", Line: 138, Span: 5, Waits: []abi.Wait{{Line: 4, Call: "coro.All(co, w.crowd[:]...)"}}}
 
@@ -507,7 +511,7 @@ func /*line scripts_test.go:254*/ (f *stageParkFrame) Resume(co *abi.Co) abi.Sta
 	f.state = 1
 //line scripts_test.go:258
 	return co.Park(abi.Waker(f.g.waker))
-} /*line scripts_coro_test.go:510:1*/
+} /*line scripts_coro_test.go:514:1*/
 
 func /*line scripts_test.go:254*/ (f *stageParkFrame) Unwind(u *abi.Unwinding) {
 	f.state = 2
@@ -517,7 +521,7 @@ func /*line scripts_test.go:254*/ (f *stageParkFrame) Unwind(u *abi.Unwinding) {
 		defer f.g.say(f.argument)
 	}
 	u.Raise()
-} /*line scripts_coro_test.go:520:1*/
+} /*line scripts_coro_test.go:524:1*/
 
 var stageParkTable = abi.Table{Task: "stage.park", File: "scripts_test.go", Line: 254, Span: 7, Waits: []abi.Wait{{Line: 4, Call: "co.Park(g.waker)"}}}
 
@@ -572,7 +576,7 @@ func /*line scripts_test.go:264*/ (f *stageHearFrame) Resume(co *abi.Co) abi.Sta
 //line scripts_test.go:264
 	f.g.say(fmt.Sprint("heard ", value))
 	return abi.Done
-} /*line scripts_coro_test.go:575:1*/
+} /*line scripts_coro_test.go:579:1*/
 
 var stageHearTable = abi.Table{Task: "stage.hear", File: "scripts_test.go", Line: 264, Span: 0, Waits: []abi.Wait{{Line: 0, Call: "g.future.Wait(co)"}}}
 
@@ -618,12 +622,13 @@ func /*line scripts_test.go:466*/ (f *holdFrame) Resume(co *abi.Co) abi.Status {
 //line scripts_test.go:468
 	clear(f.things)
 	return abi.Done
-} /*line scripts_coro_test.go:621:1*/
+} /*line scripts_coro_test.go:625:1*/
 
 var holdTable = abi.Table{Task: "hold", File: "scripts_test.go", Line: 466, Span: 3, Waits: []abi.Wait{{Line: 1, Call: "co.Yield()"}}}
 
-func (f *holdFrame) Release(co *abi.Co) { abi.Release(co, f) }
-func (f *holdFrame) Trace(t *abi.Trace) { holdTable.Trace(t, int(f.state)) }
+func (f *holdFrame) Release(co *abi.Co)        { abi.Release(co, f) }
+func (f *holdFrame) Trace(t *abi.Trace)        { holdTable.Trace(t, int(f.state)) }
+func (*holdFrame) Sweep(t abi.Turns) abi.Turns { return abi.Sweep((*holdFrame).Resume)(t) }
 
 // holdInfo tells saves what holdFrame holds.
 var holdInfo = abi.FrameInfo{

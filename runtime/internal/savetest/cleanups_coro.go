@@ -574,6 +574,9 @@ func (f *gameCountAndSpawnFrame) Release(co *abi.Co)     { abi.Release(co, f) }
 func (f *gameCountAndSpawnFrame) Trace(t *abi.Trace) {
 	gameCountAndSpawnTable.Trace(t, int(f.state), &f.count)
 }
+func (*gameCountAndSpawnFrame) Sweep(t abi.Turns) abi.Turns {
+	return abi.Sweep((*gameCountAndSpawnFrame).Resume)(t)
+}
 
 // gameCountAndSpawnInfo tells saves what gameCountAndSpawnFrame holds.
 var gameCountAndSpawnInfo = abi.FrameInfo{
@@ -634,12 +637,12 @@ func /*line cleanups.go:121*/ (f *gameSurviveFrame) Resume(co *abi.Co) abi.Statu
 	default: // the deferred calls have run
 		return abi.Done
 	}
-} /*line cleanups_coro.go:637:1*/
+} /*line cleanups_coro.go:640:1*/
 
 func /*line cleanups.go:121*/ (f *gameSurviveFrame) Unwind(u *abi.Unwinding) {
 	f.state = 2
 	u.Raise()
-} /*line cleanups_coro.go:642:1*/
+} /*line cleanups_coro.go:645:1*/
 
 var gameSurviveTable = abi.Table{Task: "Game.survive", File: "cleanups.go", Line: 121, Span: 3, Waits: []abi.Wait{{Line: 2, Call: "coro.All(co, g.lingerTask(\"the witness\"), g.failTask())"}}}
 
@@ -695,18 +698,19 @@ func /*line cleanups.go:127*/ (f *gameFailFrame) Resume(co *abi.Co) abi.Status {
 	default: // the deferred calls have run
 		return abi.Done
 	}
-} /*line cleanups_coro.go:698:1*/
+} /*line cleanups_coro.go:701:1*/
 
 func /*line cleanups.go:127*/ (f *gameFailFrame) Unwind(u *abi.Unwinding) {
 	f.state = 2
 	u.Raise()
-} /*line cleanups_coro.go:703:1*/
+} /*line cleanups_coro.go:706:1*/
 
 var gameFailTable = abi.Table{Task: "Game.fail", File: "cleanups.go", Line: 127, Span: 4, Waits: []abi.Wait{{Line: 2, Call: "co.Yield()"}}}
 
-func (f *gameFailFrame) NextCleanup() abi.Frame { return abi.TakeLast(&f.cleanup) }
-func (f *gameFailFrame) Release(co *abi.Co)     { abi.Release(co, f) }
-func (f *gameFailFrame) Trace(t *abi.Trace)     { gameFailTable.Trace(t, int(f.state)) }
+func (f *gameFailFrame) NextCleanup() abi.Frame    { return abi.TakeLast(&f.cleanup) }
+func (f *gameFailFrame) Release(co *abi.Co)        { abi.Release(co, f) }
+func (f *gameFailFrame) Trace(t *abi.Trace)        { gameFailTable.Trace(t, int(f.state)) }
+func (*gameFailFrame) Sweep(t abi.Turns) abi.Turns { return abi.Sweep((*gameFailFrame).Resume)(t) }
 
 // gameFailInfo tells saves what gameFailFrame holds.
 var gameFailInfo = abi.FrameInfo{
@@ -750,7 +754,7 @@ func /*line cleanups.go:134*/ (f *gameRecoverLaterFrame) Resume(co *abi.Co) abi.
 //line cleanups.go:136
 	f.g.say("recovered %v", co.Recover(f))
 	return abi.Done
-} /*line cleanups_coro.go:753:1*/
+} /*line cleanups_coro.go:757:1*/
 
 var gameRecoverLaterTable = abi.Table{Task: "Game.recoverLater", File: "cleanups.go", Line: 134, Span: 3, Waits: []abi.Wait{{Line: 1, Call: "co.WaitTicks(2)"}}}
 
@@ -822,7 +826,7 @@ func /*line cleanups.go:140*/ (f *gameDeferWaitsFrame) Resume(co *abi.Co) abi.St
 	default: // the deferred calls have run
 		return abi.Done
 	}
-} /*line cleanups_coro.go:825:1*/
+} /*line cleanups_coro.go:829:1*/
 
 func /*line cleanups.go:140*/ (f *gameDeferWaitsFrame) Unwind(u *abi.Unwinding) {
 	f.state = 2
@@ -846,7 +850,7 @@ func /*line cleanups.go:140*/ (f *gameDeferWaitsFrame) Unwind(u *abi.Unwinding) 
 		}
 	}
 	u.Raise()
-} /*line cleanups_coro.go:849:1*/
+} /*line cleanups_coro.go:853:1*/
 
 var gameDeferWaitsTable = abi.Table{Task: "Game.deferWaits", File: "cleanups.go", Line: 140, Span: 12, Waits: []abi.Wait{{Line: 11, Call: "co.Yield()"}}}
 
@@ -855,6 +859,9 @@ func (f *gameDeferWaitsFrame) NextCleanup() abi.Frame {
 }
 func (f *gameDeferWaitsFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *gameDeferWaitsFrame) Trace(t *abi.Trace) { gameDeferWaitsTable.Trace(t, int(f.state)) }
+func (*gameDeferWaitsFrame) Sweep(t abi.Turns) abi.Turns {
+	return abi.Sweep((*gameDeferWaitsFrame).Resume)(t)
+}
 
 // gameDeferWaitsInfo tells saves what gameDeferWaitsFrame holds.
 var gameDeferWaitsInfo = abi.FrameInfo{
@@ -911,7 +918,7 @@ func /*line cleanups.go:155*/ (f *gameCollectFrame) Resume(co *abi.Co) abi.Statu
 	}
 	abi.Discard(co)
 	return abi.Done
-} /*line cleanups_coro.go:914:1*/
+} /*line cleanups_coro.go:921:1*/
 
 var gameCollectTable = abi.Table{Task: "Game.collect", File: "cleanups.go", Line: 155, Span: 4, Waits: []abi.Wait{{Line: 3, Call: "coro.All(co, parcels.RecvTask().Into(&first), parcels.RecvT…"}}}
 
