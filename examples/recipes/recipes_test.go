@@ -18,7 +18,7 @@ func expect[T comparable](t *testing.T, what string, got, want T) {
 
 // endless returns a script, in tenths of a second, whose coroutines need not end.
 func endless(t *testing.T) *corotest.Script {
-	s := corotest.New(t)
+	s := corotest.New(t, coro.NoFibers())
 	s.Step = time.Second / 10
 	t.Cleanup(s.Close)
 	return s
@@ -93,7 +93,7 @@ func TestArcher(t *testing.T) {
 		func() bool { arrows++; return true })
 	for _, ticks := range []int{20, 5, 20} {
 		var ok bool
-		expect(t, "ticks", s.Finish(s.Start(tree.RunTask().Into(&ok)), time.Minute)-1, ticks)
+		expect(t, "ticks", s.Finish(s.Start(coro.FuncOf(tree.Run).Into(&ok)), time.Minute)-1, ticks)
 		expect(t, "success", ok, true)
 	}
 	expect(t, "arrows and shots", [2]int{arrows, shots}, [2]int{1, 1})

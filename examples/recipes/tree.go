@@ -6,8 +6,8 @@ import (
 	"github.com/corogen/corogen/runtime/coro"
 )
 
-// A Node is part of a behaviour tree. Its task reports success.
-type Node interface{ RunTask() coro.TaskOf[bool] }
+// A Node is part of a behaviour tree. Run reports success.
+type Node interface{ Run(co *coro.Co) bool }
 
 // A Sequence runs its nodes until one fails.
 type Sequence []Node
@@ -15,7 +15,7 @@ type Sequence []Node
 //coro:task
 func (s Sequence) Run(co *coro.Co) bool {
 	for _, node := range s {
-		if !coro.Await(co, node.RunTask()) {
+		if !node.Run(co) {
 			return false
 		}
 	}
@@ -28,7 +28,7 @@ type Selector []Node
 //coro:task
 func (s Selector) Run(co *coro.Co) bool {
 	for _, node := range s {
-		if coro.Await(co, node.RunTask()) {
+		if node.Run(co) {
 			return true
 		}
 	}

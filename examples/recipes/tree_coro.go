@@ -11,7 +11,7 @@ import (
 
 const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
-var _ = abi.Stamp("Sequence.Run", "tree.go", 0x7eb968ba) // says on stderr if the task has changed since
+var _ = abi.Stamp("Sequence.Run", "tree.go", 0xdca2844f) // says on stderr if the task has changed since
 
 // RunTask returns a task that calls Run when it is started or awaited.
 func (s Sequence) RunTask() coro.TaskOf[bool] {
@@ -45,11 +45,11 @@ func /*line tree.go:16*/ (f *sequenceRunFrame) Resume(co *abi.Co) abi.Status {
 			node := f.s[f.index]
 			f.state = 1
 //line tree.go:18
-			if status := abi.Await(co, node.RunTask()); status != abi.Done {
+			if status := abi.Await(co, sequenceRunFrame_callRun(node)); status != abi.Done {
 				return status
 			}
 			fallthrough
-		case 1: // after coro.Await(co, node.RunTask())
+		case 1: // after node.Run(co)
 			value := abi.Result[bool](co)
 //line tree.go:18
 			if !value {
@@ -62,13 +62,23 @@ func /*line tree.go:16*/ (f *sequenceRunFrame) Resume(co *abi.Co) abi.Status {
 	}
 } /*line tree_coro.go:63:1*/
 
-var sequenceRunTable = abi.Table{Task: "Sequence.Run", File: "tree.go", Line: 16, Span: 7, Waits: []abi.Wait{{Line: 2, Call: "coro.Await(co, node.RunTask())"}}}
+var sequenceRunTable = abi.Table{Task: "Sequence.Run", File: "tree.go", Line: 16, Span: 7, Waits: []abi.Wait{{Line: 2, Call: "node.Run(co)"}}}
 
 func (f *sequenceRunFrame) Result() bool       { return f.result }
 func (f *sequenceRunFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *sequenceRunFrame) Trace(t *abi.Trace) { sequenceRunTable.Trace(t, int(f.state)) }
 
-var _ = abi.Stamp("Selector.Run", "tree.go", 0x1753c59b)
+var sequenceRunFrame_method_Run = abi.Method{Name: "Run"}
+
+// sequenceRunFrame_callRun returns a task that calls the method Run of receiver: on a borrowed stack, unless that is a task.
+func sequenceRunFrame_callRun(receiver Node) coro.TaskOf[bool] {
+	if owner, ok := sequenceRunFrame_method_Run.Owner(receiver).(interface{ RunTask() coro.TaskOf[bool] }); ok {
+		return owner.RunTask()
+	}
+	return coro.TaskOf[bool](abi.BorrowFor(receiver, func(co *abi.Co) bool { return receiver.Run((*coro.Co)(co)) }))
+}
+
+var _ = abi.Stamp("Selector.Run", "tree.go", 0xcd127230)
 
 // RunTask returns a task that calls Run when it is started or awaited.
 func (s Selector) RunTask() coro.TaskOf[bool] {
@@ -102,11 +112,11 @@ func /*line tree.go:29*/ (f *selectorRunFrame) Resume(co *abi.Co) abi.Status {
 			node := f.s[f.index]
 			f.state = 1
 //line tree.go:31
-			if status := abi.Await(co, node.RunTask()); status != abi.Done {
+			if status := abi.Await(co, selectorRunFrame_callRun(node)); status != abi.Done {
 				return status
 			}
 			fallthrough
-		case 1: // after coro.Await(co, node.RunTask())
+		case 1: // after node.Run(co)
 			if abi.Result[bool](co) {
 				f.result = true
 				return abi.Done
@@ -115,13 +125,23 @@ func /*line tree.go:29*/ (f *selectorRunFrame) Resume(co *abi.Co) abi.Status {
 			f.state = 4
 		}
 	}
-} /*line tree_coro.go:118:1*/
+} /*line tree_coro.go:128:1*/
 
-var selectorRunTable = abi.Table{Task: "Selector.Run", File: "tree.go", Line: 29, Span: 7, Waits: []abi.Wait{{Line: 2, Call: "coro.Await(co, node.RunTask())"}}}
+var selectorRunTable = abi.Table{Task: "Selector.Run", File: "tree.go", Line: 29, Span: 7, Waits: []abi.Wait{{Line: 2, Call: "node.Run(co)"}}}
 
 func (f *selectorRunFrame) Result() bool       { return f.result }
 func (f *selectorRunFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *selectorRunFrame) Trace(t *abi.Trace) { selectorRunTable.Trace(t, int(f.state)) }
+
+var selectorRunFrame_method_Run = abi.Method{Name: "Run"}
+
+// selectorRunFrame_callRun returns a task that calls the method Run of receiver: on a borrowed stack, unless that is a task.
+func selectorRunFrame_callRun(receiver Node) coro.TaskOf[bool] {
+	if owner, ok := selectorRunFrame_method_Run.Owner(receiver).(interface{ RunTask() coro.TaskOf[bool] }); ok {
+		return owner.RunTask()
+	}
+	return coro.TaskOf[bool](abi.BorrowFor(receiver, func(co *abi.Co) bool { return receiver.Run((*coro.Co)(co)) }))
+}
 
 var _ = abi.Stamp("Do.Run", "tree.go", 0x7d9440c7)
 
@@ -139,7 +159,7 @@ func (f Do) RunTask() coro.TaskOf[bool] {
 func /*line tree.go:42*/ (f Do) plain_Run(*coro.Co) bool {
 //line tree.go:42
 	return f()
-} /*line tree_coro.go:142:1*/
+} /*line tree_coro.go:162:1*/
 
 // doRunFrame is the state of one call of Do.Run.
 type doRunFrame struct {
@@ -151,7 +171,7 @@ func /*line tree.go:42*/ (f *doRunFrame) Resume(co *abi.Co) abi.Status {
 //line tree.go:42
 	f.result = f.f.plain_Run((*coro.Co)(co))
 	return abi.Done
-} /*line tree_coro.go:154:1*/
+} /*line tree_coro.go:174:1*/
 
 var doRunTable = abi.Table{Task: "Do.Run", File: "tree.go", Line: 42, Span: 0}
 
@@ -186,7 +206,7 @@ func /*line tree.go:48*/ (f *waitRunFrame) Resume(co *abi.Co) abi.Status {
 	}
 	f.result = true
 	return abi.Done
-} /*line tree_coro.go:189:1*/
+} /*line tree_coro.go:209:1*/
 
 var waitRunTable = abi.Table{Task: "Wait.Run", File: "tree.go", Line: 48, Span: 3, Waits: []abi.Wait{{Line: 1, Call: "co.Sleep(time.Duration(w))"}}}
 
@@ -212,4 +232,14 @@ func (sequenceRunFrame_values) ListTasks(r *abi.Registry) {
 	r.Method(new(Wait).Run, (*Wait)(nil), func(receiver any) coro.TaskOf[bool] { return receiver.(*Wait).RunTask() })
 	r.Func(Wait.Run, func(_ any, receiver Wait) coro.TaskOf[bool] { return receiver.RunTask() })
 	r.Wrapper((*Wait).Run, func(_ any, receiver *Wait) coro.TaskOf[bool] { return receiver.RunTask() })
+	r.InterfaceMethod(abi.Placeholder[Node]().Run, (*Node)(nil), &sequenceRunFrame_method_Run, func(receiver any) coro.TaskOf[bool] { return sequenceRunFrame_callRun2(*receiver.(*Node)) })
+	r.Wrapper(Node.Run, func(_ any, receiver Node) coro.TaskOf[bool] { return sequenceRunFrame_callRun2(receiver) })
+}
+
+// sequenceRunFrame_callRun2 returns a task that calls the method Run of receiver: on a borrowed stack, unless that is a task.
+func sequenceRunFrame_callRun2(receiver interface{ Run(*coro.Co) bool }) coro.TaskOf[bool] {
+	if owner, ok := sequenceRunFrame_method_Run.Owner(receiver).(interface{ RunTask() coro.TaskOf[bool] }); ok {
+		return owner.RunTask()
+	}
+	return coro.TaskOf[bool](abi.BorrowFor(receiver, func(co *abi.Co) bool { return receiver.Run((*coro.Co)(co)) }))
 }

@@ -16,9 +16,13 @@
 //	s.Start(g.PatrolTask(route))
 //	s.Tick(time.Second / 60) // once a frame
 //
+// A task may also call another through an interface or a function value, wait
+// in a range over an iterator, and defer a call that waits.
+//
 // A coroutine is one running chain of task calls, begun by [Scheduler.Start],
 // [Co.Spawn], [Run] or an arm of a combinator such as [Race]. A fiber is a real
-// stack that runs a task's source instead of its state machine; under the build
+// stack that runs a task's source instead of its state machine. A dynamic call
+// that reaches no task borrows one, which [NoFibers] forbids. Under the build
 // tag corofibers every task runs on one.
 //
 // Coroutines take turns on the goroutine that calls [Scheduler.Tick], oldest

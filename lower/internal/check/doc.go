@@ -20,7 +20,7 @@
 // Each of the four calls is a [Suspension]. A use of co that cannot suspend, such as
 // co.Now(), is left alone. One that would hide a suspension from the compiler is refused:
 // storing co, or passing it to a function that is not a task. Passing it through an
-// interface is legal but names no frame, so the task runs on a fiber.
+// interface or a function value is a suspension whose callee is found at run time (dynamic.go).
 //
 // The nodes around a suspension, here the range, the if and their blocks, are the Splits
 // (splits.go). Package flatten takes those apart, and copies all other statements. If Alert
@@ -35,7 +35,8 @@
 //	look := func() { co.Yield() }; look()       // a local that is only called: a Binding
 //	coro.Func(func(co *coro.Co) { co.Yield() }) // it becomes a task, with its own Co
 //
-// The task and each such literal is a [Func]. Any other literal stays a closure.
+// The task and each such literal is a [Func]. So is a literal that takes a Co and is called
+// from elsewhere, which is a [Value] (value.go). Any other literal stays a closure.
 //
 // # Iterators
 //
