@@ -1,5 +1,6 @@
 // Package releasetest has only tests. They show that code which a release
-// generated still runs on today's runtime.
+// generated still runs on today's runtime and beside today's output, and that
+// its source gets no new note.
 //
 // Each directory of testdata/released is a module that is named for a release's
 // commit. It holds programs, the files that the release generated for them, what
