@@ -37,3 +37,6 @@ func Fallback(name string, f func(*Co)) Task[struct{}] {
 
 // FallbackFor is Fallback for a task with a result.
 func FallbackFor[T any](name string, f func(*Co) T) Task[T] { return engine.NewFallback(name, f, nil) }
+
+// Borrows reports whether t, which has not started, is a call on a borrowed stack.
+func Borrows[T any, K engine.DefinedOver[T]](t K) bool { return engine.Borrows(Task[T](t)) }

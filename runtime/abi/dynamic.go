@@ -15,7 +15,7 @@ type (
 	Method = dispatch.Method
 
 	// A Registry takes the function values that stand for tasks, each with its starter,
-	// through Func, Wrapper, Method, PointerMethod and Declared.
+	// through Func, Wrapper, Method, PointerMethod, InterfaceMethod and Declared.
 	Registry = dispatch.Registry
 )
 
@@ -53,7 +53,13 @@ func Placeholder[I any]() I { return dispatch.Placeholder[I]() }
 // Carry returns fn, a method value of a pointer to a generic struct. start is the address of
 // that struct's first field, which holds fn's starter.
 func Carry[F any](fn F, start *any) F {
-	dispatch.Carry(fn, start)
+	dispatch.Carry(fn, start, false)
+	return fn
+}
+
+// CarryWrapper is Carry for a value whose starter loads the task's receiver from somewhere that may change.
+func CarryWrapper[F any](fn F, start *any) F {
+	dispatch.Carry(fn, start, true)
 	return fn
 }
 

@@ -69,10 +69,15 @@ func FuncOf[T any](f func(*Co) T) TaskOf[T] {
 // since a package's variables may be initialized before its tasks are registered.
 func taskIn[T any](f any) (t engine.Task[T], ok bool) {
 	found, receiver := dispatch.Func(f)
-	if start, ok := found.(func(any) TaskOf[T]); ok {
+	start, ok := found.(func(any) TaskOf[T])
+	switch {
+	case !ok:
+		return t, false
+	case dispatch.IsSettled(f):
 		return engine.Task[T](start(receiver)), true
 	}
-	return t, false
+	// f is an interface's method, whose receiver lies behind a pointer. Go loads that only at the call.
+	return engine.TaskFor[T](engine.Later(func() engine.Claim { return engine.ClaimOf(engine.Task[T](start(receiver))) })), true
 }
 
 // Fiber returns a task that calls f on a real stack, where it may suspend at

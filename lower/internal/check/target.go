@@ -51,6 +51,11 @@ func (p *Package) findTargets() {
 		for _, target := range p.tupleMethodsIn(file) {
 			add(host, target)
 		}
+		if host != nil && host.Output != "" {
+			for _, target := range p.interfaceTargets(file, p.byFunc[host.Tasks[0].Func]) {
+				add(host, target)
+			}
+		}
 	}
 }
 
@@ -78,12 +83,12 @@ func (t *Task) ownTargets() (targets []*dynamic.Target) {
 	if t.Shape == task.Generator || t.isGeneric() {
 		return nil
 	}
-	public := t.Func.Exported() && t.pkg.Types.Name() != "main" && !t.File.IsTest()
+	asValue := t.pkg.mayBeUsedAsValue(t.Func, t.File)
 	add := func(form dynamic.Form, receiver types.Type) {
 		targets = append(targets, t.pkg.newTarget(form, t.Func, nil, receiver))
 	}
 	if sig.Recv() == nil {
-		if public || t.pkg.UsedAsValue[t.Func.Name()] {
+		if asValue {
 			add(dynamic.Function, nil)
 		}
 		return targets
@@ -92,7 +97,7 @@ func (t *Task) ownTargets() (targets []*dynamic.Target) {
 	if t.Shape == task.Tuple {
 		add(dynamic.Declared, receiver)
 	}
-	if public || t.pkg.UsedAsValue["."+t.Func.Name()] {
+	if asValue {
 		add(dynamic.MethodValue, receiver)
 		add(dynamic.MethodExpr, receiver)
 		if !typing.HasPointerReceiver(t.Func) {
@@ -100,6 +105,16 @@ func (t *Task) ownTargets() (targets []*dynamic.Target) {
 		}
 	}
 	return targets
+}
+
+// mayBeUsedAsValue reports whether another package could make a value of fn, which file declares,
+// or a file of this one may.
+func (p *Package) mayBeUsedAsValue(fn *types.Func, file *typed.File) bool {
+	name := fn.Name()
+	if fn.Signature().Recv() != nil {
+		name = "." + name
+	}
+	return fn.Exported() && p.Types.Name() != "main" && !file.IsTest() || p.UsedAsValue[name]
 }
 
 // registersItself reports whether target is among the ownTargets of a task of this package.

@@ -131,7 +131,7 @@ func (p *Package) noteCall(call *ast.CallExpr, owner *Task) {
 		return
 	}
 	if callee := p.stackfulIn(call.Fun, owner); callee != nil {
-		p.report(call.Pos(), diag.Note, fmt.Sprintf("%s borrows a fiber if it reaches %s", Describe(call), callee.what), callee.fix)
+		p.report(call.Pos(), diag.Note, fmt.Sprintf("%s borrows a real stack if it reaches %s", Describe(call), callee.what), callee.fix+"; or make the call under coro.Fiber")
 	}
 }
 
@@ -188,7 +188,7 @@ func (p *Package) stackfulNamed(e ast.Expr, owner *Task) (_ *stackful, certain b
 		if fn.Pkg() != p.Types {
 			name = fn.Pkg().Name() + "." + name
 		}
-		return &stackful{name + ", which is not a task", "mark " + name + " //coro:task, or call it from a task"}, true
+		return &stackful{name + ", which is not a task", "mark " + name + " //coro:task"}, true
 	}
 	if target := p.TargetOf(e); owner == nil && target != nil && target.IsGeneric() {
 		return &stackful{Describe(e) + " at " + at + ", which generic code outside a task makes", "make the value in a task, or where its type arguments are known"}, true

@@ -155,6 +155,15 @@ func Unbound(sig *types.Signature) *types.Signature {
 	return types.NewSignatureType(nil, nil, nil, sig.Params(), sig.Results(), sig.Variadic())
 }
 
+// LoadsReceiver reports whether a call of the function value may first load the task's receiver through a pointer.
+func (t *Target) LoadsReceiver() bool {
+	if t.Form != MethodExpr {
+		return t.Forwards
+	}
+	_, isPointer := typing.Deref(t.Receiver)
+	return t.Forwards || isPointer && !typing.HasPointerReceiver(t.Func)
+}
+
 // IsGeneric reports whether the function value's code depends on where it is made. gc then
 // makes a closure there, to carry a dictionary.
 func (t *Target) IsGeneric() bool {

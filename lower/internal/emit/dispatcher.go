@@ -246,7 +246,14 @@ func (f *file) startTask(d dispatcher, p parameterList, callee *ir.Var) dst.Stmt
 	if d.IsMethod {
 		lookup.Fun, lookup.Args = f.abi("MethodStarterOf", p.starterType()), exprs(addressOf(f.methodVariable(d.Name)), f.ident(callee))
 	}
-	test := ifThen(f.ident(ok), returns(p.pass(f.ident(start), append(exprs(f.ident(owner)), p.args(nil)...)...)))
+	started := p.pass(f.ident(start), append(exprs(f.ident(owner)), p.args(nil)...)...)
+	test := ifThen(f.ident(ok), returns(started))
+	if found := local("task"); d.Deferred && !d.IsMethod {
+		// An interface's method has a starter whatever it reaches. What is no task must be deferred natively, to recover.
+		isTask := ifThen(not(call(f.abi("Borrows"), f.ident(found)), false), returns(f.ident(found)))
+		isTask.Init = define(f.ident(found), started)
+		test.Body = block(isTask)
+	}
 	test.Init = assignAll(f.idents([]*ir.Var{start, owner, ok}), token.DEFINE, exprs(lookup))
 	return test
 }

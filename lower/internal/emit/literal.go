@@ -220,7 +220,11 @@ func (f *file) closureMaker(c *ir.ClosureType, self *ir.Var) *dst.FuncDecl {
 	if c.Frame != nil || c.Target != nil {
 		p := f.parameters(c.Signature, nil)
 		body = append(body, assign(member("start"), p.starter(nil, p.pass(member("task"), p.args(nil)...))))
-		made = call(f.abi("Carry"), made, addressOf(member("start")))
+		carry := "Carry"
+		if c.Target != nil && c.Target.LoadsReceiver() {
+			carry = "CarryWrapper"
+		}
+		made = call(f.abi(carry), made, addressOf(member("start")))
 	}
 	if f.task.Stateful {
 		body = append(body, assign(member("itself"), f.ident(self)))

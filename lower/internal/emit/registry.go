@@ -98,7 +98,7 @@ func (l *lister) target(target *dynamic.Target) {
 	case dynamic.MethodExpr:
 		starter := p.starter(nil, p.construct(target, l.ident(l.receiver)), field(l.ident(l.receiver), l.typ(target.Receiver)))
 		kind := "Func"
-		if _, isPointer := typing.Deref(target.Receiver); target.Forwards || isPointer && !typing.HasPointerReceiver(target.Func) {
+		if target.LoadsReceiver() {
 			kind = "Wrapper"
 		}
 		l.add(kind, selector(l.typ(target.Receiver), name), starter)
@@ -120,7 +120,7 @@ func (l *lister) target(target *dynamic.Target) {
 	case isPointer:
 		l.add("PointerMethod", selector(l.nilOf(base), name), l.nilOf(base), starter)
 	case target.Forwards:
-		l.add("Method", selector(call(l.abi("Placeholder", l.typ(base))), name), l.nilOf(base), starter)
+		l.add("InterfaceMethod", selector(call(l.abi("Placeholder", l.typ(base))), name), l.nilOf(base), addressOf(l.methodVariable(name)), starter)
 	default:
 		l.add("Method", selector(l.allocate(base), name), l.nilOf(base), starter)
 	}
@@ -156,5 +156,9 @@ func (l *lister) closure(c *ir.ClosureType) {
 	pointer := func() dst.Expr { return star(l.generated(l.ClosureName(c))) }
 	starter := p.starter(l.receiver, p.pass(selector(&dst.TypeAssertExpr{X: l.ident(l.receiver), Type: pointer()}, "task"), p.args(nil)...))
 	sample := selector(&dst.CompositeLit{Type: l.generated(l.ClosureName(c))}, "call")
-	l.add("Method", sample, call(pointer(), l.nilPointerTo("Co")), starter)
+	var none dst.Expr = star(call(l.abi("StdNew", pointer())))
+	if l.predeclared("nil") {
+		none = call(pointer(), l.universe("nil"))
+	}
+	l.add("Method", sample, none, starter)
 }

@@ -33,6 +33,7 @@ type function struct {
 	size     uintptr // of the receiver
 	indirect bool    // the method value holds a pointer to the receiver
 	forwards bool    // the starter loads the true receiver, which may change
+	method   *Method // for an interface's method value, tells whether it may
 }
 
 // declared is a method of a type.
@@ -79,7 +80,14 @@ func (r *Registry) Wrapper(fn, start any) {
 // Method registers a method value that holds a T. receiver is a nil *T.
 func (r *Registry) Method(fn, receiver, start any) {
 	if t := reflect.TypeOf(receiver).Elem(); r.knownLayout {
-		r.funcs.add(funcval.In(fn).Code(), function{start: start, receiver: receiver, size: t.Size(), forwards: t.Kind() == reflect.Interface})
+		r.funcs.add(funcval.In(fn).Code(), function{start: start, receiver: receiver, size: t.Size()})
+	}
+}
+
+// InterfaceMethod is Method where T is an interface, and m is the method.
+func (r *Registry) InterfaceMethod(fn, receiver any, m *Method, start any) {
+	if r.knownLayout {
+		r.funcs.add(funcval.In(fn).Code(), function{start: start, receiver: receiver, size: unsafe.Sizeof(fn), method: m})
 	}
 }
 
@@ -139,6 +147,9 @@ func IsSettled(fn any) bool {
 		return false
 	}
 	f := findUnlisted(record)
+	if f != nil && f.method != nil {
+		return f.method.IsSettled(reflect.NewAt(reflect.TypeOf(f.receiver).Elem(), record.Receiver(f.size)).Elem().Interface())
+	}
 	return f == nil || !f.forwards
 }
 
@@ -153,13 +164,13 @@ func findUnlisted(record funcval.Value) *function {
 
 // Carry registers fn, a method value that generic code has made. Its code serves several
 // instances, so each value carries its own starter: the receiver is a pointer to a struct, and
-// start is the address of its first field.
-func Carry(fn any, start *any) {
+// start is the address of its first field. forwards says that the starter loads the true receiver.
+func Carry(fn any, start *any, forwards bool) {
 	const size = unsafe.Sizeof(start)
 	record := funcval.In(fn)
 	if registry.funcs.get(record.Code()) == nil && *(**any)(record.Receiver(size)) == start {
 		mu.Lock()
 		defer mu.Unlock()
-		registry.funcs.add(record.Code(), function{size: size, indirect: true, forwards: true})
+		registry.funcs.add(record.Code(), function{size: size, indirect: true, forwards: forwards})
 	}
 }

@@ -26,6 +26,12 @@ func BorrowStack[T any](target any, source func(*Co) T) Task[T] {
 	return Issue[T](f, ticket)
 }
 
+// Borrows reports whether t, which has not started, is from BorrowStack.
+func Borrows[T any](t Task[T]) bool {
+	_, borrows := t.claim.ticket.frame.(caller)
+	return borrows
+}
+
 func (f *borrowFrame[T]) Resume(c *Co) Status {
 	if !f.started {
 		CheckFibers(c, f.target)

@@ -2,7 +2,7 @@ package engine
 
 import "github.com/corogen/corogen/runtime/internal/trace"
 
-// A laterFrame is a deferred dynamic call that finds its callee only when it runs, as Go does. It
+// A laterFrame is a postponed dynamic call that finds its callee only when it runs, as Go does. It
 // then gives that its own place in the chain of calls, so that recover works there.
 type laterFrame func() Claim
 

@@ -106,6 +106,13 @@ func rescue(co *coro.Co) {
 	fmt.Println("rescue recovers", recover())
 }
 
+type rescuer struct{}
+
+func (rescuer) save(co *coro.Co) {
+	co.Yield()
+	fmt.Println("rescuer recovers", recover())
+}
+
 // deferred shows that a deferred dynamic call finds its receiver when it runs, and that it can recover.
 //
 //coro:task
@@ -143,6 +150,7 @@ func main() {
 	coro.Run(deferredTask(pause))
 	coro.Run(deferredTask(pause, rescue))
 	coro.Run(deferredTask(nil, mood{7}.run))
+	coro.Run(deferredTask(interface{ save(*coro.Co) }(rescuer{}).save))
 
 	prepare := func(co *coro.Co) func() { return co.Yield }
 	coro.Run(getsFunctionTask(prepare))

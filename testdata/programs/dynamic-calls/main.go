@@ -123,6 +123,9 @@ func play(co *coro.Co) {
 	g.Aim(co)
 	generic(co, ghost{}, foes.Crate[string]{Item: "gem"})
 	generic(co, foes.Enemy(ann), g)
+
+	value, expression := mods.Moves(elite)
+	fmt.Println(value(co, 1), expression(ann, co, 2))
 }
 
 func main() {

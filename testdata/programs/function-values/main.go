@@ -141,12 +141,32 @@ func generic[T any](co *coro.Co, b *box[T], other T) {
 	each(co, zero[T], func(*coro.Co) string { return fmt.Sprint(other) })
 }
 
+type knocker interface{ knock(*coro.Co) string }
+
+// renamed shows that an interface's method loads its receiver when the task begins, wherever that task is used.
+//
+//coro:task
+func renamed[K knocker](co *coro.Co, k K, d *door) {
+	var first, second string
+	knock := func() coro.TaskOf[string] { return coro.FuncOf(knocker(k).knock) }
+	awaited, generic, arms, timed, guarded := knock(), coro.FuncOf(k.knock), coro.AllTask(knock().Into(&first), knock().Into(&second)), knock(), knock()
+	co.Spawn(knock())
+	co.Spawn(knock()).Cancel()
+	d.name += ", renamed"
+	fmt.Println(coro.Await(co, awaited), coro.Await(co, generic))
+	coro.Await(co, arms)
+	fmt.Println(first, second)
+	fmt.Println(coro.Timeout(co, 9, timed))
+	fmt.Println(coro.Unless(co, func() bool { return false }, guarded))
+}
+
 func main() {
+	back := &door{"back"}
 	s := coro.NewScheduler(coro.NoFibers())
 	var result string
 	for _, t := range []coro.Task{
 		coro.Func(names), literalsTask(2), genericTask(&box[int]{1}, 2), genericTask(&box[string]{"a"}, "b"), genericTask(&box[*int]{}, nil),
-		coro.FuncOf((&door{"last"}).open).Into(&result),
+		coro.FuncOf((&door{"last"}).open).Into(&result), renamedTask(back, back),
 	} {
 		for h := s.Start(t); !h.Done(); {
 			s.Tick(1)
@@ -154,4 +174,8 @@ func main() {
 	}
 	// Ordinary code calls such a literal as it always has.
 	fmt.Println(result, kept(nil), coro.Run(coro.FuncOf(kept), coro.NoFibers()))
+
+	root := coro.FuncOf(knocker(back).knock)
+	back.name = "the root"
+	fmt.Println(coro.Run(root, coro.NoFibers()))
 }

@@ -57,6 +57,19 @@ func counter(y *rt.Yielder[int]) {
 	y.Yield(false)
 }
 
+type bell struct{ rings int }
+
+//coro:task
+func (b *bell) ring(co *rt.Co) (int, int) { co.Yield(); b.rings++; return b.rings, nil }
+
+//coro:task
+func dynamic(co *rt.Co, b interface{ ring(*rt.Co) (int, int) }) {
+	defer b.ring(co)
+	for _, ring := range []func(*rt.Co) (int, int){b.ring, func(co *rt.Co) (int, int) { return b.ring(co) }} {
+		fmt.Println(ring(co))
+	}
+}
+
 //coro:task
 func demo(co *rt.Co) {
 	fmt.Println(loops(co))
@@ -66,6 +79,7 @@ func demo(co *rt.Co) {
 		fmt.Print(later(co, v), " ")
 	}
 	fmt.Println(recover())
+	dynamic(co, &bell{})
 }
 
 func main() { rt.Run(demoTask()) }

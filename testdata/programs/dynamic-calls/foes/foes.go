@@ -12,6 +12,9 @@ type Enemy interface {
 	Act(co *coro.Co, n int) string
 }
 
+// A Boss has its method from another interface.
+type Boss interface{ Enemy }
+
 type Grunt struct{ Name string }
 
 //coro:task
