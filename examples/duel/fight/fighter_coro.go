@@ -61,6 +61,9 @@ var fighterFightTable = abi.Table{Task: "Fighter.fight", File: "fighter.go", Lin
 
 func (f *fighterFightFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *fighterFightFrame) Trace(t *abi.Trace) { fighterFightTable.Trace(t, int(f.state), &f.reel) }
+func (*fighterFightFrame) Sweep(t abi.Turns) abi.Turns {
+	return abi.Sweep((*fighterFightFrame).Resume)(t)
+}
 
 // fighterFightInfo tells saves what fighterFightFrame holds.
 var fighterFightInfo = abi.FrameInfo{
@@ -149,7 +152,7 @@ func /*line fighter.go:89*/ (f2 *fighterObeyFrame) Resume(co *abi.Co) abi.Status
 		f2.state = 4
 		return abi.Yield
 	}
-} /*line fighter_coro.go:152:1*/
+} /*line fighter_coro.go:155:1*/
 
 var fighterObeyTable = abi.Table{Task: "Fighter.obey", File: "fighter.go", Line: 89, Span: 18, Waits: []abi.Wait{
 	{Line: 11, Call: "f.strike(co, punch)", Child: 1},
@@ -161,6 +164,9 @@ var fighterObeyTable = abi.Table{Task: "Fighter.obey", File: "fighter.go", Line:
 func (f *fighterObeyFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *fighterObeyFrame) Trace(t *abi.Trace) {
 	fighterObeyTable.Trace(t, int(f.state), &f.strike, &f.cast)
+}
+func (*fighterObeyFrame) Sweep(t abi.Turns) abi.Turns {
+	return abi.Sweep((*fighterObeyFrame).Resume)(t)
 }
 
 // fighterObeyInfo tells saves what fighterObeyFrame holds.
@@ -220,7 +226,7 @@ func /*line fighter.go:116*/ (f2 *fighterStrikeFrame) Resume(co *abi.Co) abi.Sta
 		f2.f = nil
 		return abi.Done
 	}
-} /*line fighter_coro.go:223:1*/
+} /*line fighter_coro.go:229:1*/
 
 var fighterStrikeTable = abi.Table{Task: "Fighter.strike", File: "fighter.go", Line: 116, Span: 8, Waits: []abi.Wait{
 	{Line: 2, Call: "co.WaitTicks(m.windUp)"},
@@ -288,7 +294,7 @@ func /*line fighter.go:127*/ (f2 *fighterCastFrame) Resume(co *abi.Co) abi.Statu
 		f2.f = nil
 		return abi.Done
 	}
-} /*line fighter_coro.go:291:1*/
+} /*line fighter_coro.go:297:1*/
 
 var fighterCastTable = abi.Table{Task: "Fighter.cast", File: "fighter.go", Line: 127, Span: 9, Waits: []abi.Wait{
 	{Line: 5, Call: "co.WaitTicks(fireball.windUp)"},
@@ -353,7 +359,7 @@ func /*line fighter.go:139*/ (f2 *fighterFlyFrame) Resume(co *abi.Co) abi.Status
 	f.foe.suffer(fireball)
 	f2.Unwind(nil)
 	return abi.Done
-} /*line fighter_coro.go:356:1*/
+} /*line fighter_coro.go:362:1*/
 
 func /*line fighter.go:139*/ (f *fighterFlyFrame) Unwind(u *abi.Unwinding) {
 	f.state = 2
@@ -363,12 +369,13 @@ func /*line fighter.go:139*/ (f *fighterFlyFrame) Unwind(u *abi.Unwinding) {
 		defer func() { f.f.Fireball = nil }()
 	}
 	u.Raise()
-} /*line fighter_coro.go:366:1*/
+} /*line fighter_coro.go:372:1*/
 
 var fighterFlyTable = abi.Table{Task: "Fighter.fly", File: "fighter.go", Line: 139, Span: 9, Waits: []abi.Wait{{Line: 6, Call: "co.Yield()"}}}
 
-func (f *fighterFlyFrame) Release(co *abi.Co) { abi.Release(co, f) }
-func (f *fighterFlyFrame) Trace(t *abi.Trace) { fighterFlyTable.Trace(t, int(f.state)) }
+func (f *fighterFlyFrame) Release(co *abi.Co)        { abi.Release(co, f) }
+func (f *fighterFlyFrame) Trace(t *abi.Trace)        { fighterFlyTable.Trace(t, int(f.state)) }
+func (*fighterFlyFrame) Sweep(t abi.Turns) abi.Turns { return abi.Sweep((*fighterFlyFrame).Resume)(t) }
 
 // fighterFlyInfo tells saves what fighterFlyFrame holds.
 var fighterFlyInfo = abi.FrameInfo{
@@ -422,12 +429,15 @@ func /*line fighter.go:158*/ (f2 *fighterReelFrame) Resume(co *abi.Co) abi.Statu
 	}
 	f2.f = nil
 	return abi.Done
-} /*line fighter_coro.go:425:1*/
+} /*line fighter_coro.go:432:1*/
 
 var fighterReelTable = abi.Table{Task: "Fighter.reel", File: "fighter.go", Line: 158, Span: 6, Waits: []abi.Wait{{Line: 4, Call: "co.Yield()"}}}
 
 func (f *fighterReelFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *fighterReelFrame) Trace(t *abi.Trace) { fighterReelTable.Trace(t, int(f.state)) }
+func (*fighterReelFrame) Sweep(t abi.Turns) abi.Turns {
+	return abi.Sweep((*fighterReelFrame).Resume)(t)
+}
 
 // fighterReelInfo tells saves what fighterReelFrame holds.
 var fighterReelInfo = abi.FrameInfo{

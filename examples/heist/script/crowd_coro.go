@@ -69,8 +69,9 @@ func /*line crowd.go:66*/ (f *gameZoomFrame) Resume(co *abi.Co) abi.Status {
 
 var gameZoomTable = abi.Table{Task: "Game.zoom", File: "crowd.go", Line: 66, Span: 8, Waits: []abi.Wait{{Line: 4, Call: "g.controls.press(co, Zoom)", Child: 1}}}
 
-func (f *gameZoomFrame) Release(co *abi.Co) { abi.Release(co, f) }
-func (f *gameZoomFrame) Trace(t *abi.Trace) { gameZoomTable.Trace(t, int(f.state), &f.press) }
+func (f *gameZoomFrame) Release(co *abi.Co)        { abi.Release(co, f) }
+func (f *gameZoomFrame) Trace(t *abi.Trace)        { gameZoomTable.Trace(t, int(f.state), &f.press) }
+func (*gameZoomFrame) Sweep(t abi.Turns) abi.Turns { return abi.Sweep((*gameZoomFrame).Resume)(t) }
 
 // gameZoomInfo tells saves what gameZoomFrame holds.
 var gameZoomInfo = abi.FrameInfo{
@@ -123,7 +124,7 @@ func /*line crowd.go:77*/ (f *gameZoomToFrame) Resume(co *abi.Co) abi.Status {
 //line crowd.go:79
 	g.Stage.directed = false
 	return abi.Done
-} /*line crowd_coro.go:126:1*/
+} /*line crowd_coro.go:127:1*/
 
 var gameZoomToTable = abi.Table{Task: "Game.zoomTo", File: "crowd.go", Line: 77, Span: 3, Waits: []abi.Wait{{Line: 1, Call: "g.Stage.pan(co, g.World.frame(g.World.Thief.Pos, view), tim…"}}}
 

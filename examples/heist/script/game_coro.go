@@ -42,6 +42,9 @@ var gameKeepTimeTable = abi.Table{Task: "Game.keepTime", File: "game.go", Line: 
 
 func (f *gameKeepTimeFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *gameKeepTimeFrame) Trace(t *abi.Trace) { gameKeepTimeTable.Trace(t, int(f.state)) }
+func (*gameKeepTimeFrame) Sweep(t abi.Turns) abi.Turns {
+	return abi.Sweep((*gameKeepTimeFrame).Resume)(t)
+}
 
 // gameKeepTimeInfo tells saves what gameKeepTimeFrame holds.
 var gameKeepTimeInfo = abi.FrameInfo{

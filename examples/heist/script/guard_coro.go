@@ -183,6 +183,9 @@ var guardPatrolTable = abi.Table{Task: "Guard.patrol", File: "guard.go", Line: 7
 
 func (f *guardPatrolFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *guardPatrolFrame) Trace(t *abi.Trace) { guardPatrolTable.Trace(t, int(f.state), &f.face) }
+func (*guardPatrolFrame) Sweep(t abi.Turns) abi.Turns {
+	return abi.Sweep((*guardPatrolFrame).Resume)(t)
+}
 
 // guardPatrolInfo tells saves what guardPatrolFrame holds.
 var guardPatrolInfo = abi.FrameInfo{
@@ -269,7 +272,7 @@ func /*line guard.go:87*/ (f *guardInvestigateFrame) Resume(co *abi.Co) abi.Stat
 			return abi.Done
 		}
 	}
-} /*line guard_coro.go:272:1*/
+} /*line guard_coro.go:275:1*/
 
 var guardInvestigateTable = abi.Table{Task: "Guard.investigate", File: "guard.go", Line: 87, Span: 9, Waits: []abi.Wait{
 	{Line: 3, Call: "g.face(co, lead.Sub(g.Pos).Angle(), turnSpeed)", Child: 1},
@@ -281,6 +284,9 @@ var guardInvestigateTable = abi.Table{Task: "Guard.investigate", File: "guard.go
 func (f *guardInvestigateFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *guardInvestigateFrame) Trace(t *abi.Trace) {
 	guardInvestigateTable.Trace(t, int(f.state), &f.face)
+}
+func (*guardInvestigateFrame) Sweep(t abi.Turns) abi.Turns {
+	return abi.Sweep((*guardInvestigateFrame).Resume)(t)
 }
 
 // guardInvestigateInfo tells saves what guardInvestigateFrame holds.
@@ -357,7 +363,7 @@ func /*line guard.go:101*/ (f *guardConfrontFrame) Resume(co *abi.Co) abi.Status
 //line guard.go:115
 	f.Unwind(nil)
 	return abi.Done
-} /*line guard_coro.go:360:1*/
+} /*line guard_coro.go:366:1*/
 
 func /*line guard.go:101*/ (f *guardConfrontFrame) Unwind(u *abi.Unwinding) {
 	f.state = 3
@@ -367,7 +373,7 @@ func /*line guard.go:101*/ (f *guardConfrontFrame) Unwind(u *abi.Unwinding) {
 		defer func() { f.g.Suspicion = 0 }()
 	}
 	u.Raise()
-} /*line guard_coro.go:370:1*/
+} /*line guard_coro.go:376:1*/
 
 var guardConfrontTable = abi.Table{Task: "Guard.confront", File: "guard.go", Line: 101, Span: 14, Waits: []abi.Wait{
 	{Line: 11, Call: "co.Yield()"},
@@ -377,6 +383,9 @@ var guardConfrontTable = abi.Table{Task: "Guard.confront", File: "guard.go", Lin
 func (f *guardConfrontFrame) Result() Vec        { return f.lastSeen }
 func (f *guardConfrontFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *guardConfrontFrame) Trace(t *abi.Trace) { guardConfrontTable.Trace(t, int(f.state), &f.chase) }
+func (*guardConfrontFrame) Sweep(t abi.Turns) abi.Turns {
+	return abi.Sweep((*guardConfrontFrame).Resume)(t)
+}
 
 // guardConfrontInfo tells saves what guardConfrontFrame holds.
 var guardConfrontInfo = abi.FrameInfo{
@@ -458,7 +467,7 @@ func /*line guard.go:120*/ (f *guardChaseFrame) Resume(co *abi.Co) abi.Status {
 			f.state = 1
 		}
 	}
-} /*line guard_coro.go:461:1*/
+} /*line guard_coro.go:470:1*/
 
 var guardChaseTable = abi.Table{Task: "Guard.chase", File: "guard.go", Line: 120, Span: 20, Waits: []abi.Wait{
 	{Line: 7, Call: "co.Sleep(250 * ms)"},
@@ -466,9 +475,10 @@ var guardChaseTable = abi.Table{Task: "Guard.chase", File: "guard.go", Line: 120
 	{Line: 16, Call: "coro.Unless(co, g.seesThief, g.goToTask(lastSeen, chaseSpee…"},
 }}
 
-func (f *guardChaseFrame) Result() Vec        { return f.lastSeen }
-func (f *guardChaseFrame) Release(co *abi.Co) { abi.Release(co, f) }
-func (f *guardChaseFrame) Trace(t *abi.Trace) { guardChaseTable.Trace(t, int(f.state)) }
+func (f *guardChaseFrame) Result() Vec               { return f.lastSeen }
+func (f *guardChaseFrame) Release(co *abi.Co)        { abi.Release(co, f) }
+func (f *guardChaseFrame) Trace(t *abi.Trace)        { guardChaseTable.Trace(t, int(f.state)) }
+func (*guardChaseFrame) Sweep(t abi.Turns) abi.Turns { return abi.Sweep((*guardChaseFrame).Resume)(t) }
 
 // guardChaseInfo tells saves what guardChaseFrame holds.
 var guardChaseInfo = abi.FrameInfo{
@@ -523,12 +533,13 @@ func /*line guard.go:149*/ (f *guardReelFrame) Resume(co *abi.Co) abi.Status {
 //line guard.go:152
 	f.g.Mind = f.g.world.group.Start(f.g.workTask())
 	return abi.Done
-} /*line guard_coro.go:526:1*/
+} /*line guard_coro.go:536:1*/
 
 var guardReelTable = abi.Table{Task: "Guard.reel", File: "guard.go", Line: 149, Span: 4, Waits: []abi.Wait{{Line: 2, Call: "tween(co, &g.Facing, g.Facing+4*math.Pi, 3*time.Second)", Child: 1}}}
 
-func (f *guardReelFrame) Release(co *abi.Co) { abi.Release(co, f) }
-func (f *guardReelFrame) Trace(t *abi.Trace) { guardReelTable.Trace(t, int(f.state), &f.tween) }
+func (f *guardReelFrame) Release(co *abi.Co)        { abi.Release(co, f) }
+func (f *guardReelFrame) Trace(t *abi.Trace)        { guardReelTable.Trace(t, int(f.state), &f.tween) }
+func (*guardReelFrame) Sweep(t abi.Turns) abi.Turns { return abi.Sweep((*guardReelFrame).Resume)(t) }
 
 // guardReelInfo tells saves what guardReelFrame holds.
 var guardReelInfo = abi.FrameInfo{
@@ -624,7 +635,7 @@ func /*line guard.go:158*/ (f *guardGoToFrame) Resume(co *abi.Co) abi.Status {
 		f.Unwind(nil)
 		return abi.Done
 	}
-} /*line guard_coro.go:627:1*/
+} /*line guard_coro.go:638:1*/
 
 func /*line guard.go:158*/ (f *guardGoToFrame) Unwind(u *abi.Unwinding) {
 	f.state = 4
@@ -634,7 +645,7 @@ func /*line guard.go:158*/ (f *guardGoToFrame) Unwind(u *abi.Unwinding) {
 		defer func() { f.g.Path = nil }()
 	}
 	u.Raise()
-} /*line guard_coro.go:637:1*/
+} /*line guard_coro.go:648:1*/
 
 var guardGoToTable = abi.Table{Task: "Guard.goTo", File: "guard.go", Line: 158, Span: 9, Waits: []abi.Wait{
 	{Line: 2, Call: "g.walk(co, place, speed)", Child: 1},
@@ -642,8 +653,9 @@ var guardGoToTable = abi.Table{Task: "Guard.goTo", File: "guard.go", Line: 158, 
 	{Line: 7, Call: "g.walk(co, g.Path[0], speed)", Child: 1},
 }}
 
-func (f *guardGoToFrame) Release(co *abi.Co) { abi.Release(co, f) }
-func (f *guardGoToFrame) Trace(t *abi.Trace) { guardGoToTable.Trace(t, int(f.state), &f.walk) }
+func (f *guardGoToFrame) Release(co *abi.Co)        { abi.Release(co, f) }
+func (f *guardGoToFrame) Trace(t *abi.Trace)        { guardGoToTable.Trace(t, int(f.state), &f.walk) }
+func (*guardGoToFrame) Sweep(t abi.Turns) abi.Turns { return abi.Sweep((*guardGoToFrame).Resume)(t) }
 
 // guardGoToInfo tells saves what guardGoToFrame holds.
 var guardGoToInfo = abi.FrameInfo{
@@ -702,12 +714,13 @@ func /*line guard.go:170*/ (f *guardWalkFrame) Resume(co *abi.Co) abi.Status {
 	}
 	f.g = nil
 	return abi.Done
-} /*line guard_coro.go:705:1*/
+} /*line guard_coro.go:717:1*/
 
 var guardWalkTable = abi.Table{Task: "Guard.walk", File: "guard.go", Line: 170, Span: 6, Waits: []abi.Wait{{Line: 1, Call: "co.Yield()"}}}
 
-func (f *guardWalkFrame) Release(co *abi.Co) { abi.Release(co, f) }
-func (f *guardWalkFrame) Trace(t *abi.Trace) { guardWalkTable.Trace(t, int(f.state)) }
+func (f *guardWalkFrame) Release(co *abi.Co)        { abi.Release(co, f) }
+func (f *guardWalkFrame) Trace(t *abi.Trace)        { guardWalkTable.Trace(t, int(f.state)) }
+func (*guardWalkFrame) Sweep(t abi.Turns) abi.Turns { return abi.Sweep((*guardWalkFrame).Resume)(t) }
 
 // guardWalkInfo tells saves what guardWalkFrame holds.
 var guardWalkInfo = abi.FrameInfo{
@@ -773,7 +786,7 @@ func /*line guard.go:179*/ (f *guardLookAroundFrame) Resume(co *abi.Co) abi.Stat
 	}
 	f.state = 2
 	return co.Sleep(500 * ms)
-} /*line guard_coro.go:776:1*/
+} /*line guard_coro.go:789:1*/
 
 var guardLookAroundTable = abi.Table{Task: "Guard.lookAround", File: "guard.go", Line: 179, Span: 6, Waits: []abi.Wait{
 	{Line: 3, Call: "g.face(co, ahead+side*angle, speed)", Child: 1},
@@ -783,6 +796,9 @@ var guardLookAroundTable = abi.Table{Task: "Guard.lookAround", File: "guard.go",
 func (f *guardLookAroundFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *guardLookAroundFrame) Trace(t *abi.Trace) {
 	guardLookAroundTable.Trace(t, int(f.state), &f.face)
+}
+func (*guardLookAroundFrame) Sweep(t abi.Turns) abi.Turns {
+	return abi.Sweep((*guardLookAroundFrame).Resume)(t)
 }
 
 // guardLookAroundInfo tells saves what guardLookAroundFrame holds.
@@ -834,12 +850,13 @@ func /*line guard.go:188*/ (f *guardFaceFrame) Resume(co *abi.Co) abi.Status {
 	}
 	f.g = nil
 	return abi.Done
-} /*line guard_coro.go:837:1*/
+} /*line guard_coro.go:853:1*/
 
 var guardFaceTable = abi.Table{Task: "Guard.face", File: "guard.go", Line: 188, Span: 4, Waits: []abi.Wait{{Line: 2, Call: "co.Yield()"}}}
 
-func (f *guardFaceFrame) Release(co *abi.Co) { abi.Release(co, f) }
-func (f *guardFaceFrame) Trace(t *abi.Trace) { guardFaceTable.Trace(t, int(f.state)) }
+func (f *guardFaceFrame) Release(co *abi.Co)        { abi.Release(co, f) }
+func (f *guardFaceFrame) Trace(t *abi.Trace)        { guardFaceTable.Trace(t, int(f.state)) }
+func (*guardFaceFrame) Sweep(t abi.Turns) abi.Turns { return abi.Sweep((*guardFaceFrame).Resume)(t) }
 
 // guardFaceInfo tells saves what guardFaceFrame holds.
 var guardFaceInfo = abi.FrameInfo{

@@ -111,6 +111,7 @@ func (f *gameHeistFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *gameHeistFrame) Trace(t *abi.Trace) {
 	gameHeistTable.Trace(t, int(f.state), &f.tween, &f.press)
 }
+func (*gameHeistFrame) Sweep(t abi.Turns) abi.Turns { return abi.Sweep((*gameHeistFrame).Resume)(t) }
 
 // gameHeistInfo tells saves what gameHeistFrame holds.
 var gameHeistInfo = abi.FrameInfo{
@@ -268,7 +269,7 @@ func /*line heist.go:53*/ (f *gameJobFrame) Resume(co *abi.Co) abi.Status {
 			return abi.Done
 		}
 	}
-} /*line heist_coro.go:271:1*/
+} /*line heist_coro.go:272:1*/
 
 func /*line heist.go:53*/ (f *gameJobFrame) Unwind(u *abi.Unwinding) {
 	f.state = 8
@@ -283,7 +284,7 @@ func /*line heist.go:53*/ (f *gameJobFrame) Unwind(u *abi.Unwinding) {
 		defer f.receiver2.Cancel()
 	}
 	u.Raise()
-} /*line heist_coro.go:286:1*/
+} /*line heist_coro.go:287:1*/
 
 var gameJobTable = abi.Table{Task: "Game.job", File: "heist.go", Line: 53, Span: 34, Waits: []abi.Wait{
 	{Line: 6, Call: "coro.Race(co, coro.UntilTask(office.isTaken), coro.UntilTas…"},
@@ -299,6 +300,7 @@ func (f *gameJobFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *gameJobFrame) Trace(t *abi.Trace) {
 	gameJobTable.Trace(t, int(f.state), &f.tween, &f.cutGlass)
 }
+func (*gameJobFrame) Sweep(t abi.Turns) abi.Turns { return abi.Sweep((*gameJobFrame).Resume)(t) }
 
 // gameJobInfo tells saves what gameJobFrame holds.
 var gameJobInfo = abi.FrameInfo{
@@ -380,7 +382,7 @@ func /*line heist.go:96*/ (f *worldCutGlassFrame) Resume(co *abi.Co) abi.Status 
 			f.state = 5
 		}
 	}
-} /*line heist_coro.go:383:1*/
+} /*line heist_coro.go:385:1*/
 
 var worldCutGlassTable = abi.Table{Task: "World.cutGlass", File: "heist.go", Line: 96, Span: 6, Waits: []abi.Wait{
 	{Line: 3, Call: "co.Until(w.thiefAtCase)"},
@@ -389,13 +391,16 @@ var worldCutGlassTable = abi.Table{Task: "World.cutGlass", File: "heist.go", Lin
 
 func (f *worldCutGlassFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *worldCutGlassFrame) Trace(t *abi.Trace) { worldCutGlassTable.Trace(t, int(f.state)) }
+func (*worldCutGlassFrame) Sweep(t abi.Turns) abi.Turns {
+	return abi.Sweep((*worldCutGlassFrame).Resume)(t)
+}
 
 // worldCutGlassFrame_closure1 holds what the literal World.cutGlass.closure1 captures. Its method call stands for the literal.
 type worldCutGlassFrame_closure1 struct {
 	w *World
 }
 
-func /*line heist.go:100*/ (c worldCutGlassFrame_closure1) call() bool { return !c.w.thiefAtCase() } /*line heist_coro.go:398:1*/
+func /*line heist.go:100*/ (c worldCutGlassFrame_closure1) call() bool { return !c.w.thiefAtCase() } /*line heist_coro.go:403:1*/
 
 // worldCutGlassInfo tells saves what worldCutGlassFrame holds.
 var worldCutGlassInfo = abi.FrameInfo{
@@ -464,12 +469,12 @@ func /*line heist.go:110*/ (f *worldAlarmFrame) Resume(co *abi.Co) abi.Status {
 	}
 	f.state = 1
 	return co.Sleep(4 * time.Second)
-} /*line heist_coro.go:467:1*/
+} /*line heist_coro.go:472:1*/
 
 func /*line heist.go:110*/ (f *worldAlarmFrame) Unwind(u *abi.Unwinding) {
 	f.state = 2
 	u.Raise()
-} /*line heist_coro.go:472:1*/
+} /*line heist_coro.go:477:1*/
 
 var worldAlarmTable = abi.Table{Task: "World.alarm", File: "heist.go", Line: 110, Span: 12, Waits: []abi.Wait{{Line: 9, Call: "co.Sleep(4 * time.Second)"}}}
 

@@ -49,6 +49,9 @@ var controlsPressTable = abi.Table{Task: "controls.press", File: "input.go", Lin
 func (f *controlsPressFrame) Result() Buttons    { return f.amongOrResult }
 func (f *controlsPressFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *controlsPressFrame) Trace(t *abi.Trace) { controlsPressTable.Trace(t, int(f.state)) }
+func (*controlsPressFrame) Sweep(t abi.Turns) abi.Turns {
+	return abi.Sweep((*controlsPressFrame).Resume)(t)
+}
 
 // controlsPressInfo tells saves what controlsPressFrame holds.
 var controlsPressInfo = abi.FrameInfo{

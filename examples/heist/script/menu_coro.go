@@ -85,6 +85,9 @@ var gameServeMenuTable = abi.Table{Task: "Game.serveMenu", File: "menu.go", Line
 
 func (f *gameServeMenuFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *gameServeMenuFrame) Trace(t *abi.Trace) { gameServeMenuTable.Trace(t, int(f.state), &f.press) }
+func (*gameServeMenuFrame) Sweep(t abi.Turns) abi.Turns {
+	return abi.Sweep((*gameServeMenuFrame).Resume)(t)
+}
 
 // gameServeMenuInfo tells saves what gameServeMenuFrame holds.
 var gameServeMenuInfo = abi.FrameInfo{
@@ -180,7 +183,7 @@ func /*line menu.go:47*/ (f *gameChooseFrame) Resume(co *abi.Co) abi.Status {
 		f.Unwind(nil)
 		return abi.Done
 	}
-} /*line menu_coro.go:183:1*/
+} /*line menu_coro.go:186:1*/
 
 func /*line menu.go:47*/ (f *gameChooseFrame) Unwind(u *abi.Unwinding) {
 	f.state = 2
@@ -190,13 +193,14 @@ func /*line menu.go:47*/ (f *gameChooseFrame) Unwind(u *abi.Unwinding) {
 		defer func() { f.glide.Cancel() }()
 	}
 	u.Raise()
-} /*line menu_coro.go:193:1*/
+} /*line menu_coro.go:196:1*/
 
 var gameChooseTable = abi.Table{Task: "Game.choose", File: "menu.go", Line: 47, Span: 25, Waits: []abi.Wait{{Line: 6, Call: "g.controls.press(co, Up|Down|Confirm|Pause|anyItem)", Child: 1}}}
 
-func (f *gameChooseFrame) Result() int        { return f.result }
-func (f *gameChooseFrame) Release(co *abi.Co) { abi.Release(co, f) }
-func (f *gameChooseFrame) Trace(t *abi.Trace) { gameChooseTable.Trace(t, int(f.state), &f.press) }
+func (f *gameChooseFrame) Result() int               { return f.result }
+func (f *gameChooseFrame) Release(co *abi.Co)        { abi.Release(co, f) }
+func (f *gameChooseFrame) Trace(t *abi.Trace)        { gameChooseTable.Trace(t, int(f.state), &f.press) }
+func (*gameChooseFrame) Sweep(t abi.Turns) abi.Turns { return abi.Sweep((*gameChooseFrame).Resume)(t) }
 
 // gameChooseInfo tells saves what gameChooseFrame holds.
 var gameChooseInfo = abi.FrameInfo{

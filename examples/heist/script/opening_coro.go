@@ -258,8 +258,9 @@ func /*line opening.go:48*/ (f *stageTrackFrame) Resume(co *abi.Co) abi.Status {
 
 var stageTrackTable = abi.Table{Task: "Stage.track", File: "opening.go", Line: 48, Span: 4, Waits: []abi.Wait{{Line: 1, Call: "co.Yield()"}}}
 
-func (f *stageTrackFrame) Release(co *abi.Co) { abi.Release(co, f) }
-func (f *stageTrackFrame) Trace(t *abi.Trace) { stageTrackTable.Trace(t, int(f.state)) }
+func (f *stageTrackFrame) Release(co *abi.Co)        { abi.Release(co, f) }
+func (f *stageTrackFrame) Trace(t *abi.Trace)        { stageTrackTable.Trace(t, int(f.state)) }
+func (*stageTrackFrame) Sweep(t abi.Turns) abi.Turns { return abi.Sweep((*stageTrackFrame).Resume)(t) }
 
 // stageTrackInfo tells saves what stageTrackFrame holds.
 var stageTrackInfo = abi.FrameInfo{

@@ -46,8 +46,9 @@ func /*line props.go:29*/ (f *worldLieFrame) Resume(co *abi.Co) abi.Status {
 
 var worldLieTable = abi.Table{Task: "World.lie", File: "props.go", Line: 29, Span: 3, Waits: []abi.Wait{{Line: 1, Call: "co.Until(func() bool { return w.Thief.isNear(it.Pos, 0.75) …"}}}
 
-func (f *worldLieFrame) Release(co *abi.Co) { abi.Release(co, f) }
-func (f *worldLieFrame) Trace(t *abi.Trace) { worldLieTable.Trace(t, int(f.state)) }
+func (f *worldLieFrame) Release(co *abi.Co)        { abi.Release(co, f) }
+func (f *worldLieFrame) Trace(t *abi.Trace)        { worldLieTable.Trace(t, int(f.state)) }
+func (*worldLieFrame) Sweep(t abi.Turns) abi.Turns { return abi.Sweep((*worldLieFrame).Resume)(t) }
 
 // worldLieInfo tells saves what worldLieFrame holds.
 var worldLieInfo = abi.FrameInfo{
@@ -96,12 +97,13 @@ func /*line props.go:37*/ (f *worldHangFrame) Resume(co *abi.Co) abi.Status {
 //line props.go:42
 	f.w.take(f.it)
 	return abi.Done
-} /*line props_coro.go:99:1*/
+} /*line props_coro.go:100:1*/
 
 var worldHangTable = abi.Table{Task: "World.hang", File: "props.go", Line: 37, Span: 6, Waits: []abi.Wait{{Line: 3, Call: "co.Yield()"}}}
 
-func (f *worldHangFrame) Release(co *abi.Co) { abi.Release(co, f) }
-func (f *worldHangFrame) Trace(t *abi.Trace) { worldHangTable.Trace(t, int(f.state)) }
+func (f *worldHangFrame) Release(co *abi.Co)        { abi.Release(co, f) }
+func (f *worldHangFrame) Trace(t *abi.Trace)        { worldHangTable.Trace(t, int(f.state)) }
+func (*worldHangFrame) Sweep(t abi.Turns) abi.Turns { return abi.Sweep((*worldHangFrame).Resume)(t) }
 
 // worldHangInfo tells saves what worldHangFrame holds.
 var worldHangInfo = abi.FrameInfo{
@@ -183,7 +185,7 @@ func /*line props.go:53*/ (f *worldBlinkFrame) Resume(co *abi.Co) abi.Status {
 		f.fn, f.state = nil, 5
 		return co.Sleep(1100 * ms)
 	}
-} /*line props_coro.go:186:1*/
+} /*line props_coro.go:188:1*/
 
 var worldBlinkTable = abi.Table{Task: "World.blink", File: "props.go", Line: 53, Span: 17, Waits: []abi.Wait{
 	{Line: 5, Call: "co.Sleep(delay)"},
@@ -193,8 +195,9 @@ var worldBlinkTable = abi.Table{Task: "World.blink", File: "props.go", Line: 53,
 	{Line: 15, Call: "co.Sleep(1100 * ms)"},
 }}
 
-func (f *worldBlinkFrame) Release(co *abi.Co) { abi.Release(co, f) }
-func (f *worldBlinkFrame) Trace(t *abi.Trace) { worldBlinkTable.Trace(t, int(f.state), &f.tween) }
+func (f *worldBlinkFrame) Release(co *abi.Co)        { abi.Release(co, f) }
+func (f *worldBlinkFrame) Trace(t *abi.Trace)        { worldBlinkTable.Trace(t, int(f.state), &f.tween) }
+func (*worldBlinkFrame) Sweep(t abi.Turns) abi.Turns { return abi.Sweep((*worldBlinkFrame).Resume)(t) }
 
 // worldBlinkFrame_closure1 holds what the literal World.blink.closure1 captures. Its method call stands for the literal.
 type worldBlinkFrame_closure1 struct {
@@ -205,7 +208,7 @@ type worldBlinkFrame_closure1 struct {
 func /*line props.go:54*/ (c worldBlinkFrame_closure1) call() bool {
 	at := c.w.Thief.Pos.Sub(c.l.Top)
 	return math.Abs(at.X) < hitRadius && 0 < at.Y && at.Y < c.l.Length
-} /*line props_coro.go:208:1*/
+} /*line props_coro.go:211:1*/
 
 // worldBlinkInfo tells saves what worldBlinkFrame holds.
 var worldBlinkInfo = abi.FrameInfo{

@@ -44,8 +44,9 @@ func /*line stage.go:55*/ (f *gameFilmFrame) Resume(co *abi.Co) abi.Status {
 
 var gameFilmTable = abi.Table{Task: "Game.film", File: "stage.go", Line: 55, Span: 6, Waits: []abi.Wait{{Line: 1, Call: "co.Yield()"}}}
 
-func (f *gameFilmFrame) Release(co *abi.Co) { abi.Release(co, f) }
-func (f *gameFilmFrame) Trace(t *abi.Trace) { gameFilmTable.Trace(t, int(f.state)) }
+func (f *gameFilmFrame) Release(co *abi.Co)        { abi.Release(co, f) }
+func (f *gameFilmFrame) Trace(t *abi.Trace)        { gameFilmTable.Trace(t, int(f.state)) }
+func (*gameFilmFrame) Sweep(t abi.Turns) abi.Turns { return abi.Sweep((*gameFilmFrame).Resume)(t) }
 
 // gameFilmInfo tells saves what gameFilmFrame holds.
 var gameFilmInfo = abi.FrameInfo{
@@ -93,12 +94,13 @@ func /*line stage.go:74*/ (f *stagePanFrame) Resume(co *abi.Co) abi.Status {
 		return status
 	}
 	return abi.Done
-} /*line stage_coro.go:96:1*/
+} /*line stage_coro.go:97:1*/
 
 var stagePanTable = abi.Table{Task: "Stage.pan", File: "stage.go", Line: 74, Span: 6, Waits: []abi.Wait{{Line: 3, Call: "over(co, d, func(t float64) { s.Camera = Camera{from.Centre…", Child: 1}}}
 
-func (f *stagePanFrame) Release(co *abi.Co) { abi.Release(co, f) }
-func (f *stagePanFrame) Trace(t *abi.Trace) { stagePanTable.Trace(t, int(f.state), &f.over) }
+func (f *stagePanFrame) Release(co *abi.Co)        { abi.Release(co, f) }
+func (f *stagePanFrame) Trace(t *abi.Trace)        { stagePanTable.Trace(t, int(f.state), &f.over) }
+func (*stagePanFrame) Sweep(t abi.Turns) abi.Turns { return abi.Sweep((*stagePanFrame).Resume)(t) }
 
 // stagePanFrame_closure1 holds what the literal Stage.pan.closure1 captures. Its method call stands for the literal.
 type stagePanFrame_closure1 struct {
@@ -109,7 +111,7 @@ type stagePanFrame_closure1 struct {
 
 func /*line stage.go:77*/ (c stagePanFrame_closure1) call(t float64) {
 	c.s.Camera = Camera{c.from.Centre.Lerp(c.to.Centre, ease(t)), c.from.View + (c.to.View-c.from.View)*ease(t)}
-} /*line stage_coro.go:112:1*/
+} /*line stage_coro.go:114:1*/
 
 // stagePanInfo tells saves what stagePanFrame holds.
 var stagePanInfo = abi.FrameInfo{
@@ -200,7 +202,7 @@ func /*line stage.go:85*/ (f *stageSayFrame) Resume(co *abi.Co) abi.Status {
 	default: // a deferred call has recovered
 		return abi.Done
 	}
-} /*line stage_coro.go:203:1*/
+} /*line stage_coro.go:205:1*/
 
 func /*line stage.go:85*/ (f *stageSayFrame) Unwind(u *abi.Unwinding) {
 	f.state = 4
@@ -210,7 +212,7 @@ func /*line stage.go:85*/ (f *stageSayFrame) Unwind(u *abi.Unwinding) {
 		defer func() { f.s.Speaker, f.s.Speech = "", "" }()
 	}
 	u.Raise()
-} /*line stage_coro.go:213:1*/
+} /*line stage_coro.go:215:1*/
 
 var stageSayTable = abi.Table{Task: "Stage.say", File: "stage.go", Line: 85, Span: 11, Waits: []abi.Wait{
 	{Line: 6, Call: "co.Sleep(200 * ms)"},
@@ -218,8 +220,9 @@ var stageSayTable = abi.Table{Task: "Stage.say", File: "stage.go", Line: 85, Spa
 	{Line: 10, Call: "co.Sleep(800*ms + time.Duration(len(line))*15*ms)"},
 }}
 
-func (f *stageSayFrame) Release(co *abi.Co) { abi.Release(co, f) }
-func (f *stageSayFrame) Trace(t *abi.Trace) { stageSayTable.Trace(t, int(f.state)) }
+func (f *stageSayFrame) Release(co *abi.Co)        { abi.Release(co, f) }
+func (f *stageSayFrame) Trace(t *abi.Trace)        { stageSayTable.Trace(t, int(f.state)) }
+func (*stageSayFrame) Sweep(t abi.Turns) abi.Turns { return abi.Sweep((*stageSayFrame).Resume)(t) }
 
 // stageSayInfo tells saves what stageSayFrame holds.
 var stageSayInfo = abi.FrameInfo{
@@ -299,7 +302,7 @@ func /*line stage.go:107*/ (f *stageAnnounceFrame) Resume(co *abi.Co) abi.Status
 	default: // a deferred call has recovered
 		return abi.Done
 	}
-} /*line stage_coro.go:302:1*/
+} /*line stage_coro.go:305:1*/
 
 func /*line stage.go:107*/ (f *stageAnnounceFrame) Unwind(u *abi.Unwinding) {
 	f.state = 4
@@ -309,7 +312,7 @@ func /*line stage.go:107*/ (f *stageAnnounceFrame) Unwind(u *abi.Unwinding) {
 		defer func() { f.s.Banner = Banner{} }()
 	}
 	u.Raise()
-} /*line stage_coro.go:312:1*/
+} /*line stage_coro.go:315:1*/
 
 var stageAnnounceTable = abi.Table{Task: "Stage.announce", File: "stage.go", Line: 107, Span: 6, Waits: []abi.Wait{
 	{Line: 3, Call: "tween(co, &s.Banner.Shown, 1, 300*ms)", Child: 1},
@@ -319,6 +322,9 @@ var stageAnnounceTable = abi.Table{Task: "Stage.announce", File: "stage.go", Lin
 
 func (f *stageAnnounceFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *stageAnnounceFrame) Trace(t *abi.Trace) { stageAnnounceTable.Trace(t, int(f.state), &f.tween) }
+func (*stageAnnounceFrame) Sweep(t abi.Turns) abi.Turns {
+	return abi.Sweep((*stageAnnounceFrame).Resume)(t)
+}
 
 // stageAnnounceInfo tells saves what stageAnnounceFrame holds.
 var stageAnnounceInfo = abi.FrameInfo{

@@ -121,8 +121,9 @@ func /*line thief.go:61*/ (f *thiefMoveFrame) Resume(co *abi.Co) abi.Status {
 
 var thiefMoveTable = abi.Table{Task: "Thief.move", File: "thief.go", Line: 61, Span: 13, Waits: []abi.Wait{{Line: 1, Call: "co.Yield()"}}}
 
-func (f *thiefMoveFrame) Release(co *abi.Co) { abi.Release(co, f) }
-func (f *thiefMoveFrame) Trace(t *abi.Trace) { thiefMoveTable.Trace(t, int(f.state)) }
+func (f *thiefMoveFrame) Release(co *abi.Co)        { abi.Release(co, f) }
+func (f *thiefMoveFrame) Trace(t *abi.Trace)        { thiefMoveTable.Trace(t, int(f.state)) }
+func (*thiefMoveFrame) Sweep(t abi.Turns) abi.Turns { return abi.Sweep((*thiefMoveFrame).Resume)(t) }
 
 // thiefMoveInfo tells saves what thiefMoveFrame holds.
 var thiefMoveInfo = abi.FrameInfo{
@@ -167,7 +168,7 @@ func /*line thief.go:79*/ (f *thiefClatterFrame) Resume(co *abi.Co) abi.Status {
 	f.t.world.noise(f.t.Pos, 4)
 	f.state = 2
 	return co.Sleep(350 * ms)
-} /*line thief_coro.go:170:1*/
+} /*line thief_coro.go:171:1*/
 
 var thiefClatterTable = abi.Table{Task: "Thief.clatter", File: "thief.go", Line: 79, Span: 6, Waits: []abi.Wait{
 	{Line: 2, Call: "co.Until(func() bool { return t.Velocity.Len() > sneakSpeed…"},
@@ -176,6 +177,9 @@ var thiefClatterTable = abi.Table{Task: "Thief.clatter", File: "thief.go", Line:
 
 func (f *thiefClatterFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *thiefClatterFrame) Trace(t *abi.Trace) { thiefClatterTable.Trace(t, int(f.state)) }
+func (*thiefClatterFrame) Sweep(t abi.Turns) abi.Turns {
+	return abi.Sweep((*thiefClatterFrame).Resume)(t)
+}
 
 // thiefClatterInfo tells saves what thiefClatterFrame holds.
 var thiefClatterInfo = abi.FrameInfo{
@@ -234,13 +238,16 @@ func /*line thief.go:88*/ (f *thiefThrowCoinsFrame) Resume(co *abi.Co) abi.Statu
 			f.state = 4
 		}
 	}
-} /*line thief_coro.go:237:1*/
+} /*line thief_coro.go:241:1*/
 
 var thiefThrowCoinsTable = abi.Table{Task: "Thief.throwCoins", File: "thief.go", Line: 88, Span: 8, Waits: []abi.Wait{{Line: 2, Call: "t.controls.press(co, Throw)", Child: 1}}}
 
 func (f *thiefThrowCoinsFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *thiefThrowCoinsFrame) Trace(t *abi.Trace) {
 	thiefThrowCoinsTable.Trace(t, int(f.state), &f.press)
+}
+func (*thiefThrowCoinsFrame) Sweep(t abi.Turns) abi.Turns {
+	return abi.Sweep((*thiefThrowCoinsFrame).Resume)(t)
 }
 
 // thiefThrowCoinsInfo tells saves what thiefThrowCoinsFrame holds.
@@ -313,7 +320,7 @@ func /*line thief.go:101*/ (f *thiefCoinFrame) Resume(co *abi.Co) abi.Status {
 		t.Coins++
 		return abi.Done
 	}
-} /*line thief_coro.go:316:1*/
+} /*line thief_coro.go:323:1*/
 
 var thiefCoinTable = abi.Table{Task: "Thief.coin", File: "thief.go", Line: 101, Span: 16, Waits: []abi.Wait{
 	{Line: 11, Call: "w.show(Effect{Kind: Toss, Pos: t.Pos, To: landing}, 450*ms)…"},

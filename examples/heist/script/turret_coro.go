@@ -113,6 +113,9 @@ var turretDefendTable = abi.Table{Task: "Turret.defend", File: "turret.go", Line
 
 func (f *turretDefendFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *turretDefendFrame) Trace(t *abi.Trace) { turretDefendTable.Trace(t, int(f.state), &f.tween) }
+func (*turretDefendFrame) Sweep(t abi.Turns) abi.Turns {
+	return abi.Sweep((*turretDefendFrame).Resume)(t)
+}
 
 var turretDefendFrame_method_shoot = abi.Method{Name: "shoot", Package: struct{ _ int }{}}
 
@@ -182,7 +185,7 @@ func /*line turret.go:65*/ (f *spiralShootFrame) Resume(co *abi.Co) abi.Status {
 		return co.Sleep(130 * ms)
 	}
 	return abi.Done
-} /*line turret_coro.go:185:1*/
+} /*line turret_coro.go:188:1*/
 
 var spiralShootTable = abi.Table{Task: "spiral.shoot", File: "turret.go", Line: 65, Span: 8, Waits: []abi.Wait{{Line: 6, Call: "co.Sleep(130 * ms)"}}}
 
@@ -241,7 +244,7 @@ func /*line turret.go:76*/ (f *ringsShootFrame) Resume(co *abi.Co) abi.Status {
 		return co.Sleep(750 * ms)
 	}
 	return abi.Done
-} /*line turret_coro.go:244:1*/
+} /*line turret_coro.go:247:1*/
 
 var ringsShootTable = abi.Table{Task: "rings.shoot", File: "turret.go", Line: 76, Span: 8, Waits: []abi.Wait{{Line: 6, Call: "co.Sleep(750 * ms)"}}}
 
@@ -313,7 +316,7 @@ func /*line turret.go:87*/ (f *volleysShootFrame) Resume(co *abi.Co) abi.Status 
 	}
 	f.state = 2
 	return co.Sleep(450 * ms)
-} /*line turret_coro.go:316:1*/
+} /*line turret_coro.go:319:1*/
 
 var volleysShootTable = abi.Table{Task: "volleys.shoot", File: "turret.go", Line: 87, Span: 8, Waits: []abi.Wait{
 	{Line: 2, Call: "t.aim(co)", Child: 1},
@@ -322,6 +325,9 @@ var volleysShootTable = abi.Table{Task: "volleys.shoot", File: "turret.go", Line
 
 func (f *volleysShootFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *volleysShootFrame) Trace(t *abi.Trace) { volleysShootTable.Trace(t, int(f.state), &f.aim) }
+func (*volleysShootFrame) Sweep(t abi.Turns) abi.Turns {
+	return abi.Sweep((*volleysShootFrame).Resume)(t)
+}
 
 // volleysShootInfo tells saves what volleysShootFrame holds.
 var volleysShootInfo = abi.FrameInfo{
@@ -386,7 +392,7 @@ func /*line turret.go:98*/ (f *mortarShootFrame) Resume(co *abi.Co) abi.Status {
 	f.t.world.fire(Shell, f.t.Pos, Polar(f.t.Angle, 6))
 	f.state = 2
 	return co.Sleep(800 * ms)
-} /*line turret_coro.go:389:1*/
+} /*line turret_coro.go:395:1*/
 
 var mortarShootTable = abi.Table{Task: "mortar.shoot", File: "turret.go", Line: 98, Span: 6, Waits: []abi.Wait{
 	{Line: 2, Call: "t.aim(co)", Child: 1},
@@ -395,6 +401,9 @@ var mortarShootTable = abi.Table{Task: "mortar.shoot", File: "turret.go", Line: 
 
 func (f *mortarShootFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *mortarShootFrame) Trace(t *abi.Trace) { mortarShootTable.Trace(t, int(f.state), &f.aim) }
+func (*mortarShootFrame) Sweep(t abi.Turns) abi.Turns {
+	return abi.Sweep((*mortarShootFrame).Resume)(t)
+}
 
 // mortarShootInfo tells saves what mortarShootFrame holds.
 var mortarShootInfo = abi.FrameInfo{
@@ -441,12 +450,13 @@ func /*line turret.go:107*/ (f *turretAimFrame) Resume(co *abi.Co) abi.Status {
 	}
 	f.t = nil
 	return abi.Done
-} /*line turret_coro.go:444:1*/
+} /*line turret_coro.go:453:1*/
 
 var turretAimTable = abi.Table{Task: "Turret.aim", File: "turret.go", Line: 107, Span: 4, Waits: []abi.Wait{{Line: 2, Call: "co.Yield()"}}}
 
-func (f *turretAimFrame) Release(co *abi.Co) { abi.Release(co, f) }
-func (f *turretAimFrame) Trace(t *abi.Trace) { turretAimTable.Trace(t, int(f.state)) }
+func (f *turretAimFrame) Release(co *abi.Co)        { abi.Release(co, f) }
+func (f *turretAimFrame) Trace(t *abi.Trace)        { turretAimTable.Trace(t, int(f.state)) }
+func (*turretAimFrame) Sweep(t abi.Turns) abi.Turns { return abi.Sweep((*turretAimFrame).Resume)(t) }
 
 // turretAimInfo tells saves what turretAimFrame holds.
 var turretAimInfo = abi.FrameInfo{
@@ -501,7 +511,7 @@ func /*line turret.go:121*/ (f *fanFrame) Resume(y *abi.Gen[float64]) (float64, 
 	}
 	f.state = 2
 	return 0, false
-} /*line turret_coro.go:504:1*/
+} /*line turret_coro.go:514:1*/
 
 var fanTable = abi.Table{Task: "fan", File: "turret.go", Line: 121, Span: 4, Waits: []abi.Wait{{Line: 2, Call: "y.Yield(middle + (float64(i)-float64(n-1)/2)*gap)"}}}
 
@@ -554,7 +564,7 @@ func /*line turret.go:130*/ (f *ringFrame) Resume(y *abi.Gen[float64]) (float64,
 	}
 	y.Returned().(*fanFrame).Release(nil)
 	return y.Return()
-} /*line turret_coro.go:557:1*/
+} /*line turret_coro.go:567:1*/
 
 var ringTable = abi.Table{Task: "ring", File: "turret.go", Line: 130, Span: 2, Waits: []abi.Wait{{Line: 1, Call: "fan(y, middle, n, 2*math.Pi/float64(n))"}}}
 
@@ -609,12 +619,13 @@ func /*line turret.go:147*/ (f *worldFlyFrame) Resume(co *abi.Co) abi.Status {
 		return abi.Yield
 	}
 	return abi.Done
-} /*line turret_coro.go:612:1*/
+} /*line turret_coro.go:622:1*/
 
 var worldFlyTable = abi.Table{Task: "World.fly", File: "turret.go", Line: 147, Span: 8, Waits: []abi.Wait{{Line: 1, Call: "co.Yield()"}}}
 
-func (f *worldFlyFrame) Release(co *abi.Co) { abi.Release(co, f) }
-func (f *worldFlyFrame) Trace(t *abi.Trace) { worldFlyTable.Trace(t, int(f.state)) }
+func (f *worldFlyFrame) Release(co *abi.Co)        { abi.Release(co, f) }
+func (f *worldFlyFrame) Trace(t *abi.Trace)        { worldFlyTable.Trace(t, int(f.state)) }
+func (*worldFlyFrame) Sweep(t abi.Turns) abi.Turns { return abi.Sweep((*worldFlyFrame).Resume)(t) }
 
 // worldFlyInfo tells saves what worldFlyFrame holds.
 var worldFlyInfo = abi.FrameInfo{
@@ -671,7 +682,7 @@ func /*line turret.go:160*/ (f *worldLobFrame) Resume(co *abi.Co) abi.Status {
 		w.fire(Pellet, b.Pos, Polar(angle, 3.2))
 	}
 	return abi.Done
-} /*line turret_coro.go:674:1*/
+} /*line turret_coro.go:685:1*/
 
 var worldLobTable = abi.Table{Task: "World.lob", File: "turret.go", Line: 160, Span: 9, Waits: []abi.Wait{{Line: 3, Call: "coro.Race(co, w.flyTask(b), brake)"}}}
 
@@ -686,7 +697,7 @@ type worldLobFrame_closure1 struct {
 
 func /*line turret.go:162*/ (c worldLobFrame_closure1) call(t float64) {
 	c.b.Velocity = c.launch.Scale(1 - t)
-} /*line turret_coro.go:687:1*/
+} /*line turret_coro.go:698:1*/
 
 // worldLobInfo tells saves what worldLobFrame holds.
 var worldLobInfo = abi.FrameInfo{

@@ -50,8 +50,9 @@ func /*line tween.go:14*/ (f *overFrame) Resume(co *abi.Co) abi.Status {
 
 var overTable = abi.Table{Task: "over", File: "tween.go", Line: 14, Span: 5, Waits: []abi.Wait{{Line: 1, Call: "co.Yield()"}}}
 
-func (f *overFrame) Release(co *abi.Co) { abi.Release(co, f) }
-func (f *overFrame) Trace(t *abi.Trace) { overTable.Trace(t, int(f.state)) }
+func (f *overFrame) Release(co *abi.Co)        { abi.Release(co, f) }
+func (f *overFrame) Trace(t *abi.Trace)        { overTable.Trace(t, int(f.state)) }
+func (*overFrame) Sweep(t abi.Turns) abi.Turns { return abi.Sweep((*overFrame).Resume)(t) }
 
 // overInfo tells saves what overFrame holds.
 var overInfo = abi.FrameInfo{
@@ -101,12 +102,13 @@ func /*line tween.go:24*/ (f *tweenFrame) Resume(co *abi.Co) abi.Status {
 		return status
 	}
 	return abi.Done
-} /*line tween_coro.go:104:1*/
+} /*line tween_coro.go:105:1*/
 
 var tweenTable = abi.Table{Task: "tween", File: "tween.go", Line: 24, Span: 3, Waits: []abi.Wait{{Line: 2, Call: "over(co, d, func(t float64) { *p = from*(1-ease(t)) + to*ea…", Child: 1}}}
 
-func (f *tweenFrame) Release(co *abi.Co) { abi.Release(co, f) }
-func (f *tweenFrame) Trace(t *abi.Trace) { tweenTable.Trace(t, int(f.state), &f.over) }
+func (f *tweenFrame) Release(co *abi.Co)        { abi.Release(co, f) }
+func (f *tweenFrame) Trace(t *abi.Trace)        { tweenTable.Trace(t, int(f.state), &f.over) }
+func (*tweenFrame) Sweep(t abi.Turns) abi.Turns { return abi.Sweep((*tweenFrame).Resume)(t) }
 
 // tweenFrame_closure1 holds what the literal tween.closure1 captures. Its method call stands for the literal.
 type tweenFrame_closure1 struct {
@@ -117,7 +119,7 @@ type tweenFrame_closure1 struct {
 
 func /*line tween.go:26*/ (c tweenFrame_closure1) call(t float64) {
 	*c.p = c.from*(1-ease(t)) + c.to*ease(t)
-} /*line tween_coro.go:118:1*/
+} /*line tween_coro.go:120:1*/
 
 // tweenInfo tells saves what tweenFrame holds.
 var tweenInfo = abi.FrameInfo{

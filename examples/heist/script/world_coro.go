@@ -39,8 +39,9 @@ func /*line world.go:50*/ (f *worldAgeFrame) Resume(co *abi.Co) abi.Status {
 
 var worldAgeTable = abi.Table{Task: "World.age", File: "world.go", Line: 50, Span: 5, Waits: []abi.Wait{{Line: 1, Call: "co.Yield()"}}}
 
-func (f *worldAgeFrame) Release(co *abi.Co) { abi.Release(co, f) }
-func (f *worldAgeFrame) Trace(t *abi.Trace) { worldAgeTable.Trace(t, int(f.state)) }
+func (f *worldAgeFrame) Release(co *abi.Co)        { abi.Release(co, f) }
+func (f *worldAgeFrame) Trace(t *abi.Trace)        { worldAgeTable.Trace(t, int(f.state)) }
+func (*worldAgeFrame) Sweep(t abi.Turns) abi.Turns { return abi.Sweep((*worldAgeFrame).Resume)(t) }
 
 // worldAgeInfo tells saves what worldAgeFrame holds.
 var worldAgeInfo = abi.FrameInfo{

@@ -468,6 +468,9 @@ func (f *gameCaptureFrame_func2) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *gameCaptureFrame_func2) Trace(t *abi.Trace) {
 	gameCaptureFrame_func2Table.Trace(t, int(f.state))
 }
+func (*gameCaptureFrame_func2) Sweep(t abi.Turns) abi.Turns {
+	return abi.Sweep((*gameCaptureFrame_func2).Resume)(t)
+}
 
 // gameCaptureFrame_closure1 holds what the literal Game.capture.closure1 captures. Its method call stands for the literal.
 type gameCaptureFrame_closure1 struct {
@@ -480,12 +483,12 @@ func /*line calls.go:91*/ (c gameCaptureFrame_closure1) call() string {
 	*c.hits++
 //line calls.go:91
 	return fmt.Sprint(c.name, *c.hits)
-} /*line calls_coro.go:483:1*/
+} /*line calls_coro.go:486:1*/
 
 // gameCaptureFrame_closure2 holds what the literal Game.capture.closure2 captures. Its method call stands for the literal.
 type gameCaptureFrame_closure2 struct{}
 
-func /*line calls.go:91*/ (c gameCaptureFrame_closure2) call() string { return "constant" } /*line calls_coro.go:488:1*/
+func /*line calls.go:91*/ (c gameCaptureFrame_closure2) call() string { return "constant" } /*line calls_coro.go:491:1*/
 
 // gameCaptureFrame_closure3 holds what the literal Game.capture.func1 captures. Its method call stands for the literal.
 type gameCaptureFrame_closure3 struct {
@@ -505,7 +508,7 @@ type gameCaptureFrame_closure4 struct {
 	hits *int
 }
 
-func /*line calls.go:102*/ (c gameCaptureFrame_closure4) call() bool { return *c.hits > 0 } /*line calls_coro.go:508:1*/
+func /*line calls.go:102*/ (c gameCaptureFrame_closure4) call() bool { return *c.hits > 0 } /*line calls_coro.go:511:1*/
 
 // gameCaptureFrame_call returns a task that calls the function value fn: on a borrowed stack, unless that is a task.
 func gameCaptureFrame_call(fn func(*coro.Co, int) int, arg int) coro.TaskOf[int] {
@@ -647,7 +650,7 @@ func /*line calls.go:107*/ (f *rememberFrame[T]) Resume(co *abi.Co) abi.Status {
 //line calls.go:111
 	f.g.say("remembered %v", *f.seen)
 	return abi.Done
-} /*line calls_coro.go:650:1*/
+} /*line calls_coro.go:653:1*/
 
 var rememberTable = abi.Table{Task: "remember", File: "calls.go", Line: 107, Span: 5, Waits: []abi.Wait{{Line: 3, Call: "co.WaitTicks(12)"}}}
 
@@ -666,7 +669,7 @@ func /*line calls.go:109*/ (c *rememberFrame_closure1[T]) call() string {
 	*c.seen = append(*c.seen, c.v)
 //line calls.go:109
 	return fmt.Sprint(*c.seen)
-} /*line calls_coro.go:669:1*/
+} /*line calls_coro.go:672:1*/
 
 func (c *rememberFrame_closure1[T]) value() func() string {
 	c.itself = c
@@ -758,12 +761,12 @@ func /*line calls.go:117*/ (f *gameCloseDoorsFrame) Resume(co *abi.Co) abi.Statu
 		return status
 	}
 	return abi.Done
-} /*line calls_coro.go:761:1*/
+} /*line calls_coro.go:764:1*/
 
 func /*line calls.go:117*/ (f *gameCloseDoorsFrame) Unwind(u *abi.Unwinding) {
 	f.state = 2
 	f.defers.Run(u)
-} /*line calls_coro.go:766:1*/
+} /*line calls_coro.go:769:1*/
 
 var gameCloseDoorsTable = abi.Table{Task: "Game.closeDoors", File: "calls.go", Line: 117, Span: 11, Waits: []abi.Wait{{Line: 9, Call: "co.WaitTicks(2)"}}}
 
@@ -793,7 +796,7 @@ func /*line calls.go:122*/ (f *gameCloseDoorsFrame_func1) Resume(co *abi.Co) abi
 //line calls.go:124
 	f.g.say("door %d is checked", f.door)
 	return abi.Done
-} /*line calls_coro.go:796:1*/
+} /*line calls_coro.go:799:1*/
 
 var gameCloseDoorsFrame_func1Table = abi.Table{Task: "Game.closeDoors.func1", File: "calls.go", Line: 122, Span: 3, Waits: []abi.Wait{{Line: 1, Call: "co.WaitTicks(2)"}}}
 
@@ -810,7 +813,7 @@ type gameCloseDoorsFrame_closure1 struct {
 
 func /*line calls.go:121*/ (c gameCloseDoorsFrame_closure1) call() {
 	c.g.say("door %d is locked", c.door)
-} /*line calls_coro.go:811:1*/
+} /*line calls_coro.go:814:1*/
 
 // gameCloseDoorsFrame_closure2 holds the operands of defer g.say("door %d is shut", door).
 type gameCloseDoorsFrame_closure2 struct {
@@ -822,7 +825,7 @@ func /*line calls.go:119*/ (c gameCloseDoorsFrame_closure2) call(u *abi.Unwindin
 //line calls.go:119
 	defer c.receiver.say("door %d is shut", c.argument)
 	u.Raise()
-} /*line calls_coro.go:823:1*/
+} /*line calls_coro.go:826:1*/
 
 // gameCloseDoorsFrame_closure3 holds the operands of defer func() { g.say("door %d is locked", door) }().
 type gameCloseDoorsFrame_closure3 struct {
@@ -833,7 +836,7 @@ func /*line calls.go:121*/ (c gameCloseDoorsFrame_closure3) call(u *abi.Unwindin
 //line calls.go:121
 	defer c.fn()
 	u.Raise()
-} /*line calls_coro.go:834:1*/
+} /*line calls_coro.go:837:1*/
 
 // gameCloseDoorsInfo tells saves what gameCloseDoorsFrame holds.
 var gameCloseDoorsInfo = abi.FrameInfo{
@@ -989,7 +992,7 @@ func /*line calls.go:149*/ (f *gameTourFrame) Resume(co *abi.Co) abi.Status {
 			return abi.Done
 		}
 	}
-} /*line calls_coro.go:990:1*/
+} /*line calls_coro.go:993:1*/
 
 func /*line calls.go:149*/ (f *gameTourFrame) Unwind(u *abi.Unwinding) {
 	f.state = 2
@@ -1004,12 +1007,13 @@ func /*line calls.go:149*/ (f *gameTourFrame) Unwind(u *abi.Unwinding) {
 		defer f.iterator2.Abandon(u)
 	}
 	u.Raise()
-} /*line calls_coro.go:1005:1*/
+} /*line calls_coro.go:1008:1*/
 
 var gameTourTable = abi.Table{Task: "Game.tour", File: "calls.go", Line: 149, Span: 9, Waits: []abi.Wait{{Line: 4, Call: "co.Yield()"}}}
 
-func (f *gameTourFrame) Release(co *abi.Co) { abi.Release(co, f) }
-func (f *gameTourFrame) Trace(t *abi.Trace) { gameTourTable.Trace(t, int(f.state)) }
+func (f *gameTourFrame) Release(co *abi.Co)        { abi.Release(co, f) }
+func (f *gameTourFrame) Trace(t *abi.Trace)        { gameTourTable.Trace(t, int(f.state)) }
+func (*gameTourFrame) Sweep(t abi.Turns) abi.Turns { return abi.Sweep((*gameTourFrame).Resume)(t) }
 
 // gameTourInfo tells saves what gameTourFrame holds.
 var gameTourInfo = abi.FrameInfo{
@@ -1071,7 +1075,7 @@ func /*line calls.go:130*/ (f *gameTourFrame_gameFloors) Resume(yield *abi.Gen[i
 		return floor, true
 	}
 	return yield.Return()
-} /*line calls_coro.go:1072:1*/
+} /*line calls_coro.go:1076:1*/
 
 var gameTourFrame_gameFloorsTable = abi.Table{Task: "Game.floors", File: "calls.go", Line: 130, Span: 6, Waits: []abi.Wait{{Line: 2, Call: "yield(floor)"}}}
 
@@ -1148,7 +1152,7 @@ func /*line calls.go:138*/ (f *gameTourFrame_gameAllRooms) Resume(yield *abi.Gen
 		f.Unwind(nil)
 		return yield.Return()
 	}
-} /*line calls_coro.go:1149:1*/
+} /*line calls_coro.go:1153:1*/
 
 func /*line calls.go:138*/ (f *gameTourFrame_gameAllRooms) Unwind(u *abi.Unwinding) {
 	f.state = 2
@@ -1158,7 +1162,7 @@ func /*line calls.go:138*/ (f *gameTourFrame_gameAllRooms) Unwind(u *abi.Unwindi
 		defer f.iterator.Abandon(u)
 	}
 	u.Raise()
-} /*line calls_coro.go:1159:1*/
+} /*line calls_coro.go:1163:1*/
 
 var gameTourFrame_gameAllRoomsTable = abi.Table{Task: "Game.allRooms", File: "calls.go", Line: 138, Span: 7, Waits: []abi.Wait{{Line: 3, Call: "yield(name)"}}}
 
@@ -1232,7 +1236,7 @@ func /*line waits.go:171*/ (f *gameTourFrame_gameRooms) Resume(yield *abi.Gen[ab
 		f.Unwind(nil)
 		return yield.Return()
 	}
-} /*line calls_coro.go:1233:1*/
+} /*line calls_coro.go:1237:1*/
 
 func /*line waits.go:171*/ (f *gameTourFrame_gameRooms) Unwind(u *abi.Unwinding) {
 	f.state = 2
@@ -1242,7 +1246,7 @@ func /*line waits.go:171*/ (f *gameTourFrame_gameRooms) Unwind(u *abi.Unwinding)
 		defer f.g.say("no more rooms")
 	}
 	u.Raise()
-} /*line calls_coro.go:1243:1*/
+} /*line calls_coro.go:1247:1*/
 
 var gameTourFrame_gameRoomsTable = abi.Table{Task: "Game.rooms", File: "waits.go", Line: 171, Span: 8, Waits: []abi.Wait{{Line: 4, Call: "yield(i, name)"}}}
 
@@ -1380,7 +1384,7 @@ func /*line calls.go:163*/ gameKeepLocalFrame_code() (
 			f2.result = unused
 			return abi.Done
 		}
-} /*line calls_coro.go:1381:1*/
+} /*line calls_coro.go:1385:1*/
 
 // mimeActFrame_values lists the function values that stand for tasks, for dynamic calls.
 type mimeActFrame_values struct{}

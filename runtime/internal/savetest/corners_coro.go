@@ -218,6 +218,9 @@ var gameMeasureTable = abi.Table{Task: "Game.measure", File: "corners.go", Line:
 
 func (f *gameMeasureFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *gameMeasureFrame) Trace(t *abi.Trace) { gameMeasureTable.Trace(t, int(f.state)) }
+func (*gameMeasureFrame) Sweep(t abi.Turns) abi.Turns {
+	return abi.Sweep((*gameMeasureFrame).Resume)(t)
+}
 
 // gameMeasureInfo tells saves what gameMeasureFrame holds.
 var gameMeasureInfo = abi.FrameInfo{
@@ -268,12 +271,12 @@ func /*line corners.go:87*/ (f *gameDoubtFrame) Resume(co *abi.Co) abi.Status {
 	default: // the deferred calls have run
 		return abi.Done
 	}
-} /*line corners_coro.go:271:1*/
+} /*line corners_coro.go:274:1*/
 
 func /*line corners.go:87*/ (f *gameDoubtFrame) Unwind(u *abi.Unwinding) {
 	f.state = 2
 	u.Raise()
-} /*line corners_coro.go:276:1*/
+} /*line corners_coro.go:279:1*/
 
 var gameDoubtTable = abi.Table{Task: "Game.doubt", File: "corners.go", Line: 87, Span: 6, Waits: []abi.Wait{{Line: 5, Call: "co.WaitTicks(100)"}}}
 
@@ -312,7 +315,7 @@ func /*line corners.go:88*/ (f *gameDoubtFrame_func1) Resume(co *abi.Co) abi.Sta
 	default: // a deferred call has recovered
 		return abi.Done
 	}
-} /*line corners_coro.go:315:1*/
+} /*line corners_coro.go:318:1*/
 
 func /*line corners.go:88*/ (f *gameDoubtFrame_func1) Unwind(u *abi.Unwinding) {
 	f.state = 2
@@ -322,7 +325,7 @@ func /*line corners.go:88*/ (f *gameDoubtFrame_func1) Unwind(u *abi.Unwinding) {
 		defer func() { f.g.say("doubted: %v", recover()) }()
 	}
 	u.Raise()
-} /*line corners_coro.go:325:1*/
+} /*line corners_coro.go:328:1*/
 
 var gameDoubtFrame_func1Table = abi.Table{Task: "Game.doubt.func1", File: "corners.go", Line: 88, Span: 3, Waits: []abi.Wait{{Line: 2, Call: "coro.Unless(co, g.panicsSoon, g.lingerTask(\"the doubter\"))"}}}
 

@@ -183,6 +183,7 @@ func (f *stormActFrame) Release(co *abi.Co)     { abi.Release(co, f) }
 func (f *stormActFrame) Trace(t *abi.Trace) {
 	stormActTable.Trace(t, int(f.state), &f.combine, &f.wait)
 }
+func (*stormActFrame) Sweep(t abi.Turns) abi.Turns { return abi.Sweep((*stormActFrame).Resume)(t) }
 
 // stormActInfo tells saves what stormActFrame holds.
 var stormActInfo = abi.FrameInfo{
@@ -243,7 +244,7 @@ func /*line storm.go:150*/ (f *stormCleanUpFrame) Resume(co *abi.Co) abi.Status 
 		f.s.note(-2)
 	}
 	return abi.Done
-} /*line storm_coro.go:246:1*/
+} /*line storm_coro.go:247:1*/
 
 var stormCleanUpTable = abi.Table{Task: "Storm.cleanUp", File: "storm.go", Line: 150, Span: 5, Waits: []abi.Wait{{Line: 1, Call: "s.act(co, depth)"}}}
 
@@ -426,7 +427,7 @@ func /*line storm.go:158*/ (f *stormWaitFrame) Resume(co *abi.Co) abi.Status {
 			return abi.Done
 		}
 	}
-} /*line storm_coro.go:429:1*/
+} /*line storm_coro.go:430:1*/
 
 var stormWaitTable = abi.Table{Task: "Storm.wait", File: "storm.go", Line: 158, Span: 37, Waits: []abi.Wait{
 	{Line: 3, Call: "co.WaitTicks(s.dice.IntN(5))"},
@@ -445,8 +446,9 @@ var stormWaitTable = abi.Table{Task: "Storm.wait", File: "storm.go", Line: 158, 
 	{Line: 35, Call: "co.Yield()"},
 }}
 
-func (f *stormWaitFrame) Release(co *abi.Co) { abi.Release(co, f) }
-func (f *stormWaitFrame) Trace(t *abi.Trace) { stormWaitTable.Trace(t, int(f.state)) }
+func (f *stormWaitFrame) Release(co *abi.Co)        { abi.Release(co, f) }
+func (f *stormWaitFrame) Trace(t *abi.Trace)        { stormWaitTable.Trace(t, int(f.state)) }
+func (*stormWaitFrame) Sweep(t abi.Turns) abi.Turns { return abi.Sweep((*stormWaitFrame).Resume)(t) }
 
 // stormWaitInfo tells saves what stormWaitFrame holds.
 var stormWaitInfo = abi.FrameInfo{
@@ -515,7 +517,7 @@ func /*line storm.go:198*/ (f *stormTryFrame) Resume(co *abi.Co) abi.Status {
 	}
 	f.result = nil
 	return abi.Done
-} /*line storm_coro.go:518:1*/
+} /*line storm_coro.go:520:1*/
 
 var stormTryTable = abi.Table{Task: "Storm.try", File: "storm.go", Line: 198, Span: 5, Waits: []abi.Wait{{Line: 1, Call: "s.act(co, depth)"}}}
 
@@ -662,7 +664,7 @@ func /*line storm.go:206*/ (f *stormCombineFrame) Resume(co *abi.Co) abi.Status 
 		f.s = nil
 		return abi.Done
 	}
-} /*line storm_coro.go:665:1*/
+} /*line storm_coro.go:667:1*/
 
 var stormCombineTable = abi.Table{Task: "Storm.combine", File: "storm.go", Line: 206, Span: 30, Waits: []abi.Wait{
 	{Line: 7, Call: "co.Yield()"},
@@ -678,6 +680,9 @@ var stormCombineTable = abi.Table{Task: "Storm.combine", File: "storm.go", Line:
 
 func (f *stormCombineFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *stormCombineFrame) Trace(t *abi.Trace) { stormCombineTable.Trace(t, int(f.state)) }
+func (*stormCombineFrame) Sweep(t abi.Turns) abi.Turns {
+	return abi.Sweep((*stormCombineFrame).Resume)(t)
+}
 
 // stormCombineInfo tells saves what stormCombineFrame holds.
 var stormCombineInfo = abi.FrameInfo{

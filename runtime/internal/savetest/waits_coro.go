@@ -52,9 +52,10 @@ func /*line waits.go:42*/ (f *gameCountFrame) Resume(co *abi.Co) abi.Status {
 
 var gameCountTable = abi.Table{Task: "Game.count", File: "waits.go", Line: 42, Span: 6, Waits: []abi.Wait{{Line: 2, Call: "co.Yield()"}}}
 
-func (f *gameCountFrame) Result() int        { return f.total }
-func (f *gameCountFrame) Release(co *abi.Co) { abi.Release(co, f) }
-func (f *gameCountFrame) Trace(t *abi.Trace) { gameCountTable.Trace(t, int(f.state)) }
+func (f *gameCountFrame) Result() int               { return f.total }
+func (f *gameCountFrame) Release(co *abi.Co)        { abi.Release(co, f) }
+func (f *gameCountFrame) Trace(t *abi.Trace)        { gameCountTable.Trace(t, int(f.state)) }
+func (*gameCountFrame) Sweep(t abi.Turns) abi.Turns { return abi.Sweep((*gameCountFrame).Resume)(t) }
 
 // gameCountInfo tells saves what gameCountFrame holds.
 var gameCountInfo = abi.FrameInfo{
@@ -108,7 +109,7 @@ func /*line waits.go:51*/ (f *gameReportFrame) Resume(co *abi.Co) abi.Status {
 //line waits.go:52
 	f.g.say("reported %d", value)
 	return abi.Done
-} /*line waits_coro.go:111:1*/
+} /*line waits_coro.go:112:1*/
 
 var gameReportTable = abi.Table{Task: "Game.report", File: "waits.go", Line: 51, Span: 2, Waits: []abi.Wait{{Line: 1, Call: "coro.Await(co, t)"}}}
 
@@ -204,7 +205,7 @@ func /*line waits.go:56*/ (f *gameSimpleFrame) Resume(co *abi.Co) abi.Status {
 	(*coro.Co)(co).Spawn(coro.SleepTask(100 * 24 * time.Hour))
 	f.name, f.state = "", 6
 	return co.WaitTicks(2)
-} /*line waits_coro.go:207:1*/
+} /*line waits_coro.go:208:1*/
 
 func /*line waits.go:56*/ (f *gameSimpleFrame) Unwind(u *abi.Unwinding) {
 	f.state = 7
@@ -214,7 +215,7 @@ func /*line waits.go:56*/ (f *gameSimpleFrame) Unwind(u *abi.Unwinding) {
 		defer f.g.say("%s leaves", f.argument)
 	}
 	u.Raise()
-} /*line waits_coro.go:217:1*/
+} /*line waits_coro.go:218:1*/
 
 var gameSimpleTable = abi.Table{Task: "Game.simple", File: "waits.go", Line: 56, Span: 11, Waits: []abi.Wait{
 	{Line: 3, Call: "co.Yield()"},
@@ -225,8 +226,9 @@ var gameSimpleTable = abi.Table{Task: "Game.simple", File: "waits.go", Line: 56,
 	{Line: 10, Call: "co.WaitTicks(2)"},
 }}
 
-func (f *gameSimpleFrame) Release(co *abi.Co) { abi.Release(co, f) }
-func (f *gameSimpleFrame) Trace(t *abi.Trace) { gameSimpleTable.Trace(t, int(f.state)) }
+func (f *gameSimpleFrame) Release(co *abi.Co)        { abi.Release(co, f) }
+func (f *gameSimpleFrame) Trace(t *abi.Trace)        { gameSimpleTable.Trace(t, int(f.state)) }
+func (*gameSimpleFrame) Sweep(t abi.Turns) abi.Turns { return abi.Sweep((*gameSimpleFrame).Resume)(t) }
 
 // gameSimpleInfo tells saves what gameSimpleFrame holds.
 var gameSimpleInfo = abi.FrameInfo{
@@ -318,7 +320,7 @@ func /*line waits.go:70*/ (f *gameParkFrame) Resume(co *abi.Co) abi.Status {
 		g.say("the world is empty")
 		return abi.Done
 	}
-} /*line waits_coro.go:321:1*/
+} /*line waits_coro.go:323:1*/
 
 var gameParkTable = abi.Table{Task: "Game.park", File: "waits.go", Line: 70, Span: 12, Waits: []abi.Wait{
 	{Line: 4, Call: "co.Park(g.alarm)"},
@@ -393,7 +395,7 @@ func /*line waits.go:85*/ (f *gameListenFrame) Resume(co *abi.Co) abi.Status {
 		g.say("answer %d", value2)
 		return abi.Done
 	}
-} /*line waits_coro.go:396:1*/
+} /*line waits_coro.go:398:1*/
 
 var gameListenTable = abi.Table{Task: "Game.listen", File: "waits.go", Line: 85, Span: 3, Waits: []abi.Wait{
 	{Line: 1, Call: "g.bell.Wait(co)"},
@@ -471,7 +473,7 @@ func /*line waits.go:91*/ (f *gameSendFrame) Resume(co *abi.Co) abi.Status {
 			return abi.Done
 		}
 	}
-} /*line waits_coro.go:474:1*/
+} /*line waits_coro.go:476:1*/
 
 func /*line waits.go:91*/ (f *gameSendFrame) Unwind(u *abi.Unwinding) {
 	f.state = 2
@@ -481,7 +483,7 @@ func /*line waits.go:91*/ (f *gameSendFrame) Unwind(u *abi.Unwinding) {
 		defer f.receiver.Close()
 	}
 	u.Raise()
-} /*line waits_coro.go:484:1*/
+} /*line waits_coro.go:486:1*/
 
 var gameSendTable = abi.Table{Task: "Game.send", File: "waits.go", Line: 91, Span: 5, Waits: []abi.Wait{{Line: 3, Call: "g.mail.Send(co, letter)"}}}
 
@@ -548,7 +550,7 @@ func /*line waits.go:99*/ (f *gameReceiveFrame) Resume(co *abi.Co) abi.Status {
 			f.state = 4
 		}
 	}
-} /*line waits_coro.go:551:1*/
+} /*line waits_coro.go:553:1*/
 
 var gameReceiveTable = abi.Table{Task: "Game.receive", File: "waits.go", Line: 99, Span: 9, Waits: []abi.Wait{{Line: 3, Call: "coro.All(co, g.mail.RecvTask().Into(&got), coro.SleepTask(S…"}}}
 
@@ -619,7 +621,7 @@ func /*line waits.go:111*/ (f *gameBorrowFrame) Resume(co *abi.Co) abi.Status {
 //line waits.go:119
 	f.Unwind(nil)
 	return abi.Done
-} /*line waits_coro.go:622:1*/
+} /*line waits_coro.go:624:1*/
 
 func /*line waits.go:111*/ (f *gameBorrowFrame) Unwind(u *abi.Unwinding) {
 	f.state = 3
@@ -629,7 +631,7 @@ func /*line waits.go:111*/ (f *gameBorrowFrame) Unwind(u *abi.Unwinding) {
 		defer f.receiver.Release()
 	}
 	u.Raise()
-} /*line waits_coro.go:632:1*/
+} /*line waits_coro.go:634:1*/
 
 var gameBorrowTable = abi.Table{Task: "Game.borrow", File: "waits.go", Line: 111, Span: 8, Waits: []abi.Wait{
 	{Line: 1, Call: "coro.Timeout(co, 4*Step, g.slots.AcquireTask())"},
@@ -683,7 +685,7 @@ func /*line waits.go:122*/ (f *gameTryFrame) Resume(co *abi.Co) abi.Status {
 		return co.WaitTicks(f.ticks)
 	}
 	return abi.Done
-} /*line waits_coro.go:686:1*/
+} /*line waits_coro.go:688:1*/
 
 var gameTryTable = abi.Table{Task: "Game.try", File: "waits.go", Line: 122, Span: 3, Waits: []abi.Wait{{Line: 1, Call: "co.WaitTicks(ticks)"}}}
 
@@ -777,7 +779,7 @@ func /*line waits.go:128*/ (f *gameCombineFrame) Resume(co *abi.Co) abi.Status {
 		g.say("in time %d %v", total, ok)
 		return abi.Done
 	}
-} /*line waits_coro.go:780:1*/
+} /*line waits_coro.go:782:1*/
 
 var gameCombineTable = abi.Table{Task: "Game.combine", File: "waits.go", Line: 128, Span: 12, Waits: []abi.Wait{
 	{Line: 5, Call: "coro.Race(co, g.countTask(30), g.bell.WaitTask().Into(&hear…"},
@@ -788,6 +790,9 @@ var gameCombineTable = abi.Table{Task: "Game.combine", File: "waits.go", Line: 1
 
 func (f *gameCombineFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *gameCombineFrame) Trace(t *abi.Trace) { gameCombineTable.Trace(t, int(f.state)) }
+func (*gameCombineFrame) Sweep(t abi.Turns) abi.Turns {
+	return abi.Sweep((*gameCombineFrame).Resume)(t)
+}
 
 // gameCombineInfo tells saves what gameCombineFrame holds.
 var gameCombineInfo = abi.FrameInfo{
@@ -853,7 +858,7 @@ func /*line waits.go:145*/ (f *gameVisitFrame) Resume(co *abi.Co) abi.Status {
 		g.say("then %d", f.total)
 		return abi.Done
 	}
-} /*line waits_coro.go:856:1*/
+} /*line waits_coro.go:861:1*/
 
 var gameVisitTable = abi.Table{Task: "Game.visit", File: "waits.go", Line: 145, Span: 8, Waits: []abi.Wait{
 	{Line: 1, Call: "coro.In(co, g.room, g.countTask(8))"},
@@ -884,12 +889,15 @@ func /*line waits.go:148*/ (f *gameVisitFrame_func1) Resume(co *abi.Co) abi.Stat
 //line waits.go:150
 	*f.total++
 	return abi.Done
-} /*line waits_coro.go:887:1*/
+} /*line waits_coro.go:892:1*/
 
 var gameVisitFrame_func1Table = abi.Table{Task: "Game.visit.func1", File: "waits.go", Line: 148, Span: 3, Waits: []abi.Wait{{Line: 1, Call: "co.Yield()"}}}
 
 func (f *gameVisitFrame_func1) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *gameVisitFrame_func1) Trace(t *abi.Trace) { gameVisitFrame_func1Table.Trace(t, int(f.state)) }
+func (*gameVisitFrame_func1) Sweep(t abi.Turns) abi.Turns {
+	return abi.Sweep((*gameVisitFrame_func1).Resume)(t)
+}
 
 // gameVisitInfo tells saves what gameVisitFrame holds.
 var gameVisitInfo = abi.FrameInfo{
@@ -962,7 +970,7 @@ func /*line waits.go:156*/ (f *countUpFrame) Resume(y *abi.Gen[int]) (int, bool)
 	callee := abi.New[countDownFrame]()
 	callee.from = 2
 	return y.Call(callee)
-} /*line waits_coro.go:965:1*/
+} /*line waits_coro.go:973:1*/
 
 var countUpTable = abi.Table{Task: "countUp", File: "waits.go", Line: 156, Span: 6, Waits: []abi.Wait{
 	{Line: 1, Call: "y.Yield(depth)"},
@@ -1022,7 +1030,7 @@ func /*line waits.go:165*/ (f *countDownFrame) Resume(y *abi.Gen[int]) (int, boo
 	}
 	f.state = 2
 	return 0, false
-} /*line waits_coro.go:1025:1*/
+} /*line waits_coro.go:1033:1*/
 
 var countDownTable = abi.Table{Task: "countDown", File: "waits.go", Line: 165, Span: 4, Waits: []abi.Wait{{Line: 2, Call: "y.Yield(-from)"}}}
 
@@ -1139,7 +1147,7 @@ func /*line waits.go:183*/ (f *gameIterateFrame) Resume(co *abi.Co) abi.Status {
 		f.Unwind(nil)
 		return abi.Done
 	}
-} /*line waits_coro.go:1142:1*/
+} /*line waits_coro.go:1150:1*/
 
 func /*line waits.go:183*/ (f *gameIterateFrame) Unwind(u *abi.Unwinding) {
 	f.state = 3
@@ -1154,7 +1162,7 @@ func /*line waits.go:183*/ (f *gameIterateFrame) Unwind(u *abi.Unwinding) {
 		defer f.generator.Close()
 	}
 	u.Raise()
-} /*line waits_coro.go:1157:1*/
+} /*line waits_coro.go:1165:1*/
 
 var gameIterateTable = abi.Table{Task: "Game.iterate", File: "waits.go", Line: 183, Span: 14, Waits: []abi.Wait{
 	{Line: 3, Call: "co.Yield()"},
@@ -1163,6 +1171,9 @@ var gameIterateTable = abi.Table{Task: "Game.iterate", File: "waits.go", Line: 1
 
 func (f *gameIterateFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *gameIterateFrame) Trace(t *abi.Trace) { gameIterateTable.Trace(t, int(f.state)) }
+func (*gameIterateFrame) Sweep(t abi.Turns) abi.Turns {
+	return abi.Sweep((*gameIterateFrame).Resume)(t)
+}
 
 // gameIterateInfo tells saves what gameIterateFrame holds.
 var gameIterateInfo = abi.FrameInfo{
@@ -1246,7 +1257,7 @@ func /*line waits.go:200*/ (f *gameDescendFrame) Resume(co *abi.Co) abi.Status {
 			return abi.Done
 		}
 	}
-} /*line waits_coro.go:1249:1*/
+} /*line waits_coro.go:1260:1*/
 
 var gameDescendTable = abi.Table{Task: "Game.descend", File: "waits.go", Line: 200, Span: 9, Waits: []abi.Wait{
 	{Line: 2, Call: "g.count(co, 5)", Child: 1},
@@ -1256,6 +1267,9 @@ var gameDescendTable = abi.Table{Task: "Game.descend", File: "waits.go", Line: 2
 func (f *gameDescendFrame) Result() int        { return f.depthOrResult }
 func (f *gameDescendFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *gameDescendFrame) Trace(t *abi.Trace) { gameDescendTable.Trace(t, int(f.state), &f.count) }
+func (*gameDescendFrame) Sweep(t abi.Turns) abi.Turns {
+	return abi.Sweep((*gameDescendFrame).Resume)(t)
+}
 
 // gameDescendInfo tells saves what gameDescendFrame holds.
 var gameDescendInfo = abi.FrameInfo{
@@ -1306,7 +1320,7 @@ func /*line waits.go:212*/ (f *holdFrame[T]) Resume(co *abi.Co) abi.Status {
 //line waits.go:216
 	f.g.say("held %v", k.v)
 	return abi.Done
-} /*line waits_coro.go:1309:1*/
+} /*line waits_coro.go:1323:1*/
 
 var holdTable = abi.Table{Task: "hold", File: "waits.go", Line: 212, Span: 5, Waits: []abi.Wait{{Line: 3, Call: "co.WaitTicks(7)"}}}
 
