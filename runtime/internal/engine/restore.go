@@ -62,6 +62,9 @@ func (r *Restorer) Begin(s *Scheduler) {
 	r.s = s
 	s.spareTickets.Flush()
 	DropIdleStacks(s)
+	for _, pending := range s.groups.resumed {
+		pending.group.crowd.released = false // the group may be empty by now, and no state
+	}
 	for _, page := range s.relations.pages {
 		for i := 0; page != nil && i < len(page); i++ {
 			page[i].untie()
