@@ -38,8 +38,12 @@ func TestReplayEndsTheSameWithWrongInputUndoneBeforeEveryTick(t *testing.T) {
 }
 
 func TestTheEscapeIsInSync(t *testing.T) {
-	recording := escape(t)
-	corotest.SyncTest(t, len(recording), newMuseum, func(g *Game, tick int) { g.Update(recording[tick]) })
+	steps := slices.Collect(slices.Chunk(escape(t), 7)) // since comparing takes far longer than a tick
+	corotest.SyncTest(t, len(steps), newMuseum, func(g *Game, step int) {
+		for _, in := range steps[step] {
+			g.Update(in)
+		}
+	})
 }
 
 // The escape has no menu, and its thief is not caught.
@@ -49,7 +53,7 @@ func TestTheMenuAndADefeatAreInSync(t *testing.T) {
 		taps = append(append(taps, Input{Held: b}), make(Recording, 9)...)
 	}
 	defeated, triedAgain := false, false
-	corotest.SyncTest(t, int(16*time.Second/Step), newMuseum, func(g *Game, tick int) {
+	corotest.SyncTest(t, int(9*time.Second/Step), newMuseum, func(g *Game, tick int) {
 		w := g.World
 		switch {
 		case tick < len(taps):

@@ -3,6 +3,9 @@
 #include "go_asm.h"
 #include "textflag.h"
 
+// AHEAD is how far on to fetch. Values that were made together mostly lie side by side.
+#define AHEAD 1024
+
 // MOVE_AND_COMPARE copies the bytes at offset+AX of a value, and adds to X0 the masked bits that differ.
 #define MOVE_AND_COMPARE(MOVE, offset) \
 	MOVE offset(SI)(AX*1), X1 \
@@ -36,6 +39,8 @@ value:
 	JZ    vector
 
 pair:
+	PREFETCHT0 AHEAD(SI)(AX*1)
+	PREFETCHT0 AHEAD(BX)(AX*1)
 	MOVE_AND_COMPARE(MOVOU, 0)
 	MOVE_AND_COMPARE(MOVOU, 16)
 	ADDQ $32, AX

@@ -1,6 +1,7 @@
 package savefile
 
 import (
+	"bytes"
 	"encoding/binary"
 	"fmt"
 	"hash/crc64"
@@ -49,11 +50,11 @@ func Difference(a, b any, config *classify.Config) (*wire.Difference, error) {
 		path string
 		sum  uint64
 	}
-	var files [2]*wire.File
+	var data [2][]byte
 	var rests [2][]unordered
 	for i, root := range [2]any{a, b} {
 		err := describe(root, config, false, func(e *encoder, digests []digest) {
-			files[i], e.err = wire.Parse(e.tables.AppendFile(nil, e.pieces()...))
+			data[i] = e.tables.AppendFile(nil, e.pieces()...)
 			for _, d := range digests {
 				e.trail.Resume(d.at)
 				rests[i] = append(rests[i], unordered{e.trail.String(), d.sum})
@@ -63,8 +64,8 @@ func Difference(a, b any, config *classify.Config) (*wire.Difference, error) {
 			return nil, err
 		}
 	}
-	if d := wire.Compare(files[0], files[1]); d != nil {
-		return d, nil
+	if d, err := compareFiles(data[0], data[1]); d != nil || err != nil {
+		return d, err
 	}
 	for i := range max(len(rests[0]), len(rests[1])) {
 		var pair [2]unordered
@@ -79,6 +80,21 @@ func Difference(a, b any, config *classify.Config) (*wire.Difference, error) {
 		}
 	}
 	return nil, nil
+}
+
+func compareFiles(a, b []byte) (*wire.Difference, error) {
+	if bytes.Equal(a, b) { // as in nearly every tick of a SyncTest
+		return nil, nil
+	}
+	first, err := wire.Parse(a)
+	if err != nil {
+		return nil, err
+	}
+	second, err := wire.Parse(b)
+	if err != nil {
+		return nil, err
+	}
+	return wire.Compare(first, second), nil
 }
 
 func pastLimit(err error) *classify.Problem {
