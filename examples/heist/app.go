@@ -3,7 +3,6 @@ package main
 import (
 	"errors"
 	"log"
-	"time"
 
 	"github.com/hajimehoshi/ebiten/v2"
 
@@ -71,10 +70,9 @@ func (a *app) advance() error {
 		*a.recorded = append((*a.recorded)[:tick], in)
 	}
 
-	start := time.Now()
 	err := a.session.Update(in)
 	ticks := a.overlay.Ticks[:]
-	ticks[copy(ticks, ticks[1:])] = time.Since(start)
+	ticks[copy(ticks, ticks[1:])] = a.session.Took
 	return err
 }
 

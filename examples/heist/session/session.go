@@ -32,6 +32,8 @@ type Session struct {
 	Game *script.Game
 	// Tick counts the Updates that have led to the present. Rewind lowers it.
 	Tick int
+	// Took is the real time of the latest tick, without its checkpoint.
+	Took time.Duration
 
 	store       Store
 	history     *corostate.History
@@ -46,7 +48,9 @@ func New(game *script.Game, store Store) *Session {
 // Update plays one step, and remembers the moment before it.
 func (s *Session) Update(in script.Input) error {
 	err := s.remember()
+	start := time.Now()
 	s.Game.Update(in)
+	s.Took = time.Since(start)
 	s.Tick++
 	return err
 }

@@ -64,7 +64,6 @@ test("skip the opening, walk, rewind, pause, and load a save on a new page", asy
   await hold(page, "r", `game.thief == ${start.thief}`);
   assert.ok(+(await state(page)).thief < +walked.thief);
 
-  await until(page, "game.letterbox == 0 || game.letterbox == 1");
   await hold(page, "Escape", "game.paused == 'true'");
   const paused = await state(page);
   await hold(page, "k", "game.notice == 'Saved'");
