@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"regexp"
+	"slices"
 	"strconv"
 
 	"github.com/corogen/corogen/bench/internal/measure"
@@ -17,24 +18,32 @@ func rollback(kind scene.Kind) []measure.Trial { return ticking(kind, 10_000, gu
 
 func stepAllocations(r *report.Row, t measure.Timing) { r.Add("allocations", t.Allocs) }
 
-var heistFigure = regexp.MustCompile(`([\d.]+) ns/(save|tick)`)
-
-// heistRows runs the heist's own benchmark, since the heist is a module of its own.
 func heistRows(b measure.Bench, _ []measure.Timing) ([]report.Row, error) {
-	cmd := exec.Command("go", "-C", "../examples/heist", "test", "./script", "-run=^$", "-bench=^BenchmarkSave$", "-benchtime=1x", fmt.Sprint("-count=", b.Rounds))
+	best, err := benchmarkHeist(b, "BenchmarkSave", "ns/save", "ns/tick")
+	if err != nil {
+		return nil, err
+	}
+	r := report.Row{Name: "The heist's Save", Unit: "ns/save", Figures: measure.Figures{scene.Corogen: best[0]}}
+	r.Add("Save ÷ Tick", best[0]/best[1])
+	return []report.Row{r}, nil
+}
+
+// benchmarkHeist runs one of the heist's own benchmarks, since the heist is a module of its own.
+// It returns the least figure in each of the units.
+func benchmarkHeist(b measure.Bench, name string, units ...string) (best []float64, _ error) {
+	cmd := exec.Command("go", "-C", "../examples/heist", "test", "./script", "-run=^$", "-bench=^"+name+"$", "-benchtime=1x", fmt.Sprint("-count=", b.Rounds))
 	cmd.Stderr = os.Stderr
 	out, err := cmd.Output()
-	best := map[string]float64{}
-	for _, match := range heistFigure.FindAllStringSubmatch(string(out), -1) {
-		nanos, _ := strconv.ParseFloat(match[1], 64) // the pattern lets through only numbers
-		if what := match[2]; best[what] == 0 || nanos < best[what] {
-			best[what] = nanos
+	for _, unit := range units {
+		var figures []float64
+		for _, match := range regexp.MustCompile(`([\d.]+) `+unit).FindAllSubmatch(out, -1) {
+			figure, _ := strconv.ParseFloat(string(match[1]), 64) // the pattern lets through only numbers
+			figures = append(figures, figure)
 		}
+		if err != nil || figures == nil {
+			return nil, fmt.Errorf("the heist's benchmark gave no %s (%v):\n%s", unit, err, out)
+		}
+		best = append(best, slices.Min(figures))
 	}
-	if err != nil || len(best) != 2 {
-		return nil, fmt.Errorf("the heist's benchmark gave no figures (%v):\n%s", err, out)
-	}
-	r := report.Row{Name: "The heist's Save", Unit: "ns/save", Figures: measure.Figures{scene.Corogen: best["save"]}}
-	r.Add("Save ÷ Tick", best["save"]/best["tick"])
-	return []report.Row{r}, nil
+	return best, nil
 }

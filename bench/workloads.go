@@ -81,6 +81,8 @@ var workloads = []workload{
 	{"rollback", rollback(rewind.Patrol), row("Restore, 8 Ticks, 8 Saves", "ns/guard", besideSwitch, stepAllocations)},
 	{"rollback-churn", rollback(rewind.Churn), row("The same, a start each tick", "ns/guard", besideSwitch, stepAllocations)},
 	{"rollback-heist", nil, heistRows},
+	{"file-heist", nil, heistFileRows},
+	{"file-growth", nil, fileGrowthRows},
 	{"resume-1m", ticking(scene.Resume, 1_000_000, 3), row("Resume among 1,000,000", "ns/resume", besidePull, besideCPP)},
 	{"wasm", nil, wasmRows},
 }

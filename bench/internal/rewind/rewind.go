@@ -1,4 +1,4 @@
-// Package rewind has the tasks of the rollback workloads. They are those of scene.Patrol, in a
+// Package rewind has the tasks of the workloads that roll back or save. They are those of scene.Patrol, in a
 // package that has opted in.
 package rewind
 
@@ -46,13 +46,36 @@ type game struct {
 	history   *corostate.History
 }
 
-func newPatrol(n int, churns bool) scene.Scene {
-	g := &game{guards: make([]guard, n), scheduler: coro.NewScheduler(), churns: churns}
+func newGame(n int) *game {
+	g := &game{guards: make([]guard, n), scheduler: coro.NewScheduler()}
 	for i := range g.guards {
 		g.guards[i].Guard = scene.NewGuard(i)
 		g.scheduler.Start(g.guards[i].patrolTask(scene.RouteOf(i)))
 	}
-	g.history = corostate.NewHistory(g, scene.RollbackTicks+1)
+	return g
+}
+
+// Files plays a patrol of n guards for some ticks, and returns functions that save it and load it.
+func Files(n, ticks int) (save, load func()) {
+	g := newGame(n)
+	for range ticks {
+		g.Tick()
+	}
+	data, err := corostate.Marshal(g)
+	must(err)
+	save = func() {
+		_, err := corostate.Marshal(g)
+		must(err)
+	}
+	return save, func() {
+		_, _, err := corostate.Unmarshal[game](data)
+		must(err)
+	}
+}
+
+func newPatrol(n int, churns bool) scene.Scene {
+	g := newGame(n)
+	g.churns, g.history = churns, corostate.NewHistory(g, scene.RollbackTicks+1)
 	return netplay{scene.NewNetplay(g), g}
 }
 

@@ -162,6 +162,8 @@ var _ = abi.Register("github.com/corogen/corogen/bench/internal/rewind", struct{
 	c.Method("github.com/corogen/corogen/bench/internal/rewind.guard.patrolTask", func(r *guard) any { return r.patrolTask })
 	c.Method("github.com/corogen/corogen/bench/internal/rewind.guard.walkTo", func(r *guard) any { return r.walkTo })
 	c.Method("github.com/corogen/corogen/bench/internal/rewind.guard.walkToTask", func(r *guard) any { return r.walkToTask })
+	c.Func("github.com/corogen/corogen/bench/internal/rewind.newGame", newGame)
+	c.Func("github.com/corogen/corogen/bench/internal/rewind.Files", Files)
 	c.Func("github.com/corogen/corogen/bench/internal/rewind.newPatrol", newPatrol)
 	c.Method("github.com/corogen/corogen/bench/internal/rewind.game.Tick", func(r *game) any { return r.Tick })
 	c.Method("github.com/corogen/corogen/bench/internal/rewind.game.Save", func(r *game) any { return r.Save })
