@@ -1,7 +1,6 @@
 package main
 
 import (
-	"fmt"
 	"math"
 	"runtime"
 
@@ -17,60 +16,53 @@ func heistFileRows(b measure.Bench, _ []measure.Timing) ([]report.Row, error) {
 	if err != nil {
 		return nil, err
 	}
-	rows := []report.Row{
-		{Name: "The heist's Marshal", Unit: "ms/save", Figures: measure.Figures{scene.Corogen: best[0] / 1e6}},
-		{Name: "The heist's Unmarshal", Unit: "ms/load", Figures: measure.Figures{scene.Corogen: best[1] / 1e6}},
-	}
+	rows := []report.Row{millisecondRow("The heist's Marshal", best[0]), millisecondRow("The heist's Unmarshal", best[1])}
 	rows[0].Add("bytes in the file", best[2])
 	return rows, nil
 }
 
-// A cost is the least time and memory that some work has taken.
-type cost struct {
-	work         func()
-	nanos, bytes float64
-}
+// A cost is the time and memory that one call of some work takes.
+type cost struct{ nanos, bytes float64 }
 
-// sample does the work with no pooled memory, as a game does that saves seldom.
-func (c *cost) sample() {
+// costOf measures the memory with none of it pooled, and then the time of several calls in a row.
+// Sizes do not take turns, since a small state would have to clear the pooled tables of a large one.
+func costOf(b measure.Bench, work func(), calls int) cost {
+	work() // which learns the types
 	runtime.GC()
 	runtime.GC()
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
-	c.nanos = min(c.nanos, float64(stopwatch.Time(c.work)))
+	work()
 	runtime.ReadMemStats(&after)
-	c.bytes = min(c.bytes, float64(after.TotalAlloc-before.TotalAlloc))
+	c := cost{math.Inf(1), float64(after.TotalAlloc - before.TotalAlloc)}
+	for range b.Rounds/3 + 1 {
+		took := stopwatch.Time(func() {
+			for range calls {
+				work()
+			}
+		})
+		c.nanos = min(c.nanos, float64(took)/float64(calls))
+	}
+	return c
 }
 
-// fileGrowthRows compares the files of a patrol and of one with ten times the guards.
+func millisecondRow(name string, nanos float64) report.Row {
+	return report.Row{Name: name, Unit: "ms/call", Figures: measure.Figures{scene.Corogen: nanos / 1e6}}
+}
+
+// fileGrowthRows compares the files of a patrol and of one with ten times the guards. A sample of the
+// first has ten calls, so that both meet as much of the collector, and of whatever else the machine does.
 func fileGrowthRows(b measure.Bench, _ []measure.Timing) (rows []report.Row, _ error) {
-	sizes := []struct {
-		name   string
-		guards int
-	}{{"1,000", 1000}, {"10,000", 10_000}}
-	var costs [2][]*cost // of Marshal and Unmarshal, by size
-	for _, size := range sizes {
-		save, load := rewind.Files(size.guards, guardWarming)
-		for i, work := range []func(){save, load} {
-			costs[i] = append(costs[i], &cost{work, math.Inf(1), math.Inf(1)})
-		}
+	add := func(name string, onSmall, onLarge func()) {
+		small, large := costOf(b, onSmall, 10), costOf(b, onLarge, 1)
+		r := millisecondRow(name+", 10,000 guards", large.nanos)
+		r.Add("time ÷ 1,000 guards", large.nanos/small.nanos)
+		r.Add("memory ÷ 1,000 guards", large.bytes/small.bytes)
+		rows = append(rows, millisecondRow(name+", 1,000 guards", small.nanos), r)
 	}
-	for range b.Rounds/4 + 1 {
-		for _, bySize := range costs {
-			for _, c := range bySize {
-				c.sample()
-			}
-		}
-	}
-	for i, verb := range []string{"Marshal", "Unmarshal"} {
-		for j, c := range costs[i] {
-			r := report.Row{Name: fmt.Sprintf("%s, %s guards", verb, sizes[j].name), Unit: "ms/call", Figures: measure.Figures{scene.Corogen: c.nanos / 1e6}}
-			if j > 0 {
-				r.Add("time ÷ a tenth's", c.nanos/costs[i][j-1].nanos)
-				r.Add("memory ÷ a tenth's", c.bytes/costs[i][j-1].bytes)
-			}
-			rows = append(rows, r)
-		}
-	}
+	saveSmall, loadSmall := rewind.Files(1000, guardWarming)
+	saveLarge, loadLarge := rewind.Files(10_000, guardWarming)
+	add("Marshal", saveSmall, saveLarge)
+	add("Unmarshal", loadSmall, loadLarge)
 	return rows, nil
 }

@@ -39,16 +39,19 @@ type link struct {
 // findFrames makes the frames of every chain in the file. It has to come first, since a pointer
 // to a variable may be read before the call that has the variable.
 func (d *decoder) findFrames() {
+	r, n := d.file.Open(0), 0
 	for object := range d.file.Objects {
 		if d.file.Objects[object].Kind == wire.Chain && d.err == nil {
-			d.objects[object].chain = d.newChain(object)
+			d.objects[object].chain = d.newChain(object, &r)
+			n++
 		}
 	}
+	d.chains, d.reached, d.finishers = make(map[address]*chain, n), make([]*chain, 0, n), make([]task, 0, n+n/8)
 }
 
-func (d *decoder) newChain(object int) *chain {
+func (d *decoder) newChain(object int, r *wire.Reader) *chain {
 	c := &chain{links: make([]link, d.file.Objects[object].Len)}
-	r := d.file.Open(object)
+	r.MoveTo(object)
 	for i := range c.links {
 		call := r.Choice()
 		c.links[i] = link{call: call, plan: d.planFor(call, toResume)}
@@ -71,11 +74,11 @@ func (d *decoder) newChain(object int) *chain {
 			c.lost = d.addReason(c.lost, l.call, l.plan.problem)
 		}
 	}
-	r = d.file.Open(object)
+	r.MoveTo(object)
 	for i := range c.links {
 		r.Choice()
 		if l := &c.links[i]; l.plan.ft != nil && d.newFrame(c, i) {
-			d.placeVariables(l.call, l.plan.targets, &r, l.frame)
+			d.placeVariables(l.call, l.plan.targets, r, l.frame)
 		} else {
 			r.Skip(l.call)
 		}

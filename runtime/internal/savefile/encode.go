@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"reflect"
+	"slices"
 
 	"github.com/corogen/corogen/runtime/internal/classify"
 	"github.com/corogen/corogen/runtime/internal/memory"
@@ -71,7 +72,7 @@ func (e *encoder) encode(root span) error {
 func (e *encoder) number(n *node) int {
 	if n.number == 0 {
 		n.number, n.mark = len(e.queue), e.trail.Mark()
-		e.queue = append(e.queue, n)
+		e.queue = push(e.queue, n)
 		if n.detail != nil {
 			e.woken = append(e.woken, n.detail.waiting...)
 		}
@@ -224,6 +225,9 @@ func appendComplex(b []byte, c complex128) []byte {
 // fields writes a mask, and the fields of a struct or call that are not zero.
 func (e *encoder) fields(s *shape, p address) (keep bool) {
 	mask := len(e.out)
+	if cap(e.out)-mask < 128 {
+		e.out = slices.Grow(e.out, mask) // as push does
+	}
 	e.out = append(e.out, make([]byte, wire.MaskLen(len(s.fields)))...)
 	if s.kind == callShape {
 		e.trail.EnterCall(s.wire)

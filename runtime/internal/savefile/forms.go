@@ -19,6 +19,13 @@ type form struct {
 	build func(d *decoder, view, p address) error
 	// neverZero says that a variable of a call is built even if its view is zero.
 	neverZero bool
+	// zeroView serves all zero values, if those are common.
+	zeroView address
+}
+
+func (f *form) oftenZero() *form {
+	f.zeroView = newSpan(f.view, 1).start
+	return f
 }
 
 // A checkFunc checks a value once the whole state has been read.

@@ -25,11 +25,11 @@ func (p *program) engineForm(t reflect.Type, class *classify.Type) *form {
 	case classify.Group:
 		return formOf(p, (*session).describeGroup, (*decoder).buildGroup)
 	case classify.Handle:
-		return formOf(p, (*session).describeHandle, (*decoder).buildHandle)
+		return formOf(p, (*session).describeHandle, (*decoder).buildHandle).oftenZero()
 	case classify.Waker:
-		return formOf(p, (*session).describeWaker, (*decoder).buildWaker)
+		return formOf(p, (*session).describeWaker, (*decoder).buildWaker).oftenZero()
 	case classify.Claim:
-		return formOf(p, (*session).describeClaim, (*decoder).buildClaim)
+		return formOf(p, (*session).describeClaim, (*decoder).buildClaim).oftenZero()
 	case classify.Co:
 		return formOf(p, (*session).describeCo, (*decoder).buildCo)
 	}

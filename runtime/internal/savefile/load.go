@@ -40,7 +40,7 @@ func Unmarshal(data []byte, root reflect.Type, config *classify.Config) (_ any, 
 		objects: make([]loaded, len(file.Objects)), left: allowance(len(data), root),
 		bindings: map[binding]*boundFields{}, types: map[*wire.Type]reflect.Type{}, plans: map[planKey]*plan{},
 		runtimeState: runtimeState{
-			chains: map[address]*chain{}, reasons: map[reasonKey]string{}, made: map[any]any{},
+			reasons: map[reasonKey]string{}, made: map[any]any{},
 			waiters: map[address]bool{}, served: map[address]int{}, schedulerAt: map[*engine.Scheduler]*loadedScheduler{},
 		},
 	}
@@ -156,9 +156,9 @@ func (d *decoder) allocate(s *shape, n int) (_ span, ok bool) {
 }
 
 func (d *decoder) whenRead(do func() error) {
-	d.finishers = append(d.finishers, task{d.trail.Mark(), do})
+	d.finishers = push(d.finishers, task{d.trail.Mark(), do})
 }
-func (d *decoder) whenWhole(do func() error) { d.checks = append(d.checks, task{d.trail.Mark(), do}) }
+func (d *decoder) whenWhole(do func() error) { d.checks = push(d.checks, task{d.trail.Mark(), do}) }
 
 // enqueue has an object read.
 func (d *decoder) enqueue(object int, read func(*wire.Reader)) {
@@ -195,6 +195,8 @@ func (d *decoder) readRoot(pointer span) {
 		d.failf("the file holds a %s, not a %v", saved.Name, pointer.shape.typ)
 		return
 	}
+	d.queue = make([]job, 0, len(d.objects))
+	d.trail.Grow(2 * len(d.objects))
 	d.trail.Enter(signature(pointer.shape.typ.Elem()))
 	d.value(saved, pointer.shape, &r, pointer.start)
 	d.drain()
@@ -207,9 +209,10 @@ func (d *decoder) readRoot(pointer span) {
 }
 
 func (d *decoder) drain() {
+	r := d.file.Open(0)
 	for i := 0; i < len(d.queue) && d.err == nil; i++ {
 		j := d.queue[i]
-		r := d.file.Open(j.object)
+		r.MoveTo(j.object)
 		start := r.Offset()
 		d.origin = j.origin
 		d.trail.Resume(j.mark)
@@ -220,7 +223,7 @@ func (d *decoder) drain() {
 		}
 		d.spend(r.Offset()-start+int(memory.WordSize)*16, 1) // a few objects are read twice
 	}
-	d.queue, d.origin = emptied(d.queue[:len(d.queue):len(d.queue)]), origin{}
+	d.queue, d.origin = d.queue[:0], origin{}
 }
 
 func (d *decoder) run(t task) {

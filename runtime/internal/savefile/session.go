@@ -92,6 +92,9 @@ type describedView struct {
 
 // viewOf returns the view of the value at p, which is the same in both passes.
 func (s *session) viewOf(sh *shape, p address) (address, *classify.Problem) {
+	if zero := sh.form.zeroView; !zero.IsNil() && p.Value(sh.typ).IsZero() {
+		return zero, nil
+	}
 	key := span{p, sh, 1}
 	d, ok := s.views[key]
 	if !ok {

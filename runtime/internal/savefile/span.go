@@ -2,6 +2,7 @@ package savefile
 
 import (
 	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/corogen/corogen/runtime/internal/memory"
@@ -48,6 +49,14 @@ func newSpan(s *shape, n int) span {
 		return span{memory.Target(reflect.New(s.typ)), s, 1}
 	}
 	return span{memory.Target(reflect.MakeSlice(reflect.SliceOf(s.typ), n, n)), s, n}
+}
+
+// push is append, but doubles a list of any length. Go's smaller steps would allocate five times a long one.
+func push[E any](list []E, e E) []E {
+	if len(list) == cap(list) {
+		list = slices.Grow(list, len(list))
+	}
+	return append(list, e)
 }
 
 // member returns the field of v at a path such as "values.head", for reading and writing.

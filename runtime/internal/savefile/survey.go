@@ -57,7 +57,7 @@ type surveyor struct {
 }
 
 func (v *surveyor) survey(root span) {
-	for v.stack = append(v.stack, root); len(v.stack) > 0; {
+	for v.stack = push(v.stack, root); len(v.stack) > 0; {
 		next := v.stack[len(v.stack)-1]
 		v.stack = v.stack[:len(v.stack)-1]
 		v.walkAll(next)
@@ -95,7 +95,7 @@ func (v *surveyor) walk(s *shape, p address) {
 			if !held.shape.wire.Kind.IsBoxed() {
 				v.walk(held.shape, held.start)
 			} else if v.walked[held.span] == 0 {
-				v.walked[held.span], v.stack = 1, append(v.stack, held.span)
+				v.walked[held.span], v.stack = 1, push(v.stack, held.span)
 			}
 		}
 	case formShape:
@@ -105,7 +105,7 @@ func (v *surveyor) walk(s *shape, p address) {
 	case chainShape, frameShape:
 		for call, err := range v.callsAt(s, p) {
 			if err == nil && call.shape.refers {
-				v.stack = append(v.stack, call)
+				v.stack = push(v.stack, call)
 			}
 		}
 	}
@@ -142,11 +142,11 @@ func (v *surveyor) reach(s span, users int) {
 		return
 	}
 	v.regionIndex[s] = int32(len(v.regions))
-	v.regions = append(v.regions, region{span: s, users: users})
+	v.regions = push(v.regions, region{span: s, users: users})
 	switch {
 	case !s.shape.refers:
 	case s.n <= 64:
-		v.stack = append(v.stack, s)
+		v.stack = push(v.stack, s)
 	default:
 		v.pushUnwalked(s)
 	}
@@ -161,7 +161,7 @@ func (v *surveyor) pushUnwalked(s span) {
 		n := min(64-int(index%64), s.n-i)
 		key, bits := span{shape: s.shape, n: int(index/64*s.shape.size + phase)}, ^uint64(0)>>(64-n)<<(index%64)
 		if seen := v.walked[key]; bits&^seen != 0 {
-			v.walked[key], v.stack = seen|bits, append(v.stack, span{s.at(i), s.shape, n})
+			v.walked[key], v.stack = seen|bits, push(v.stack, span{s.at(i), s.shape, n})
 		}
 		i += n
 	}
@@ -179,7 +179,7 @@ func (v *surveyor) reachMap(s *shape, p address) {
 		values.value(i).SetIterValue(it)
 	}
 	v.maps[id] = v.newNode(node{kind: wire.Entries, entries: &entries{keys: keys, values: values}})
-	v.stack = append(v.stack, keys, values)
+	v.stack = push(push(v.stack, keys), values)
 }
 
 func (v *surveyor) newNode(n node) *node {
@@ -199,6 +199,7 @@ type placed struct {
 // merge gives each region its block. Of regions that begin together the outermost comes first,
 // so each lies in the latest block, or lengthens it, or begins the next.
 func (v *surveyor) merge() {
+	v.order = slices.Grow(v.order, len(v.regions))
 	for i := range v.regions {
 		v.order = append(v.order, placed{v.regions[i].begin(), int32(i)})
 	}

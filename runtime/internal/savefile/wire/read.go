@@ -23,6 +23,9 @@ type Reader struct {
 // Open returns a reader at the first value of an object.
 func (f *File) Open(object int) Reader { return Reader{file: f, pos: int(f.Objects[object].offset)} }
 
+// MoveTo goes to the first value of another object.
+func (r *Reader) MoveTo(object int) { r.pos = int(r.file.Objects[object].offset) }
+
 // Zeros returns a reader of the zero value of t, for a field that was left out.
 func Zeros(t *Type) Reader {
 	if n := MaskLen(t.Width()) + 2; n > len(zeros.data) {

@@ -45,7 +45,13 @@ const (
 	inCall  = -2
 )
 
+// Grow makes room for n more steps.
+func (t *Trail) Grow(n int) { t.nodes = slices.Grow(t.nodes, n) }
+
 func (t *Trail) push(name string, index int32) {
+	if len(t.nodes) == cap(t.nodes) {
+		t.Grow(len(t.nodes))
+	}
 	t.nodes = append(t.nodes, trailNode{name, index, t.at})
 	t.at = Mark(len(t.nodes))
 }
