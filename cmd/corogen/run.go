@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"strings"
+	"time"
 
 	"github.com/corogen/corogen/cmd/corogen/internal/reload"
 	"github.com/corogen/corogen/cmd/corogen/internal/watch"
@@ -92,6 +93,7 @@ func (r *runner) rebuild(ctx context.Context) (watch.Outcome, error) {
 		return watch.Outcome{}, cmp.Or(bareDirectory([]string{r.builder.Package}), err)
 	}
 	var outcome watch.Outcome
+	saved := sources.SaveTimes()
 	if err == nil {
 		r.sources, r.args = sources, sources.Own
 		if len(sources.Own) > 0 {
@@ -111,6 +113,9 @@ func (r *runner) rebuild(ctx context.Context) (watch.Outcome, error) {
 	}
 	switch {
 	case ctx.Err() != nil:
+	case err == nil && savedSince(saved, sources, outcome):
+		// The program may have the new source with the old output, so it must not get the player's game.
+		return r.rebuild(ctx)
 	case err == nil:
 		r.failure = ""
 		return outcome, r.stage.Show(ctx, program)
@@ -120,4 +125,14 @@ func (r *runner) rebuild(ctx context.Context) (watch.Outcome, error) {
 		r.log("the build failed; waiting for a save")
 	}
 	return outcome, nil
+}
+
+// savedSince reports whether a file has been saved since before, other than by generation.
+func savedSince(before map[string]time.Time, sources reload.Sources, generated watch.Outcome) bool {
+	for path, now := range sources.SaveTimes() {
+		if _, ours := generated.Wrote[path]; !ours && !now.Equal(before[path]) {
+			return true
+		}
+	}
+	return false
 }

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 )
 
 // A Builder builds one main package with the go command.
@@ -33,6 +34,20 @@ type Sources struct {
 	Dirs []string
 	// Files are the inputs other than Go files: embedded files, C and assembly.
 	Files []string
+}
+
+// SaveTimes returns when each Go file of the author's own packages was last modified.
+func (s Sources) SaveTimes() map[string]time.Time {
+	times := map[string]time.Time{}
+	for _, dir := range s.Own {
+		entries, _ := os.ReadDir(dir) // the build reports a directory that is gone
+		for _, entry := range entries {
+			if info, err := entry.Info(); err == nil && filepath.Ext(entry.Name()) == ".go" {
+				times[filepath.Join(dir, entry.Name())] = info.ModTime()
+			}
+		}
+	}
+	return times
 }
 
 type listedPackage struct {
