@@ -35,3 +35,16 @@ func NoteClosure[F any](fn F, itself *any) F {
 	catalog.NoteGeneric(fn, itself)
 	return fn
 }
+
+// NameLocalType makes the linker list the type of marker, a struct whose one field points to a type
+// that a task declares. The field's tag tells saves what to call that.
+func NameLocalType(marker any) {
+	if keepsMarkers {
+		keptMarker = marker
+	}
+}
+
+var (
+	keepsMarkers bool // it is never set, which the compiler does not know
+	keptMarker   any
+)

@@ -160,8 +160,9 @@ func /*line dynamic_test.go:38*/ (f2 *arriveAtFrame) Resume(co *abi.Co) abi.Stat
 
 var arriveAtTable = abi.Table{Task: "arriveAt", File: "dynamic_test.go", Line: 38, Span: 3, Waits: []abi.Wait{{Line: 1, Call: "co.Yield()"}}}
 
-func (f *arriveAtFrame) Release(co *abi.Co) { abi.Release(co, f) }
-func (f *arriveAtFrame) Trace(t *abi.Trace) { arriveAtTable.Trace(t, int(f.state)) }
+func (f *arriveAtFrame) Release(co *abi.Co)        { abi.Release(co, f) }
+func (f *arriveAtFrame) Trace(t *abi.Trace)        { arriveAtTable.Trace(t, int(f.state)) }
+func (*arriveAtFrame) Sweep(t abi.Turns) abi.Turns { return abi.Sweep((*arriveAtFrame).Resume)(t) }
 
 var _ = abi.Stamp("haunt", "dynamic_test.go", 0x5b64fcc4)
 
@@ -211,7 +212,7 @@ func /*line dynamic_test.go:46*/ (f *hauntFrame) Resume(co *abi.Co) abi.Status {
 			f.state = 5
 		}
 	}
-} /*line dynamic_coro_test.go:214:1*/
+} /*line dynamic_coro_test.go:215:1*/
 
 var hauntTable = abi.Table{Task: "haunt", File: "dynamic_test.go", Line: 46, Span: 6, Waits: []abi.Wait{
 	{Line: 3, Call: "e.roam(co, route, arriveAt)"},
@@ -248,13 +249,16 @@ func /*line dynamic_test.go:47*/ (f *hauntFrame_func1) Resume(co *abi.Co) abi.St
 		return status
 	}
 	return abi.Done
-} /*line dynamic_coro_test.go:251:1*/
+} /*line dynamic_coro_test.go:252:1*/
 
 var hauntFrame_func1Table = abi.Table{Task: "haunt.func1", File: "dynamic_test.go", Line: 47, Span: 0, Waits: []abi.Wait{{Line: 0, Call: "arriveAt(co, f, stop+detour)", Child: 1}}}
 
 func (f *hauntFrame_func1) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *hauntFrame_func1) Trace(t *abi.Trace) {
 	hauntFrame_func1Table.Trace(t, int(f.state), &f.arriveAt)
+}
+func (*hauntFrame_func1) Sweep(t abi.Turns) abi.Turns {
+	return abi.Sweep((*hauntFrame_func1).Resume)(t)
 }
 
 // hauntFrame_closure1 holds what the literal haunt.func1 captures. Its method call stands for the literal.

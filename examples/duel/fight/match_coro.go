@@ -131,7 +131,7 @@ var matchRefereeFrame_closure1Info = abi.FrameInfo{
 		{Name: "right", Field: "right"},
 	},
 	States: []abi.Place{
-		{Kind: "closure", Text: "func() bool { return left.Health == 0 || right.Health == 0 }", Prints: "852b809914f7.ee36674070fc.d143eb33150c.f3c00875b173", Live: []int{0, 1}},
+		{Kind: "closure", Text: "func() bool { return left.Health == 0 || right.Health == 0 }", Prints: "852b809914f7.ee36674070fc.d143eb33150c.f3c00875b173.d464acf84d42.f3c00875b173", Live: []int{0, 1}},
 	},
 }
 

@@ -52,6 +52,8 @@ type Struct struct {
 	IsGeneric bool
 	// IsValue reports the frame of a literal that is also a closure.
 	IsValue bool
+	// Signature is the type of a closure's function value. It is nil for a deferred call.
+	Signature types.Type
 	// Cleans reports that some deferred calls may wait.
 	Cleans bool
 	// Positions are those of the States, and Types those of the Variables.

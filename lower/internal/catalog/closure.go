@@ -6,6 +6,7 @@ import (
 
 	"github.com/corogen/corogen/lower/internal/diag"
 	"github.com/corogen/corogen/lower/internal/ir"
+	"github.com/corogen/corogen/lower/internal/typing"
 	"github.com/corogen/corogen/runtime/abi/resume"
 )
 
@@ -15,22 +16,26 @@ func (d *taskDescriber) describeClosure(c *ir.ClosureType) *Struct {
 	s := d.newStruct(d.structs.ClosureName(c), fmt.Sprint("closure", c.Index+1), nil)
 	s.IsGeneric, s.States, s.Positions = c.IsGeneric(), make([]resume.Place, 1), []token.Position{d.Fset.Position(c.Syntax.Pos())}
 	place := &s.States[0]
+	d.closures[place] = true
 	if c.Deferred != nil {
 		d.addDefer(place, d.statementOf(c.Syntax).Pos())
 	} else {
-		place.Kind = resume.Closure
+		place.Kind, s.Signature = resume.Closure, typing.TypeOf(d.Info, c.Syntax)
 		d.addLiteral(place, c.Syntax)
 	}
 	for i, capture := range c.Captures {
 		v := resume.Variable{Field: capture.Field, Cell: capture.Shared, Shared: capture.Shared, Boxed: capture.Boxed}
-		t := capture.Type
+		t := capture.Value
 		switch {
 		case capture.Variable != nil:
-			v.Name, t = d.sourceName(capture.Variable.Name(), capture.Variable.Pos()), d.task.Facts.TypeOf(capture.Variable)
+			v.Name = d.sourceName(capture.Variable.Name(), capture.Variable.Pos())
 		case capture.Position > 0:
 			v.Name = fmt.Sprintf("argument(%d)", capture.Position)
 		default:
 			v.Name = "callee()" // or its receiver
+		}
+		if capture.Boxed {
+			v.Name += d.boxSuffix(t, capture.Shared)
 		}
 		place.Live, s.Variables, s.Types = append(place.Live, i), append(s.Variables, v), append(s.Types, t)
 	}

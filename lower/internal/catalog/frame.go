@@ -25,11 +25,13 @@ type taskDescriber struct {
 	shadow map[token.Pos]int // see countShadows
 
 	literals map[ast.Node]int       // the index of each one's site
+	closures map[*resume.Place]bool // those of closures' structs
 	nodes    map[token.Pos]ast.Node // see outermostAt
 }
 
 func (d *describer) describeTask(checked *check.Task, t *ir.Task, layouts []*frame.Layout) (structs []*Struct) {
-	td := &taskDescriber{describer: d, task: checked, literals: map[ast.Node]int{}, shadow: countShadows(d.Info.Scopes[t.Decl.Type])}
+	td := &taskDescriber{describer: d, task: checked, shadow: countShadows(d.Info.Scopes[t.Decl.Type])}
+	td.literals, td.closures = map[ast.Node]int{}, map[*resume.Place]bool{}
 	for _, l := range layouts {
 		structs = append(structs, td.describeFrame(l))
 	}

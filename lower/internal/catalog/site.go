@@ -110,6 +110,7 @@ func (d *taskDescriber) identifySites() {
 	})
 	var present, earlier []fingerprint.Site
 	for _, s := range d.sites {
+		s.IsClosure = slices.ContainsFunc(s.places, func(place *resume.Place) bool { return d.closures[place] })
 		present = append(present, s.Site)
 		s.Callee = s.formerCallee
 		earlier = append(earlier, s.Site)

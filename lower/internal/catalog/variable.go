@@ -153,13 +153,17 @@ func (f *frameDescriber) add(e entry) int {
 	}
 	v, l := e.v, f.layout
 	home, name := l.Homes[v.ID], f.names[v]
+	if home.Field.Boxed {
+		suffix := f.boxSuffix(v.Type, home.Cell != "")
+		name = variableName{name.now + suffix, cmp.Or(name.former, name.now) + suffix}
+	}
 	recv := f.task.Func.Signature().Recv()
 	described := resume.Variable{
 		Name: name.now, Field: home.Field.Name,
 		Cell: home.Cell != "", Shared: v.Indirect, Boxed: home.Field.Boxed, Lent: f.lent[v],
 		First:    l.Index == 0 && v.Final && slices.Contains(l.Params, v),
 		Receiver: l.Index == 0 && recv != nil && v.Role == ir.Declared && v.Pos == recv.Pos() && !e.isFirst,
-		Optional: e.isFirst || f.isResult(v) && name.now != v.Name,
+		Optional: e.isFirst || f.isResult(v) && f.names[v].now != v.Name,
 	}
 	if e.isFirst {
 		described.Name = resume.FirstName(name.now)

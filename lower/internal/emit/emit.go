@@ -31,6 +31,7 @@ package emit
 import (
 	"bytes"
 	"fmt"
+	"go/ast"
 	"go/token"
 	"go/types"
 	"maps"
@@ -68,6 +69,8 @@ type file struct {
 	imports map[string]imported // by path
 	// localTypes are the names that no import may have, as they cannot be changed.
 	localTypes map[string]bool
+	// copiedTypes holds the source of each declaration of a type that has been copied.
+	copiedTypes map[dst.Spec]*ast.TypeSpec
 }
 
 type imported struct{ name, own string }
@@ -77,7 +80,7 @@ func (p *Package) File(source *typed.File, tasks []*ir.Task, begin func(*ir.Task
 	f := &file{
 		Package: p, source: source, originOf: map[dst.Decl]*typed.File{},
 		symbols: map[*dst.Ident]symbol{}, lines: map[dst.Node]int{}, origins: map[dst.Stmt]int{},
-		imports: map[string]imported{}, localTypes: map[string]bool{},
+		imports: map[string]imported{}, localTypes: map[string]bool{}, copiedTypes: map[dst.Spec]*ast.TypeSpec{},
 	}
 	tasks = p.WithIterators(tasks)
 	for _, t := range tasks {
@@ -141,6 +144,7 @@ func (f *file) add(t *ir.Task) {
 
 // declare adds a top-level declaration, which is complete but for its names.
 func (f *file) declare(doc string, decl dst.Decl) {
+	f.markLocalTypes(decl)
 	f.chooseNames(decl)
 	decs := decl.Decorations()
 	decs.Before, decs.After = dst.EmptyLine, dst.EmptyLine

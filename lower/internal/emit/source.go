@@ -43,6 +43,9 @@ func (w *writer) copy(s *ir.Source) dst.Node {
 			return false
 		}
 		disarmComments(n)
+		if spec, ok := origin[n].(*ast.TypeSpec); ok {
+			w.copiedTypes[n.(dst.Spec)] = spec
+		}
 		stmt, isStmt := n.(dst.Stmt)
 		if isStmt && c.Index() >= 0 {
 			w.at(origin[n].Pos(), stmt)

@@ -17,6 +17,8 @@
 //	Order   the callees of all sites of its family, and its turn among them
 //	Text    the site itself
 //
+// A closure gets two more (closure.go).
+//
 // # Invariants
 //
 //   - Hashes are in players' files, so what goes into them never changes. They rest on the syntax
@@ -55,6 +57,8 @@ type Site struct {
 	// Runs are the literals whose calls last as long as this wait does. Each is saved as a call of
 	// its own, so its body does not count as running before the wait.
 	Runs []*ast.FuncLit
+	// IsClosure reports a literal or a deferred call that is saved as a function value.
+	IsClosure bool
 }
 
 // A Namer gives the name that stands for an object in hashes.
@@ -63,7 +67,7 @@ type Namer func(types.Object) string
 // Of returns the fingerprints of sites, which lie in body and are in source order.
 func Of(body *ast.BlockStmt, info *types.Info, name Namer, sites []Site) []resume.Prints {
 	h := newHasher(info, name, true)
-	before := findPasts(h, body, sites)
+	before, outlines := findPasts(h, body, sites)
 	shape := newHasher(info, name, false).text(body, nil)
 	positions := numberNodes(body)
 
@@ -75,6 +79,7 @@ func Of(body *ast.BlockStmt, info *types.Info, name Namer, sites []Site) []resum
 		callees[site.Family] = mix(site.Callee, callees[site.Family])
 	}
 	texts := ownTexts(h, sites)
+	rivals, unique := closurePrints(sites, texts, outlines)
 
 	type key struct {
 		family Family
@@ -91,9 +96,12 @@ func Of(body *ast.BlockStmt, info *types.Info, name Namer, sites []Site) []resum
 		if !found {
 			past = mix(position, h.text(body, nil))
 		}
-		prints[i] = resume.JoinPrints(
-			mix(tag, past).String(), mix(tag+position, shape).String(),
-			mix(string(site.Family)+strconv.Itoa(turns[i]), callees[site.Family]).String(), texts[i])
+		order := mix(string(site.Family)+strconv.Itoa(turns[i]), callees[site.Family])
+		all := []string{mix(tag, past).String(), mix(tag+position, shape).String(), order.String(), texts[i]}
+		if site.IsClosure {
+			all = append(all, rivals[i], unique[i])
+		}
+		prints[i] = resume.JoinPrints(all...)
 	}
 	return prints
 }

@@ -52,19 +52,23 @@ type survey struct {
 	*hasher
 	waits   map[ast.Node]Site
 	repeats map[ast.Stmt]digest // of each loop, what can run from one iteration to the next
-	pasts   map[ast.Node]digest // the result
+
+	// These are the result.
+	pasts    map[ast.Node]digest
+	outlines map[ast.Node]outline
 }
 
-// findPasts returns the past of each wait, literal, defer statement and range statement.
-func findPasts(h *hasher, body *ast.BlockStmt, sites []Site) map[ast.Node]digest {
-	s := &survey{h, map[ast.Node]Site{}, map[ast.Stmt]digest{}, map[ast.Node]digest{}}
+// findPasts returns the past of each wait, literal, defer statement and range statement, and
+// the outline of each literal and defer statement.
+func findPasts(h *hasher, body *ast.BlockStmt, sites []Site) (map[ast.Node]digest, map[ast.Node]outline) {
+	s := &survey{h, map[ast.Node]Site{}, map[ast.Stmt]digest{}, map[ast.Node]digest{}, map[ast.Node]outline{}}
 	for _, site := range sites {
 		if site.Family == Waits {
 			s.waits[site.Node] = site
 		}
 	}
 	s.function(body, digest{})
-	return s.pasts
+	return s.pasts, s.outlines
 }
 
 // A walker follows control through one function, or through one loop of it.
@@ -321,7 +325,7 @@ func (w *walker) step(p past, n ast.Node) past {
 	if w.records {
 		w.record(p, n, deferred)
 		if _, ok := n.(*ast.DeferStmt); ok {
-			w.pasts[n] = after.sum
+			w.pasts[n], w.outlines[n] = after.sum, outline{w.body, w.text(n, every)}
 		}
 	}
 	return after
@@ -354,9 +358,10 @@ func (w *walker) record(p past, n ast.Node, deferred *ast.FuncLit) {
 		}
 	}
 	if literals != nil {
-		outline := w.text(n, every)
+		around := outline{w.body, w.text(n, every)}
 		for i, lit := range literals {
-			start := p.then("literal"+strconv.Itoa(i), outline).sum
+			start := p.then("literal"+strconv.Itoa(i), around.text).sum
+			w.outlines[lit] = around
 			if w.pasts[lit] = start; lit == deferred {
 				start = mix("deferred", start, w.beforeDeferred(lit))
 			}

@@ -50,7 +50,7 @@ func newCaptureScope() *names.Scope {
 
 // newCapture returns the field for a value of type t or, if it is shared, for its address.
 func (u *unit) newCapture(field string, t types.Type, shared bool) ir.Capture {
-	capture := ir.Capture{Field: field, Type: t, Shared: shared, Boxed: !u.nameable(t)}
+	capture := ir.Capture{Field: field, Value: t, Type: t, Shared: shared, Boxed: !u.nameable(t)}
 	if capture.Boxed {
 		capture.Type = types.Universe.Lookup("any").Type()
 	} else if shared {
@@ -59,12 +59,13 @@ func (u *unit) newCapture(field string, t types.Type, shared bool) ir.Capture {
 	return capture
 }
 
-// readCapture returns what the field of the struct self holds for a value of type t.
-func (u *unit) readCapture(self *ir.Var, capture ir.Capture, t types.Type) ir.Expr {
+// readCapture returns what the field of the struct self holds.
+func (u *unit) readCapture(self *ir.Var, capture ir.Capture) ir.Expr {
 	field := &ir.Select{X: self, Name: capture.Field}
 	if !capture.Boxed {
 		return field
 	}
+	t := capture.Value
 	if capture.Shared {
 		t = types.NewPointer(t)
 	}
@@ -89,7 +90,7 @@ func (u *unit) copyClosures() {
 		b := u.newBuilder(&check.Func{Body: value.Literal.Body})
 		b.captured = map[*types.Var]ir.Expr{}
 		for _, capture := range c.Captures {
-			b.captured[capture.Variable] = u.readCapture(c.Receiver, capture, u.Facts.TypeOf(capture.Variable))
+			b.captured[capture.Variable] = u.readCapture(c.Receiver, capture)
 		}
 		for n := range ast.Preorder(value.Literal.Body) {
 			b.readFromCaptures(n)
@@ -146,7 +147,7 @@ func (b *builder) genericValue(n ast.Node) ir.Expr {
 		c = b.newClosure(e, typing.TypeOf(b.info, e).(*types.Signature))
 		c.Name, c.Target = check.Describe(e), target
 		if captures != nil {
-			c.Captures = []ir.Capture{{Field: "receiver", Type: target.Receiver}}
+			c.Captures = []ir.Capture{{Field: "receiver", Value: target.Receiver, Type: target.Receiver}}
 		}
 	}
 	return &ir.ClosureValue{Type: c.ClosureType, Captures: captures}

@@ -75,7 +75,7 @@ func (b *builder) pushNamedDefer(stmt *ast.DeferStmt) *ir.PushDefer {
 		v, captured := b.native(name), b.newCapture(fields.Claim(name), t, false)
 		captured.Position = position
 		c.Captures, value.Captures = append(c.Captures, captured), append(value.Captures, v)
-		return b.readCapture(c.Receiver, captured, t), v
+		return b.readCapture(c.Receiver, captured), v
 	}
 	push := &ir.PushDefer{Pos: stmt.Pos(), List: b.deferList(stmt), Value: value}
 	var single, tuple ir.Binding

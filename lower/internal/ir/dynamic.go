@@ -40,7 +40,8 @@ type Capture struct {
 	Field    string
 	Variable *types.Var // nil for a Target's receiver, and for the operands of a Deferred call
 	Position int        // of such an operand among the arguments, from 1
-	// Type is the field's: the variable's, or a pointer to that if Shared, or an interface that holds either if Boxed.
+	Value    types.Type // of the variable or operand
+	// Type is the field's: Value, or a pointer to that if Shared, or an interface that holds either if Boxed.
 	Type          types.Type
 	Shared, Boxed bool
 }

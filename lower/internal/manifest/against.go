@@ -125,6 +125,15 @@ func (c *comparison) failureOf(p *Place, m resume.Match, why *resume.Mismatch) *
 	return failed
 }
 
+// signatureFailure is for a closure that is found, and no longer fits the variable that holds it.
+func (c *comparison) signatureFailure(t *Task, m resume.Match) *failure {
+	now := c.now.byFrame[m.Frame]
+	if now == nil || t.Signature == "" || now.Signature == "" || c.compareTypes(t.Signature, now.Signature) < someFit {
+		return nil
+	}
+	return &failure{resume.VariableUnsaved, fmt.Sprintf("it was a %s and is now a %s", short(t.Signature), short(now.Signature))}
+}
+
 func (c *comparison) comparePlace(t *Task, p *Place, restarts bool) {
 	saved := p.saved(t)
 	match := c.now.program.Match
@@ -132,7 +141,7 @@ func (c *comparison) comparePlace(t *Task, p *Place, restarts bool) {
 		match = c.now.program.MatchExit
 	}
 	m, why := match(saved, false)
-	failed := c.failureOf(p, m, why)
+	failed := cmp.Or(c.failureOf(p, m, why), c.signatureFailure(t, m))
 	if failed == nil {
 		return
 	}
@@ -145,10 +154,24 @@ func (c *comparison) comparePlace(t *Task, p *Place, restarts bool) {
 			failed.why += "; nor can it restart, since " + lost.why
 		}
 	}
-	what := map[resume.Kind]string{resume.Start: "before its first step", resume.Closure: "as a closure", resume.Exit: "while its defers wait", resume.Defer: "as the pending defer " + p.Text}[p.Kind]
 	pos, now := c.guess(saved)
-	c.report(severity, pos, fmt.Sprintf("%s %s (%s in the release) %s: %s", t.title(), cmp.Or(what, "at "+p.Text), p.Position, outcome, failed.why),
+	c.report(severity, pos, fmt.Sprintf("%s (%s in the release) %s: %s", describe(t, p), p.Position, outcome, failed.why),
 		c.fixFor(t, p, failed.problem, now))
+}
+
+// describe names p, which is a place of t, for a message.
+func describe(t *Task, p *Place) string {
+	switch p.Kind {
+	case resume.Start:
+		return t.title() + " before its first step"
+	case resume.Exit:
+		return t.title() + " while its defers wait"
+	case resume.Closure:
+		return fmt.Sprintf("the closure %s of %s", p.Text, t.Name)
+	case resume.Defer:
+		return fmt.Sprintf("the pending defer %s of %s", p.Text, t.Name)
+	}
+	return t.title() + " at " + p.Text
 }
 
 // guess returns the place of today's source that saved most likely means, or nil. The position is then its task's, if that exists.
@@ -170,10 +193,18 @@ func (c *comparison) fixFor(t *Task, p *Place, problem resume.Problem, now *resu
 		return fmt.Sprintf("keep the task or, if it has a new name, put this line above it: %s %s", task.WasDirective, t.Name)
 	case problem == resume.CalleeChanged:
 		return "keep a wait on the old callee for these saves, " + restart
+	case problem == resume.VariableUnsaved && (p.Kind == resume.Closure || p.Kind == resume.Defer):
+		return "keep the literal's signature, and capture only the variables that were saved, as they were; write another literal for the new code"
 	case problem == resume.VariableUnsaved:
 		return "after this point, use only the variables that were saved, with the types that they had, " + restart
 	case problem == resume.DeferGone && p.Kind != resume.Defer:
 		return c.deferFix(t, p)
+	case p.Kind == resume.Closure, p.Kind == resume.Defer:
+		label, ids := "", []string(nil)
+		if now != nil {
+			label, ids = now.Label, now.WasIDs
+		}
+		return "keep it or, if it has only changed, put this line above it: " + c.labelFor(t, p, label, ids)
 	case now != nil:
 		return "if it may go on here, put this line above: " + c.labelFor(t, p, now.Label, now.WasIDs)
 	}

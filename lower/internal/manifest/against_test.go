@@ -111,6 +111,50 @@ func quest(co *coro.Co, n int) {
 	«¦n++»
 	say(n)
 }`, []string{`quest.func1 before its first step .* n now changes after it is captured`, `quest.func1 at co.Yield.* n now changes`}},
+	{"closures that are found", `
+//coro:task
+func edited(co *coro.Co, n int) { say(func() { say(n«¦, "more"») }); say(func() {}) }
+//coro:task
+func moved(co *coro.Co, n int) { «¦say(func() {});» say(func() { n++ }) }
+//coro:task
+func twinAdded(co *coro.Co) { say(func() {}); «¦say(func() {})» }
+//coro:task
+func labelled(co *coro.Co, n int) {
+	«¦say()»
+	//coro:resume hit
+	say(func() { «n++¦n--» })
+}
+//coro:task
+func inLoop(co *coro.Co) {
+	for i := range 2 { defer func() { say(i«¦, "more"») }(); defer say(i); co.Yield() }
+}`, nil},
+	{"closures that are not", `
+//coro:task
+func shifted(co *coro.Co) { say(func() { say(«"buy"¦"sell"») }); say(func() { say(«"sell"¦"leave"») }) }
+//coro:task
+func twins(co *coro.Co) { «¦say();» { const k = 1; say(func() { say(k) }) }; { const k = 2; say(func() { say(k) }) } }
+//coro:task
+func captures(co *coro.Co, n int) { say(n, func() { say(«¦n») }) }
+//coro:task
+func signature(co *coro.Co) {
+	//coro:resume hit
+	say(func(«¦int») {})
+}
+//coro:task
+func inLoop(co *coro.Co) {
+	//coro:resume rest
+	for co.Yield(); say(); {
+		defer say(«"a"¦"b"»)
+	}
+}`, []string{
+		`the closure func\(\) \{ say\("buy"\) \} of shifted .* which it is\n.*//coro:resume closure was=`, `of twins`, `of twins`,
+		`of captures .* n is now needed there`, `of signature .* it was a func\(\) and is now a func\(int\)`, `the pending defer say\("a"\) of inLoop`,
+	}},
+	{"variables of local types", `
+//coro:task
+func same(co *coro.Co) { type tally int; n := tally(1); co.Yield(); say(n«¦, n») }
+//coro:task
+func toHeap(co *coro.Co) { type tally int; n := tally(1); co.Yield(); say(«n¦&n») }`, []string{`toHeap at co.Yield.* n \(\*tally\) is now needed there`}},
 	{"an arm, after its wait", `
 //coro:task
 func quest(co *coro.Co) {

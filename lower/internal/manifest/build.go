@@ -153,6 +153,9 @@ func (b *builder) addTasks(source Source, uses *uses) {
 		for _, typ := range s.Types {
 			t.variableTypes = append(t.variableTypes, b.addType(typ, true))
 		}
+		if s.Signature != nil {
+			t.Signature = b.addType(s.Signature, true)
+		}
 		mayBeUnstarted := uses.describe(t, s)
 		for i := range f.States {
 			if f.States[i].Kind != resume.Start || mayBeUnstarted {

@@ -61,6 +61,8 @@ type Task struct {
 	Package string `json:"package"`
 	Name    string `json:"name"`
 	Literal string `json:"literal,omitempty"`
+	// Signature is the type of a closure.
+	Signature string `json:"signature,omitempty"`
 
 	// Root reports that it may run, or be held, where no other task answers for it.
 	Root bool `json:"root,omitempty"`
@@ -171,7 +173,9 @@ func (m *Manifest) checkTypes() error {
 		}
 	}
 	for _, t := range m.Tasks {
-		add(t.Places)
+		if add(t.Places); t.Signature != "" {
+			mentioned = append(mentioned, t.Signature)
+		}
 	}
 	for text, t := range m.Types {
 		if mentioned = append(mentioned, text); t != nil {

@@ -107,8 +107,8 @@ func (p *Program) Match(saved *Saved, lenient bool) (Match, *Mismatch) {
 			}
 			first = cmp.Or(first, why)
 		}
-		if first != nil && family(saved.Kind) == Call {
-			break // a weaker rule must not move a wait that a stronger one has found
+		if first != nil && saved.Kind != Start {
+			break // a weaker rule must not move a wait or a closure that a stronger one has found
 		}
 	}
 	return Match{}, cmp.Or(first, placeGone(saved))
@@ -130,8 +130,10 @@ func (t *task) statesFor(saved *Saved, same rule) iter.Seq2[*Frame, int] {
 
 func placeGone(saved *Saved) *Mismatch {
 	switch saved.Kind {
-	case Start, Closure:
+	case Start:
 		return mismatch(PlaceGone, "the function literal no longer exists")
+	case Closure:
+		return mismatch(PlaceGone, "the function literal is gone, or too much has changed to tell which it is")
 	case Defer:
 		return mismatch(DeferGone, "the pending defer %s no longer exists", saved.Text)
 	}
@@ -217,7 +219,9 @@ func fitDefers(saved *Saved, f *Frame, place *Place, lenient bool) (matches []De
 				found = slices.IndexFunc(candidates, func(c int) bool { return same(pending, &f.Defers[c]) })
 			}
 		}
-		if found < 0 {
+		if found < 0 && f.DeferList != "" && !saved.Listed {
+			return nil, mismatch(DeferGone, "the pending defer %s no longer exists, or its function has gained a defer in a loop", pending.Text)
+		} else if found < 0 {
 			return nil, mismatch(DeferGone, "the pending defer %s no longer exists", pending.Text)
 		}
 		loads, why := f.loads(pending, &f.Defers[candidates[found]], place.Live)

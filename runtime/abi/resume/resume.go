@@ -34,7 +34,6 @@
 package resume
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 )
@@ -186,12 +185,15 @@ const (
 	Order
 	// Text covers the place's own source. A wait has none if its text occurs twice.
 	Text
+	// Rivals covers the other literals or defers that an edit could move to where this one stands.
+	// Like Unique, it is only for a closure.
+	Rivals
+	// Unique is Text, unless that occurs twice in the task.
+	Unique
 )
 
-// JoinPrints returns the Prints that are made of these.
-func JoinPrints(before, shape, order, text string) Prints {
-	return Prints(fmt.Sprintf("%s.%s.%s.%s", before, shape, order, text))
-}
+// JoinPrints returns the Prints that are made of these, which are in the order of [Print].
+func JoinPrints(prints ...string) Prints { return Prints(strings.Join(prints, ".")) }
 
 // Get returns one fingerprint, or "".
 func (p Prints) Get(which Print) string {
@@ -264,6 +266,9 @@ func (s *Saved) find(v *Variable) int {
 	i := slices.IndexFunc(s.Variables, func(old SavedVariable) bool { return old.Name == v.Name })
 	if i < 0 && v.Was != "" {
 		i = slices.IndexFunc(s.Variables, func(old SavedVariable) bool { return old.Name == v.Was })
+	}
+	if bare, _, _ := strings.Cut(v.Name, " ("); i < 0 && v.Boxed { // the first files name it without its type
+		i = slices.IndexFunc(s.Variables, func(old SavedVariable) bool { return old.Name == bare })
 	}
 	return i
 }

@@ -10,7 +10,9 @@ func rulesFor(saved *Saved, lenient bool) []rule {
 	switch {
 	case saved.Kind == Start && !saved.InLiteral:
 		return []rule{func(_ *Saved, place *Place) bool { return place.Prints == "" }}
-	case family(saved.Kind) != Call:
+	case saved.Kind == Closure, saved.Kind == Defer:
+		return closureRules(lenient)
+	case saved.Kind == Start:
 		return literalRules(lenient)
 	case lenient:
 		return []rule{sameLabel, wasID, same(Before), same(Shape), same(Text), same(Order)}
@@ -18,9 +20,19 @@ func rulesFor(saved *Saved, lenient bool) []rule {
 	return []rule{sameLabel, wasID, same(Before), same(Shape)}
 }
 
-// literalRules find a literal or a deferred call. None of its code has run, so it is found if that
-// code is the same, wherever it stands. It is also found after an edit, if it stands where it did and
-// the task has neither gained nor lost one that it could be mistaken for.
+// closureRules find a closure, or a call that was deferred in a loop. Nothing else in a file says where
+// it belongs, so a rule holds only if no other literal of either version could be meant.
+func closureRules(lenient bool) []rule {
+	rules := []rule{sameLabel, wasID, same(Before, Text), same(Shape), same(Unique), same(Before, Rivals)}
+	if lenient {
+		rules = append(rules, same(Order, Text), same(Text), same(Order))
+	}
+	return rules
+}
+
+// literalRules find the start of a literal, or a frame's deferred call. None of its code has run, so
+// it is found if that code is the same, wherever it stands. It is also found after an edit, if it stands
+// where it did and the task has neither gained nor lost one that it could be mistaken for.
 func literalRules(lenient bool) []rule {
 	rules := []rule{sameLabel, wasID, same(Before, Text), same(Shape), same(Text), same(Before, Order)}
 	if lenient {

@@ -92,7 +92,7 @@ func (p *program) fits(saved *wire.Type, s *shape) bool {
 func (p *program) fullName(t reflect.Type) string {
 	switch k := t.Kind(); {
 	case t.PkgPath() != "":
-		return p.PackageName(t.PkgPath()) + "." + baseName(t) + p.typeArguments(t)
+		return p.ownName(t) + p.typeArguments(t)
 	case t.Name() != "":
 		return t.Name()
 	case k == reflect.Map:
@@ -124,7 +124,7 @@ func mapQualified(text string, replace func(pkg, name string) string) string {
 
 // renamed returns today's form of a name from a file.
 func (p *program) renamed(name string) string {
-	return mapQualified(name, func(pkg, name string) string { return p.TypeName(pkg + "." + name) })
+	return mapQualified(p.renamedTasks(name), func(pkg, name string) string { return p.TypeName(pkg + "." + name) })
 }
 
 // A linkedName is a type's PkgPath and its Name. A type without a name has only its String.
@@ -254,6 +254,9 @@ func (u *universe) findNamed(name string) reflect.Type {
 	if t := u.Type(name); t != nil {
 		return t
 	}
+	if t := u.localTypes()[name]; t != nil {
+		return t
+	}
 	base, _, _ := strings.Cut(name, "[")
 	dot := strings.LastIndexByte(base, '.')
 	if t := u.linked(u.PackagePath(base[:max(dot, 0)]), base[dot+1:], name[len(base):]); t != nil && u.admits(t) {
@@ -264,7 +267,7 @@ func (u *universe) findNamed(name string) reflect.Type {
 
 // admits reports whether an interface may hold a t that was found among the linked types.
 func (u *universe) admits(t reflect.Type) bool {
-	if t.Kind() == reflect.Pointer && t.Name() == "" {
+	if t.Kind() == reflect.Pointer && t.Name() == "" && t.Elem().Kind() != reflect.Pointer {
 		t = t.Elem()
 	}
 	path := t.PkgPath()

@@ -548,7 +548,7 @@ var gameCaptureFrame_func1Info = abi.FrameInfo{
 		{Name: "result(1)", Field: "nOrResult", Optional: true},
 	},
 	States: []abi.Place{
-		{Kind: "start", Text: "func(co *coro.Co, n int) int { co.WaitTicks(n) hits += 10 r…", Prints: "c66590ad9797.e3314a6a7f67.0c685313f2ce.55acfdfb2cdd", Live: []int{0, 1}},
+		{Kind: "start", Text: "func(co *coro.Co, n int) int { co.WaitTicks(n) hits += 10 r…", Prints: "c66590ad9797.e3314a6a7f67.0c685313f2ce.55acfdfb2cdd.d464acf84d42.55acfdfb2cdd", Live: []int{0, 1}},
 		{Kind: "ticks", Text: "co.WaitTicks(n)", Prints: "475113903e74.fb4d3ee57ee2.b6c0ef2b9132.5ae6600d7827", Live: []int{1}},
 	},
 	Results: []int{2},
@@ -579,7 +579,7 @@ var gameCaptureFrame_closure1Info = abi.FrameInfo{
 		{Name: "name", Field: "name"},
 	},
 	States: []abi.Place{
-		{Kind: "closure", Text: "func() string { hits++ return fmt.Sprint(name, hits) }", Prints: "888b95490d8a.f068bed6e460.d0e28d3523ec.397ab0fe06a7", Live: []int{0, 1}},
+		{Kind: "closure", Text: "func() string { hits++ return fmt.Sprint(name, hits) }", Prints: "888b95490d8a.f068bed6e460.d0e28d3523ec.397ab0fe06a7.769a2905c736.397ab0fe06a7", Live: []int{0, 1}},
 	},
 }
 
@@ -589,7 +589,7 @@ var gameCaptureFrame_closure2Info = abi.FrameInfo{
 	Literal: "closure2",
 	Struct:  "gameCaptureFrame_closure2",
 	States: []abi.Place{
-		{Kind: "closure", Text: "func() string { return \"constant\" }", Prints: "b28042332132.1c683d178c5a.44daae484032.5a78bf0ba3c6"},
+		{Kind: "closure", Text: "func() string { return \"constant\" }", Prints: "b28042332132.1c683d178c5a.44daae484032.5a78bf0ba3c6.860446422585.5a78bf0ba3c6"},
 	},
 }
 
@@ -602,7 +602,7 @@ var gameCaptureFrame_closure3Info = abi.FrameInfo{
 		{Name: "hits", Field: "hits", Cell: true, Shared: true},
 	},
 	States: []abi.Place{
-		{Kind: "closure", Text: "func(co *coro.Co, n int) int { co.WaitTicks(n) hits += 10 r…", Prints: "c66590ad9797.e3314a6a7f67.0c685313f2ce.55acfdfb2cdd", Live: []int{0}},
+		{Kind: "closure", Text: "func(co *coro.Co, n int) int { co.WaitTicks(n) hits += 10 r…", Prints: "c66590ad9797.e3314a6a7f67.0c685313f2ce.55acfdfb2cdd.d464acf84d42.55acfdfb2cdd", Live: []int{0}},
 	},
 }
 
@@ -615,7 +615,7 @@ var gameCaptureFrame_closure4Info = abi.FrameInfo{
 		{Name: "hits", Field: "hits", Cell: true, Shared: true},
 	},
 	States: []abi.Place{
-		{Kind: "closure", Text: "func() bool { return hits > 0 }", Prints: "bee2eed38da6.fb086c4a90b4.4c76fdeaed11.fda35a6848c2", Live: []int{0}},
+		{Kind: "closure", Text: "func() bool { return hits > 0 }", Prints: "bee2eed38da6.fb086c4a90b4.4c76fdeaed11.fda35a6848c2.d464acf84d42.fda35a6848c2", Live: []int{0}},
 	},
 }
 
@@ -704,7 +704,7 @@ var rememberFrame_closure1Info = abi.FrameInfo{
 		{Name: "seen", Field: "seen", Cell: true, Shared: true},
 	},
 	States: []abi.Place{
-		{Kind: "closure", Text: "func() string { seen = append(seen, v) return fmt.Sprint(se…", Prints: "e60f53f45594.c3fabe52eebb.d143eb33150c.5608b08a727c", Live: []int{0, 1}},
+		{Kind: "closure", Text: "func() string { seen = append(seen, v) return fmt.Sprint(se…", Prints: "e60f53f45594.c3fabe52eebb.d143eb33150c.5608b08a727c.d464acf84d42.5608b08a727c", Live: []int{0, 1}},
 	},
 }
 
@@ -878,7 +878,7 @@ var gameCloseDoorsFrame_closure1Info = abi.FrameInfo{
 		{Name: "door", Field: "door"},
 	},
 	States: []abi.Place{
-		{Kind: "closure", Text: "func() { g.say(\"door %d is locked\", door) }", Prints: "59da275463e8.1abdd57bd7a6.4ee6902448dc.91dee3e6731d", Live: []int{0, 1}},
+		{Kind: "closure", Text: "func() { g.say(\"door %d is locked\", door) }", Prints: "59da275463e8.1abdd57bd7a6.4ee6902448dc.91dee3e6731d.cef26d50612a.91dee3e6731d", Live: []int{0, 1}},
 	},
 }
 
@@ -892,7 +892,7 @@ var gameCloseDoorsFrame_closure2Info = abi.FrameInfo{
 		{Name: "argument(2)", Field: "argument"},
 	},
 	States: []abi.Place{
-		{Kind: "defer", Text: "g.say(\"door %d is shut\", door)", Callee: "github.com/corogen/corogen/runtime/internal/savetest.Game.say", Prints: "d621134de35d.6a322b588479.832e99cf7294.d5cb7abff00d", Live: []int{0, 1}},
+		{Kind: "defer", Text: "g.say(\"door %d is shut\", door)", Callee: "github.com/corogen/corogen/runtime/internal/savetest.Game.say", Prints: "d621134de35d.6a322b588479.832e99cf7294.d5cb7abff00d.d464acf84d42.d5cb7abff00d", Live: []int{0, 1}},
 	},
 }
 
@@ -905,7 +905,7 @@ var gameCloseDoorsFrame_closure3Info = abi.FrameInfo{
 		{Name: "callee()", Field: "fn"},
 	},
 	States: []abi.Place{
-		{Kind: "defer", Text: "func() { g.say(\"door %d is locked\", door) }()", Callee: "func", Prints: "1d9d1caeda9b.ede3072852d2.41cc28b74425.fd80d91a186d", Live: []int{0}},
+		{Kind: "defer", Text: "func() { g.say(\"door %d is locked\", door) }()", Callee: "func", Prints: "1d9d1caeda9b.ede3072852d2.41cc28b74425.fd80d91a186d.d464acf84d42.fd80d91a186d", Live: []int{0}},
 	},
 }
 
@@ -1345,7 +1345,7 @@ var gameKeepLocalFrame_func1Info = abi.FrameInfo{
 	Literal: "func1",
 	Struct:  "gameKeepLocalFrame_func1",
 	Variables: []abi.Variable{
-		{Name: "result(1)", Field: "result", Boxed: true, Optional: true},
+		{Name: "result(1) (tally)", Field: "result", Boxed: true, Optional: true},
 	},
 	States: []abi.Place{
 		{Kind: "start", Text: "func(co *coro.Co) tally { co.WaitTicks(5) return tally{5} }", Prints: "b1de684f0487.84fe513f831f.d143eb33150c.e2f45d19bdc8"},
@@ -1360,6 +1360,9 @@ func /*line calls.go:163*/ gameKeepLocalFrame_code() (
 	func(*gameKeepLocalFrame_func1, *abi.Co) abi.Status,
 ) {
 	type tally struct{ n int }
+	abi.NameLocalType(struct {
+		local *tally `corogen:"Game.keepLocal#tally"`
+	}{})
 	return func(f *gameKeepLocalFrame, co *abi.Co) abi.Status {
 			if f.state == 0 {
 				f.state = 1
@@ -1384,7 +1387,11 @@ func /*line calls.go:163*/ gameKeepLocalFrame_code() (
 			f2.result = unused
 			return abi.Done
 		}
-} /*line calls_coro.go:1385:1*/
+} /*line calls_coro.go:1388:1*/
+
+var mimeActFrame_method_Act = abi.Method{Name: "Act"}
+
+var mimeActFrame_method_Bow = abi.Method{Name: "Bow"}
 
 // mimeActFrame_values lists the function values that stand for tasks, for dynamic calls.
 type mimeActFrame_values struct{}
@@ -1405,7 +1412,36 @@ func (mimeActFrame_values) ListTasks(r *abi.Registry) {
 	r.PointerMethod((*mime)(nil).Bow, (*mime)(nil), func(receiver any) coro.Task { return receiver.(*mime).BowTask() })
 	r.Func((*mime).Bow, func(_ any, receiver *mime) coro.Task { return receiver.BowTask() })
 	r.Func(double, func(_ any, n int) coro.TaskOf[int] { return doubleTask(n) })
+	r.InterfaceMethod(abi.Placeholder[Actor]().Act, (*Actor)(nil), &mimeActFrame_method_Act, func(receiver any, ticks int) coro.TaskOf[abi.Results2[string, int]] {
+		return mimeActFrame_callAct(*receiver.(*Actor), ticks)
+	})
+	r.Wrapper(Actor.Act, func(_ any, receiver Actor, ticks int) coro.TaskOf[abi.Results2[string, int]] {
+		return mimeActFrame_callAct(receiver, ticks)
+	})
+	r.InterfaceMethod(abi.Placeholder[Actor]().Bow, (*Actor)(nil), &mimeActFrame_method_Bow, func(receiver any) coro.Task { return mimeActFrame_callBow(*receiver.(*Actor)) })
+	r.Wrapper(Actor.Bow, func(_ any, receiver Actor) coro.Task { return mimeActFrame_callBow(receiver) })
 	r.Method(gameCaptureFrame_closure3{}.call, (*gameCaptureFrame_closure3)(nil), func(receiver any, n int) coro.TaskOf[int] { return receiver.(*gameCaptureFrame_closure3).task(n) })
+}
+
+// mimeActFrame_callAct returns a task that calls the method Act of receiver: on a borrowed stack, unless that is a task.
+func mimeActFrame_callAct(receiver interface {
+	Act(*coro.Co, int) (string, int)
+}, ticks int) coro.TaskOf[abi.Results2[string, int]] {
+	if start, owner, ok := abi.MethodStarterOf[func(any, int) coro.TaskOf[abi.Results2[string, int]]](&mimeActFrame_method_Act, receiver); ok {
+		return start(owner, ticks)
+	}
+	return coro.TaskOf[abi.Results2[string, int]](abi.BorrowFor(receiver, func(co *abi.Co) abi.Results2[string, int] {
+		r0, r1 := receiver.Act((*coro.Co)(co), ticks)
+		return abi.Results2[string, int]{R0: r0, R1: r1}
+	}))
+}
+
+// mimeActFrame_callBow returns a task that calls the method Bow of receiver: on a borrowed stack, unless that is a task.
+func mimeActFrame_callBow(receiver interface{ Bow(*coro.Co) }) coro.Task {
+	if owner, ok := mimeActFrame_method_Bow.Owner(receiver).(interface{ BowTask() coro.Task }); ok {
+		return owner.BowTask()
+	}
+	return coro.Task(abi.Borrow(receiver, func(co *abi.Co) { receiver.Bow((*coro.Co)(co)) }))
 }
 
 // The names that saves and checkpoints may use.

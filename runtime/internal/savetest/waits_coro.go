@@ -1310,6 +1310,9 @@ type holdFrame[T any] struct {
 
 func /*line waits.go:212*/ (f *holdFrame[T]) Resume(co *abi.Co) abi.Status {
 	type kept struct{ v T }
+	abi.NameLocalType(struct {
+		local *kept `corogen:"hold#kept"`
+	}{})
 	if f.state == 0 {
 //line waits.go:214
 		k := kept{f.v}
@@ -1320,7 +1323,7 @@ func /*line waits.go:212*/ (f *holdFrame[T]) Resume(co *abi.Co) abi.Status {
 //line waits.go:216
 	f.g.say("held %v", k.v)
 	return abi.Done
-} /*line waits_coro.go:1323:1*/
+} /*line waits_coro.go:1326:1*/
 
 var holdTable = abi.Table{Task: "hold", File: "waits.go", Line: 212, Span: 5, Waits: []abi.Wait{{Line: 3, Call: "co.WaitTicks(7)"}}}
 
@@ -1334,7 +1337,7 @@ var holdInfo = abi.FrameInfo{
 	Variables: []abi.Variable{
 		{Name: "g", Field: "g", First: true},
 		{Name: "v", Field: "v", First: true},
-		{Name: "k", Field: "k", Boxed: true},
+		{Name: "k (kept)", Field: "k", Boxed: true},
 	},
 	States: []abi.Place{
 		{Kind: "start", Live: []int{0, 1}},
