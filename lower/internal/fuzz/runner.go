@@ -99,7 +99,7 @@ func (r *Runner) Check(programs []Program) []Failure {
 	}
 	failed := map[int]Failure{}
 	for _, tags := range builds {
-		if result := r.build(tags); result.Status != 0 {
+		if result := r.module.BuildOnce(binary, tags); result.Status != 0 {
 			return r.blame(programs, Compiling, result)
 		}
 		want, got := r.traces("fibers", len(programs)), r.traces("lowered", len(programs))
@@ -144,20 +144,6 @@ func (r *Runner) generate(programs []Program) ([]Program, scratch.Result) {
 		}
 		programs = rest
 	}
-}
-
-// build links the batch, and then removes its compiled package from the build cache. That
-// takes some 50 MB and is never needed again, so a long run would leave gigabytes there.
-func (r *Runner) build(tags string) scratch.Result {
-	// Without inlining it compiles in half the time. The programs avoid what inlining could change.
-	flags := []string{tags, "-buildvcs=false", "-gcflags=-l -dwarf=false", "-ldflags=-s -w"}
-	result := r.module.Go(slices.Concat([]string{"build", "-o", binary}, flags)...)
-	if result.Status == 0 {
-		// With any other flags, even the linker's, go list would compile it again.
-		listed := r.module.Go(slices.Concat([]string{"list", "-export", "-f={{.Export}}"}, flags)...).Must(r.t)
-		os.Remove(strings.TrimSpace(listed.Stdout))
-	}
-	return result
 }
 
 const binary = "batch.exe"

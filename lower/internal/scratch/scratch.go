@@ -12,6 +12,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -103,6 +104,20 @@ func (m *Module) Go(args ...string) Result { return m.Run(m.t.Context(), "go", a
 func (m *Module) Build(bin string, args ...string) Result {
 	flags := []string{"build", "-buildvcs=false", "-gcflags=-dwarf=false", "-ldflags=-s -w", "-o", m.Path(bin) + string(filepath.Separator)}
 	return m.Go(append(flags, args...)...)
+}
+
+// BuildOnce links the module's own package, and then removes that from the build cache. A fuzzer's
+// takes some 50 MB and is never needed again, so a long run would leave gigabytes there.
+func (m *Module) BuildOnce(binary string, flags ...string) Result {
+	// Without inlining it compiles in half the time. The fuzzers avoid what inlining could change.
+	flags = slices.Concat(flags, []string{"-buildvcs=false", "-gcflags=-l -dwarf=false", "-ldflags=-s -w"})
+	result := m.Go(slices.Concat([]string{"build", "-o", binary}, flags)...)
+	if result.Status == 0 {
+		// With any other flags, even the linker's, go list would compile it again.
+		listed := m.Go(slices.Concat([]string{"list", "-export", "-f={{.Export}}"}, flags)...).Must(m.t)
+		os.Remove(strings.TrimSpace(listed.Stdout))
+	}
+	return result
 }
 
 // Run runs a program in the module's root. File names in its output are relative to that root.
