@@ -2,7 +2,7 @@
 
 MODULES = . bench examples/heist examples/tutorial
 
-.PHONY: demo test generate golden apidiff fuzz bench bench-net dist duel game game-dev game-web test-browser
+.PHONY: demo test generate golden apidiff fuzz fuzz-edits bench bench-net dist duel game game-dev game-web test-browser
 
 # Generate the patrol example and run it.
 demo:
@@ -38,6 +38,11 @@ PROGRAMS = 20000
 SEED = 1
 fuzz:
 	go test ./lower/internal/fuzz -run Agrees -v -timeout 0 -programs $(PROGRAMS) -seed $(SEED)
+
+# Save random games, edit them at random, and load the saves.
+GAMES = 2000
+fuzz-edits:
+	go test ./lower/internal/editfuzz -v -timeout 0 -programs $(GAMES) -seed $(SEED)
 
 # Print the tables of docs/performance.md. It skips the peers that need g++ or node, if missing.
 bench:

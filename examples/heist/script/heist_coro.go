@@ -425,7 +425,7 @@ var worldCutGlassFrame_closure1Info = abi.FrameInfo{
 		{Name: "w", Field: "w"},
 	},
 	States: []abi.Place{
-		{Kind: "closure", Text: "func() bool { return !w.thiefAtCase() }", Prints: "7537d09fef5f.488cc476b9e2.d143eb33150c.de0d7e24d3d2", Live: []int{0}},
+		{Kind: "closure", Text: "func() bool { return !w.thiefAtCase() }", Prints: "7537d09fef5f.488cc476b9e2.d143eb33150c.de0d7e24d3d2.d464acf84d42.de0d7e24d3d2", Live: []int{0}},
 	},
 }
 

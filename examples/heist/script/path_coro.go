@@ -144,7 +144,7 @@ var worldFindPathFrame_closure1Info = abi.FrameInfo{
 		{Name: "grid", Field: "grid"},
 	},
 	States: []abi.Place{
-		{Kind: "closure", Text: "func(ctx context.Context) ([]Vec, error) { return grid.sear…", Prints: "0a6ce7e88bd5.6edb6d00f2b1.d143eb33150c.b07758558fe6", Live: []int{0, 1, 2}},
+		{Kind: "closure", Text: "func(ctx context.Context) ([]Vec, error) { return grid.sear…", Prints: "0a6ce7e88bd5.6edb6d00f2b1.d143eb33150c.b07758558fe6.d464acf84d42.b07758558fe6", Live: []int{0, 1, 2}},
 	},
 }
 

@@ -242,7 +242,7 @@ var worldBlinkFrame_closure1Info = abi.FrameInfo{
 		{Name: "l", Field: "l"},
 	},
 	States: []abi.Place{
-		{Kind: "closure", Text: "func() bool { at := w.Thief.Pos.Sub(l.Top) return math.Abs(…", Prints: "fe1deea299a0.27ad688d8f67.d143eb33150c.59e51940c710", Live: []int{0, 1}},
+		{Kind: "closure", Text: "func() bool { at := w.Thief.Pos.Sub(l.Top) return math.Abs(…", Prints: "fe1deea299a0.27ad688d8f67.d143eb33150c.59e51940c710.d464acf84d42.59e51940c710", Live: []int{0, 1}},
 	},
 }
 

@@ -139,7 +139,7 @@ var stagePanFrame_closure1Info = abi.FrameInfo{
 		{Name: "from", Field: "from"},
 	},
 	States: []abi.Place{
-		{Kind: "closure", Text: "func(t float64) { s.Camera = Camera{from.Centre.Lerp(to.Cen…", Prints: "3609d6a74cae.dd87c8b3353f.d143eb33150c.eb870aed3c01", Live: []int{0, 1, 2}},
+		{Kind: "closure", Text: "func(t float64) { s.Camera = Camera{from.Centre.Lerp(to.Cen…", Prints: "3609d6a74cae.dd87c8b3353f.d143eb33150c.eb870aed3c01.d464acf84d42.eb870aed3c01", Live: []int{0, 1, 2}},
 	},
 }
 

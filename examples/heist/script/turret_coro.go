@@ -724,7 +724,7 @@ var worldLobFrame_closure1Info = abi.FrameInfo{
 		{Name: "launch", Field: "launch"},
 	},
 	States: []abi.Place{
-		{Kind: "closure", Text: "func(t float64) { b.Velocity = launch.Scale(1 - t) }", Prints: "e25f37c1c904.7f62468ed5bd.d143eb33150c.b3059ef57545", Live: []int{0, 1}},
+		{Kind: "closure", Text: "func(t float64) { b.Velocity = launch.Scale(1 - t) }", Prints: "e25f37c1c904.7f62468ed5bd.d143eb33150c.b3059ef57545.d464acf84d42.b3059ef57545", Live: []int{0, 1}},
 	},
 }
 

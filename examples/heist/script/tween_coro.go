@@ -147,7 +147,7 @@ var tweenFrame_closure1Info = abi.FrameInfo{
 		{Name: "from", Field: "from"},
 	},
 	States: []abi.Place{
-		{Kind: "closure", Text: "func(t float64) { *p = from*(1-ease(t)) + to*ease(t) }", Prints: "b7978011b4a9.5e9360d13d6a.d143eb33150c.fde47dbd2f57", Live: []int{0, 1, 2}},
+		{Kind: "closure", Text: "func(t float64) { *p = from*(1-ease(t)) + to*ease(t) }", Prints: "b7978011b4a9.5e9360d13d6a.d143eb33150c.fde47dbd2f57.d464acf84d42.fde47dbd2f57", Live: []int{0, 1, 2}},
 	},
 }
 
