@@ -98,13 +98,17 @@ func Put[F any](c *Co, f *F) { pool.PutLocal(engine.Spares(c), f) }
 
 // Release zeroes f and recycles it.
 func Release[F any](c *Co, f *F) {
-	var zero F
-	*f = zero
-	pool.PutLocal(engine.Spares(c), f)
+	func() { // as a literal, this is inlined into the frame's method whatever its size
+		var zero F
+		*f = zero
+		if spares := engine.Spares(c); !pool.TryPutLocal(spares, f) {
+			pool.PutLocal(spares, f)
+		}
+	}()
 }
 
 // NewTicketed is New for a constructor, which passes both results to NewTask.
-func NewTicketed[F any]() (*F, Ticket) { return pool.GetBoth[F, engine.Ticket]() }
+func NewTicketed[F any]() (*F, Ticket) { return pool.GetBoth[F](engine.Tickets) }
 
 // NewTask returns the task that runs f.
 func NewTask[T any](f Frame, t Ticket) Task[T] { return engine.Issue[T](f, t) }

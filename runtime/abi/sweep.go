@@ -15,4 +15,4 @@ func SweepGuards[F engine.Guard](interrupts func(F, *Co) bool, resume func(F, *C
 }
 
 // Go inlines the engine's functions into a package only if one that it imports has done so.
-var _ = SweepGuards[engine.Guard]
+var _, _ = Sweep[Frame], SweepGuards[engine.Guard]

@@ -22,6 +22,9 @@ func (t TaskOf[T]) claim() engine.Claim { return engine.ClaimOf(engine.Task[T](t
 // claimOf calls t.claim. A plain method call would make the task in t escape, and so
 // allocate in every Start.
 func claimOf(t AnyTask) engine.Claim {
+	if plain, ok := t.(Task); ok { // the usual case, which needs no indirect call
+		return plain.claim()
+	}
 	if t == nil {
 		panic("coro: use of a nil AnyTask; get a Task from a generated constructor, Func or Fiber")
 	}

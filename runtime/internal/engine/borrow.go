@@ -21,7 +21,7 @@ type borrowFrame[T any] struct {
 // BorrowStack returns the task that runs source on a real stack. target is what source
 // calls: a function, the receiver of a method, or a string that describes it.
 func BorrowStack[T any](target any, source func(*Co) T) Task[T] {
-	f, ticket := pool.GetBoth[borrowFrame[T], Ticket]()
+	f, ticket := pool.GetBoth[borrowFrame[T]](Tickets)
 	f.target, f.source = target, source
 	return Issue[T](f, ticket)
 }
@@ -105,9 +105,6 @@ func (s *Scheduler) keepIdle(slot uint32, l *loan) {
 
 // dropIdleStack ends the coroutine's idle stack, if it has one.
 func (s *Scheduler) dropIdleStack(slot uint32) {
-	if len(s.idleStacks) == 0 {
-		return
-	}
 	if l := s.idleStacks[slot]; l != nil {
 		delete(s.idleStacks, slot)
 		l.end()

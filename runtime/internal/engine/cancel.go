@@ -10,18 +10,25 @@ import (
 // It leaves a closing coroutine alone.
 func (h Handle) Cancel() *unwind.Panic {
 	s, slot := h.s, h.id.Slot
-	if h.Done() || s.record(slot).flags&ending != 0 {
-		return nil
-	}
-	if s.onNativeStack(slot) {
-		if s.record(slot).flags&cancelRequested == 0 {
-			s.requestCancel(slot)
-		}
+	if h.Done() {
 		return nil
 	}
 	before := s.pending()
 	s.hasPendingWork = true // a sweep must look at its marks again
-	s.end(slot)
+	if !s.isRunning(slot) && s.endPlain(slot) {
+		return s.afterCancel(before)
+	}
+	r := s.record(slot)
+	if r.flags&ending != 0 {
+		return nil
+	}
+	if s.onNativeStack(slot) {
+		if r.flags&cancelRequested == 0 {
+			s.requestCancel(slot)
+		}
+		return nil
+	}
+	s.endTree(h.id)
 	s.runCancels(before.cancelRequests)
 	return s.afterCancel(before)
 }
@@ -38,9 +45,14 @@ func (h Handle) Abort() *unwind.Panic {
 	return s.afterCancel(before)
 }
 
+// isRunning reports whether slot itself has code on the native stack.
+func (s *Scheduler) isRunning(slot uint32) bool {
+	return slot == s.co.slot || slices.Contains(s.interrupted, slot)
+}
+
 // onNativeStack reports whether slot or a descendant has code on the native stack.
 func (s *Scheduler) onNativeStack(slot uint32) bool {
-	if slot == s.co.slot || slices.Contains(s.interrupted, slot) {
+	if s.isRunning(slot) {
 		return true
 	}
 	if s.relations.read(slot).children.first == 0 {

@@ -57,8 +57,7 @@ type relations struct {
 	prev, next uint32 // among its parent's children, or else among its group's roots
 
 	sleepSlack uint32        // of a member's Sleep, as in a timer
-	sleepUntil time.Duration // the end of a member's Sleep, on the group's clock
-	turnsLeft  int           // to skip, under the flag skippingTurns
+	waitEnd    int64         // a member's sleepUntil or, under the flag skippingTurns, how many turns it has left to skip
 	waitBegan  time.Duration // of WaitTicks, a member's Sleep or a long Sleep
 	waker      *wakerState   // what it is parked on
 
@@ -66,6 +65,9 @@ type relations struct {
 	group *Group
 	meta  *metadata
 }
+
+// sleepUntil returns the end of a member's Sleep, on the group's clock.
+func (rel *relations) sleepUntil() time.Duration { return time.Duration(rel.waitEnd) }
 
 // metadata is what nearly all coroutines do without.
 type metadata struct {
@@ -113,7 +115,8 @@ func (t *relationTable) read(slot uint32) *relations {
 	return &noRelations
 }
 
-func (t *relationTable) makePage(slot uint32) {
+// makePage returns the relations of a slot, and makes their page if there is none.
+func (t *relationTable) makePage(slot uint32) *relations {
 	n := int(slot / relationPageLen)
 	for len(t.pages) <= n {
 		t.pages = append(t.pages, nil)
@@ -121,6 +124,7 @@ func (t *relationTable) makePage(slot uint32) {
 	if t.pages[n] == nil {
 		t.pages[n] = new([relationPageLen]relations)
 	}
+	return t.of(slot)
 }
 
 // record returns the record of a live coroutine.
@@ -131,11 +135,11 @@ func (s *Scheduler) needRelations(slot uint32) *relations { return s.relations.n
 
 // need is Scheduler.needRelations where the record is at hand.
 func (t *relationTable) need(r *record) *relations {
-	if r.flags&hasRelations == 0 {
-		r.flags |= hasRelations
-		t.makePage(r.slot)
+	r.flags |= hasRelations
+	if rel := t.read(r.slot); rel != &noRelations {
+		return rel
 	}
-	return t.of(r.slot)
+	return t.makePage(r.slot)
 }
 
 func (s *Scheduler) needMetadata(slot uint32) *metadata {

@@ -28,17 +28,21 @@ func (r *record) cleansUp() bool { return r.flags&ending != 0 && r.state != stop
 
 // endByReturn ends a coroutine whose outermost frame has returned, and hands that frame
 // to whoever wants its result. A coroutine that was closing has no frame left.
-func (s *Scheduler) endByReturn(r *record) {
+func (s *Scheduler) endByReturn(e *slots.Entry, r *record) {
 	f, slot := r.top, r.slot
 	r.top = nil
-	switch j := s.relations.read(slot).join; {
+	switch rel := s.relations.read(slot); {
 	case f == nil:
-	case j != nil:
-		j.armReturned(s, slot, f)
+	case rel.join != nil:
+		rel.join.armReturned(s, slot, f)
 	case r.flags&isMain != 0:
 		s.run.mainFrame = f
 	default:
 		f.Release(&s.co)
+		if r.flags&(ending|guarded) == 0 && rel.children.first == 0 { // only the last stage has work
+			s.retire(s.list.PageOf(e.Pos), e, r)
+			return
+		}
 	}
 	if r.state == ready {
 		r.state = Yield // it has had its turn, and is in no queue
@@ -49,17 +53,28 @@ func (s *Scheduler) endByReturn(r *record) {
 // end ends root and its descendants, as far as that can be done without waiting. None of
 // them may be on the native stack. It may leave requests for runCancels.
 func (s *Scheduler) end(root uint32) {
-	e := s.slots.At(root)
+	if !s.endPlain(root) {
+		s.endTree(s.slots.ID(root))
+	}
+}
+
+// endPlain is end for a coroutine that has no children, callers or defers, so that none of the
+// user's code runs and no request is left. For any other it does nothing, and reports false.
+func (s *Scheduler) endPlain(slot uint32) bool {
+	e := s.slots.At(slot)
 	p := s.list.PageOf(e.Pos)
 	r := &p.Records[e.Pos%64]
-	if e.Callers == 0 && r.flags&(ending|guarded) == 0 && (r.flags&hasRelations == 0 || s.relations.of(root).children.first == 0) {
-		if _, hasDefers := r.top.(unwind.Unwinder); !hasDefers {
-			s.stopWaiting(e, r)
-			s.retire(p, e, r)
-			return
-		}
+	if e.Callers != 0 || r.flags&(ending|guarded) != 0 || r.flags&hasRelations != 0 && s.relations.of(slot).children.first != 0 {
+		return false
 	}
-	s.endTree(s.slots.ID(root))
+	if _, hasDefers := r.top.(unwind.Unwinder); hasDefers {
+		return false
+	}
+	if r.state > Poll {
+		s.stopWaiting(e, r)
+	}
+	s.retire(p, e, r)
+	return true
 }
 
 // endTree is end where the user's code may run. Its progress is all in the records and
@@ -191,7 +206,9 @@ func (s *Scheduler) retire(p *page, e *slots.Entry, r *record) {
 // dropRelations takes a coroutine out of its family and group, and wakes those who wait
 // for its end.
 func (s *Scheduler) dropRelations(slot uint32) {
-	s.dropIdleStack(slot)
+	if len(s.idleStacks) > 0 {
+		s.dropIdleStack(slot)
+	}
 	rel := s.relations.of(slot)
 	if rel.parent != 0 {
 		s.relations.unlink(&s.relations.of(rel.parent).children, rel)

@@ -15,8 +15,11 @@ func TestRecordSize(t *testing.T) {
 	if size := unsafe.Sizeof(record{}) + unsafe.Sizeof(slots.Entry{}); size > 40 {
 		t.Errorf("a record and an entry are %d bytes, want at most 40", size)
 	}
-	if size := unsafe.Sizeof(relations{}); size > 80 {
-		t.Errorf("relations are %d bytes, want at most 80", size)
+	if size := unsafe.Sizeof(relations{}); size > 72 {
+		t.Errorf("relations are %d bytes, want at most 72", size)
+	}
+	if size := unsafe.Sizeof(Group{}); size > 144 {
+		t.Errorf("a group is %d bytes, which outgrows the size class of 144", size)
 	}
 	if size := pageSize + 8; size > 1536 {
 		t.Errorf("a page and its header are %d bytes, which outgrows the size class of 1536", size)

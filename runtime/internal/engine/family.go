@@ -3,8 +3,8 @@ package engine
 // A family is a list of siblings, oldest first, linked through their relations.
 type family struct{ first, last uint32 }
 
-func (t *relationTable) link(f *family, slot uint32) {
-	t.of(slot).prev = f.last
+func (t *relationTable) link(f *family, slot uint32, rel *relations) {
+	rel.prev = f.last
 	if f.last == 0 {
 		f.first = slot
 	} else {

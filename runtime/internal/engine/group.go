@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/corogen/corogen/runtime/internal/nocopy"
 	"github.com/corogen/corogen/runtime/internal/slots"
 	"github.com/corogen/corogen/runtime/internal/unwind"
 )
@@ -31,14 +32,38 @@ type Group struct {
 
 // groupState is what a group means, together with the relations that name it.
 type groupState struct {
-	outer    *Group // or nil; it never changes
-	clock    scaledClock
-	s        *Scheduler
-	speed    float64 // as last set; the clock's rate is 0 while there are pauses
-	pauses   int
+	_      nocopy.Marker
+	outer  *Group // or nil; it never changes
+	clock  scaledClock
+	s      *Scheduler
+	speed  float64 // as last set; the clock's rate is 0 while there are pauses
+	pauses int
+	extras *groupExtras // or nil
+}
+
+// groupExtras is what the groups of most entities do without.
+type groupExtras struct {
 	waiters  Queue[struct{}] // for it to be empty
 	name     string
 	contexts []contextHook
+}
+
+// noExtras stands in for those of a group that has none. It is never written.
+var noExtras groupExtras
+
+// readExtras returns the extras of any group, for reading only.
+func (g *Group) readExtras() *groupExtras {
+	if g.extras == nil {
+		return &noExtras
+	}
+	return g.extras
+}
+
+func (g *Group) needExtras() *groupExtras {
+	if g.extras == nil {
+		g.extras = new(groupExtras)
+	}
+	return g.extras
 }
 
 // groupIndex can be worked out from the coroutines. Its zero value suits an empty group,
@@ -88,14 +113,14 @@ func (g *Group) CheckIdentity() {
 func (g *Group) Len() int { return g.len }
 
 // SetName names the group in snapshots.
-func (g *Group) SetName(name string) { g.name = name }
+func (g *Group) SetName(name string) { g.needExtras().name = name }
 
 // Await queues w to be woken when the group becomes empty.
 func (g *Group) Await(w Waker) *Waiter[struct{}] {
 	if s, slot := w.state.s, w.state.owner.Slot; s == g.s && s.record(slot).flags&ending != 0 && g.covers(s.relations.read(slot).group) {
 		panic("coro: a closing coroutine waits for its own Group, which would never be empty; wait for the other members' Handles")
 	}
-	return g.waiters.Add(w)
+	return g.needExtras().waiters.Add(w)
 }
 
 // Start starts t as a member.
@@ -107,18 +132,22 @@ func (g *Group) start(f Frame) Handle {
 		f.Release(&s.co)
 		return Handle{}
 	}
-	id := s.start(f)
-	g.addMember(id.Slot)
-	return Handle{s, id}
+	return Handle{s, g.startRoot(f)}
+}
+
+func (g *Group) startRoot(f Frame) slots.ID {
+	id, r := g.s.start(f)
+	g.addMember(r)
+	return id
 }
 
 // addMember takes in a new coroutine, which has its parent already if it is to have one.
-func (g *Group) addMember(slot uint32) {
-	s := g.s
-	rel := s.needRelations(slot)
+func (g *Group) addMember(r *record) {
+	s, slot := g.s, r.slot
+	rel := s.relations.need(r)
 	rel.group = g
 	if rel.parent == 0 {
-		s.relations.link(&g.roots, slot)
+		s.relations.link(&g.roots, slot, rel)
 	} else if s.relations.of(rel.parent).group != g {
 		g.addGuest(slot)
 	}
@@ -130,7 +159,7 @@ func (g *Group) addMember(slot uint32) {
 			g.noteLarge()
 		}
 	}
-	s.record(slot).flags |= s.groups.wakeFlags
+	r.flags |= s.groups.wakeFlags
 }
 
 func (g *Group) addGuest(slot uint32) {
@@ -167,8 +196,10 @@ func (g *Group) activate() {
 	if g.crowd != nil {
 		g.listCrowd()
 	}
-	for i := range g.contexts {
-		g.hook(&g.contexts[i])
+	if x := g.extras; x != nil {
+		for i := range x.contexts {
+			g.hook(&x.contexts[i])
+		}
 	}
 }
 
@@ -186,9 +217,11 @@ func (g *Group) deactivate() {
 	if g.crowd != nil {
 		g.unlistCrowd()
 	}
-	g.waiters.WakeAll(struct{}{})
-	for _, c := range g.contexts {
-		c.unhook()
+	if x := g.extras; x != nil {
+		x.waiters.WakeAll(struct{}{})
+		for _, c := range x.contexts {
+			c.unhook()
+		}
 	}
 }
 
@@ -230,6 +263,15 @@ func (g *Group) eachHead(visit func(slot uint32)) {
 	}
 }
 
+// soleRoot returns the slot of the only coroutine that g covers, if that is one of its own roots,
+// and else 0. Most groups are an entity's, with one script.
+func (g *Group) soleRoot() uint32 {
+	if g.len != 1 {
+		return 0
+	}
+	return g.roots.first
+}
+
 // eachCovered visits the coroutines that g covers. The visit must start and end none.
 func (g *Group) eachCovered(visit func(slot uint32)) {
 	t := &g.s.relations
@@ -267,6 +309,10 @@ func (g *Group) Abort() *unwind.Panic { return g.cancel(aborting) }
 func (g *Group) cancel(how flags) *unwind.Panic {
 	s := g.s
 	before := s.pending()
+	if slot := g.soleRoot(); slot != 0 && !s.isRunning(slot) {
+		s.hasPendingWork = true // a sweep must look at its marks again
+		s.endPlain(slot)
+	}
 	// The first round also takes over members that an outer Cancel has yet to reach. Later
 	// rounds pass over all that have a request, or one on the native stack would never let them stop.
 	first, later := ending, ending|cancelRequested
@@ -293,9 +339,10 @@ func (g *Group) cancel(how flags) *unwind.Panic {
 
 // CancelOn posts a Cancel when ctx ends, after which the group and those inside it start nothing.
 func (g *Group) CancelOn(ctx context.Context) *unwind.Panic {
-	g.contexts = append(g.contexts, contextHook{ctx: ctx})
+	x := g.needExtras()
+	x.contexts = append(x.contexts, contextHook{ctx: ctx})
 	if g.len > 0 {
-		g.hook(&g.contexts[len(g.contexts)-1])
+		g.hook(&x.contexts[len(x.contexts)-1])
 	}
 	if ctx.Err() != nil {
 		return g.Cancel()
@@ -309,7 +356,7 @@ func (g *Group) hook(c *contextHook) {
 
 func (g *Group) contextEnded() bool {
 	for ; g != nil; g = g.outer {
-		for _, c := range g.contexts {
+		for _, c := range g.readExtras().contexts {
 			if c.ctx.Err() != nil {
 				return true
 			}

@@ -98,20 +98,30 @@ func (s *Scheduler) timersFor(g *Group) *timer.Queue {
 
 // setTimer sets the timer of a sleeping member, in the queue that timersFor gives.
 func (g *Group) setTimer(slot uint32) {
+	if q, tm := g.timerOf(slot, g.s.relations.of(slot)); q != nil {
+		q.Add(&g.s.slots, tm)
+	}
+}
+
+// timerOf returns the timer that a sleeping member should have, and the queue that timersFor gives.
+func (g *Group) timerOf(slot uint32, rel *relations) (*timer.Queue, timer.Timer) {
 	s := g.s
-	rel := s.relations.of(slot)
-	tm := timer.Timer{At: rel.sleepUntil, Slot: slot, Slack: rel.sleepSlack}
+	tm := timer.Timer{At: rel.sleepUntil(), Slot: slot, Slack: rel.sleepSlack}
 	for ; g != nil && g.crowd == nil; g = g.outer {
 		rate := g.clock.rate
 		if rate == 0 {
-			return
+			return nil, tm
+		}
+		if g.clock.isUnscaled() {
+			tm.At = max(tm.At, g.clock.since)
+			continue
 		}
 		tm.At = g.clock.outerTimeAt(tm.At)
 		if rate != 1 {
 			tm.Slack = uint32(min(math.Ceil(float64(tm.Slack)/rate), maxSlack))
 		}
 	}
-	s.timersFor(g).Add(&s.slots, tm)
+	return s.timersFor(g), tm
 }
 
 // liftTimer takes back the timer of any coroutine, if it is asleep.
@@ -129,6 +139,18 @@ func (s *Scheduler) liftTimer(slot uint32) {
 func (s *Scheduler) replaceTimer(slot uint32) {
 	if s.record(slot).state == sleeping {
 		s.relations.of(slot).group.setTimer(slot)
+	}
+}
+
+// moveTimer is liftTimer and then replaceTimer, after a change of speed that has paused or resumed nothing.
+func (s *Scheduler) moveTimer(slot uint32) {
+	e := s.slots.At(slot)
+	if s.list.At(e.Pos).state != sleeping {
+		return
+	}
+	rel := s.relations.of(slot)
+	if q, tm := rel.group.timerOf(slot, rel); q != nil {
+		q.Move(&s.slots, e, tm)
 	}
 }
 

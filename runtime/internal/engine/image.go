@@ -180,11 +180,11 @@ func describeWaitOf(s *Scheduler, r *record, c *CoroutineImage) {
 		c.Began = s.now.Truncate(time.Millisecond) - s.sinceStamp(r.slot)
 	}
 	if r.flags&skippingTurns != 0 {
-		c.TurnsBegan, c.Turns = rel.waitBegan, rel.turnsLeft+1
+		c.TurnsBegan, c.Turns = rel.waitBegan, int(rel.waitEnd)+1
 	}
 	switch state {
 	case sleeping:
-		tm := timer.Timer{At: rel.sleepUntil, Slack: rel.sleepSlack}
+		tm := timer.Timer{At: rel.sleepUntil(), Slack: rel.sleepSlack}
 		if rel.group == nil {
 			tm = s.timers.Get(e)
 		}
@@ -234,7 +234,8 @@ type GroupImage struct {
 
 // DescribeGroup returns the image of g. It reports false if CancelOn ties it to a context.
 func DescribeGroup(g *Group) (_ GroupImage, ok bool) {
-	return GroupImage{g.s, g.outer, g.name, g.speed, g.pauses, g.clock.since, g.clock.base, g.clock.baseTickStart, waitersIn(&g.waiters)}, len(g.contexts) == 0
+	x := g.readExtras()
+	return GroupImage{g.s, g.outer, x.name, g.speed, g.pauses, g.clock.since, g.clock.base, g.clock.baseTickStart, waitersIn(&x.waiters)}, len(x.contexts) == 0
 }
 
 // IsGroupCopy reports a Group that was copied while it had members.

@@ -56,12 +56,16 @@ func BuildGroup(g *Group, im *GroupImage) error {
 		im.Since < 0 || im.BaseBefore < 0 || im.Base < im.BaseBefore || im.Base > latest {
 		return errors.New("a group has an impossible clock")
 	}
-	g.groupState = groupState{outer: im.Outer, s: im.Scheduler, speed: im.Speed, pauses: im.Pauses, name: im.Name}
+	g.groupState = groupState{outer: im.Outer, s: im.Scheduler, speed: im.Speed, pauses: im.Pauses}
 	g.clock = scaledClock{since: im.Since, base: im.Base, baseTickStart: im.BaseBefore}
 	if im.Pauses == 0 {
 		g.clock.rate = im.Speed
 	}
-	return enqueue(&g.waiters, im.Waiters)
+	if im.Name == "" && len(im.Waiters) == 0 {
+		return nil
+	}
+	g.extras = &groupExtras{name: im.Name}
+	return enqueue(&g.extras.waiters, im.Waiters)
 }
 
 // CheckGroup checks that g, which is not too deep, has the scheduler and the clock of those round it.
@@ -214,10 +218,9 @@ func buildCoroutine(s *Scheduler, slot uint32, c *CoroutineImage) error {
 	case c.Parent != 0:
 		id = s.startChildIn(c.Group, uint32(c.Parent), frames[0])
 	case c.Group != nil:
-		id = s.start(frames[0])
-		c.Group.addMember(id.Slot)
+		id = c.Group.startRoot(frames[0])
 	default:
-		id = s.start(frames[0])
+		id, _ = s.start(frames[0])
 	}
 	if id != idOf(int(slot)) {
 		panic("coro: a new scheduler does not give out its slots in order")
@@ -317,7 +320,7 @@ func buildWait(s *Scheduler, slot uint32, c *CoroutineImage) error {
 	if c.Turns > 0 {
 		rel := s.needRelations(slot)
 		r.flags |= skippingTurns
-		rel.turnsLeft, rel.waitBegan = c.Turns-1, c.TurnsBegan
+		rel.waitEnd, rel.waitBegan = int64(c.Turns-1), c.TurnsBegan
 	}
 	switch state {
 	case ready:
@@ -365,7 +368,7 @@ func buildSleep(s *Scheduler, slot uint32, c *CoroutineImage) {
 		return
 	}
 	rel := s.relations.of(slot)
-	rel.waitBegan, rel.sleepUntil, rel.sleepSlack = c.Began, c.Until, slack
+	rel.waitBegan, rel.waitEnd, rel.sleepSlack = c.Began, int64(c.Until), slack
 	c.Group.setTimer(slot)
 }
 

@@ -89,7 +89,7 @@ func (s *Scheduler) GroupTrees() []*GroupInfo {
 	var describe func(g *Group) *GroupInfo
 	describe = func(g *Group) *GroupInfo {
 		if infos[g] == nil {
-			infos[g] = &GroupInfo{Name: g.name, Len: g.len, Speed: g.speed, Pauses: g.pauses}
+			infos[g] = &GroupInfo{Name: g.readExtras().name, Len: g.len, Speed: g.speed, Pauses: g.pauses}
 			outer := describe(g.outer)
 			outer.Inner = append(outer.Inner, infos[g])
 		}
@@ -109,7 +109,7 @@ func (s *Scheduler) describe(slot uint32) Info {
 		info.Parent = Handle{s, s.slots.ID(rel.parent)}
 	}
 	if rel.group != nil {
-		info.Group = rel.group.name
+		info.Group = rel.group.readExtras().name
 	}
 	info.State, info.Waited, info.Left = s.describeWait(slot)
 
@@ -149,7 +149,7 @@ func (s *Scheduler) describeWait(slot uint32) (state State, waited, left time.Du
 
 func (s *Scheduler) describeSleep(slot uint32) (waited, left time.Duration) {
 	rel := s.relations.read(slot)
-	due, timerSlack, now := rel.sleepUntil, rel.sleepSlack, s.now
+	due, timerSlack, now := rel.sleepUntil(), rel.sleepSlack, s.now
 	if rel.group != nil {
 		now = s.read(rel.group).now
 	} else {

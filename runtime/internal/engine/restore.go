@@ -88,7 +88,7 @@ func (rel *relations) untie() {
 		}
 	}
 	for g := rel.group; g != nil && g.len > 0; g = g.outer {
-		for _, c := range g.contexts {
+		for _, c := range g.readExtras().contexts {
 			c.unhook()
 		}
 		g.groupIndex = groupIndex{}

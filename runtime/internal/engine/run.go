@@ -41,8 +41,8 @@ func Run[T any](t Task[T], config Config) (result T) {
 }
 
 func (s *Scheduler) runMain(f Frame) {
-	s.run.main = s.start(f)
-	s.record(s.run.main.Slot).flags |= isMain
+	main, r := s.start(f)
+	s.run.main, r.flags = main, r.flags|isMain
 	s.run.began = time.Now()
 	var idler idler
 	nextReview := reviewInterval

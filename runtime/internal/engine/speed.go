@@ -21,6 +21,17 @@ type scaledClock struct {
 // unscaled is the clock of a new group, which tells the outer time.
 var unscaled = scaledClock{rate: 1}
 
+// isUnscaled reports whether the clock tells the outer time.
+func (c *scaledClock) isUnscaled() bool { return c.rate == 1 && c.since == c.base }
+
+// now returns the time on the clock of g.
+func (g *Group) now() time.Duration {
+	if g.outer == nil && g.clock.isUnscaled() {
+		return g.s.now
+	}
+	return g.s.read(g).now
+}
+
 // A reading is a clock's time before and after the latest Tick.
 type reading struct{ before, now time.Duration }
 
@@ -164,13 +175,14 @@ func (g *Group) setRate(rate float64) {
 	g.countRate(-1)
 	g.clock.setRate(s.read(g.outer), rate)
 	g.countRate(1)
-	if g.crowd == nil {
-		g.eachCovered(func(slot uint32) {
-			if !pausesOrResumes {
-				s.liftTimer(slot)
-			}
-			s.replaceTimer(slot)
-		})
+	switch slot := g.soleRoot(); {
+	case g.crowd != nil:
+	case pausesOrResumes:
+		g.eachCovered(s.replaceTimer)
+	case slot != 0:
+		s.moveTimer(slot)
+	default:
+		g.eachCovered(s.moveTimer)
 	}
 	if rate == 0 {
 		g.beginHolding()

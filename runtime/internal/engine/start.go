@@ -13,14 +13,19 @@ func (s *Scheduler) Start(t Claim) Handle {
 		f.Release(&s.co)
 		return Handle{}
 	}
-	return Handle{s, s.start(f)}
+	id, _ := s.start(f)
+	return Handle{s, id}
 }
 
 // Spawn starts t as a child. The child of a coroutine that has ended never runs.
 func (c *Co) Spawn(t Claim) Handle {
 	s := c.s
-	f := s.take(t)
-	if c.Handle().Done() || s.closed {
+	f := t.spend()
+	if s.spareTickets.Put(t.ticket) {
+		s.spareTickets.Flush()
+	}
+	s.run.exposed = true
+	if c.slot == 0 || c.bound && c.Handle().Done() || s.closed {
 		f.Release(&s.co)
 		return Handle{}
 	}
@@ -28,7 +33,7 @@ func (c *Co) Spawn(t Claim) Handle {
 }
 
 // start makes a coroutine that is ready to run f. Every coroutine begins here.
-func (s *Scheduler) start(f Frame) slots.ID {
+func (s *Scheduler) start(f Frame) (slots.ID, *record) {
 	pos, needsRoom := s.list.Next()
 	if needsRoom || s.slots.Full() {
 		pos = s.makeRoom()
@@ -43,29 +48,41 @@ func (s *Scheduler) start(f Frame) slots.ID {
 	} else {
 		s.list.SetDue(p, pos)
 	}
-	return id
+	return id, r
 }
+
+// parentsGroup stands for the group of a child's parent, or for none if that has none.
+var parentsGroup = new(Group)
 
 // startChild starts a child in its parent's group.
 func (s *Scheduler) startChild(parent uint32, f Frame) slots.ID {
-	return s.startChildIn(s.relations.read(parent).group, parent, f)
+	return s.startChildIn(parentsGroup, parent, f)
 }
 
 // startChildIn starts a child in g, which may be nil.
 func (s *Scheduler) startChildIn(g *Group, parent uint32, f Frame) slots.ID {
-	child := s.start(f)
-	r, parentRecord := s.record(child.Slot), s.record(parent)
+	child, r := s.start(f)
+	parentRecord, t := s.record(parent), &s.relations
 	if _, ok := f.(untilFrame); ok {
 		r.flags |= onlyPolls
 	}
 	if parentRecord.flags&(ending|inCleanup) != 0 {
 		r.flags |= inCleanup
 	}
-	rel := s.relations.need(parentRecord)
-	s.relations.need(r).parent = parent
-	s.relations.link(&rel.children, child.Slot)
+	// This is need for each, written out since it is not inlined.
+	r.flags |= hasRelations
+	parentRecord.flags |= hasRelations
+	rel, parentRel := t.read(child.Slot), t.read(parent)
+	if rel == &noRelations || parentRel == &noRelations {
+		rel, parentRel = t.makePage(child.Slot), t.makePage(parent)
+	}
+	rel.parent = parent
+	t.link(&parentRel.children, child.Slot, rel)
+	if g == parentsGroup {
+		g = parentRel.group
+	}
 	if g != nil {
-		g.addMember(child.Slot)
+		g.addMember(r)
 	}
 	return child
 }

@@ -41,11 +41,11 @@ func (s *Scheduler) takeLateDelta(r *record) {
 // skipsTurn counts a turn of a member in WaitTicks, and reports whether it has more to wait.
 func (s *Scheduler) skipsTurn(r *record) bool {
 	rel := s.relations.of(r.slot)
-	if rel.turnsLeft == 0 {
+	if rel.waitEnd == 0 {
 		r.flags &^= skippingTurns
 		return false
 	}
-	rel.turnsLeft--
+	rel.waitEnd--
 	s.suspend(s.slots.At(r.slot), r, Yield)
 	return true
 }
@@ -62,7 +62,7 @@ func (s *Scheduler) completeStep(r *record, status Status) {
 	case status != Done:
 		s.suspend(e, r, status)
 	case r.flags&endFlags != 0:
-		s.endByReturn(r)
+		s.endByReturn(e, r)
 	default:
 		s.retire(s.list.PageOf(e.Pos), e, r)
 	}

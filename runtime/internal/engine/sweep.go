@@ -57,7 +57,7 @@ func (s *Scheduler) sweepPage(p *page, pending uint64) {
 }
 
 // resumeYielders goes on for as long as coroutines yield, which leaves them marked as they
-// were. It returns the bits that are left. The first of them is a coroutine that gave
+// were, or sleep. It returns the bits that are left. The first of them is a coroutine that gave
 // status and whose step must be completed, or else one that has a flag and is notResumed.
 func (s *Scheduler) resumeYielders(p *page, pending uint64) (left uint64, status Status) {
 	records := &p.Records // which checks p for nil once, outside the loop
@@ -74,11 +74,15 @@ func (s *Scheduler) resumeYielders(p *page, pending uint64) (left uint64, status
 			return pending, status
 		}
 		if status != r.state {
-			if status != Yield {
+			switch {
+			case status == Yield:
+				s.beginYielding(r)
+			case status == sleeping && r.flags&guarded == 0:
+				r.state = sleeping
+				p.ClearDue(pending & -pending)
+			default:
 				return pending, status
 			}
-			r.state = Yield
-			s.slots.At(r.slot).SetStamp(s.stamp)
 		}
 		pending &= pending - 1
 	}

@@ -42,6 +42,9 @@ type Ticket struct {
 	gen   uint64
 }
 
+// Tickets is the pool of tickets.
+var Tickets = pool.Find[Ticket]()
+
 // NewTask returns the task that runs f.
 func NewTask[T any](f Frame) Task[T] { return Issue[T](f, pool.Get[Ticket]()) }
 

@@ -87,10 +87,13 @@ func (s *Scheduler) Flush() *unwind.Panic {
 func (s *Scheduler) runFrom(first phase) {
 	s.ready.rounds, s.sweepFrom = 0, 0
 	s.spareFrames.Open()
-	if s.observers == nil && !gotrace.IsEnabled() {
-		s.runAllPhases(first)
-	} else {
+	switch {
+	case s.observers != nil || gotrace.IsEnabled(): // a watchdog is an observer
 		s.runObserved(first)
+	case first == opening && s.allWait():
+		s.becomeIdle()
+	default:
+		s.runAllPhases(first)
 	}
 	s.spareFrames.Close()
 	s.spareTickets.Flush()
@@ -101,6 +104,11 @@ func (s *Scheduler) runFrom(first phase) {
 	if s.closed {
 		s.closeSourcesIfDone()
 	}
+}
+
+// allWait reports whether the phases of a Tick would find nothing to do.
+func (s *Scheduler) allWait() bool {
+	return !s.list.MayHaveDue() && !s.hasPendingWork && len(s.sources) == 0 && !s.inbox.pending.Load()
 }
 
 func (s *Scheduler) runAllPhases(first phase) {
@@ -181,12 +189,26 @@ func (s *Scheduler) drain() {
 		for q.head < len(q.round) {
 			id := q.round[q.head]
 			q.head++
-			switch e := s.slots.At(id.Slot); {
-			case e.Gen() != id.Gen:
+			e := s.slots.At(id.Slot)
+			if e.Gen() != id.Gen {
+				continue
+			}
+			p := s.list.PageOf(e.Pos)
+			switch r := &p.Records[e.Pos%64]; {
 			case s.observesSteps:
-				s.stepObserved(s.list.At(e.Pos))
-			default:
-				s.step(s.list.At(e.Pos))
+				s.stepObserved(r)
+			case r.flags&admitFlags != 0:
+				s.step(r)
+			default: // step, with a short path for the commonest first step
+				s.co.slot = id.Slot
+				s.steps++
+				if status := r.top.Resume(&s.co); status != Yield || s.hasPendingWork {
+					s.completeStep(r, status)
+					continue
+				}
+				s.co.slot, r.state = 0, Yield
+				s.list.SetDue(p, e.Pos)
+				e.SetStamp(s.stamp)
 			}
 		}
 		q.round, q.next, q.head = q.next, q.round[:0], 0

@@ -42,7 +42,11 @@ func Sweep[F Frame](resume func(F, *Co) Status) func(Turns) Turns {
 			s.co.slot = r.slot
 			s.steps++
 			if status := resume(f, &s.co); status != r.state || s.hasPendingWork {
-				due &= s.completeTurn(r, status)
+				if status == Yield && !s.hasPendingWork {
+					s.beginYielding(r)
+				} else {
+					due &= s.completeTurn(r, status)
+				}
 			}
 			if due&2 != 0 { // a branch that is predicted costs less than a search for the bit
 				r, due = r.ahead(1), due>>1
@@ -101,20 +105,26 @@ func (r *record) nextDue(due uint64) (*record, uint64) {
 // dueFrom returns the marks of a page, from the one for pos on.
 func (s *Scheduler) dueFrom(pos uint32) uint64 { return s.list.PageOf(pos).Due() >> (pos % 64) }
 
-// completeTurn is completeStep, with short paths for the steps that touch no other coroutine.
+// completeTurn is completeStep, with a short path for a return that ends no other coroutine.
+// A generated frame's Release wakes nobody, so it does not matter that retire calls it last.
 func (s *Scheduler) completeTurn(r *record, status Status) (due uint64) {
 	e := s.slots.At(r.slot)
-	switch pos := e.Pos; {
-	case status == Yield && !s.hasPendingWork:
-		r.state = Yield
-		e.SetStamp(s.stamp)
-	case status == Done && e.Callers == 0 && r.flags&endFlags == 0 && !s.hasPendingWork:
+	pos := e.Pos
+	if status == Done && e.Callers == 0 && !s.hasPendingWork && (r.flags&endFlags == 0 || s.endsAlone(r)) {
 		s.retire(s.list.PageOf(pos), e, r)
-	default:
-		s.completeStep(r, status)
-		return s.dueFrom(pos)
+		return ^uint64(0)
 	}
-	return ^uint64(0)
+	s.completeStep(r, status)
+	return s.dueFrom(pos)
+}
+
+// endsAlone reports whether r has relations but no children, and nobody wants its result.
+func (s *Scheduler) endsAlone(r *record) bool {
+	if r.flags&endFlags != hasRelations {
+		return false
+	}
+	rel := s.relations.of(r.slot)
+	return rel.children.first == 0 && rel.join == nil
 }
 
 func (s *Scheduler) giveTurn(r *record) (due uint64) {

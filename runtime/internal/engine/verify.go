@@ -191,7 +191,7 @@ func (v *verifier) wait(r *record) {
 	default:
 		v.require(due+queued == 0, slot, "one that waits is neither due nor queued")
 	}
-	v.require(rel.turnsLeft == 0 || r.flags&skippingTurns != 0, slot, "turns to skip are flagged")
+	v.require(r.state != sleeping || r.flags&skippingTurns == 0, slot, "one that skips turns is not asleep")
 	w := rel.waker
 	v.require((r.state == parked) == (w != nil), slot, "one that is parked has a waker")
 	v.require(w == nil || w.parked && w.s == s && w.owner == s.slots.ID(slot), slot, "its waker knows of the Park")

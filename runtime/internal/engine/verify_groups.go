@@ -127,7 +127,7 @@ func (v *verifier) sleeper(slot uint32, rel *relations) {
 	if q == nil {
 		return
 	}
-	at := rel.sleepUntil
+	at := rel.sleepUntil()
 	for ; g != nil && g.crowd == nil; g = g.outer {
 		at = g.clock.outerTimeAt(at)
 	}

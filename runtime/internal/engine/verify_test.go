@@ -22,7 +22,7 @@ func TestVerifyFindsEachKindOfDamage(t *testing.T) {
 		"a group knows its members":     func(_ *Scheduler, g *Group) { g.len-- },
 		"groups are counted":            func(s *Scheduler, _ *Group) { s.groups.paused++ },
 		"knows its active inner groups": func(_ *Scheduler, g *Group) { g.outer.firstInner = nil },
-		"timer agrees with its clock":   func(s *Scheduler, _ *Group) { s.relations.of(leftArm).sleepUntil++ },
+		"timer agrees with its clock":   func(s *Scheduler, _ *Group) { s.relations.of(leftArm).waitEnd++ },
 		"counts its live arms":          func(s *Scheduler, _ *Group) { s.relations.of(leftArm).join.pending++ },
 		"one that has yielded is due":   func(s *Scheduler, _ *Group) { s.list.ClearDue(s.slots.At(poller).Pos) },
 		"neither due nor queued":        func(s *Scheduler, _ *Group) { s.ready.add(s.slots.ID(sleeper)) },

@@ -33,12 +33,14 @@ func (c *Co) Sleep(d time.Duration) Status {
 		s.relations.of(c.slot).waitBegan = now
 	}
 	timerSlack := uint32(min(slack, maxSlack))
-	if g := c.ownGroup(); g != nil {
-		rel := s.relations.of(c.slot)
-		rel.waitBegan, rel.sleepUntil, rel.sleepSlack = now, time.Duration(c.Deadline(d)), timerSlack
-		g.setTimer(c.slot)
-	} else {
+	rel := s.relations.read(c.slot)
+	if rel.group == nil {
 		s.timers.Add(&s.slots, timer.Timer{At: timer.After(now, d-slack), Slot: c.slot, Slack: timerSlack})
+		return sleeping
+	}
+	rel.waitBegan, rel.waitEnd, rel.sleepSlack = now, int64(timer.After(rel.group.now(), d-slack)), timerSlack
+	if q, tm := rel.group.timerOf(c.slot, rel); q != nil {
+		q.Add(&s.slots, tm)
 	}
 	return sleeping
 }
@@ -57,7 +59,7 @@ func (c *Co) WaitTicks(n int) Status {
 	if rel.group != nil {
 		// A pause must stop the count, even in the middle of a Tick. So a member has no
 		// timer: it stays due, and counts its turns.
-		rel.turnsLeft = n - 1
+		rel.waitEnd = int64(n - 1)
 		s.record(c.slot).flags |= skippingTurns
 		return Yield
 	}
@@ -113,6 +115,12 @@ func (s *Scheduler) suspend(e *slots.Entry, r *record, state Status) {
 	}
 }
 
+// beginYielding is suspend for a Yield, if r is marked as due and had another state.
+func (s *Scheduler) beginYielding(r *record) {
+	r.state = Yield
+	s.slots.At(r.slot).SetStamp(s.stamp)
+}
+
 // wake makes a coroutine ready, whose timer or waker is spent.
 func (s *Scheduler) wake(slot uint32) {
 	e := s.slots.At(slot)
@@ -147,9 +155,6 @@ func (s *Scheduler) stopWaiting(e *slots.Entry, r *record) {
 func (s *Scheduler) cutWait(e *slots.Entry, r *record) {
 	if r.state == ready {
 		s.leaveReadyQueue(e, r)
-	}
-	if r.flags&skippingTurns != 0 {
-		s.relations.of(r.slot).turnsLeft = 0
 	}
 	r.flags &^= skippingTurns | heldYield
 	s.stopWaiting(e, r)

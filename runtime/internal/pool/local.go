@@ -9,7 +9,10 @@ import (
 // belong to one goroutine at a time, and do it once for many values.
 
 // A Batch collects values for their pool.
-type Batch[T any] struct{ held cache }
+type Batch[T any] struct {
+	held cache
+	pool *pool // once it has been flushed
+}
 
 // Put adds v, and reports whether the batch must now be flushed.
 func (b *Batch[T]) Put(v *T) (full bool) {
@@ -20,8 +23,15 @@ func (b *Batch[T]) Put(v *T) (full bool) {
 // Flush moves the values to the pool.
 func (b *Batch[T]) Flush() {
 	if b.held.n > 0 {
-		find((*T)(nil)).putAll(&b.held)
+		b.flush()
 	}
+}
+
+func (b *Batch[T]) flush() {
+	if b.pool == nil {
+		b.pool = find((*T)(nil))
+	}
+	b.pool.putAll(&b.held)
 }
 
 // A Local keeps values of any type between Open and Close, and otherwise passes
@@ -60,7 +70,14 @@ func (l *Local) Open() { l.open = true }
 
 // Close passes on what l has kept, so that any goroutine can Get it.
 func (l *Local) Close() {
-	for l.open = false; l.opened != 0; l.opened &= l.opened - 1 {
+	l.open = false
+	if l.opened != 0 {
+		l.closeBins()
+	}
+}
+
+func (l *Local) closeBins() {
+	for ; l.opened != 0; l.opened &= l.opened - 1 {
 		l.bins[bits.TrailingZeros8(l.opened)].close()
 	}
 }
@@ -82,13 +99,20 @@ func GetLocal[T any](l *Local) *T {
 
 // PutLocal is Put into l, unless l is nil.
 func PutLocal[T any](l *Local, v *T) {
+	if !TryPutLocal(l, v) {
+		l.put((*T)(nil), unsafe.Pointer(v))
+	}
+}
+
+// TryPutLocal is the part of PutLocal that Go can inline. It reports false if it has done nothing.
+func TryPutLocal[T any](l *Local, v *T) bool {
 	if key := keyOf((*T)(nil)); l != nil {
 		if b := &l.bins[hash(key)%binCount]; b.key == key && b.held.n < b.depth {
 			b.held.push(unsafe.Pointer(v))
-			return
+			return true
 		}
 	}
-	l.put((*T)(nil), unsafe.Pointer(v))
+	return false
 }
 
 func (l *Local) put(sample any, item unsafe.Pointer) {

@@ -81,6 +81,16 @@ func (c *cache) pop() (item unsafe.Pointer) {
 	return item
 }
 
+// takeAll moves the items of from to c, which has room for them.
+func (c *cache) takeAll(from *cache) {
+	if from.n == 1 { // as after a Cancel between Ticks; copy and clear are slow to begin
+		c.push(from.pop())
+		return
+	}
+	c.n += uint(copy(c.items[c.n:], from.items[:from.n]))
+	from.empty()
+}
+
 type batch struct {
 	n     int
 	items [batchLen]unsafe.Pointer
@@ -115,12 +125,21 @@ func Get[T any]() *T {
 	return new(T)
 }
 
+// An Of is the pool of a type, for a caller that can keep it and so need not find it each time.
+type Of[T any] struct{ pool *pool }
+
+// Find returns the pool of T.
+func Find[T any]() Of[T] { return Of[T]{find((*T)(nil))} }
+
 // GetBoth is a Get of each type, and finds the processor only once.
-func GetBoth[T, U any]() (*T, *U) {
-	if p, q := lookUp(keyOf((*T)(nil))), lookUp(keyOf((*U)(nil))); p != nil && q != nil && p != q {
+func GetBoth[T, U any](second Of[U]) (*T, *U) {
+	if p, q := lookUp(keyOf((*T)(nil))), second.pool; p != nil {
 		if id := pin(); id < uint(len(p.caches)) && id < uint(len(q.caches)) {
-			if c, d := &p.caches[id], &q.caches[id]; c.n-1 < cacheLen && d.n-1 < cacheLen {
-				t, u := c.pop(), d.pop()
+			c, d := &p.caches[id], &q.caches[id]
+			if i, j := c.n-1, d.n-1; i < cacheLen && j < cacheLen && c != d {
+				t, u := c.items[i], d.items[j]
+				c.n, d.n = i, j
+				c.items[i], d.items[j] = nil, nil
 				unpin()
 				return (*T)(t), (*U)(u)
 			}
@@ -153,8 +172,7 @@ func put(sample any, item unsafe.Pointer) {
 func (p *pool) putAll(from *cache) {
 	if id := pin(); id < uint(len(p.caches)) {
 		if c := &p.caches[id]; c.n+from.n <= p.depth() {
-			c.n += uint(copy(c.items[c.n:], from.items[:from.n]))
-			from.empty()
+			c.takeAll(from)
 		}
 	}
 	unpin()

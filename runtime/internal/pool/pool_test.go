@@ -45,8 +45,8 @@ func TestGetBothHandsOutEachValueOnce(t *testing.T) {
 		}
 		Put(new(right))
 		for range n {
-			l, r := GetBoth[left, right]()
-			twin, other := GetBoth[left, left]()
+			l, r := GetBoth[left](Find[right]())
+			twin, other := GetBoth[left](Find[left]())
 			for _, taken := range []*bool{&l.taken, &r.taken, &twin.taken, &other.taken} {
 				if *taken {
 					t.Fatalf("with %d in the pool, a value came out twice", n)

@@ -7,6 +7,7 @@ import (
 
 const (
 	visitsPerHole = 8   // how many positions a pass advances for each new hole
+	longRun       = 8   // the fewest neighbours that are quicker to move together
 	maxGrowth     = 128 // the most pages that MakeRoom adds at once
 )
 
@@ -95,14 +96,26 @@ func (l *List[R]) movePage(from *Page[R], moved Moved[R]) {
 		first := usable(l.write)
 		to, j := l.pages[first/64], first%64
 		l.duePages[first/4096] |= 1 << (first / 64 % 64)
-		for ; used != 0 && j < PageLen; j++ {
-			i := uint(bits.TrailingZeros64(used))
-			used &= used - 1
-			r := from.Records[i]
-			from.Records[i] = cleared
-			to.Records[j] = r
-			to.used |= 1 << j
-			to.due |= due >> (i % 64) & 1 << j
+		// A long run, as a burst of starts leaves, moves at once if it goes to another page.
+		i := uint32(bits.TrailingZeros64(used))
+		if n := min(uint32(bits.TrailingZeros64(^(used >> i))), PageLen-j); n >= longRun && to != from {
+			run := uint64(1)<<n - 1
+			copy(to.Records[j:], from.Records[i:i+n])
+			clear(from.Records[i : i+n])
+			to.used |= run << j
+			to.due |= due >> i & run << j
+			used &^= run << i
+			j += n
+		} else {
+			for ; used != 0 && j < PageLen; j++ {
+				i = uint32(bits.TrailingZeros64(used))
+				used &= used - 1
+				r := from.Records[i]
+				from.Records[i] = cleared
+				to.Records[j] = r
+				to.used |= 1 << j
+				to.due |= due >> (i % 64) & 1 << j
+			}
 		}
 		moved(to.Records[first%64:j], first)
 		l.write = first - first%64 + j

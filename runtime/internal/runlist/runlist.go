@@ -53,6 +53,9 @@ type Page[R any] struct {
 // Due returns a bit for each record that is due.
 func (p *Page[R]) Due() uint64 { return p.due }
 
+// ClearDue unmarks the records that have a bit in set.
+func (p *Page[R]) ClearDue(set uint64) { p.due &^= set }
+
 // A List holds records of type R. The zero value is empty, and needs a MakeRoom.
 type List[R any] struct {
 	pages    []*Page[R]

@@ -104,6 +104,16 @@ func (q *Queue) Remove(t *slots.Table, e *slots.Entry) {
 	}
 }
 
+// Move is Remove and then Add, for the slot whose entry is e.
+func (q *Queue) Move(t *slots.Table, e *slots.Entry, tm Timer) {
+	if where := e.Timer(); where&inWheel == 0 && (q.wheel == nil || !fitsWheel(tm, q.now)) {
+		q.sift(t, int(where), tm)
+		return
+	}
+	q.Remove(t, e)
+	q.Add(t, tm)
+}
+
 // Advance moves the time on to now. It removes the timers that have expired, and
 // passes their slots to expired, which must not use q.
 func (q *Queue) Advance(t *slots.Table, now time.Duration, expired func(slot uint32)) {

@@ -33,6 +33,13 @@ func TestQueueAgreesWithAMap(t *testing.T) {
 			q.Add(&table, tm)
 			want[tm.Slot] = tm
 		}
+		for slot, tm := range want {
+			if tm.At%29 == now%29 {
+				tm.At = now + upTo(2*time.Second, 3*time.Minute)
+				q.Move(&table, table.At(slot), tm)
+				want[slot] = tm
+			}
+		}
 		now += upTo(2, time.Millisecond, 30*time.Millisecond, 30*time.Millisecond, time.Second)
 		if rng.IntN(100) == 0 {
 			now += time.Minute
