@@ -1,6 +1,6 @@
 package memory
 
-// A Pattern picks some of the words in the values of one size.
+// A Pattern picks some of the words in the values of one size. It belongs to one goroutine at a time.
 type Pattern struct {
 	size    uintptr
 	offsets []uint32
@@ -17,36 +17,34 @@ func NewPattern(size uintptr, offsets []uint32) *Pattern {
 	return p
 }
 
-// Sources says where some values lie. Value i is at the address that lies at List+i*ListStep, plus i*Step.
-type Sources struct {
-	List           Addr
-	ListStep, Step uintptr
-	Count          int // at least 1
-}
-
-// CopyWhileSame copies values to data, side by side, for as long as the pattern's words are as in
-// old, and returns how many that is. It may also copy the first that differs. The two may be the
-// same memory. If data is nil it only compares.
-func (p *Pattern) CopyWhileSame(data, old []byte, from Sources) int {
-	n := uintptr(from.Count) * p.size
-	if data == nil {
-		return p.copy(nil, old[:n], from)
+// CopyWhileSame copies count values from each of the sources to data, side by side, for as long as
+// the pattern's words are as in old. It returns how many sources that is true of, and may have
+// copied some of the next. Data and old may be the same memory. If data is nil it only compares.
+//
+// There is at least one source, and count is at least 1.
+func (p *Pattern) CopyWhileSame(data, old []byte, sources []Addr, count uintptr) int {
+	n := uintptr(len(sources)) * count * p.size
+	if data != nil {
+		data = data[:n]
 	}
-	return p.copy(data[:n], old[:n], from)
+	return p.copy(data, old[:n], sources, count)
 }
 
-func (p *Pattern) copyByWords(data, old []byte, from Sources) int {
+func (p *Pattern) copyByWords(data, old []byte, sources []Addr, count uintptr) int {
 	size, offsets := p.size, p.offsets
-	for i := range uintptr(from.Count) {
-		value, saved := from.List.Plus(i*from.ListStep).Load().Plus(i*from.Step), Of(&old[i*size])
-		for _, offset := range offsets {
-			if value.Plus(uintptr(offset)).Word() != saved.Plus(uintptr(offset)).Word() {
-				return int(i)
+	for i, first := range sources {
+		at := uintptr(i) * count * size
+		for j := range count {
+			value, saved := first.Plus(j*size), Of(&old[at+j*size])
+			for _, offset := range offsets {
+				if value.Plus(uintptr(offset)).Word() != saved.Plus(uintptr(offset)).Word() {
+					return i
+				}
 			}
 		}
 		if data != nil {
-			copy(data[i*size:], value.Bytes(size))
+			copy(data[at:], first.Bytes(count*size))
 		}
 	}
-	return from.Count
+	return len(sources)
 }

@@ -2,4 +2,6 @@
 
 package memory
 
-func (p *Pattern) copy(data, old []byte, from Sources) int { return p.copyByWords(data, old, from) }
+func (p *Pattern) copy(data, old []byte, sources []Addr, count uintptr) int {
+	return p.copyByWords(data, old, sources, count)
+}

@@ -212,8 +212,10 @@ func (h *History) newCheckpoint() *checkpoint {
 
 func roomFor[E any](like []E) []E { return make([]E, 0, len(like)+len(like)/8+16) }
 
+// drop recycles checkpoints so that the earliest is used first. A tick that is played again then
+// overwrites its own, from which it differs least.
 func (h *History) drop(from, to int) {
-	for _, c := range h.checkpoints[from:to] {
+	for _, c := range slices.Backward(h.checkpoints[from:to]) {
 		h.recycle(c)
 	}
 	h.checkpoints = slices.Delete(h.checkpoints, from, to)

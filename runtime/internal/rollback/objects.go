@@ -23,12 +23,6 @@ type objectTable struct {
 	met     int    // how many objects that walk has met
 	held    []heldObject
 	heldMet int
-
-	// These are indexes among the regions of the latest walk, for retracing it.
-	runs []int32 // the regions that were, when queued, the longest of their plans
-	// A stretch is one region, or several in a row that are each one value of the same plan.
-	stretches []int32 // the first region of each
-	stretchOf *plan   // that of the last, if it can go on
 }
 
 // An object is a run of values with one plan. It is known by its end, so that the slices of one
@@ -58,7 +52,6 @@ func (t *objectTable) begin() uint64 {
 	}
 	t.serial++
 	t.met, t.heldMet = 0, 0
-	t.runs, t.stretches, t.stretchOf = t.runs[:0], t.stretches[:0], nil
 	return t.serial
 }
 
@@ -112,15 +105,6 @@ func (t *objectTable) meet(r *region, index int) {
 		t.heldMet += int(o.plan & 1)
 	}
 	o.count, o.region = o.count+r.count, int32(index)
-	switch {
-	case r.count > 1:
-		t.stretches, t.stretchOf = append(t.stretches, int32(index)), nil
-		if r.noteRun() {
-			t.runs = append(t.runs, int32(index))
-		}
-	case r.plan != t.stretchOf:
-		t.stretches, t.stretchOf = append(t.stretches, int32(index)), r.plan
-	}
 }
 
 func (t *objectTable) remove(i int32) {

@@ -1,6 +1,7 @@
 package rollback
 
 import (
+	"iter"
 	"reflect"
 	"slices"
 	"sync"
@@ -55,17 +56,26 @@ func (h *History) undoWakers(c *checkpoint) {
 	w := h.walker
 	states := w.plan(reflect.TypeFor[engine.WakerState](), plain)
 	i := 0
-	for j := range w.regions {
-		r := &w.regions[j]
-		if r.plan != states {
-			continue
-		}
+	for r := range w.singlesOf(states) {
 		state := memory.As[engine.WakerState](r.addr)
 		if s := engine.SchedulerOfWaker(state); i < 0 || i >= len(c.schedulers) || c.schedulers[i] != s {
 			i = slices.Index(c.schedulers, s)
 		}
 		if i >= 0 {
 			h.restorers[i].UndoWaker(state)
+		}
+	}
+}
+
+// singlesOf yields the regions of the walk that are one value with the plan p.
+func (w *walker) singlesOf(p *plan) iter.Seq[*region] {
+	return func(yield func(*region) bool) {
+		for _, first := range w.route.stretches {
+			for i := int(first); i < len(w.regions) && w.regions[i].plan == p && w.regions[i].count == 1; i++ {
+				if !yield(&w.regions[i]) {
+					return
+				}
+			}
 		}
 	}
 }
@@ -107,6 +117,10 @@ func (w *walker) writeBack(c *checkpoint) {
 	data := c.data
 	for i := range c.regions {
 		r := &c.regions[i]
+		if p := r.plan; p.whole && r.count == 1 && string(r.addr.Bytes(p.size)) == string(data[:p.size]) { // as most frames are
+			data = data[aligned(p.size):]
+			continue
+		}
 		if m := r.plan.entries; m != nil {
 			m.restore(r.addr, data, &w.scratch)
 		} else {

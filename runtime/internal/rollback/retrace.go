@@ -27,8 +27,7 @@ type trail struct {
 	at          uintptr // in its data
 	queued      int32   // how many of its regions have been queued
 	limit       int32   // and how many will be, once the region that is being scanned has been
-	runs        []int32 // those of objectTable.runs that have yet to be noted
-	stretches   []int32 // those of objectTable.stretches that lie ahead
+	route               // with only the runs and stretches that lie ahead
 	strayed     bool    // the scan has found something else
 }
 
@@ -41,7 +40,7 @@ func (w *walker) findTrail(c, newest *checkpoint) trail {
 	if w.purpose == saving && c.serial == newest.serial {
 		newest = c
 	}
-	return trail{checkpoint: newest, queued: 1, runs: w.objects.runs, stretches: w.objects.stretches}
+	return trail{checkpoint: newest, queued: 1, route: w.route}
 }
 
 // retrace walks to the end of the trail, or leaves it.
@@ -66,10 +65,10 @@ func (w *walker) skipUnchanged() {
 		if w.purpose == saving {
 			data = w.data[t.at:len(t.data)]
 		}
-		stretch := t.stretchFrom(w.walked)
-		n := copyUnchanged(data, t.data[t.at:], stretch)
-		w.walked += n
-		t.at += uintptr(n) * aligned(stretch[0].plan.stored*uintptr(stretch[0].count))
+		first, stretch := &t.regions[w.walked], t.stretchFrom(w.walked)
+		p, count := first.plan, uintptr(first.count)
+		n := p.copyUnchanged(data, t.data[t.at:], stretch, count)
+		w.walked, t.at = w.walked+n, t.at+uintptr(n)*aligned(p.stored*count)
 		if n < len(stretch) {
 			break
 		}
@@ -82,17 +81,6 @@ func (w *walker) skipUnchanged() {
 	if w.purpose == saving {
 		w.data, w.kept = w.data[:t.at], append(w.kept, t.kept[len(w.kept):last.kept]...)
 	}
-}
-
-// stretchFrom returns the rest of the stretch that region i is in. No later call has a lower i.
-func (t *trail) stretchFrom(i int) []region {
-	for len(t.stretches) > 0 && int(t.stretches[0]) <= i {
-		t.stretches = t.stretches[1:]
-	}
-	if len(t.stretches) == 0 {
-		return t.regions[i:]
-	}
-	return t.regions[i:t.stretches[0]]
 }
 
 // stepAlong scans the next region. If that finds anything new, it takes the step back and returns false.
@@ -140,10 +128,10 @@ func (w *walker) leaveTrail() {
 	}
 	w.regions = append(w.regions, t.regions[:t.queued]...)
 	*t = trail{}
-	w.serial = w.objects.begin()
+	w.takeNewSerial()
 	w.forgetMet()
 	for i := range w.regions {
-		w.objects.meet(&w.regions[i], i)
+		w.meet(i)
 	}
 }
 

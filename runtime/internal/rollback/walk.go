@@ -21,6 +21,7 @@ type walker struct {
 	problem    *classify.Problem // the first, which ends the walk
 
 	objects objectTable
+	route   route
 	planner
 	dynamics
 	assets assets
@@ -57,9 +58,14 @@ func (w *walker) begin(c *checkpoint, purpose purpose, previous *checkpoint) {
 	w.number = w.number%math.MaxInt32 + 1
 	w.forgetMet()
 	if w.trail = w.findTrail(c, previous); w.trail.checkpoint == nil {
-		w.serial = w.objects.begin()
+		w.takeNewSerial()
 		w.visit(w.rootPlan, memory.Of(&w.root), 1)
 	}
+}
+
+func (w *walker) takeNewSerial() {
+	w.serial = w.objects.begin()
+	w.route.reset()
 }
 
 func (w *walker) forgetMet() {
@@ -329,8 +335,15 @@ func (w *walker) visit(p *plan, addr memory.Addr, count int) {
 	}
 	if count > 0 {
 		w.regions = append(w.regions, region{addr: addr, plan: p, count: int32(count), object: i})
-		t.meet(&w.regions[len(w.regions)-1], len(w.regions)-1)
+		w.meet(len(w.regions) - 1)
 	}
+}
+
+// meet notes region i, which has just been queued.
+func (w *walker) meet(i int) {
+	r := &w.regions[i]
+	w.objects.meet(r, i)
+	w.route.add(r)
 }
 
 var tooLong = &classify.Problem{What: "the slice has more than two billion elements", Fix: "name it with corostate.Asset, or split it"}

@@ -1,10 +1,6 @@
 package rollback
 
-import (
-	"reflect"
-
-	"github.com/corogen/corogen/runtime/internal/memory"
-)
+import "github.com/corogen/corogen/runtime/internal/memory"
 
 // A plan watches the words that decide what a scan of its values finds. While they stay the same,
 // a walk need not scan again: see retrace.go.
@@ -69,23 +65,17 @@ func (p *plan) newPattern() *memory.Pattern {
 	return memory.NewPattern(p.size, offsets)
 }
 
-var regionSize = reflect.TypeFor[region]().Size()
-
-// copyUnchanged copies the regions of a stretch to data, unless that is nil, for as long as their
+// copyUnchanged copies regions of count values to data, unless that is nil, for as long as their
 // watched words are those in old. It returns how many it has copied.
-func copyUnchanged(data, old []byte, stretch []region) int {
-	first := &stretch[0]
-	p, count, list := first.plan, uintptr(first.count), memory.Of(&first.addr)
+func (p *plan) copyUnchanged(data, old []byte, regions []memory.Addr, count uintptr) int {
 	switch {
 	case p.volatile:
 		return 0
-	case p.pattern != nil && count == 1:
-		return p.pattern.CopyWhileSame(data, old, memory.Sources{List: list, ListStep: regionSize, Count: len(stretch)})
-	case p.pattern != nil: // the only region
-		return p.pattern.CopyWhileSame(data, old, memory.Sources{List: list, Step: p.size, Count: int(count)}) / int(count)
+	case p.pattern != nil:
+		return p.pattern.CopyWhileSame(data, old, regions, count)
 	}
-	for i := range stretch {
-		addr, at := stretch[i].addr, uintptr(i)*aligned(p.stored)
+	for i, addr := range regions {
+		at := uintptr(i) * aligned(p.stored*count)
 		if len(p.watched) > 0 && !p.unchanged(addr, memory.Of(&old[at]), count) {
 			return i
 		}
@@ -93,5 +83,5 @@ func copyUnchanged(data, old []byte, stretch []region) int {
 			p.save(data[at:], addr, count)
 		}
 	}
-	return len(stretch)
+	return len(regions)
 }
