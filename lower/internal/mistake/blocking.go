@@ -2,8 +2,8 @@ package mistake
 
 // All coroutines of a scheduler share one goroutine, so a task that blocks it stops them all.
 // These channel operations are taken not to block: those of a select with a default, a send on
-// a channel that the package only makes with a buffer, a receive from a local channel with a
-// buffer that no other goroutine feeds, and any on a channel whose len the function looks at.
+// a channel that the package only makes with a buffer, a receive from a channel with a
+// buffer that the function itself feeds, and any on a channel whose len the function looks at.
 
 import (
 	"go/ast"
@@ -59,7 +59,7 @@ func (ch *channels) blocks(c inspector.Cursor) string {
 			return "a send on a channel"
 		}
 	case *ast.UnaryExpr:
-		if n.Op == token.ARROW && !inSelectCase(c) && !ch.isMeasured(c, n.X) && !ch.isQueue(c, n.X) {
+		if n.Op == token.ARROW && !inSelectCase(c) && !ch.isMeasured(c, n.X) && !ch.isQueue(c, n.X) && !ch.isSemaphore(c, n.X) {
 			return "a receive from a channel"
 		}
 	case *ast.RangeStmt:
@@ -101,6 +101,23 @@ func (ch *channels) isQueue(c inspector.Cursor, channel ast.Expr) bool {
 	return ok && v.Kind() == types.LocalVar && ch.hasBuffer(channel) && !inSameFunction(c, is[*ast.GoStmt])
 }
 
+// isSemaphore reports whether the receive at c discards what its function has put in a buffer before.
+func (ch *channels) isSemaphore(c inspector.Cursor, channel ast.Expr) bool {
+	return is[*ast.ExprStmt](c.Parent().Node()) && ch.hasBuffer(channel) && !inSameFunction(c, is[*ast.GoStmt]) &&
+		inSameFunction(c, func(n ast.Node) bool {
+			send, ok := n.(*ast.SendStmt)
+			return ok && send.Pos() < c.Node().Pos() && same(send.Chan, channel)
+		})
+}
+
+// holder returns the variable or field that e is, or is an element of.
+func (ch *channels) holder(e ast.Expr) types.Object {
+	if element, ok := ast.Unparen(e).(*ast.IndexExpr); ok {
+		return ch.holder(element.X)
+	}
+	return ch.objectOf(e)
+}
+
 func (ch *channels) hasBuffer(e ast.Expr) bool {
 	if call, ok := ast.Unparen(e).(*ast.CallExpr); ok && len(call.Args) == 2 && ch.objectOf(call.Fun) == types.Universe.Lookup("make") {
 		size := ch.Info.Types[call.Args[1]].Value
@@ -109,7 +126,7 @@ func (ch *channels) hasBuffer(e ast.Expr) bool {
 	if ch.values == nil {
 		ch.findValues()
 	}
-	obj := ch.objectOf(e)
+	obj := ch.holder(e)
 	if _, known := ch.buffered[obj]; !known && len(ch.values[obj]) > 0 {
 		ch.buffered[obj] = true // for a value that comes round again
 		ch.buffered[obj] = !slices.ContainsFunc(ch.values[obj], func(value ast.Expr) bool { return !ch.hasBuffer(value) })
@@ -119,10 +136,23 @@ func (ch *channels) hasBuffer(e ast.Expr) bool {
 
 func (ch *channels) findValues() {
 	ch.values, ch.buffered = map[types.Object][]ast.Expr{}, map[types.Object]bool{}
-	assign := func(to types.Object, value ast.Expr) {
-		if to != nil && !ch.Info.Types[value].IsNil() {
-			if _, isChannel := typing.Core(to.Type()).(*types.Chan); isChannel {
-				ch.values[to] = append(ch.values[to], value)
+	var assign func(to types.Object, value ast.Expr)
+	assign = func(to types.Object, value ast.Expr) {
+		t := ch.Info.TypeOf(value)
+		if to == nil || t == nil {
+			return
+		}
+		switch typing.Core(t).(type) {
+		case *types.Chan:
+			ch.values[to] = append(ch.values[to], value)
+		case *types.Map, *types.Slice, *types.Array:
+			if list, ok := value.(*ast.CompositeLit); ok {
+				for _, element := range list.Elts {
+					if pair, ok := element.(*ast.KeyValueExpr); ok {
+						element = pair.Value
+					}
+					assign(to, element)
+				}
 			}
 		}
 	}
@@ -130,7 +160,7 @@ func (ch *channels) findValues() {
 		switch n := c.Node().(type) {
 		case *ast.AssignStmt:
 			for i, value := range n.Rhs[:min(len(n.Rhs), len(n.Lhs))] {
-				assign(ch.objectOf(n.Lhs[i]), value)
+				assign(ch.holder(n.Lhs[i]), value)
 			}
 		case *ast.ValueSpec:
 			for i, value := range n.Values[:min(len(n.Values), len(n.Names))] {

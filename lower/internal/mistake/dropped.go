@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"go/ast"
 	"go/types"
+	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/ast/inspector"
@@ -18,12 +19,34 @@ func (f *finder) droppedTasks() {
 		call := c.Node().(*ast.CallExpr)
 		switch c.UnparenEnclosing().Parent().Node().(type) {
 		case *ast.ExprStmt, *ast.DeferStmt, *ast.GoStmt:
-			if isCoro(f.Info.TypeOf(call), "Task", "TaskOf", "AnyTask") {
+			if t := f.Info.TypeOf(call); isCoro(t, "Generator") && f.taskOf(f.callee(call)) != nil {
+				f.warn(call, types.ExprString(call.Fun)+" makes a generator that is dropped, so it never runs",
+					"range over its All, or call "+f.taskOf(f.callee(call)).Name()+" from a generator to delegate to it"+orIgnore, nil)
+			} else if isCoro(t, "Task", "TaskOf", "AnyTask") && f.makesItsResult(call) {
 				fix, edit := f.runIt(c, call)
 				f.warn(call, types.ExprString(call.Fun)+" makes a task that is dropped, so it never runs", fix+orIgnore, edit)
 			}
 		}
 	}
+}
+
+// makesItsResult reports whether call gives a new task, and not one that it was given or has kept,
+// as a queue's Push and Pop may.
+func (f *finder) makesItsResult(call *ast.CallExpr) bool {
+	fn := f.callee(call)
+	if fn == nil || fn.Pkg() == nil || fn.Pkg().Path() == task.CoroPath || f.taskOf(fn) != nil {
+		return true
+	}
+	if result := fn.Signature().Results(); result.Len() == 1 && !isCoro(result.At(0).Type(), "Task", "TaskOf", "AnyTask") {
+		return false // generic code, which can only pass a task on
+	}
+	if decl, ok := f.declaration(fn); ok {
+		return contains(decl.Node(), func(n ast.Node) bool {
+			ret, ok := n.(*ast.ReturnStmt)
+			return ok && len(ret.Results) == 1 && is[*ast.CallExpr](ret.Results[0])
+		})
+	}
+	return !slices.ContainsFunc(call.Args, func(arg ast.Expr) bool { return isCoro(f.Info.TypeOf(arg), "Task", "TaskOf", "AnyTask") })
 }
 
 func (f *finder) runIt(c inspector.Cursor, call *ast.CallExpr) (fix string, edit *diag.Edit) {
@@ -45,6 +68,9 @@ func (f *finder) runIt(c inspector.Cursor, call *ast.CallExpr) (fix string, edit
 	}
 	if len(call.Args) > 0 {
 		opening += "…"
+	}
+	if qualified, ok := call.Fun.(*ast.SelectorExpr); ok && is[*ast.Ident](qualified.X) {
+		opening = types.ExprString(qualified.X) + "." + opening
 	}
 	return fmt.Sprintf("call %s) to wait for it%s", opening, beside), edit
 }

@@ -47,18 +47,22 @@ type finder struct {
 	*Package
 	root     inspector.Cursor
 	warnings []diag.Diagnostic
+
+	declarations map[*types.Func]inspector.Cursor // filled on first use
+	ignoresOrder map[inspector.Cursor]bool        // for each loop that has been judged
 }
 
 // Find returns the warnings about p, those that a line silences included.
 func Find(p *Package) []diag.Diagnostic {
-	f := &finder{Package: p, root: inspector.New(p.Files).Root()}
+	f := &finder{Package: p, root: inspector.New(p.Files).Root(), ignoresOrder: map[inspector.Cursor]bool{}}
 	f.droppedTasks()
 	f.deferredSpawns()
 	f.blockingCalls()
 	f.renamedTasks()
 	if p.State {
-		f.chance()
-		f.mapOrder()
+		g := f.survey()
+		f.chance(g)
+		f.mapOrder(g)
 	}
 	return f.warnings
 }
@@ -160,10 +164,7 @@ func (f *finder) canName(co string, pos token.Pos) bool {
 
 // isCoro reports whether t is one of the named types of package coro, or a pointer to one.
 func isCoro(t types.Type, names ...string) bool {
-	if pointer, ok := types.Unalias(t).(*types.Pointer); ok {
-		t = pointer.Elem()
-	}
-	named, ok := types.Unalias(t).(*types.Named)
+	named, ok := types.Unalias(pointee(t)).(*types.Named)
 	return ok && named.Obj().Pkg() != nil && named.Obj().Pkg().Path() == task.CoroPath && slices.Contains(names, named.Obj().Name())
 }
 

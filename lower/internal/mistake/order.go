@@ -1,34 +1,32 @@
 package mistake
 
-// Go gives a map's entries in a new order each time, so a replayed tick sees another one. Most
-// loops over maps do not care: they count, copy, delete, search, change each entry by itself, or
-// collect what is then sorted. A loop is reported unless every statement in it is of those kinds.
+// Go gives a map's entries in a new order each time, so a replayed tick sees another one. That
+// order gets out through a loop over the map (loop.go), or through a list of its keys or values.
 
 import (
 	"go/ast"
-	"go/token"
 	"go/types"
 	"slices"
 	"strings"
 
+	"golang.org/x/tools/go/ast/edge"
 	"golang.org/x/tools/go/ast/inspector"
 
 	"github.com/corogen/corogen/lower/internal/typing"
 )
 
-func (f *finder) mapOrder() {
+func (f *finder) mapOrder(g *game) {
 	for c := range f.root.Preorder((*ast.RangeStmt)(nil), (*ast.CallExpr)(nil)) {
 		matters := false
 		switch n := c.Node().(type) {
 		case *ast.RangeStmt:
-			matters = f.isInMapOrder(n.X) && !(loop{f, c}).ignoresOrder(n.Body)
+			matters = f.isInMapOrder(n.X) && !f.loopIgnoresOrder(c)
 		case *ast.CallExpr:
-			if f.standardName(n) == "slices.Collect" && len(n.Args) == 1 && f.isInMapOrder(n.Args[0]) {
-				assignment, isAssigned := c.Parent().Node().(*ast.AssignStmt)
-				matters = !isAssigned || !f.isSortedAfter(c, assignment.Lhs[0])
+			if name := f.standardName(n); (name == "slices.Collect" || name == "slices.AppendSeq") && len(n.Args) > 0 {
+				matters = f.isInMapOrder(n.Args[len(n.Args)-1]) && !f.useIgnoresOrder(c) && !f.listIgnoresOrder(c, assignedTo(c))
 			}
 		}
-		if fn := f.declared(c); matters && !f.inTest(c) && fn != nil && !drawing.MatchString(fn.Name()) {
+		if matters && !f.inTest(c) && !g.servesOnly(f.declared(c), drawing) {
 			f.warn(c.Node(), "this depends on the order of a map, which differs when a tick is played again",
 				"range over slices.Sorted(maps.Keys(m)), or keep the entries in a slice"+orIgnore, nil)
 		}
@@ -48,105 +46,31 @@ func (f *finder) isMap(e ast.Expr) bool {
 	return ok
 }
 
-func (f *finder) isSortedAfter(c inspector.Cursor, list ast.Expr) bool {
-	return inSameFunction(c, func(n ast.Node) bool {
-		call, ok := n.(*ast.CallExpr)
-		return ok && call.Pos() > c.Node().End() && strings.Contains(strings.ToLower(types.ExprString(call.Fun)), "sort") &&
-			contains(call, func(arg ast.Node) bool {
-				e, ok := arg.(ast.Expr)
-				return ok && types.ExprString(e) == types.ExprString(list)
-			})
-	})
-}
-
-// A loop is a range in a map's order.
-type loop struct {
-	*finder
-	at inspector.Cursor
-}
-
-// ignoresOrder takes calls in expressions to be free of effects, but for those of a random generator.
-func (l loop) ignoresOrder(body *ast.BlockStmt) bool {
-	return !contains(body, func(n ast.Node) bool {
-		switch n := n.(type) {
-		case *ast.CallExpr:
-			fn := l.callee(n)
-			return fn != nil && fn.Pkg() != nil && strings.HasPrefix(fn.Pkg().Path(), "math/rand")
-		case *ast.ExprStmt:
-			call, ok := n.X.(*ast.CallExpr)
-			return !ok || !slices.Contains([]string{"delete", "clear", "panic"}, l.builtin(call))
-		case *ast.AssignStmt:
-			return !l.commutes(n)
-		case *ast.ReturnStmt:
-			return slices.ContainsFunc(n.Results, l.mentionsEntry) && !l.returnsError(n)
-		case *ast.SendStmt, *ast.GoStmt, *ast.DeferStmt:
-			return true
-		}
+// listIgnoresOrder reports whether list, which the code at c fills, is then sorted or is only used as a set.
+func (f *finder) listIgnoresOrder(c inspector.Cursor, list ast.Expr) bool {
+	if list == nil {
 		return false
+	}
+	isSorted := inSameFunction(c, func(n ast.Node) bool {
+		call, ok := n.(*ast.CallExpr)
+		return ok && call.Pos() > c.Node().End() && sorts(call) && mentions(call, list)
 	})
+	uses, isLocal := f.laterUses(c, list)
+	return isSorted || isLocal && !slices.ContainsFunc(uses, func(use inspector.Cursor) bool { return !f.useIgnoresOrder(use) })
 }
 
-func (l loop) builtin(call *ast.CallExpr) string {
-	if builtin, ok := l.objectOf(call.Fun).(*types.Builtin); ok {
-		return builtin.Name()
-	}
-	return ""
+func sorts(call *ast.CallExpr) bool {
+	return strings.Contains(strings.ToLower(types.ExprString(call.Fun)), "sort")
 }
 
-// returnsError reports whether the loop only validates: which fault it finds first does not matter.
-func (l loop) returnsError(ret *ast.ReturnStmt) bool {
-	last := ret.Results[len(ret.Results)-1]
-	return l.Info.TypeOf(last) == types.Universe.Lookup("error").Type() && !slices.ContainsFunc(ret.Results[:len(ret.Results)-1], l.mentionsEntry)
-}
-
-// mentionsEntry reports whether e uses a variable that the loop declares.
-func (l loop) mentionsEntry(e ast.Expr) bool {
-	return contains(e, func(n ast.Node) bool {
-		ident, ok := n.(*ast.Ident)
-		if !ok {
-			return false
-		}
-		obj := l.Info.ObjectOf(ident)
-		return obj != nil && l.at.Node().Pos() <= obj.Pos() && obj.Pos() < l.at.Node().End()
-	})
-}
-
-func (l loop) commutes(a *ast.AssignStmt) bool {
-	if !slices.ContainsFunc(a.Lhs, func(target ast.Expr) bool { return !l.mentionsEntry(target) && types.ExprString(target) != "_" }) {
-		return true // each entry has a target of its own
+// useIgnoresOrder reports whether the code that has the list at c as its operand takes it as a set.
+func (f *finder) useIgnoresOrder(c inspector.Cursor) bool {
+	if c.ParentEdgeKind() == edge.RangeStmt_X {
+		index := c.Parent().Node().(*ast.RangeStmt).Key
+		return (index == nil || types.ExprString(index) == "_") && f.loopIgnoresOrder(c.Parent())
 	}
-	target, value := a.Lhs[0], ast.Unparen(a.Rhs[0])
-	switch a.Tok {
-	case token.ADD_ASSIGN, token.SUB_ASSIGN, token.MUL_ASSIGN, token.OR_ASSIGN, token.AND_ASSIGN, token.XOR_ASSIGN:
-		basic, ok := typing.Core(l.Info.TypeOf(target)).(*types.Basic)
-		return ok && basic.Info()&types.IsInteger != 0 // floats round differently in another order
-	case token.ASSIGN:
-		if call, ok := value.(*ast.CallExpr); ok && l.builtin(call) == "append" {
-			return l.isSortedAfter(l.at, target)
-		}
-		return !slices.ContainsFunc(a.Rhs, l.mentionsEntry) || len(a.Lhs) == 1 && l.keepsExtreme(a, value)
-	}
-	return false
-}
-
-// keepsExtreme recognizes best = max(best, v), ok = ok && v, and if v > best { best = v }.
-func (l loop) keepsExtreme(a *ast.AssignStmt, value ast.Expr) bool {
-	switch value := value.(type) {
-	case *ast.CallExpr:
-		if name := l.builtin(value); name == "min" || name == "max" {
-			return true
-		}
-	case *ast.BinaryExpr:
-		if value.Op == token.LAND || value.Op == token.LOR {
-			return true
-		}
-	}
-	c, _ := l.at.FindNode(a)
-	if test, ok := c.Parent().Parent().Node().(*ast.IfStmt); ok {
-		if comparison, ok := test.Cond.(*ast.BinaryExpr); ok {
-			sides := []string{types.ExprString(comparison.X), types.ExprString(comparison.Y)}
-			return slices.Contains(sides, types.ExprString(a.Lhs[0])) && slices.Contains(sides, types.ExprString(value))
-		}
-	}
-	return false
+	call, ok := c.Parent().Node().(*ast.CallExpr)
+	return ok && (f.builtin(call) == "len" || sorts(call) ||
+		slices.Contains([]string{"slices.Contains", "slices.ContainsFunc", "slices.Min", "slices.Max"}, f.standardName(call))) ||
+		isArgumentOf(c, f.logs)
 }

@@ -108,12 +108,15 @@ func (f *finder) findTaskUses() *taskUses {
 		if task.TakesContext(fn.Signature()) {
 			uses.called[fn.Name()] = true
 		} else if target := f.taskOf(fn.Origin()); target != nil {
-			for outer := range c.Enclosing((*ast.CallExpr)(nil)) {
-				switch f.standardName(outer.Node()) {
-				case task.CoroPath + ".Await":
-					uses.called[target.Name()] = true
-				case task.CoroPath + ".Unless", task.CoroPath + ".UnlessTask":
-					uses.interrupted[target.Name()] = true
+			viaVariable, _ := f.laterUses(c, assignedTo(c))
+			for _, use := range append(viaVariable, c) {
+				for outer := range use.Enclosing((*ast.CallExpr)(nil)) {
+					switch f.standardName(outer.Node()) {
+					case task.CoroPath + ".Await":
+						uses.called[target.Name()] = true
+					case task.CoroPath + ".Unless", task.CoroPath + ".UnlessTask":
+						uses.interrupted[target.Name()] = true
+					}
 				}
 			}
 		}
