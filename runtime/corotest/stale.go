@@ -4,6 +4,7 @@ import (
 	"os"
 	"os/exec"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/corogen/corogen/runtime/internal/stale"
@@ -26,9 +27,18 @@ func CheckGeneratedStrict(t testing.TB) {
 	check(t, "-strict")
 }
 
+var lookAtSources = sync.OnceFunc(func() {
+	for _, path := range stale.Sources() {
+		_, _ = os.Stat(path) // go test records the path, whatever the result
+	}
+})
+
 // checkStamps fails the test if the program was built from stale output.
 func checkStamps(t testing.TB) {
 	t.Helper()
+	// The linker drops a task's own function, so an edit of it leaves the test's binary as it was, and
+	// go test would reuse the last result. It does not if a file that a test has looked at has changed.
+	lookAtSources()
 	for _, message := range stale.Messages() {
 		t.Errorf("corotest: %s", message)
 	}

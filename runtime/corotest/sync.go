@@ -29,6 +29,7 @@ func SyncTest[G any](t testing.TB, ticks int, start func() *G, step func(g *G, t
 		t.Skip("corotest: under -tags corofibers there is no state to roll back")
 		return
 	}
+	checkStamps(t)
 	s := &syncTest[G]{straight: start(), rewound: start(), step: step, opts: opts}
 	defer func() { s.history.Close() }()
 	s.history = corostate.NewHistory(s.rewound, rollbackTicks+1, opts...)

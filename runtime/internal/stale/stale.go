@@ -20,39 +20,43 @@ import (
 
 // Packages are initialized one at a time, so these need no lock.
 var (
-	// output is the generated file that is being initialized, or "" if its place is unknown or it has been reported.
+	// output is the generated file that is being initialized, or "" if its place is unknown.
 	output string
+	// reported is the output that the latest message is about.
+	reported string
 	// sums has the fingerprints of the source file that was read last, or nil if it cannot be judged.
-	sums     map[uint32]bool
-	sumsPath string
+	sums map[uint32]bool
 
-	messages []string
+	sources, messages []string
 )
 
 // Messages returns what Check has printed.
 func Messages() []string { return messages }
 
+// Sources returns the paths of the files that Check has looked for.
+func Sources() []string { return sources }
+
 // Check prints a message, once for each output, if the named file beside it has no declaration
 // with the given sum. Caller is the file from which generated code calls. Below a line directive
-// that is a bare name, but an output's first call comes before any directive.
+// that is a bare name on Go 1.26, but an output's first call comes before any directive.
 func Check(caller, task, source string, sum uint32) {
 	if filepath.IsAbs(caller) {
 		output = filepath.FromSlash(caller)
 	} else if strings.Contains(caller, "/") {
 		output = ""
 	}
-	if output == "" {
+	if output == "" || output == reported {
 		return
 	}
-	if path := filepath.Join(filepath.Dir(output), source); path != sumsPath {
-		sums, sumsPath = readSums(path), path
+	if path := filepath.Join(filepath.Dir(output), source); len(sources) == 0 || path != sources[len(sources)-1] {
+		sums, sources = readSums(path), append(sources, path)
 	}
 	if sums == nil || sums[sum] {
 		return
 	}
 	message := fmt.Sprintf("%s is stale: %s has changed in %s since it was generated\n\tfix: run go generate, or go tool corogen, in %s",
 		output, task, source, filepath.Dir(output))
-	messages, output = append(messages, message), ""
+	messages, reported = append(messages, message), output
 	fmt.Fprintln(os.Stderr, "corogen:", message)
 }
 
