@@ -80,6 +80,7 @@ func (s *Scheduler) peekAtSteps() int { return s.steps }
 func (s *Scheduler) runningCalls() (best []trace.Call) {
 	const looks = 8
 	address := reflect.ValueOf(s).Pointer()
+	places := map[trace.Call]bool{}
 	for range looks {
 		var onFiber, inTick []trace.Call
 		for _, g := range trace.Goroutines() {
@@ -89,10 +90,17 @@ func (s *Scheduler) runningCalls() (best []trace.Call) {
 				onFiber = g.UserCalls()
 			}
 		}
-		if len(onFiber)+len(inTick) > len(best) {
-			best = append(onFiber, inTick...)
+		calls := append(onFiber, inTick...)
+		if len(calls) > len(best) {
+			best = calls
+		}
+		if len(calls) > 0 {
+			places[calls[0]] = true
 		}
 		time.Sleep(time.Millisecond)
+	}
+	if len(best) > 0 && (len(places) <= 2 || best[0].Line <= 1) { // an empty loop has two instructions
+		best[0].Line = trace.EmptyLoopLine(best[0])
 	}
 	return best
 }
