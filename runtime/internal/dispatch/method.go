@@ -14,6 +14,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"unicode"
 	"unicode/utf8"
 	"unsafe"
@@ -22,6 +23,8 @@ import (
 	"github.com/corogen/corogen/runtime/internal/trace"
 )
 
+const ownTypes = 8
+
 // A Method is the name of an interface's method, and what calls of it have learned.
 type Method struct {
 	Name string
@@ -29,6 +32,9 @@ type Method struct {
 	Package any
 
 	routes index[route] // by dynamic type
+	// own holds some of the dynamic types that are their own Owner, as most are: pointers whose
+	// type declares the task. Each has one place, which the first to come keeps.
+	own [ownTypes]atomic.Uintptr
 }
 
 // A route leads from an interface's value to the value whose type declares the method.
@@ -56,6 +62,9 @@ type step struct {
 // Owner returns a value whose constructor is that of the task which a call of m on v reaches.
 // It returns nil if that method is no task, and panics where the call would before reaching it.
 func (m *Method) Owner(v any) any {
+	if typ := uintptr(wordsOf(v).typ); typ != 0 && m.own[hash(typ)%ownTypes].Load() == typ {
+		return v
+	}
 	owner, _ := m.Starter(v)
 	return owner
 }
@@ -144,7 +153,11 @@ func (m *Method) learn(v any) *route {
 	mu.Lock()
 	defer mu.Unlock()
 	askListers()
-	return m.routes.add(uintptr(wordsOf(v).typ), findRoute(reflect.TypeOf(v), name))
+	typ, r := uintptr(wordsOf(v).typ), findRoute(reflect.TypeOf(v), name)
+	if reflect.TypeOf(r.owner) == reflect.TypeOf(v) && !r.copies {
+		m.own[hash(typ)%ownTypes].CompareAndSwap(0, typ)
+	}
+	return m.routes.add(typ, r)
 }
 
 func findRoute(dynamic reflect.Type, name methods.Name) route {
