@@ -52,6 +52,8 @@ var workloads = []workload{
 	{"resume-10k", ticking(scene.Resume, 10_000, 3), row("Resume among 10,000", "ns/resume", besidePull, besideCPP, allocations)},
 	{"call-at-once", []measure.Trial{{Kind: scene.CallAtOnce, N: 100, Warm: 3, Ops: 100 * scene.CallsPerTick}}, row("Call that ends at once", "ns/call", besideCPP)},
 	{"call-suspending", ticking(scene.CallSuspending, 1000, 3), row("Call that suspends once", "ns/call", besideCPP)},
+	{"call-interface", ticking(scene.CallInterface, 1000, 3), row("The same through an interface", "ns/call")},
+	{"call-value", ticking(scene.CallValue, 1000, 3), row("The same through a function value", "ns/call")},
 	{"range", slices.Concat(ticking(scene.RangeSlice, 1000, 20), ticking(scene.RangeValues, 1000, 20), ticking(scene.RangeIterator, 1000, 20)),
 		series("ns/step", "÷ over a slice", "Range over a slice", "Range over slices.Values", "Range over an own iterator")},
 	{"start", ticking(scene.Start, 1000, 10), row("Start to end", "ns/coroutine", besidePull, allocations)},
