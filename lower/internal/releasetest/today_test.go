@@ -14,6 +14,14 @@ import (
 
 var notePosition = regexp.MustCompile(`(?m)^(\S+\.go):(\d+):\d+: note: .*`)
 
+// exportedFiber gives the newer program a task that the release put on a fiber.
+const exportedFiber = `package fiberfallbacks
+
+import "github.com/corogen/corogen/runtime/coro"
+
+func OnFiber() coro.TaskOf[string] { return throughInterfaceTask(cat{}) }
+`
+
 func TestTodaysCorogen(t *testing.T) {
 	eachRelease(t, func(t *testing.T, _ string, files scratch.Tree) {
 		module := scratch.New(t)
@@ -23,6 +31,7 @@ func TestTodaysCorogen(t *testing.T) {
 		t.Run("calls the release's output dynamically", func(t *testing.T) {
 			newer := scratch.ReadTree(t, "testdata/newer")
 			scratch.WriteTree(t, module.Path("newer"), newer)
+			module.Write("fiberfallbacks/export.go", exportedFiber)
 			module.Corogen("-strict", "./newer").Must(t)
 			if got := module.Go("run", "-ldflags=-s -w", "./newer").Must(t).Output(); got != newer["want.txt"] {
 				t.Error(udiff.Unified("want", "got", newer["want.txt"], got))

@@ -55,10 +55,16 @@ func callBack(co *coro.Co, f func(*coro.Co)) {
 
 func nested(co *coro.Co) { coro.Await(co, askTask(mimic{cat{}}, 1)) }
 
-// goroutines waits for those that have ended to go, and reports whether at most n are left.
+// platformGoroutines is not 0 on wasm, where one goroutine handles timers.
+var platformGoroutines = func() int {
+	time.Sleep(time.Millisecond)
+	return runtime.NumGoroutine() - 1
+}()
+
+// goroutines waits for those that have ended to go, and reports whether at most n are left, main included.
 func goroutines(n int) bool {
 	for range 1000 {
-		if abi.Fibers || runtime.NumGoroutine() <= n {
+		if abi.Fibers || runtime.NumGoroutine()-platformGoroutines <= n {
 			return true
 		}
 		time.Sleep(time.Millisecond)

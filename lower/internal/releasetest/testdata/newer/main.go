@@ -7,6 +7,7 @@ import (
 	"example/crosspackage/actors"
 	"example/crosspackage/inventory"
 	"example/crosspackage/units"
+	"example/fiberfallbacks"
 
 	"github.com/corogen/corogen/runtime/coro"
 )
@@ -55,4 +56,7 @@ func main() {
 		}
 	}
 	fmt.Println(doubled)
+
+	// NoFibers lets be the fibers that the release chose.
+	fmt.Println(coro.Run(fiberfallbacks.OnFiber(), coro.NoFibers()))
 }
