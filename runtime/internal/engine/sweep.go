@@ -10,10 +10,11 @@ import "math/bits"
 // The loops depend on inlining and on what stays in registers. Measure any change.
 
 // A sweep prefetches once coroutines outgrow the nearer caches, in pages that have
-// enough of them due.
+// enough of them due. Churn scatters frames, which makes it pay sooner; holes are its sign.
 const (
-	prefetchFrom = 1 << 15
-	prefetchDue  = 4
+	prefetchFrom        = 1 << 15
+	prefetchChurnedFrom = 1 << 11
+	prefetchDue         = 4
 )
 
 // sweep steps the coroutines that are due, from position sweepFrom on.
@@ -22,7 +23,7 @@ func (s *Scheduler) sweep() {
 	for n, p := range s.list.DuePages() {
 		switch due := p.Due(); {
 		case n > first:
-			if s.Len() > prefetchFrom && bits.OnesCount64(due) > prefetchDue {
+			if (s.Len() > prefetchFrom || s.Len() > prefetchChurnedFrom && p.HasHoles()) && bits.OnesCount64(due) > prefetchDue {
 				prefetch(&p.Records[0], due, s.list.PageAfter(n))
 			}
 			s.sweepPage(p, due)
@@ -47,7 +48,7 @@ func (s *Scheduler) sweepPage(p *page, pending uint64) {
 		if pending == 0 || status == notResumed {
 			break
 		}
-		s.completeStep(&p.Records[bits.TrailingZeros64(pending)], status)
+		s.completeStep(firstOf(p, pending), status)
 		pending &= (pending - 1) & p.Due() // less any that were cancelled
 	}
 	if pending != 0 {
@@ -56,13 +57,15 @@ func (s *Scheduler) sweepPage(p *page, pending uint64) {
 	s.co.slot = 0
 }
 
+// firstOf returns the record of p that has the lowest bit in set, which is not empty.
+func firstOf(p *page, set uint64) *record { return p.Records[0].ahead(uint(bits.TrailingZeros64(set))) }
+
 // resumeYielders goes on for as long as coroutines yield, which leaves them marked as they
 // were, or sleep. It returns the bits that are left. The first of them is a coroutine that gave
 // status and whose step must be completed, or else one that has a flag and is notResumed.
 func (s *Scheduler) resumeYielders(p *page, pending uint64) (left uint64, status Status) {
-	records := &p.Records // which checks p for nil once, outside the loop
-	for pending != 0 {
-		r := &records[bits.TrailingZeros64(pending)]
+	// As a variable of the loop, r stays one register. Go would otherwise index p again for each field.
+	for r := firstOf(p, pending); ; r = firstOf(p, pending) {
 		if r.flags&turnFlags != 0 {
 			s.co.slot = 0
 			return pending, notResumed
@@ -84,16 +87,16 @@ func (s *Scheduler) resumeYielders(p *page, pending uint64) (left uint64, status
 				return pending, status
 			}
 		}
-		pending &= pending - 1
+		if pending &= pending - 1; pending == 0 {
+			return 0, Yield
+		}
 	}
-	return 0, Yield
 }
 
 // resumeAny is the loop for coroutines of every kind.
 func (s *Scheduler) resumeAny(p *page, pending uint64) {
-	_ = p.Due() // checks p for nil once, outside the loop
 	for pending != 0 {
-		r := &p.Records[bits.TrailingZeros64(pending)]
+		r := firstOf(p, pending)
 		pending &= pending - 1
 		switch r.flags & turnFlags {
 		case onlyPolls:

@@ -151,7 +151,7 @@ const (
 	// A typed sweep costs as much to begin as it saves in about this many turns.
 	turnsPerRun = 4
 	// It loses as much at a gap between records that are due as it saves in about this many.
-	turnsPerGap = 5
+	turnsPerGap = 8
 )
 
 // suitsTypedSweep reports whether the records of p that have a bit in pending lie close enough

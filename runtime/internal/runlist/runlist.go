@@ -53,6 +53,9 @@ type Page[R any] struct {
 // Due returns a bit for each record that is due.
 func (p *Page[R]) Due() uint64 { return p.due }
 
+// HasHoles reports whether there is an unused position before one that is used.
+func (p *Page[R]) HasHoles() bool { return p.used&(p.used+1) != 0 }
+
 // ClearDue unmarks the records that have a bit in set.
 func (p *Page[R]) ClearDue(set uint64) { p.due &^= set }
 
