@@ -104,7 +104,7 @@ func resultOf[T any](f Frame) (v T) {
 	if isEmpty[T]() { // the frame of a task without a result has no Result
 		return v
 	}
-	if f, ok := f.(interface{ Result() T }); ok {
+	if f, ok := asResulter[T](f); ok {
 		return f.Result()
 	}
 	v, _ = f.(*finishedFrame).result.(T) // a nil result is a nil interface
