@@ -3,7 +3,7 @@ package corostate
 import "github.com/corogen/corogen/runtime/internal/rollback"
 
 // A History keeps checkpoints of a game, for rewinding and for rollback netplay. Once it has been
-// filled, saving and restoring allocate nothing. Use it from the goroutine that ticks.
+// filled, it allocates only as the game grows. Use it from the goroutine that ticks.
 //
 // A game may keep its History in a field, which is then not state.
 type History struct{ core *rollback.History }

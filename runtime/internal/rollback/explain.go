@@ -145,6 +145,8 @@ func (n *namer) descend(t *classify.Type, addr memory.Addr, offset uintptr) (isS
 		n.path = n.path.Task(frame.Name())
 	case t.Frame && !t.Runtime && !addr.IsNil():
 		n.path = n.path.Task(taskName(addr.Value(t.Reflect)))
+	case t.Reflect == frameType && !addr.IsNil() && addr.Value(frameType).Elem().Kind() == reflect.Func:
+		n.path = n.path.Task("Until") // the only one whose frame is a function
 	}
 	if t.Kind == classify.Array && t.Elem.Reflect.Size() > 0 {
 		size := t.Elem.Reflect.Size()

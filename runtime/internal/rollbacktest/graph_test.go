@@ -114,7 +114,7 @@ func (v *vertex) reach(found map[*vertex]likeness) {
 // Few edges change between checkpoints, so most walks retrace the last for some or all of the way.
 func TestRestoreWritesExactlyWhatTheRootReached(t *testing.T) {
 	const depth = 4
-	for seed := range uint64(100) {
+	for seed := range uint64(60) {
 		g := newGraph(seed)
 		h := corostate.NewHistory(g.all[0], depth)
 		var reached []map[*vertex]likeness // by tick

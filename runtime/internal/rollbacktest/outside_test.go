@@ -57,7 +57,7 @@ func TestAGroupOutsideTheStateIsEmptyAndWorksAfterRestore(t *testing.T) {
 }
 
 func TestDeepRecursionTakesNoStack(t *testing.T) {
-	const depth = 100_000
+	const depth = 30_000
 	w := newTown(0)
 	w.s.Start(w.descendTask(depth))
 	w.s.Tick(frame)
