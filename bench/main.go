@@ -22,7 +22,7 @@ var (
 	only    = flag.String("run", "", "measure only the workloads that match this `regexp`")
 	peers   = flag.String("peers", "", "measure beside corogen only the peers that match this `regexp`")
 	rounds  = flag.Int("rounds", 80, "how many samples to take the best of")
-	sample  = flag.Duration("sample", 3*time.Millisecond, "about how long a sample takes")
+	sample  = flag.Duration("sample", 2*time.Millisecond, "about how long a sample takes")
 	asJSON  = flag.Bool("json", false, "print JSON instead of tables")
 	chart   = flag.String("chart", "", "draw the figures in this SVG `file`")
 	keep    = flag.String("keep", "", "keep the peers' programs in this `directory`, and use those that are there")

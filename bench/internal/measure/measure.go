@@ -89,20 +89,20 @@ func (b Bench) Time(trials ...Trial) ([]Timing, error) {
 			e.close()
 		}
 	}()
+	entrants := make([][]*entrant, len(trials))
 	for i, t := range trials {
 		timings[i].Nanos = Figures{}
-		first := len(all)
 		for _, peer := range b.peersOf(t) {
 			e, err := b.enter(t, peer)
 			if err != nil {
 				return nil, err
 			}
 			e.timing, timings[i].Nanos[peer] = &timings[i], math.Inf(1)
-			all = append(all, e)
+			all, entrants[i] = append(all, e), append(entrants[i], e)
 		}
-		if err := prepare(t, all[first:]); err != nil {
-			return nil, fmt.Errorf("%s of %d: %w", t.Kind.Name, t.N, err)
-		}
+	}
+	if err := prepareAll(trials, entrants); err != nil {
+		return nil, err
 	}
 	runtime.GC()
 	for _, e := range all {
@@ -121,6 +121,21 @@ func (b Bench) Time(trials ...Trial) ([]Timing, error) {
 		}
 	}
 	return timings, nil
+}
+
+// prepareAll prepares the trials side by side, as that takes most of the time of a large one.
+func prepareAll(trials []Trial, entrants [][]*entrant) error {
+	errs := make([]error, len(trials))
+	var preparing sync.WaitGroup
+	for i, t := range trials {
+		preparing.Go(func() {
+			if err := prepare(t, entrants[i]); err != nil {
+				errs[i] = fmt.Errorf("%s of %d: %w", t.Kind.Name, t.N, err)
+			}
+		})
+	}
+	preparing.Wait()
+	return errors.Join(errs...)
 }
 
 // prepare warms and ages the entrants, of which the first is corogen.

@@ -5,10 +5,10 @@ import "github.com/corogen/corogen/runtime/coro"
 // These are CallSuspending with a child that is chosen at run time.
 var (
 	// CallInterface calls it through an interface.
-	CallInterface = Kind{Name: "call-interface", tasks: tasks(startCallMethod), byHand: newCallOnceSwitch, blocking: routines(blockingCallOnce), without: []Peer{CPP}}
+	CallInterface = Kind{Name: "call-interface", tasks: tasks(startCallMethod), byHand: newCallOnceSwitch, blocking: routines(blockingCallOnce)}
 
 	// CallValue calls it through a function value.
-	CallValue = Kind{Name: "call-value", tasks: tasks(startCallValue), byHand: newCallOnceSwitch, blocking: routines(blockingCallOnce), without: []Peer{CPP}}
+	CallValue = Kind{Name: "call-value", tasks: tasks(startCallValue), byHand: newCallOnceSwitch, blocking: routines(blockingCallOnce)}
 )
 
 func startCallMethod(t *tally, from uint64) coro.Task { return callMethodTask(t, from, &multiplier{2}) }

@@ -208,6 +208,32 @@ static Detached callOnce(uint64_t* sum, uint64_t i) {
     }
 }
 
+struct Doubler {
+    virtual Task<uint64_t> doubled(uint64_t v, bool wait) = 0;
+};
+
+struct Multiplier : Doubler {
+    uint64_t factor = 2;
+    Task<uint64_t> doubled(uint64_t v, bool wait) override {
+        if (wait) co_await Yield{};
+        co_return factor * v;
+    }
+};
+
+static Detached callMethod(uint64_t* sum, uint64_t i, Doubler* doubler) {
+    for (;; i++) {
+        uint64_t v = co_await doubler->doubled(i, i != Unreached);
+        *sum += v;
+    }
+}
+
+static Detached callValue(uint64_t* sum, uint64_t i, Task<uint64_t> (*doubled)(uint64_t, bool)) {
+    for (;; i++) {
+        uint64_t v = co_await doubled(i, i != Unreached);
+        *sum += v;
+    }
+}
+
 static Detached errand(uint64_t* sum, uint64_t v) {
     co_await Yield{};
     *sum += v;
@@ -270,6 +296,8 @@ static bool setUp(Scene& scene, const std::string& kind, size_t n) {
     else if (kind == "asleep") startAll(nap);
     else if (kind == "call-at-once") startAll(callOften);
     else if (kind == "call-suspending") startAll(callOnce);
+    else if (kind == "call-interface") startAll([](uint64_t* sum, uint64_t i) { callMethod(sum, i, new Multiplier); });
+    else if (kind == "call-value") startAll([](uint64_t* sum, uint64_t i) { callValue(sum, i, twice); });
     else if (kind == "depth") for (int i = 0; i < 100; i++) dive(&total, i, n);
     else if (kind == "generator") scene.run = [numbers = fibonacci()](long pulls) mutable { while (pulls--) total += numbers.next(); };
     else if (kind == "start" || kind == "spawn")
