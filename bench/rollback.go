@@ -19,6 +19,7 @@ func rollback(kind scene.Kind) []measure.Trial { return ticking(kind, 10_000, gu
 func stepAllocations(r *report.Row, t measure.Timing) { r.Add("allocations", t.Allocs) }
 
 func heistRows(b measure.Bench, _ []measure.Timing) ([]report.Row, error) {
+	b.Rounds = max(b.Rounds/10, 1) // each plays the game ten times
 	best, err := benchmarkHeist(b, "BenchmarkSave", "ns/save", "ns/tick")
 	if err != nil {
 		return nil, err

@@ -105,34 +105,38 @@ func TestTheCrowdRewindsAndLoads(t *testing.T) {
 	}
 }
 
-// BenchmarkSave plays the escape with a Save after each tick, and then without.
+// BenchmarkSave gives the mean Save and the mean Update over the escape. Each tick counts with
+// its best of several games, so that other processes do not.
 func BenchmarkSave(b *testing.B) {
 	recording := escape(b)
-	play := func(after func(g *Game, tick int)) time.Duration {
-		g := newMuseum()
-		defer g.scheduler.Close()
+	saves := slices.Repeat([]time.Duration{time.Hour}, len(recording))
+	updates := slices.Clone(saves)
+	keepBest := func(best *time.Duration, work func()) {
 		began := time.Now()
-		for tick, in := range recording {
-			g.Update(in)
-			after(g, tick)
+		work()
+		*best = min(*best, time.Since(began))
+	}
+	for range 5 * b.N {
+		plain, saved := newMuseum(), newMuseum()
+		for tick, in := range recording { // with no Save to cool its caches
+			keepBest(&updates[tick], func() { plain.Update(in) })
 		}
-		return time.Since(began)
-	}
-	var saving, playing time.Duration
-	for b.Loop() {
-		var history *corostate.History
-		saving += play(func(g *Game, tick int) {
-			if history == nil {
-				history = corostate.NewHistory(g, 9)
-			}
-			if err := history.Save(tick); err != nil {
-				b.Fatal(err)
-			}
-		})
+		history := corostate.NewHistory(saved, 9)
+		for tick, in := range recording {
+			saved.Update(in)
+			var err error
+			keepBest(&saves[tick], func() { err = history.Save(tick) })
+			must(b, err)
+		}
 		history.Close()
-		playing += play(func(*Game, int) {})
+		plain.scheduler.Close()
+		saved.scheduler.Close()
 	}
-	ticks := float64(b.N * len(recording))
-	b.ReportMetric(float64(saving-playing)/ticks, "ns/save")
-	b.ReportMetric(float64(playing)/ticks, "ns/tick")
+	for unit, times := range map[string][]time.Duration{"ns/save": saves, "ns/tick": updates} {
+		var sum time.Duration
+		for _, t := range times {
+			sum += t
+		}
+		b.ReportMetric(float64(sum)/float64(len(times)), unit)
+	}
 }
