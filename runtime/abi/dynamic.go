@@ -42,10 +42,18 @@ func MethodStarterOf[S any](m *Method, v any) (start S, receiver any, ok bool) {
 // IsSettled reports whether a call of fn reaches the same task with the same receiver at any later time.
 func IsSettled(fn any) bool { return dispatch.IsSettled(fn) }
 
-// Later returns a task that, when it starts, gives its place to the one that find returns.
-func Later[T any, K engine.DefinedOver[T]](find func() K) K {
-	return K(engine.TaskFor[T](engine.Later(func() engine.Claim { return engine.ClaimOf(Task[T](find())) })))
+// Later returns a task that, when it starts, gives its place to the one that find returns for the operands.
+func Later[T any, K engine.DefinedOver[T]](find func([]any) K, operands ...any) K {
+	return K(engine.Postpone[T](deferredCall[T, K]{find, operands}))
 }
+
+// Save files name this type and its fields.
+type deferredCall[T any, K engine.DefinedOver[T]] struct {
+	find     func([]any) K
+	operands []any
+}
+
+func (c deferredCall[T, K]) Find() engine.Claim { return engine.ClaimOf(Task[T](c.find(c.operands))) }
 
 // Placeholder returns a value of the interface type I that is not nil, to make a method value of. It must not be called.
 func Placeholder[I any]() I { return dispatch.Placeholder[I]() }

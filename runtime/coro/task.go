@@ -80,7 +80,15 @@ func taskIn[T any](f any) (t engine.Task[T], ok bool) {
 		return engine.Task[T](start(receiver)), true
 	}
 	// f is an interface's method, whose receiver lies behind a pointer. Go loads that only at the call.
-	return engine.TaskFor[T](engine.Later(func() engine.Claim { return engine.ClaimOf(engine.Task[T](start(receiver))) })), true
+	return engine.Postpone[T](forwardedCall[T]{f}), true
+}
+
+// Save files name this type and its field.
+type forwardedCall[T any] struct{ fn any }
+
+func (c forwardedCall[T]) Find() engine.Claim {
+	start, receiver := dispatch.Func(c.fn)
+	return start.(func(any) TaskOf[T])(receiver).claim()
 }
 
 // Fiber returns a task that calls f on a real stack, where it may suspend at

@@ -30,6 +30,8 @@ type dispatchers struct {
 	names   map[string]string // by what tells their Calls apart
 	pending []dispatcher
 	methods map[string]bool // the abi.Method variables that are declared
+
+	postponed []savedFunc // of the whole file
 }
 
 type dispatcher struct {
@@ -195,7 +197,9 @@ func (f *file) declareDispatcher(d dispatcher) {
 	name := d.name
 	if d.Deferred {
 		name = f.private.Claim(d.name + "Now")
-		declare("returns the task for a defer statement. If what the call reaches could yet change, it looks only when it runs.", d.name, f.postpone(d, p, callee, name)...)
+		later := f.private.Claim(d.name + "Later")
+		declare("returns the task for a defer statement. If what the call reaches could yet change, it looks only when it runs.", d.name, f.postpone(d, p, callee, name, later)...)
+		f.declareLater(d, p, name, later)
 	}
 	var body []dst.Stmt
 	if !d.IsMethod || d.Co == 0 { // a method that takes the Co later is no task
@@ -213,21 +217,6 @@ func (f *file) calleeType(d dispatcher) dst.Expr {
 		return oneMethod(d.Name, f.typ(d.Signature).(*dst.FuncType))
 	}
 	return f.typ(d.Signature)
-}
-
-// postpone returns the body of the function for a deferred call. The function named now finds the task.
-func (f *file) postpone(d dispatcher, p parameterList, callee *ir.Var, now string) []dst.Stmt {
-	find := func() dst.Stmt {
-		return returns(p.pass(f.instance(f.generated(now), ir.AsArguments(d.TypeParams)), append(exprs(f.ident(callee)), p.args(nil)...)...))
-	}
-	var settled dst.Expr
-	if d.IsMethod {
-		settled = callMethod(f.methodVariable(d.Name), "IsSettled", f.ident(callee))
-	} else {
-		settled = call(f.abi("IsSettled"), f.ident(callee))
-	}
-	later := call(f.abi("Later"), &dst.FuncLit{Type: funcType(fields(), p.taskType()), Body: oneLine(find())})
-	return []dst.Stmt{ifThen(settled, find()), returns(later)}
 }
 
 // startTask returns the statement that returns the task which callee leads to, if there is one.

@@ -100,6 +100,9 @@ func (f *file) register(tasks []*ir.Task) {
 	for _, fn := range listing.Funcs {
 		r.addFunc(fn)
 	}
+	for _, fn := range f.dispatchers.postponed {
+		r.add("Func", nil, quote(fn.name), f.generated(fn.generated))
+	}
 	for _, e := range listing.Errors {
 		r.add("Error", nil, quote(e.Name), addressOf(f.name(ir.Name{Object: e.Object})))
 	}

@@ -267,9 +267,6 @@ func (s *Saved) find(v *Variable) int {
 	if i < 0 && v.Was != "" {
 		i = slices.IndexFunc(s.Variables, func(old SavedVariable) bool { return old.Name == v.Was })
 	}
-	if bare, _, _ := strings.Cut(v.Name, " ("); i < 0 && v.Boxed { // the first files name it without its type
-		i = slices.IndexFunc(s.Variables, func(old SavedVariable) bool { return old.Name == bare })
-	}
 	return i
 }
 

@@ -231,10 +231,6 @@ func (ft *frameType) variable(v *resume.Variable) field {
 func (ft *frameType) undescribed() *shape {
 	s := &shape{typ: ft.typ, size: ft.typ.Size(), kind: callShape, wire: &wire.Type{Kind: wire.Call, Name: ft.fullName(ft.typ)}}
 	s.notForFile = cmp.Or(busyPart(ft.rules.Of(ft.typ), map[*classify.Type]bool{}), noFileFor(ft.typ))
-	if ft.typ.Kind() == reflect.Func {
-		whole := field{name: "function", shape: ft.shapeOf(ft.typ)}
-		s.addField(whole, whole.shape.wire)
-	}
 	for _, f := range ft.rules.Of(ft.typ).Fields {
 		if f.Role == classify.State {
 			described := ft.plainField(f.Name, f.Name)

@@ -222,6 +222,7 @@ func engineFrames() []*runtimeFrame {
 	})
 	return []*runtimeFrame{
 		until, into, boxed, spread, gate,
+		inEngine("postponed", "postponedFrame", "call:call", "", "", ""),
 		inEngine("Sleep", "sleepFrame", "left:left", "", "", ""),
 		inEngine("wait", "waitFrame", "ticks:ticks waker:waker parks:parks", resume.Park, "", "begun"),
 		inEngine("UntilTimeout", "untilTimeoutFrame", "cond:cond limit:limit", resume.Poll, "cond:cond deadline:deadline", "begun"),

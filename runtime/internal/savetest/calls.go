@@ -52,6 +52,8 @@ func (g *Game) startCalls() {
 	s.Start(g.closeDoorsTask())
 	s.Start(g.tourTask())
 	s.Start(g.keepLocalTask())
+	s.Start(g.encoreTask(c.actors[1].Bow))
+	s.Start(coro.Func(c.actors[1].Bow))
 }
 
 func (g *Game) interfereWithCalls() {
@@ -81,6 +83,16 @@ func (g *Game) direct(co *coro.Co) {
 	for _, script := range g.calls.scripts {
 		g.say("the script gave %d", script(co, 2))
 	}
+}
+
+// encore defers calls whose callees are found only when they run.
+//
+//coro:task
+func (g *Game) encore(co *coro.Co, bow func(*coro.Co)) {
+	defer g.calls.actors[1].Act(co, 2)
+	defer g.calls.actors[1].Bow(co)
+	defer bow(co)
+	co.WaitTicks(3)
 }
 
 // capture makes closures that share its variables, and that outlive it.

@@ -140,17 +140,17 @@ type doubleFrame struct {
 	state     uint8
 }
 
-func /*line calls.go:69*/ (f *doubleFrame) Resume(co *abi.Co) abi.Status {
+func /*line calls.go:71*/ (f *doubleFrame) Resume(co *abi.Co) abi.Status {
 	if f.state == 0 {
 		f.state = 1
 		return co.WaitTicks(2)
 	}
-//line calls.go:71
+//line calls.go:73
 	f.nOrResult = 2 * f.nOrResult
 	return abi.Done
 } /*line calls_coro.go:151:1*/
 
-var doubleTable = abi.Table{Task: "double", File: "calls.go", Line: 69, Span: 3, Waits: []abi.Wait{{Line: 1, Call: "co.WaitTicks(2)"}}}
+var doubleTable = abi.Table{Task: "double", File: "calls.go", Line: 71, Span: 3, Waits: []abi.Wait{{Line: 1, Call: "co.WaitTicks(2)"}}}
 
 func (f *doubleFrame) Result() int        { return f.nOrResult }
 func (f *doubleFrame) Release(co *abi.Co) { abi.Release(co, f) }
@@ -193,19 +193,19 @@ type gameDirectFrame struct {
 	state   uint8
 }
 
-func /*line calls.go:75*/ (f *gameDirectFrame) Resume(co *abi.Co) abi.Status {
+func /*line calls.go:77*/ (f *gameDirectFrame) Resume(co *abi.Co) abi.Status {
 	g := f.g
 	for {
 		switch f.state {
 		case 0:
-//line calls.go:76
+//line calls.go:78
 			f.cleanup = abi.Defer(co, gameDirectFrame_deferBow(g.calls.actors[0]))
 			f.items = g.calls.actors
 			f.index = 0
 			fallthrough
 		case 6: // the top of the loop
 			if f.index >= len(f.items) {
-//line calls.go:81
+//line calls.go:83
 				f.items2 = g.calls.scripts
 				f.index = 0
 				f.state = 5
@@ -213,7 +213,7 @@ func /*line calls.go:75*/ (f *gameDirectFrame) Resume(co *abi.Co) abi.Status {
 			}
 			actor := f.items[f.index]
 			f.state = 1
-//line calls.go:78
+//line calls.go:80
 			if status := abi.Await(co, gameDirectFrame_callAct(actor, 2)); status != abi.Done {
 				return status
 			}
@@ -221,7 +221,7 @@ func /*line calls.go:75*/ (f *gameDirectFrame) Resume(co *abi.Co) abi.Status {
 		case 1: // after actor.Act(co, 2)
 			returned := abi.Unpack[abi.Results2[string, int]](co)
 			name, ticks := returned.R0, returned.R1
-//line calls.go:79
+//line calls.go:81
 			g.say("%s acted for %d", name, ticks)
 			f.index++
 			f.state = 6
@@ -234,14 +234,14 @@ func /*line calls.go:75*/ (f *gameDirectFrame) Resume(co *abi.Co) abi.Status {
 			}
 			script := f.items2[f.index]
 			f.items, f.state = nil, 2
-//line calls.go:82
+//line calls.go:84
 			if status := abi.Await(co, gameDirectFrame_callScript(script, 2)); status != abi.Done {
 				return status
 			}
 			fallthrough
 		case 2: // after script(co, 2)
 			value := abi.Result[int](co)
-//line calls.go:82
+//line calls.go:84
 			g.say("the script gave %d", value)
 			f.index++
 			f.state = 5
@@ -251,12 +251,12 @@ func /*line calls.go:75*/ (f *gameDirectFrame) Resume(co *abi.Co) abi.Status {
 	}
 } /*line calls_coro.go:252:1*/
 
-func /*line calls.go:75*/ (f *gameDirectFrame) Unwind(u *abi.Unwinding) {
+func /*line calls.go:77*/ (f *gameDirectFrame) Unwind(u *abi.Unwinding) {
 	f.state = 3
 	u.Raise()
 } /*line calls_coro.go:257:1*/
 
-var gameDirectTable = abi.Table{Task: "Game.direct", File: "calls.go", Line: 75, Span: 9, Waits: []abi.Wait{
+var gameDirectTable = abi.Table{Task: "Game.direct", File: "calls.go", Line: 77, Span: 9, Waits: []abi.Wait{
 	{Line: 3, Call: "actor.Act(co, 2)"},
 	{Line: 7, Call: "script(co, 2)"},
 }}
@@ -272,7 +272,12 @@ func gameDirectFrame_deferBow(receiver Actor) coro.Task {
 	if gameDirectFrame_method_Bow.IsSettled(receiver) {
 		return gameDirectFrame_deferBowNow(receiver)
 	}
-	return abi.Later(func() coro.Task { return gameDirectFrame_deferBowNow(receiver) })
+	return abi.Later(gameDirectFrame_deferBowLater, receiver)
+}
+
+// gameDirectFrame_deferBowLater finds the task of a deferred call that was postponed.
+func gameDirectFrame_deferBowLater(operands []any) coro.Task {
+	return gameDirectFrame_deferBowNow(abi.Unbox[Actor](operands[0]))
 }
 
 // gameDirectFrame_deferBowNow returns a task that calls the method Bow of receiver: on a borrowed stack, unless that is a task.
@@ -328,6 +333,158 @@ var gameDirectInfo = abi.FrameInfo{
 	},
 }
 
+var _ = abi.Stamp("Game.encore", "calls.go", 0x33820def)
+
+// encoreTask returns a task that calls encore when it is started or awaited.
+func (g *Game) encoreTask(bow func(*coro.Co)) coro.Task {
+	if abi.Fibers {
+		return coro.Fiber(func(co *coro.Co) { g.encore(co, bow) })
+	}
+	f, ticket := abi.NewTicketed[gameEncoreFrame]()
+	f.g, f.bow = g, bow
+	return coro.Task(abi.NewTask[struct{}](f, ticket))
+}
+
+// gameEncoreFrame is the state of one call of Game.encore.
+type gameEncoreFrame struct {
+	g        *Game
+	bow      func(*coro.Co)
+	cleanup  abi.Frame
+	cleanup2 abi.Frame
+	cleanup3 abi.Frame
+	state    uint8
+}
+
+func /*line calls.go:91*/ (f *gameEncoreFrame) Resume(co *abi.Co) abi.Status {
+	switch f.state {
+	case 0:
+//line calls.go:92
+		f.cleanup = abi.Defer(co, gameEncoreFrame_deferAct(f.g.calls.actors[1], 2))
+		f.cleanup2 = abi.Defer(co, gameEncoreFrame_deferBow(f.g.calls.actors[1]))
+		f.cleanup3 = abi.Defer(co, gameEncoreFrame_deferBow2(f.bow))
+		f.bow, f.state = nil, 1
+		return co.WaitTicks(3)
+	case 1: // after co.WaitTicks(3)
+//line calls.go:96
+		if status := co.RunDefers(); status != abi.Done {
+			return status
+		}
+		return abi.Done
+	default: // the deferred calls have run
+		return abi.Done
+	}
+} /*line calls_coro.go:376:1*/
+
+func /*line calls.go:91*/ (f *gameEncoreFrame) Unwind(u *abi.Unwinding) {
+	f.state = 2
+	u.Raise()
+} /*line calls_coro.go:381:1*/
+
+var gameEncoreTable = abi.Table{Task: "Game.encore", File: "calls.go", Line: 91, Span: 5, Waits: []abi.Wait{{Line: 4, Call: "co.WaitTicks(3)"}}}
+
+func (f *gameEncoreFrame) NextCleanup() abi.Frame {
+	return abi.TakeLast(&f.cleanup, &f.cleanup2, &f.cleanup3)
+}
+func (f *gameEncoreFrame) Release(co *abi.Co) { abi.Release(co, f) }
+func (f *gameEncoreFrame) Trace(t *abi.Trace) { gameEncoreTable.Trace(t, int(f.state)) }
+
+var gameEncoreFrame_method_Act = abi.Method{Name: "Act"}
+
+// gameEncoreFrame_deferAct returns the task for a defer statement. If what the call reaches could yet change, it looks only when it runs.
+func gameEncoreFrame_deferAct(receiver Actor, ticks int) coro.TaskOf[abi.Results2[string, int]] {
+	if gameEncoreFrame_method_Act.IsSettled(receiver) {
+		return gameEncoreFrame_deferActNow(receiver, ticks)
+	}
+	return abi.Later(gameEncoreFrame_deferActLater, receiver, ticks)
+}
+
+// gameEncoreFrame_deferActLater finds the task of a deferred call that was postponed.
+func gameEncoreFrame_deferActLater(operands []any) coro.TaskOf[abi.Results2[string, int]] {
+	return gameEncoreFrame_deferActNow(abi.Unbox[Actor](operands[0]), abi.Unbox[int](operands[1]))
+}
+
+// gameEncoreFrame_deferActNow returns a task that calls the method Act of receiver: on a borrowed stack, unless that is a task.
+func gameEncoreFrame_deferActNow(receiver Actor, ticks int) coro.TaskOf[abi.Results2[string, int]] {
+	if start, owner, ok := abi.MethodStarterOf[func(any, int) coro.TaskOf[abi.Results2[string, int]]](&gameEncoreFrame_method_Act, receiver); ok {
+		return start(owner, ticks)
+	}
+	return coro.TaskOf[abi.Results2[string, int]](abi.BorrowDeferred[abi.Results2[string, int]](receiver, func(co *abi.Co, u *abi.Unwinding) {
+		defer receiver.Act((*coro.Co)(co), ticks)
+		u.Raise()
+	}))
+}
+
+var gameEncoreFrame_method_Bow = abi.Method{Name: "Bow"}
+
+// gameEncoreFrame_deferBow returns the task for a defer statement. If what the call reaches could yet change, it looks only when it runs.
+func gameEncoreFrame_deferBow(receiver Actor) coro.Task {
+	if gameEncoreFrame_method_Bow.IsSettled(receiver) {
+		return gameEncoreFrame_deferBowNow(receiver)
+	}
+	return abi.Later(gameEncoreFrame_deferBowLater, receiver)
+}
+
+// gameEncoreFrame_deferBowLater finds the task of a deferred call that was postponed.
+func gameEncoreFrame_deferBowLater(operands []any) coro.Task {
+	return gameEncoreFrame_deferBowNow(abi.Unbox[Actor](operands[0]))
+}
+
+// gameEncoreFrame_deferBowNow returns a task that calls the method Bow of receiver: on a borrowed stack, unless that is a task.
+func gameEncoreFrame_deferBowNow(receiver Actor) coro.Task {
+	if owner, ok := gameEncoreFrame_method_Bow.Owner(receiver).(interface{ BowTask() coro.Task }); ok {
+		return owner.BowTask()
+	}
+	return coro.Task(abi.BorrowDeferred[struct{}](receiver, func(co *abi.Co, u *abi.Unwinding) {
+		defer receiver.Bow((*coro.Co)(co))
+		u.Raise()
+	}))
+}
+
+// gameEncoreFrame_deferBow2 returns the task for a defer statement. If what the call reaches could yet change, it looks only when it runs.
+func gameEncoreFrame_deferBow2(fn func(*coro.Co)) coro.Task {
+	if abi.IsSettled(fn) {
+		return gameEncoreFrame_deferBow2Now(fn)
+	}
+	return abi.Later(gameEncoreFrame_deferBow2Later, fn)
+}
+
+// gameEncoreFrame_deferBow2Later finds the task of a deferred call that was postponed.
+func gameEncoreFrame_deferBow2Later(operands []any) coro.Task {
+	return gameEncoreFrame_deferBow2Now(abi.Unbox[func(*coro.Co)](operands[0]))
+}
+
+// gameEncoreFrame_deferBow2Now returns a task that calls the function value fn: on a borrowed stack, unless that is a task.
+func gameEncoreFrame_deferBow2Now(fn func(*coro.Co)) coro.Task {
+	if start, owner, ok := abi.StarterOf[func(any) coro.Task](fn); ok {
+		if task := start(owner); !abi.Borrows(task) {
+			return task
+		}
+	}
+	return coro.Task(abi.BorrowDeferred[struct{}](fn, func(co *abi.Co, u *abi.Unwinding) {
+		defer fn((*coro.Co)(co))
+		u.Raise()
+	}))
+}
+
+// gameEncoreInfo tells saves what gameEncoreFrame holds.
+var gameEncoreInfo = abi.FrameInfo{
+	Task:   "Game.encore",
+	Struct: "gameEncoreFrame",
+	Variables: []abi.Variable{
+		{Name: "g", Field: "g", First: true, Receiver: true},
+		{Name: "bow", Field: "bow", First: true},
+	},
+	States: []abi.Place{
+		{Kind: "start", Live: []int{0, 1}},
+		{Kind: "ticks", Text: "co.WaitTicks(3)", Prints: "2baa1c3fcff7.79bf35294a51.9f71dedba3c0.b2610438f435", Live: []int{0}, Pending: []int{0, 1, 2}},
+	},
+	Defers: []abi.Place{
+		{Kind: "defer", Text: "g.calls.actors[1].Act(co, 2)", Callee: "dynamic", Prints: "e4195680f3bf.118c39e52824.080edbe97211.b434598bcd5e", Frame: "cleanup"},
+		{Kind: "defer", Text: "g.calls.actors[1].Bow(co)", Callee: "dynamic", Prints: "6d7d9f6ea376.1f6f5ea4a349.af0f14b08bad.17d7ce7add58", Frame: "cleanup2"},
+		{Kind: "defer", Text: "bow(co)", Callee: "dynamic", Prints: "19e60893b8b1.2ae8e1061c36.29f0e4c62efb.f3dab2a39138", Frame: "cleanup3"},
+	},
+}
+
 var _ = abi.Stamp("Game.capture", "calls.go", 0xea8995d9)
 
 // captureTask returns a task that calls capture when it is started or awaited.
@@ -349,55 +506,55 @@ type gameCaptureFrame struct {
 	state    uint8
 }
 
-func /*line calls.go:89*/ (f *gameCaptureFrame) Resume(co *abi.Co) abi.Status {
+func /*line calls.go:101*/ (f *gameCaptureFrame) Resume(co *abi.Co) abi.Status {
 	switch f.state {
 	case 0:
 		f.hits = new(int)
 		var name string
-//line calls.go:90
+//line calls.go:102
 		f.c, *f.hits, name = &f.g.calls, 0, "hits"
 		f.c.hooks = append(f.c.hooks, (gameCaptureFrame_closure1{hits: f.hits, name: name}).call, (gameCaptureFrame_closure2{}).call)
 		f.c.scripts = append(f.c.scripts, (gameCaptureFrame_closure3{hits: f.hits}).call)
-//line calls.go:97
+//line calls.go:109
 		f.c.spare = gameCaptureFrame_func2Task(f.g, f.hits)
 		f.deferred, f.state = true, 1
-//line calls.go:102
+//line calls.go:114
 		if status := abi.Await(co, coro.UntilTask((gameCaptureFrame_closure4{hits: f.hits}).call)); status != abi.Done {
 			return status
 		}
 		fallthrough
 	case 1: // after coro.Await(co, coro.UntilTask(func() bool { return hits > 0…
 		abi.Discard(co)
-//line calls.go:103
+//line calls.go:115
 		callee := gameCaptureFrame_call(f.c.scripts[len(f.c.scripts)-1], 3)
 		f.c, f.state = nil, 2
-//line calls.go:103
+//line calls.go:115
 		if status := abi.Await(co, callee); status != abi.Done {
 			return status
 		}
 		fallthrough
 	case 2: // after c.scripts[len(c.scripts)-1](co, 3)
 		value := abi.Result[int](co)
-//line calls.go:103
+//line calls.go:115
 		f.g.say("its own script gave %d", value)
 		f.Unwind(nil)
 		return abi.Done
 	default: // a deferred call has recovered
 		return abi.Done
 	}
-} /*line calls_coro.go:388:1*/
+} /*line calls_coro.go:545:1*/
 
-func /*line calls.go:89*/ (f *gameCaptureFrame) Unwind(u *abi.Unwinding) {
+func /*line calls.go:101*/ (f *gameCaptureFrame) Unwind(u *abi.Unwinding) {
 	f.state = 3
 	if f.deferred {
 		f.deferred = false
-//line calls.go:101
+//line calls.go:113
 		defer func() { f.g.say("captured %d", *f.hits) }()
 	}
 	u.Raise()
-} /*line calls_coro.go:398:1*/
+} /*line calls_coro.go:555:1*/
 
-var gameCaptureTable = abi.Table{Task: "Game.capture", File: "calls.go", Line: 89, Span: 15, Waits: []abi.Wait{
+var gameCaptureTable = abi.Table{Task: "Game.capture", File: "calls.go", Line: 101, Span: 15, Waits: []abi.Wait{
 	{Line: 13, Call: "coro.Await(co, coro.UntilTask(func() bool { return hits > 0…"},
 	{Line: 14, Call: "c.scripts[len(c.scripts)-1](co, 3)"},
 }}
@@ -419,18 +576,18 @@ type gameCaptureFrame_func1 struct {
 	state     uint8
 }
 
-func /*line calls.go:92*/ (f *gameCaptureFrame_func1) Resume(co *abi.Co) abi.Status {
+func /*line calls.go:104*/ (f *gameCaptureFrame_func1) Resume(co *abi.Co) abi.Status {
 	if f.state == 0 {
 		f.state = 1
 		return co.WaitTicks(f.nOrResult)
 	}
-//line calls.go:94
+//line calls.go:106
 	*f.hits += 10
 	f.nOrResult = *f.hits
 	return abi.Done
-} /*line calls_coro.go:431:1*/
+} /*line calls_coro.go:588:1*/
 
-var gameCaptureFrame_func1Table = abi.Table{Task: "Game.capture.func1", File: "calls.go", Line: 92, Span: 4, Waits: []abi.Wait{{Line: 1, Call: "co.WaitTicks(n)"}}}
+var gameCaptureFrame_func1Table = abi.Table{Task: "Game.capture.func1", File: "calls.go", Line: 104, Span: 4, Waits: []abi.Wait{{Line: 1, Call: "co.WaitTicks(n)"}}}
 
 func (f *gameCaptureFrame_func1) Result() int        { return f.nOrResult }
 func (f *gameCaptureFrame_func1) Release(co *abi.Co) { abi.Release(co, f) }
@@ -452,17 +609,17 @@ type gameCaptureFrame_func2 struct {
 	state uint8
 }
 
-func /*line calls.go:97*/ (f *gameCaptureFrame_func2) Resume(co *abi.Co) abi.Status {
+func /*line calls.go:109*/ (f *gameCaptureFrame_func2) Resume(co *abi.Co) abi.Status {
 	if f.state == 0 {
 		f.state = 1
 		return abi.Yield
 	}
-//line calls.go:99
+//line calls.go:111
 	f.g.say("the spare has %d", *f.hits)
 	return abi.Done
-} /*line calls_coro.go:463:1*/
+} /*line calls_coro.go:620:1*/
 
-var gameCaptureFrame_func2Table = abi.Table{Task: "Game.capture.func2", File: "calls.go", Line: 97, Span: 3, Waits: []abi.Wait{{Line: 1, Call: "co.Yield()"}}}
+var gameCaptureFrame_func2Table = abi.Table{Task: "Game.capture.func2", File: "calls.go", Line: 109, Span: 3, Waits: []abi.Wait{{Line: 1, Call: "co.Yield()"}}}
 
 func (f *gameCaptureFrame_func2) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *gameCaptureFrame_func2) Trace(t *abi.Trace) {
@@ -478,17 +635,17 @@ type gameCaptureFrame_closure1 struct {
 	name string
 }
 
-func /*line calls.go:91*/ (c gameCaptureFrame_closure1) call() string {
-//line calls.go:91
+func /*line calls.go:103*/ (c gameCaptureFrame_closure1) call() string {
+//line calls.go:103
 	*c.hits++
-//line calls.go:91
+//line calls.go:103
 	return fmt.Sprint(c.name, *c.hits)
-} /*line calls_coro.go:486:1*/
+} /*line calls_coro.go:643:1*/
 
 // gameCaptureFrame_closure2 holds what the literal Game.capture.closure2 captures. Its method call stands for the literal.
 type gameCaptureFrame_closure2 struct{}
 
-func /*line calls.go:91*/ (c gameCaptureFrame_closure2) call() string { return "constant" } /*line calls_coro.go:491:1*/
+func /*line calls.go:103*/ (c gameCaptureFrame_closure2) call() string { return "constant" } /*line calls_coro.go:648:1*/
 
 // gameCaptureFrame_closure3 holds what the literal Game.capture.func1 captures. Its method call stands for the literal.
 type gameCaptureFrame_closure3 struct {
@@ -508,7 +665,7 @@ type gameCaptureFrame_closure4 struct {
 	hits *int
 }
 
-func /*line calls.go:102*/ (c gameCaptureFrame_closure4) call() bool { return *c.hits > 0 } /*line calls_coro.go:511:1*/
+func /*line calls.go:114*/ (c gameCaptureFrame_closure4) call() bool { return *c.hits > 0 } /*line calls_coro.go:668:1*/
 
 // gameCaptureFrame_call returns a task that calls the function value fn: on a borrowed stack, unless that is a task.
 func gameCaptureFrame_call(fn func(*coro.Co, int) int, arg int) coro.TaskOf[int] {
@@ -639,20 +796,20 @@ type rememberFrame[T any] struct {
 	state uint8
 }
 
-func /*line calls.go:107*/ (f *rememberFrame[T]) Resume(co *abi.Co) abi.Status {
+func /*line calls.go:119*/ (f *rememberFrame[T]) Resume(co *abi.Co) abi.Status {
 	if f.state == 0 {
 		f.seen = new([]T)
-//line calls.go:109
+//line calls.go:121
 		f.g.calls.hooks = append(f.g.calls.hooks, (&rememberFrame_closure1[T]{v: f.v, seen: f.seen}).value())
 		f.v, f.state = *new(T), 1
 		return co.WaitTicks(12)
 	}
-//line calls.go:111
+//line calls.go:123
 	f.g.say("remembered %v", *f.seen)
 	return abi.Done
-} /*line calls_coro.go:653:1*/
+} /*line calls_coro.go:810:1*/
 
-var rememberTable = abi.Table{Task: "remember", File: "calls.go", Line: 107, Span: 5, Waits: []abi.Wait{{Line: 3, Call: "co.WaitTicks(12)"}}}
+var rememberTable = abi.Table{Task: "remember", File: "calls.go", Line: 119, Span: 5, Waits: []abi.Wait{{Line: 3, Call: "co.WaitTicks(12)"}}}
 
 func (f *rememberFrame[T]) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *rememberFrame[T]) Trace(t *abi.Trace) { rememberTable.Trace(t, int(f.state)) }
@@ -664,12 +821,12 @@ type rememberFrame_closure1[T any] struct {
 	seen          *[]T
 }
 
-func /*line calls.go:109*/ (c *rememberFrame_closure1[T]) call() string {
-//line calls.go:109
+func /*line calls.go:121*/ (c *rememberFrame_closure1[T]) call() string {
+//line calls.go:121
 	*c.seen = append(*c.seen, c.v)
-//line calls.go:109
+//line calls.go:121
 	return fmt.Sprint(*c.seen)
-} /*line calls_coro.go:672:1*/
+} /*line calls_coro.go:829:1*/
 
 func (c *rememberFrame_closure1[T]) value() func() string {
 	c.itself = c
@@ -728,7 +885,7 @@ type gameCloseDoorsFrame struct {
 	state  uint8
 }
 
-func /*line calls.go:117*/ (f *gameCloseDoorsFrame) Resume(co *abi.Co) abi.Status {
+func /*line calls.go:129*/ (f *gameCloseDoorsFrame) Resume(co *abi.Co) abi.Status {
 	g := f.g
 	switch f.state {
 	case 0:
@@ -740,35 +897,35 @@ func /*line calls.go:117*/ (f *gameCloseDoorsFrame) Resume(co *abi.Co) abi.Statu
 	}
 	if f.index < 2 {
 		door := f.index
-//line calls.go:119
+//line calls.go:131
 		{
 			receiver, argument := g, door
 			f.defers.Push((gameCloseDoorsFrame_closure2{receiver: receiver, argument: argument}).call)
 		}
-//line calls.go:120
+//line calls.go:132
 		f.defers.PushCleanup(abi.Defer(co, g.leaveTask("a porter", 2)))
 		{
 			fn := (gameCloseDoorsFrame_closure1{g: g, door: door}).call
 			f.defers.Push((gameCloseDoorsFrame_closure3{fn: fn}).call)
 		}
-//line calls.go:122
+//line calls.go:134
 		f.defers.PushCleanup(abi.Defer(co, gameCloseDoorsFrame_func1Task(g, door)))
 		f.state = 1
 		return co.WaitTicks(2)
 	}
-//line calls.go:128
+//line calls.go:140
 	if status := co.RunDefers(); status != abi.Done {
 		return status
 	}
 	return abi.Done
-} /*line calls_coro.go:764:1*/
+} /*line calls_coro.go:921:1*/
 
-func /*line calls.go:117*/ (f *gameCloseDoorsFrame) Unwind(u *abi.Unwinding) {
+func /*line calls.go:129*/ (f *gameCloseDoorsFrame) Unwind(u *abi.Unwinding) {
 	f.state = 2
 	f.defers.Run(u)
-} /*line calls_coro.go:769:1*/
+} /*line calls_coro.go:926:1*/
 
-var gameCloseDoorsTable = abi.Table{Task: "Game.closeDoors", File: "calls.go", Line: 117, Span: 11, Waits: []abi.Wait{{Line: 9, Call: "co.WaitTicks(2)"}}}
+var gameCloseDoorsTable = abi.Table{Task: "Game.closeDoors", File: "calls.go", Line: 129, Span: 11, Waits: []abi.Wait{{Line: 9, Call: "co.WaitTicks(2)"}}}
 
 func (f *gameCloseDoorsFrame) NextCleanup() abi.Frame { return abi.TakeListed(&f.defers) }
 func (f *gameCloseDoorsFrame) Release(co *abi.Co)     { abi.Release(co, f) }
@@ -788,17 +945,17 @@ type gameCloseDoorsFrame_func1 struct {
 	state uint8
 }
 
-func /*line calls.go:122*/ (f *gameCloseDoorsFrame_func1) Resume(co *abi.Co) abi.Status {
+func /*line calls.go:134*/ (f *gameCloseDoorsFrame_func1) Resume(co *abi.Co) abi.Status {
 	if f.state == 0 {
 		f.state = 1
 		return co.WaitTicks(2)
 	}
-//line calls.go:124
+//line calls.go:136
 	f.g.say("door %d is checked", f.door)
 	return abi.Done
-} /*line calls_coro.go:799:1*/
+} /*line calls_coro.go:956:1*/
 
-var gameCloseDoorsFrame_func1Table = abi.Table{Task: "Game.closeDoors.func1", File: "calls.go", Line: 122, Span: 3, Waits: []abi.Wait{{Line: 1, Call: "co.WaitTicks(2)"}}}
+var gameCloseDoorsFrame_func1Table = abi.Table{Task: "Game.closeDoors.func1", File: "calls.go", Line: 134, Span: 3, Waits: []abi.Wait{{Line: 1, Call: "co.WaitTicks(2)"}}}
 
 func (f *gameCloseDoorsFrame_func1) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *gameCloseDoorsFrame_func1) Trace(t *abi.Trace) {
@@ -811,9 +968,9 @@ type gameCloseDoorsFrame_closure1 struct {
 	door int
 }
 
-func /*line calls.go:121*/ (c gameCloseDoorsFrame_closure1) call() {
+func /*line calls.go:133*/ (c gameCloseDoorsFrame_closure1) call() {
 	c.g.say("door %d is locked", c.door)
-} /*line calls_coro.go:814:1*/
+} /*line calls_coro.go:971:1*/
 
 // gameCloseDoorsFrame_closure2 holds the operands of defer g.say("door %d is shut", door).
 type gameCloseDoorsFrame_closure2 struct {
@@ -821,22 +978,22 @@ type gameCloseDoorsFrame_closure2 struct {
 	argument int
 }
 
-func /*line calls.go:119*/ (c gameCloseDoorsFrame_closure2) call(u *abi.Unwinding) {
-//line calls.go:119
+func /*line calls.go:131*/ (c gameCloseDoorsFrame_closure2) call(u *abi.Unwinding) {
+//line calls.go:131
 	defer c.receiver.say("door %d is shut", c.argument)
 	u.Raise()
-} /*line calls_coro.go:826:1*/
+} /*line calls_coro.go:983:1*/
 
 // gameCloseDoorsFrame_closure3 holds the operands of defer func() { g.say("door %d is locked", door) }().
 type gameCloseDoorsFrame_closure3 struct {
 	fn func()
 }
 
-func /*line calls.go:121*/ (c gameCloseDoorsFrame_closure3) call(u *abi.Unwinding) {
-//line calls.go:121
+func /*line calls.go:133*/ (c gameCloseDoorsFrame_closure3) call(u *abi.Unwinding) {
+//line calls.go:133
 	defer c.fn()
 	u.Raise()
-} /*line calls_coro.go:837:1*/
+} /*line calls_coro.go:994:1*/
 
 // gameCloseDoorsInfo tells saves what gameCloseDoorsFrame holds.
 var gameCloseDoorsInfo = abi.FrameInfo{
@@ -937,47 +1094,47 @@ type gameTourFrame struct {
 	state     uint8
 }
 
-func /*line calls.go:149*/ (f *gameTourFrame) Resume(co *abi.Co) abi.Status {
+func /*line calls.go:161*/ (f *gameTourFrame) Resume(co *abi.Co) abi.Status {
 	for {
 		switch f.state {
 		case 0:
-//line calls.go:150
+//line calls.go:162
 			f.iterator = gameTourFrame_gameFloorsGen(f.g)
 			f.ranging = true
 			fallthrough
 		case 4: // the top of the loop
-//line calls.go:150
+//line calls.go:162
 			item, more := f.iterator.Next()
 			if !more {
 				f.ranging = false
-//line calls.go:150
+//line calls.go:162
 				f.iterator.Stop()
-//line calls.go:158
+//line calls.go:170
 				f.Unwind(nil)
 				return abi.Done
 			}
 			f.floor = item
-//line calls.go:151
+//line calls.go:163
 			f.iterator2 = gameTourFrame_gameAllRoomsGen(f.g)
 			f.ranging2 = true
 			fallthrough
 		case 6: // the top of the loop
-//line calls.go:151
+//line calls.go:163
 			item2, more2 := f.iterator2.Next()
 			if more2 {
 				f.name = item2
-//line calls.go:152
+//line calls.go:164
 				f.items = []string{"left", "right"}
 				f.index = 0
 				f.state = 5
 			} else {
 				f.ranging2 = false
-//line calls.go:151
+//line calls.go:163
 				f.iterator2.Stop()
 				f.state = 4
 			}
 		case 1: // after co.Yield()
-//line calls.go:154
+//line calls.go:166
 			f.g.say("tour %d %s %d %s", f.floor, f.name, f.i, f.side)
 			f.index++
 			fallthrough
@@ -992,24 +1149,24 @@ func /*line calls.go:149*/ (f *gameTourFrame) Resume(co *abi.Co) abi.Status {
 			return abi.Done
 		}
 	}
-} /*line calls_coro.go:993:1*/
+} /*line calls_coro.go:1150:1*/
 
-func /*line calls.go:149*/ (f *gameTourFrame) Unwind(u *abi.Unwinding) {
+func /*line calls.go:161*/ (f *gameTourFrame) Unwind(u *abi.Unwinding) {
 	f.state = 2
 	if f.ranging {
 		f.ranging = false
-//line calls.go:150
+//line calls.go:162
 		defer f.iterator.Abandon(u)
 	}
 	if f.ranging2 {
 		f.ranging2 = false
-//line calls.go:151
+//line calls.go:163
 		defer f.iterator2.Abandon(u)
 	}
 	u.Raise()
-} /*line calls_coro.go:1008:1*/
+} /*line calls_coro.go:1165:1*/
 
-var gameTourTable = abi.Table{Task: "Game.tour", File: "calls.go", Line: 149, Span: 9, Waits: []abi.Wait{{Line: 4, Call: "co.Yield()"}}}
+var gameTourTable = abi.Table{Task: "Game.tour", File: "calls.go", Line: 161, Span: 9, Waits: []abi.Wait{{Line: 4, Call: "co.Yield()"}}}
 
 func (f *gameTourFrame) Release(co *abi.Co)        { abi.Release(co, f) }
 func (f *gameTourFrame) Trace(t *abi.Trace)        { gameTourTable.Trace(t, int(f.state)) }
@@ -1057,13 +1214,13 @@ type gameTourFrame_gameFloors struct {
 	state uint8
 }
 
-func /*line calls.go:130*/ (f *gameTourFrame_gameFloors) Resume(yield *abi.Gen[int]) (int, bool) {
+func /*line calls.go:142*/ (f *gameTourFrame_gameFloors) Resume(yield *abi.Gen[int]) (int, bool) {
 	if f.state == 0 {
-//line calls.go:131
+//line calls.go:143
 		f.items = []int{1, 2}
 		f.index = len(f.items) - 1
 	} else { // after yield(floor)
-//line calls.go:132
+//line calls.go:144
 		if !yield.More() {
 			return yield.Return()
 		}
@@ -1075,9 +1232,9 @@ func /*line calls.go:130*/ (f *gameTourFrame_gameFloors) Resume(yield *abi.Gen[i
 		return floor, true
 	}
 	return yield.Return()
-} /*line calls_coro.go:1076:1*/
+} /*line calls_coro.go:1233:1*/
 
-var gameTourFrame_gameFloorsTable = abi.Table{Task: "Game.floors", File: "calls.go", Line: 130, Span: 6, Waits: []abi.Wait{{Line: 2, Call: "yield(floor)"}}}
+var gameTourFrame_gameFloorsTable = abi.Table{Task: "Game.floors", File: "calls.go", Line: 142, Span: 6, Waits: []abi.Wait{{Line: 2, Call: "yield(floor)"}}}
 
 func (f *gameTourFrame_gameFloors) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *gameTourFrame_gameFloors) Trace(t *abi.Trace) {
@@ -1116,34 +1273,34 @@ type gameTourFrame_gameAllRooms struct {
 	state    uint8
 }
 
-func /*line calls.go:138*/ (f *gameTourFrame_gameAllRooms) Resume(yield *abi.Gen[string]) (string, bool) {
+func /*line calls.go:150*/ (f *gameTourFrame_gameAllRooms) Resume(yield *abi.Gen[string]) (string, bool) {
 	for {
 		switch f.state {
 		case 0:
-//line calls.go:140
+//line calls.go:152
 			f.iterator = gameTourFrame_gameRoomsGen(f.g)
 			f.ranging = true
 			fallthrough
 		case 4: // the top of the loop
-//line calls.go:140
+//line calls.go:152
 			item, more := f.iterator.Next()
 			if more {
-//line calls.go:140
+//line calls.go:152
 				name := item.Value
 				f.state = 1
 				return name, true
 			}
 			f.ranging = false
-//line calls.go:140
+//line calls.go:152
 			f.iterator.Stop()
 		case 1: // after yield(name)
-//line calls.go:141
+//line calls.go:153
 			if yield.More() {
 				f.state = 4
 				continue
 			}
 			f.ranging = false
-//line calls.go:140
+//line calls.go:152
 			f.iterator.Stop()
 		case 2: // a deferred call has recovered
 			return yield.Return()
@@ -1152,19 +1309,19 @@ func /*line calls.go:138*/ (f *gameTourFrame_gameAllRooms) Resume(yield *abi.Gen
 		f.Unwind(nil)
 		return yield.Return()
 	}
-} /*line calls_coro.go:1153:1*/
+} /*line calls_coro.go:1310:1*/
 
-func /*line calls.go:138*/ (f *gameTourFrame_gameAllRooms) Unwind(u *abi.Unwinding) {
+func /*line calls.go:150*/ (f *gameTourFrame_gameAllRooms) Unwind(u *abi.Unwinding) {
 	f.state = 2
 	if f.ranging {
 		f.ranging = false
-//line calls.go:140
+//line calls.go:152
 		defer f.iterator.Abandon(u)
 	}
 	u.Raise()
-} /*line calls_coro.go:1163:1*/
+} /*line calls_coro.go:1320:1*/
 
-var gameTourFrame_gameAllRoomsTable = abi.Table{Task: "Game.allRooms", File: "calls.go", Line: 138, Span: 7, Waits: []abi.Wait{{Line: 3, Call: "yield(name)"}}}
+var gameTourFrame_gameAllRoomsTable = abi.Table{Task: "Game.allRooms", File: "calls.go", Line: 150, Span: 7, Waits: []abi.Wait{{Line: 3, Call: "yield(name)"}}}
 
 func (f *gameTourFrame_gameAllRooms) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *gameTourFrame_gameAllRooms) Trace(t *abi.Trace) {
@@ -1236,7 +1393,7 @@ func /*line waits.go:171*/ (f *gameTourFrame_gameRooms) Resume(yield *abi.Gen[ab
 		f.Unwind(nil)
 		return yield.Return()
 	}
-} /*line calls_coro.go:1237:1*/
+} /*line calls_coro.go:1394:1*/
 
 func /*line waits.go:171*/ (f *gameTourFrame_gameRooms) Unwind(u *abi.Unwinding) {
 	f.state = 2
@@ -1246,7 +1403,7 @@ func /*line waits.go:171*/ (f *gameTourFrame_gameRooms) Unwind(u *abi.Unwinding)
 		defer f.g.say("no more rooms")
 	}
 	u.Raise()
-} /*line calls_coro.go:1247:1*/
+} /*line calls_coro.go:1404:1*/
 
 var gameTourFrame_gameRoomsTable = abi.Table{Task: "Game.rooms", File: "waits.go", Line: 171, Span: 8, Waits: []abi.Wait{{Line: 4, Call: "yield(i, name)"}}}
 
@@ -1296,7 +1453,7 @@ func (f *gameKeepLocalFrame) Resume(co *abi.Co) abi.Status {
 	return resume(f, co)
 }
 
-var gameKeepLocalTable = abi.Table{Task: "Game.keepLocal", File: "calls.go", Line: 163, Span: 7, Waits: []abi.Wait{{Line: 2, Call: "coro.Await(co, coro.FuncOf(func(co *coro.Co) tally { co.Wai…"}}}
+var gameKeepLocalTable = abi.Table{Task: "Game.keepLocal", File: "calls.go", Line: 175, Span: 7, Waits: []abi.Wait{{Line: 2, Call: "coro.Await(co, coro.FuncOf(func(co *coro.Co) tally { co.Wai…"}}}
 
 func (f *gameKeepLocalFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *gameKeepLocalFrame) Trace(t *abi.Trace) { gameKeepLocalTable.Trace(t, int(f.state)) }
@@ -1318,7 +1475,7 @@ func (f *gameKeepLocalFrame_func1) Resume(co *abi.Co) abi.Status {
 	return resume(f, co)
 }
 
-var gameKeepLocalFrame_func1Table = abi.Table{Task: "Game.keepLocal.func1", File: "calls.go", Line: 165, Span: 3, Waits: []abi.Wait{{Line: 1, Call: "co.WaitTicks(5)"}}}
+var gameKeepLocalFrame_func1Table = abi.Table{Task: "Game.keepLocal.func1", File: "calls.go", Line: 177, Span: 3, Waits: []abi.Wait{{Line: 1, Call: "co.WaitTicks(5)"}}}
 
 func (f *gameKeepLocalFrame_func1) Result() any        { return f.result }
 func (f *gameKeepLocalFrame_func1) Release(co *abi.Co) { abi.Release(co, f) }
@@ -1355,7 +1512,7 @@ var gameKeepLocalFrame_func1Info = abi.FrameInfo{
 }
 
 // gameKeepLocalFrame_code holds the code of Game.keepLocal, so that all of it means the same local types.
-func /*line calls.go:163*/ gameKeepLocalFrame_code() (
+func /*line calls.go:175*/ gameKeepLocalFrame_code() (
 	func(*gameKeepLocalFrame, *abi.Co) abi.Status,
 	func(*gameKeepLocalFrame_func1, *abi.Co) abi.Status,
 ) {
@@ -1366,13 +1523,13 @@ func /*line calls.go:163*/ gameKeepLocalFrame_code() (
 	return func(f *gameKeepLocalFrame, co *abi.Co) abi.Status {
 			if f.state == 0 {
 				f.state = 1
-//line calls.go:165
+//line calls.go:177
 				if status := abi.Await(co, gameKeepLocalFrame_func1Task[tally]()); status != abi.Done {
 					return status
 				}
 			}
 			got := abi.Result[tally](co)
-//line calls.go:169
+//line calls.go:181
 			f.g.say("tally %d", got.n)
 			return abi.Done
 		}, func(f2 *gameKeepLocalFrame_func1, co2 *abi.Co) abi.Status {
@@ -1382,16 +1539,16 @@ func /*line calls.go:163*/ gameKeepLocalFrame_code() (
 				f2.state = 1
 				return co2.WaitTicks(5)
 			}
-//line calls.go:167
+//line calls.go:179
 			unused = tally{5}
 			f2.result = unused
 			return abi.Done
 		}
-} /*line calls_coro.go:1388:1*/
-
-var mimeActFrame_method_Act = abi.Method{Name: "Act"}
+} /*line calls_coro.go:1545:1*/
 
 var mimeActFrame_method_Bow = abi.Method{Name: "Bow"}
+
+var mimeActFrame_method_Act = abi.Method{Name: "Act"}
 
 // mimeActFrame_values lists the function values that stand for tasks, for dynamic calls.
 type mimeActFrame_values struct{}
@@ -1412,15 +1569,23 @@ func (mimeActFrame_values) ListTasks(r *abi.Registry) {
 	r.PointerMethod((*mime)(nil).Bow, (*mime)(nil), func(receiver any) coro.Task { return receiver.(*mime).BowTask() })
 	r.Func((*mime).Bow, func(_ any, receiver *mime) coro.Task { return receiver.BowTask() })
 	r.Func(double, func(_ any, n int) coro.TaskOf[int] { return doubleTask(n) })
+	r.InterfaceMethod(abi.Placeholder[Actor]().Bow, (*Actor)(nil), &mimeActFrame_method_Bow, func(receiver any) coro.Task { return mimeActFrame_callBow(*receiver.(*Actor)) })
 	r.InterfaceMethod(abi.Placeholder[Actor]().Act, (*Actor)(nil), &mimeActFrame_method_Act, func(receiver any, ticks int) coro.TaskOf[abi.Results2[string, int]] {
 		return mimeActFrame_callAct(*receiver.(*Actor), ticks)
 	})
 	r.Wrapper(Actor.Act, func(_ any, receiver Actor, ticks int) coro.TaskOf[abi.Results2[string, int]] {
 		return mimeActFrame_callAct(receiver, ticks)
 	})
-	r.InterfaceMethod(abi.Placeholder[Actor]().Bow, (*Actor)(nil), &mimeActFrame_method_Bow, func(receiver any) coro.Task { return mimeActFrame_callBow(*receiver.(*Actor)) })
 	r.Wrapper(Actor.Bow, func(_ any, receiver Actor) coro.Task { return mimeActFrame_callBow(receiver) })
 	r.Method(gameCaptureFrame_closure3{}.call, (*gameCaptureFrame_closure3)(nil), func(receiver any, n int) coro.TaskOf[int] { return receiver.(*gameCaptureFrame_closure3).task(n) })
+}
+
+// mimeActFrame_callBow returns a task that calls the method Bow of receiver: on a borrowed stack, unless that is a task.
+func mimeActFrame_callBow(receiver interface{ Bow(*coro.Co) }) coro.Task {
+	if owner, ok := mimeActFrame_method_Bow.Owner(receiver).(interface{ BowTask() coro.Task }); ok {
+		return owner.BowTask()
+	}
+	return coro.Task(abi.Borrow(receiver, func(co *abi.Co) { receiver.Bow((*coro.Co)(co)) }))
 }
 
 // mimeActFrame_callAct returns a task that calls the method Act of receiver: on a borrowed stack, unless that is a task.
@@ -1436,20 +1601,13 @@ func mimeActFrame_callAct(receiver interface {
 	}))
 }
 
-// mimeActFrame_callBow returns a task that calls the method Bow of receiver: on a borrowed stack, unless that is a task.
-func mimeActFrame_callBow(receiver interface{ Bow(*coro.Co) }) coro.Task {
-	if owner, ok := mimeActFrame_method_Bow.Owner(receiver).(interface{ BowTask() coro.Task }); ok {
-		return owner.BowTask()
-	}
-	return coro.Task(abi.Borrow(receiver, func(co *abi.Co) { receiver.Bow((*coro.Co)(co)) }))
-}
-
 // The names that saves and checkpoints may use.
 var _ = abi.Register("github.com/corogen/corogen/runtime/internal/savetest", struct{ here bool }{}, func(c *abi.Catalog) {
 	c.Frame(&mimeActInfo, (*mimeActFrame)(nil))
 	c.Frame(&mimeBowInfo, (*mimeBowFrame)(nil))
 	c.Frame(&doubleInfo, (*doubleFrame)(nil))
 	c.Frame(&gameDirectInfo, (*gameDirectFrame)(nil))
+	c.Frame(&gameEncoreInfo, (*gameEncoreFrame)(nil))
 	c.Frame(&gameCaptureInfo, (*gameCaptureFrame)(nil))
 	c.Frame(&gameCaptureFrame_func1Info, (*gameCaptureFrame_func1)(nil))
 	c.Frame(&gameCaptureFrame_func2Info, (*gameCaptureFrame_func2)(nil))
@@ -1484,6 +1642,8 @@ var _ = abi.Register("github.com/corogen/corogen/runtime/internal/savetest", str
 	c.Func("github.com/corogen/corogen/runtime/internal/savetest.doubleTask", doubleTask)
 	c.Method("github.com/corogen/corogen/runtime/internal/savetest.Game.direct", func(r *Game) any { return r.direct })
 	c.Method("github.com/corogen/corogen/runtime/internal/savetest.Game.directTask", func(r *Game) any { return r.directTask })
+	c.Method("github.com/corogen/corogen/runtime/internal/savetest.Game.encore", func(r *Game) any { return r.encore })
+	c.Method("github.com/corogen/corogen/runtime/internal/savetest.Game.encoreTask", func(r *Game) any { return r.encoreTask })
 	c.Method("github.com/corogen/corogen/runtime/internal/savetest.Game.capture", func(r *Game) any { return r.capture })
 	c.Method("github.com/corogen/corogen/runtime/internal/savetest.Game.captureTask", func(r *Game) any { return r.captureTask })
 	c.Method("github.com/corogen/corogen/runtime/internal/savetest.Game.closeDoors", func(r *Game) any { return r.closeDoors })
@@ -1494,4 +1654,9 @@ var _ = abi.Register("github.com/corogen/corogen/runtime/internal/savetest", str
 	c.Method("github.com/corogen/corogen/runtime/internal/savetest.Game.tourTask", func(r *Game) any { return r.tourTask })
 	c.Method("github.com/corogen/corogen/runtime/internal/savetest.Game.keepLocal", func(r *Game) any { return r.keepLocal })
 	c.Method("github.com/corogen/corogen/runtime/internal/savetest.Game.keepLocalTask", func(r *Game) any { return r.keepLocalTask })
+	c.InterfaceMethod("github.com/corogen/corogen/runtime/internal/savetest.Actor.Bow", func(r Actor) any { return r.Bow }, struct{ Actor }{})
+	c.Func("github.com/corogen/corogen/runtime/internal/savetest.defer github.com/corogen/corogen/runtime/internal/savetest.Actor.Bow(*github.com/corogen/corogen/runtime/coro.Co)()", gameDirectFrame_deferBowLater)
+	c.Func("github.com/corogen/corogen/runtime/internal/savetest.defer github.com/corogen/corogen/runtime/internal/savetest.Actor.Act(*github.com/corogen/corogen/runtime/coro.Co, int)(string, int)", gameEncoreFrame_deferActLater)
+	c.Func("github.com/corogen/corogen/runtime/internal/savetest.defer github.com/corogen/corogen/runtime/internal/savetest.Actor.Bow(*github.com/corogen/corogen/runtime/coro.Co)()", gameEncoreFrame_deferBowLater)
+	c.Func("github.com/corogen/corogen/runtime/internal/savetest.defer func(*github.com/corogen/corogen/runtime/coro.Co)()", gameEncoreFrame_deferBow2Later)
 })

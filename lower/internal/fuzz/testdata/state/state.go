@@ -34,7 +34,7 @@ var allGlobals = []any{
 }
 
 // excused matches the errors for what a program may hold, and is not state.
-var excused = regexp.MustCompile(`a Go channel is not state|the function value abi\.Later\[`)
+var excused = regexp.MustCompile(`a Go channel is not state`)
 
 // newMeddler returns a function that, before some ticks, plays a wrong future and undoes it.
 func newMeddler(p program, s *coro.Scheduler, first coro.Handle) (beforeTick func(), end func()) {
