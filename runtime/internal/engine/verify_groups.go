@@ -112,13 +112,19 @@ func (v *verifier) members() {
 		case ready, Yield, Poll:
 			running := r.slot == s.co.slot || slices.Contains(s.interrupted, r.slot)
 			v.require(by == nil || flagged || running || all.flagsOwed, r.slot, "one that is paused and due is flagged")
-			usual := all.usualDelta == unshared || all.usualDelta == s.read(g).delta()
+			usual := all.usualDelta == unshared || all.usualDelta == s.read(g).delta() || v.hasRunOut(g)
 			v.require(usual || flagged && all.usual != nil && !all.usual.covers(g), r.slot, "a shared Delta is everyone's")
 		}
 	}
 	if slot := s.co.slot; slot != 0 && s.co.sharedDelta != unshared {
 		v.require(s.co.sharedDelta == s.read(s.relations.read(slot).group).delta(), slot, "the running coroutine has its own Delta")
 	}
+}
+
+// hasRunOut reports that the clock of g, or of a group round it, has stopped at the latest time, after
+// 292 years. Its members may still see the Delta that the others share.
+func (v *verifier) hasRunOut(g *Group) bool {
+	return g != nil && (v.s.read(g).now == latest || v.hasRunOut(g.outer))
 }
 
 func (v *verifier) sleeper(slot uint32, rel *relations) {

@@ -4,7 +4,9 @@ import (
 	"bytes"
 	"errors"
 	"flag"
+	"math"
 	"math/rand/v2"
+	"reflect"
 	"runtime/debug"
 	"slices"
 	"strings"
@@ -59,10 +61,10 @@ func tryToLoad[T any](t testing.TB, data []byte) *T {
 	return root
 }
 
-// play ticks s, or reports false if that is nil. Its scripts may panic, since their variables can be
+// play ticks s, or reports false if that is nil or zero. Its scripts may panic, since their variables can be
 // anything, but the engine must stay sound.
 func play(t testing.TB, s *coro.Scheduler, interfere func()) bool {
-	if s == nil {
+	if s == nil || reflect.ValueOf(s).Elem().IsZero() {
 		return false
 	}
 	for range 10 {
@@ -129,6 +131,19 @@ func TestEachFlagOfACoroutineFlipped(t *testing.T) {
 		t.Error("every file loaded")
 	}
 }
+
+func TestAGroupWhoseClockHasRunOut(t *testing.T) {
+	s := coro.NewScheduler()
+	outer := s.NewGroup()
+	outer.NewGroup().Start(coro.SleepTask(math.MaxInt64))
+	outer.SetSpeed(1e300)
+	s.Tick(time.Second)
+	outer.SetSpeed(1)
+	outer.NewGroup().Start(coro.UntilTask(never))
+	play(t, roundTrip(t, s, corostate.Asset("never", never)), func() {})
+}
+
+func never() bool { return false }
 
 func FuzzUnmarshalBytes(f *testing.F) {
 	for _, file := range seeds(f) {
