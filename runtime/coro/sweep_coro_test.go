@@ -28,23 +28,23 @@ type paradeMarchFrame struct {
 	state uint8
 }
 
-func /*line sweep_test.go:56*/ (f *paradeMarchFrame) Resume(co *abi.Co) abi.Status {
+func /*line sweep_test.go:58*/ (f *paradeMarchFrame) Resume(co *abi.Co) abi.Status {
 	p := f.p
 	for {
 		if f.state != 4 { // the top of the loop
-//line sweep_test.go:57
+//line sweep_test.go:59
 			if !p.act(f.id, "marches") {
 				f.p = nil
 				return abi.Done
 			}
-//line sweep_test.go:58
+//line sweep_test.go:60
 			switch p.rng.IntN(60) {
 			case 0:
 				f.state = 1
 				return co.Sleep(2 * frame)
 			case 1:
 				f.state = 2
-//line sweep_test.go:62
+//line sweep_test.go:64
 				return co.Park(abi.Waker(p.keep(f.id, (*coro.Co)(co).Waker())))
 			case 2:
 				f.state = 3
@@ -53,7 +53,7 @@ func /*line sweep_test.go:56*/ (f *paradeMarchFrame) Resume(co *abi.Co) abi.Stat
 				f.state = 4
 				callee := abi.Get[paradeRestFrame](co)
 				callee.p, callee.id = p, f.id
-//line sweep_test.go:66
+//line sweep_test.go:68
 				if status := co.Call(callee); status != abi.Done {
 					return status
 				}
@@ -67,7 +67,7 @@ func /*line sweep_test.go:56*/ (f *paradeMarchFrame) Resume(co *abi.Co) abi.Stat
 	}
 } /*line sweep_coro_test.go:68:1*/
 
-var paradeMarchTable = abi.Table{Task: "parade.march", File: "sweep_test.go", Line: 56, Span: 15, Waits: []abi.Wait{
+var paradeMarchTable = abi.Table{Task: "parade.march", File: "sweep_test.go", Line: 58, Span: 15, Waits: []abi.Wait{
 	{Line: 4, Call: "co.Sleep(2 * frame)"},
 	{Line: 6, Call: "co.Park(p.keep(id, co.Waker()))"},
 	{Line: 8, Call: "co.WaitTicks(2)"},
@@ -81,7 +81,7 @@ func (*paradeMarchFrame) Sweep(t abi.Turns) abi.Turns {
 	return abi.Sweep((*paradeMarchFrame).Resume)(t)
 }
 
-var _ = abi.Stamp("parade.rest", "sweep_test.go", 0x736e63fb)
+var _ = abi.Stamp("parade.rest", "sweep_test.go", 0x8b96ea79)
 
 // restTask returns a task that calls rest when it is started or awaited.
 func (p *parade) restTask(id int) coro.Task {
@@ -101,17 +101,17 @@ type paradeRestFrame struct {
 	state    uint8
 }
 
-func /*line sweep_test.go:76*/ (f *paradeRestFrame) Resume(co *abi.Co) abi.Status {
+func /*line sweep_test.go:78*/ (f *paradeRestFrame) Resume(co *abi.Co) abi.Status {
 	switch f.state {
 	case 0:
 		f.deferred, f.state = true, 1
-		return abi.Yield
-	case 1: // after co.Yield()
-		f.state = 2
-//line sweep_test.go:79
-		return co.Park(abi.Waker(f.p.keep(f.id, (*coro.Co)(co).Waker())))
-	case 2: // after co.Park(p.keep(id, co.Waker()))
 //line sweep_test.go:80
+		return co.Park(abi.Waker(f.p.keep(f.id, (*coro.Co)(co).Waker())))
+	case 1: // after co.Park(p.keep(id, co.Waker()))
+		f.state = 2
+		return abi.Yield
+	case 2: // after co.Yield()
+//line sweep_test.go:82
 		f.Unwind(nil)
 		return abi.Done
 	default: // a deferred call has recovered
@@ -119,19 +119,19 @@ func /*line sweep_test.go:76*/ (f *paradeRestFrame) Resume(co *abi.Co) abi.Statu
 	}
 } /*line sweep_coro_test.go:120:1*/
 
-func /*line sweep_test.go:76*/ (f *paradeRestFrame) Unwind(u *abi.Unwinding) {
+func /*line sweep_test.go:78*/ (f *paradeRestFrame) Unwind(u *abi.Unwinding) {
 	f.state = 3
 	if f.deferred {
 		f.deferred = false
-//line sweep_test.go:77
+//line sweep_test.go:79
 		defer f.p.note(f.id, "has rested")
 	}
 	u.Raise()
 } /*line sweep_coro_test.go:130:1*/
 
-var paradeRestTable = abi.Table{Task: "parade.rest", File: "sweep_test.go", Line: 76, Span: 4, Waits: []abi.Wait{
-	{Line: 2, Call: "co.Yield()"},
-	{Line: 3, Call: "co.Park(p.keep(id, co.Waker()))"},
+var paradeRestTable = abi.Table{Task: "parade.rest", File: "sweep_test.go", Line: 78, Span: 4, Waits: []abi.Wait{
+	{Line: 2, Call: "co.Park(p.keep(id, co.Waker()))"},
+	{Line: 3, Call: "co.Yield()"},
 }}
 
 func (f *paradeRestFrame) Release(co *abi.Co)        { abi.Release(co, f) }
@@ -159,19 +159,19 @@ type paradeWatchFrame struct {
 	state       uint8
 }
 
-func /*line sweep_test.go:83*/ (f *paradeWatchFrame) Resume(co *abi.Co) abi.Status {
+func /*line sweep_test.go:85*/ (f *paradeWatchFrame) Resume(co *abi.Co) abi.Status {
 	switch f.state {
 	case 0, 2: // the top of the loop
-//line sweep_test.go:84
+//line sweep_test.go:86
 		if f.p.oneIn(4) {
 			return abi.Done
 		}
-//line sweep_test.go:85
+//line sweep_test.go:87
 		f.interrupted = !f.p.act(f.id, "looks")
 		if f.interrupted {
 			break
 		}
-//line sweep_test.go:85
+//line sweep_test.go:87
 		co.BeginUnless()
 		f.march.p, f.march.id, f.march.state, f.state = f.p, f.id, 0, 1
 		fallthrough
@@ -179,7 +179,7 @@ func /*line sweep_test.go:83*/ (f *paradeWatchFrame) Resume(co *abi.Co) abi.Stat
 		if f.interrupted {
 			f.march = paradeMarchFrame{}
 		} else {
-//line sweep_test.go:85
+//line sweep_test.go:87
 			if status := f.march.Resume(co); status != abi.Done {
 				return status
 			}
@@ -192,13 +192,13 @@ func /*line sweep_test.go:83*/ (f *paradeWatchFrame) Resume(co *abi.Co) abi.Stat
 	return abi.Yield
 } /*line sweep_coro_test.go:193:1*/
 
-func /*line sweep_test.go:83*/ (f *paradeWatchFrame) Interrupts(co *abi.Co) bool {
-//line sweep_test.go:85
+func /*line sweep_test.go:85*/ (f *paradeWatchFrame) Interrupts(co *abi.Co) bool {
+//line sweep_test.go:87
 	f.interrupted = !f.p.act(f.id, "looks")
 	return f.interrupted
 } /*line sweep_coro_test.go:199:1*/
 
-var paradeWatchTable = abi.Table{Task: "parade.watch", File: "sweep_test.go", Line: 83, Span: 5, Waits: []abi.Wait{
+var paradeWatchTable = abi.Table{Task: "parade.watch", File: "sweep_test.go", Line: 85, Span: 5, Waits: []abi.Wait{
 	{Line: 2, Call: "coro.Unless(co, func() bool { return !p.act(id, \"looks\") },…", Child: 1},
 	{Line: 3, Call: "co.Yield()"},
 }}
@@ -229,30 +229,30 @@ type paradeNestFrame struct {
 	state       uint8
 }
 
-func /*line sweep_test.go:93*/ (f *paradeNestFrame) Resume(co *abi.Co) abi.Status {
+func /*line sweep_test.go:95*/ (f *paradeNestFrame) Resume(co *abi.Co) abi.Status {
 	p := f.p
 	switch f.state {
 	case 0, 1: // the top of the loop
-//line sweep_test.go:94
+//line sweep_test.go:96
 		if p.act(f.id, "nests") && !p.oneIn(8) {
 			f.state = 1
 			return abi.Yield
 		}
-//line sweep_test.go:97
+//line sweep_test.go:99
 		if p.oneIn(3) {
 			break
 		}
-//line sweep_test.go:98
+//line sweep_test.go:100
 		f.interrupted = !p.act(f.id, "peeks")
 		if f.interrupted {
 			break
 		}
-//line sweep_test.go:98
+//line sweep_test.go:100
 		co.BeginUnless()
 		f.state = 2
 		callee := abi.Get[paradeNestFrame](co)
 		callee.p, callee.id = p, f.id
-//line sweep_test.go:98
+//line sweep_test.go:100
 		if status := co.Call(callee); status != abi.Done {
 			return status
 		}
@@ -269,13 +269,13 @@ func /*line sweep_test.go:93*/ (f *paradeNestFrame) Resume(co *abi.Co) abi.Statu
 	return abi.Yield
 } /*line sweep_coro_test.go:270:1*/
 
-func /*line sweep_test.go:93*/ (f *paradeNestFrame) Interrupts(co *abi.Co) bool {
-//line sweep_test.go:98
+func /*line sweep_test.go:95*/ (f *paradeNestFrame) Interrupts(co *abi.Co) bool {
+//line sweep_test.go:100
 	f.interrupted = !f.p.act(f.id, "peeks")
 	return f.interrupted
 } /*line sweep_coro_test.go:276:1*/
 
-var paradeNestTable = abi.Table{Task: "parade.nest", File: "sweep_test.go", Line: 93, Span: 8, Waits: []abi.Wait{
+var paradeNestTable = abi.Table{Task: "parade.nest", File: "sweep_test.go", Line: 95, Span: 8, Waits: []abi.Wait{
 	{Line: 2, Call: "co.Yield()"},
 	{Line: 5, Call: "coro.Unless(co, func() bool { return !p.act(id, \"peeks\") },…"},
 	{Line: 7, Call: "co.Yield()"},

@@ -17,6 +17,7 @@ type parade struct {
 	groups  []*coro.Group
 	handles []coro.Handle
 	wakers  map[int]coro.Waker
+	latest  coro.Waker // which is often woken in the Tick that made it
 	log     []string
 }
 
@@ -41,6 +42,7 @@ func (p *parade) act(id int, what string) bool {
 		g.SetSpeed(1)
 	case 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18:
 		p.wakers[near].Wake()
+		p.latest.Wake()
 	case 19, 20:
 		return false
 	}
@@ -48,7 +50,7 @@ func (p *parade) act(id int, what string) bool {
 }
 
 func (p *parade) keep(id int, w coro.Waker) coro.Waker {
-	p.wakers[id] = w
+	p.wakers[id], p.latest = w, w
 	return w
 }
 
@@ -75,8 +77,8 @@ func (p *parade) march(co *coro.Co, id int) {
 //coro:task
 func (p *parade) rest(co *coro.Co, id int) {
 	defer p.note(id, "has rested")
-	co.Yield()
 	co.Park(p.keep(id, co.Waker()))
+	co.Yield()
 }
 
 //coro:task
@@ -110,7 +112,7 @@ func (onlooker) StepEnds(engine.Handle)            {}
 
 func runParade(t *testing.T, seed uint64, observed bool) []string {
 	p := &parade{rng: rand.New(rand.NewPCG(seed, 0)), wakers: map[int]coro.Waker{}}
-	p.s = coro.NewScheduler(coro.OnPanic(func(e *coro.PanicError) { p.note(0, fmt.Sprint("panic: ", e.Value)) }))
+	p.s = coro.NewScheduler(coro.OnPanic(func(e *coro.PanicError) { p.note(0, fmt.Sprint("panic: ", e.Value, e.Helpers, e.Calls)) }))
 	defer p.s.Close()
 	if observed {
 		(*engine.Scheduler)(p.s).Observe(onlooker{})
