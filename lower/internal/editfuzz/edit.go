@@ -29,6 +29,10 @@ func Generate(seed int) Patch {
 		for range 8 {
 			g.renumber(pick(g, whole()))
 		}
+	case kind == 1: // no wait at all comes after this one
+		p.Resumes, p.Tail = true, tailMark(t)
+		tail := g.tasks[t].tail
+		*tail = *g.fill(*tail, 1+g.IntN(3))
 	case kind <= 3:
 		p.Resumes, p.Tail = true, tailMark(t)
 		for range 1 + g.IntN(3) {

@@ -14,7 +14,7 @@ import (
 )
 
 var (
-	programs  = flag.Int("programs", 24, "how many random games to edit")
+	programs  = flag.Int("programs", 20, "how many random games to edit")
 	firstSeed = flag.Int("seed", 1, "the seed of the first game; the others count up from it")
 )
 

@@ -54,8 +54,7 @@ var (
 	}
 	waitingLeaves = []string{
 		`co.Yield()`, `co.Yield()`,
-		`co.WaitTicks(g.note("$id", $n))`,
-		"//coro:resume $id\nco.WaitTicks(g.note(\"$id\", $n))",
+		waitTicks, "//coro:resume $id\n" + waitTicks,
 		"g.say(\"$id\")\nco.Until(func() bool { return (g.Tick+$v)%2 == 0 })",
 		`$task(co, g, g.note("$id", $v), $n)`,
 		`coro.Unless(co, func() bool { return (g.Tick+$v)%5 == 0 }, $taskTask(g, g.note("$id", $n), $w))`,
@@ -73,6 +72,7 @@ var (
 )
 
 const (
+	waitTicks      = `co.WaitTicks(g.note("$id", $n))`
 	waitingLiteral = "func(co *coro.Co) {\n$waits g.say(\"$id ends\", $v)\n}"
 	arm            = "coro.Func(" + waitingLiteral + ")"
 )
@@ -96,7 +96,9 @@ func newGame(seed int) *game {
 	g := &game{Rand: rand.New(rand.NewPCG(uint64(seed), 0)), name: Name(seed)}
 	for i := range g.tasks {
 		top := block{task: i, waits: true}
-		g.tasks[i] = task{g.fill(top, 2+g.IntN(3)), g.fill(top, 1+g.IntN(3)), g.IntN(6) == 0}
+		head := g.fill(top, 2+g.IntN(3))
+		head.statements = append(head.statements, g.fromTemplate(head, waitTicks)) // so that some saves come before the tail
+		g.tasks[i] = task{head, g.fill(top, 1+g.IntN(2)), g.IntN(6) == 0}
 	}
 	return g
 }
