@@ -44,9 +44,8 @@ func /*line script.go:31*/ (f *raycastFrame) Resume(co *abi.Co) abi.Status {
 	}
 //line script.go:35
 	f.xOrResult = f.r.distance
-	f.r = nil
 	return abi.Done
-} /*line script_coro.go:49:1*/
+} /*line script_coro.go:48:1*/
 
 var raycastTable = abi.Table{Task: "raycast", File: "script.go", Line: 31, Span: 5, Waits: []abi.Wait{{Line: 3, Call: "co.Park(r.waker)"}}}
 
@@ -69,56 +68,64 @@ func scoutTask() coro.Task {
 type scoutFrame struct {
 	x        float64
 	distance float64
-	raycast  raycastFrame
+	r        *ray
 	deferred bool
 	state    uint8
 }
 
 func /*line script.go:41*/ (f *scoutFrame) Resume(co *abi.Co) abi.Status {
 	const speed = 12
-	switch f.state {
-	case 0, 2:
-		if f.state == 0 {
-			// a second
-			f.deferred, f.x = true, 0.0
-		} else { // after co.Sleep(time.Duration(distance / speed * float64(time.Seco…
-//line script.go:48
-			f.x += f.distance
-			log(fmt.Sprintf("scout: through the wall at %g", f.x))
-		}
-		f.raycast.xOrResult, f.raycast.state, f.state = f.x, 0, 1
-		fallthrough
-	case 1: // in raycast(co, x)
-//line script.go:45
-		if status := f.raycast.Resume(co); status != abi.Done {
-			return status
-		}
+	state := int(f.state)
+	var result float64
+	switch state {
+	case 0:
+		// a second
+		f.deferred, f.x = true, 0.0
+	case 1: // after co.Park(r.waker) in raycast
+//line script.go:35
+		result = f.r.distance
 		f.state = 0
-		f.distance = f.raycast.xOrResult
+		f.distance = result
 //line script.go:46
 		log(fmt.Sprintf("scout: wall %g ahead", f.distance))
-		f.state = 2
+		f.r, f.state = nil, 2
 //line script.go:47
 		return co.Sleep(time.Duration(f.distance / speed * float64(time.Second)))
-	default: // a deferred call has recovered
+	case 2: // after co.Sleep(time.Duration(distance / speed * float64(time.Seco…
+//line script.go:48
+		f.x += f.distance
+		log(fmt.Sprintf("scout: through the wall at %g", f.x))
+	case 4: // a deferred call has recovered
 		return abi.Done
 	}
-} /*line script_coro.go:106:1*/
+	// raycast(co, x) is inlined here.
+	f.state = 3
+//line script.go:32
+	f.r = &ray{waker: (*coro.Co)(co).Waker()}
+	requestRaycast(f.x, f.r)
+	f.state = 1
+//line script.go:34
+	return co.Park(abi.Waker(f.r.waker))
+} /*line script_coro.go:109:1*/
 
 func /*line script.go:41*/ (f *scoutFrame) Unwind(u *abi.Unwinding) {
-	f.state = 3
+	f.state = 4
 	if f.deferred {
 		f.deferred = false
 //line script.go:43
 		defer log("scout: powered down")
 	}
 	u.Raise()
-} /*line script_coro.go:116:1*/
+} /*line script_coro.go:119:1*/
 
 var scoutTable = abi.Table{Task: "scout", File: "script.go", Line: 41, Span: 10, Waits: []abi.Wait{
-	{Line: 4, Call: "raycast(co, x)", Child: 1},
+	{Line: 3, Call: "co.Park(r.waker)", In: 1},
 	{Line: 6, Call: "co.Sleep(time.Duration(distance / speed * float64(time.Seco…"},
+}, Inlined: []abi.Inlined{
+	{At: abi.Wait{Line: 4, Call: "raycast(co, x)"}, Callee: &raycastTable},
 }}
 
+var _ = abi.Inlines(&scoutTable)
+
 func (f *scoutFrame) Release(co *abi.Co) { abi.Release(co, f) }
-func (f *scoutFrame) Trace(t *abi.Trace) { scoutTable.Trace(t, int(f.state), &f.raycast) }
+func (f *scoutFrame) Trace(t *abi.Trace) { scoutTable.Trace(t, int(f.state)) }

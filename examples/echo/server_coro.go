@@ -24,7 +24,8 @@ func (s *server) runTask(ctx context.Context, addresses []string) coro.TaskOf[er
 		return coro.FuncOf(func(co *coro.Co) error { return s.run(co, ctx, addresses) })
 	}
 	f, ticket := abi.NewTicketed[serverRunFrame]()
-	f.s, f.ctx, f.addresses = s, ctx, addresses
+	f.s, f.ctx = s, ctx
+	f.addresses, f.index = abi.ElementsOf[string](addresses)
 	return coro.TaskOf[error](abi.NewTask[error](f, ticket))
 }
 
@@ -32,10 +33,10 @@ func (s *server) runTask(ctx context.Context, addresses []string) coro.TaskOf[er
 type serverRunFrame struct {
 	s         *server
 	ctx       context.Context
-	addresses []string
+	addresses abi.Elements[string]
 	result    error
 	loops     []coro.AnyTask
-	index     int
+	index     abi.Cursor
 	state     uint8
 }
 
@@ -45,13 +46,14 @@ func /*line server.go:23*/ (f *serverRunFrame) Resume(co *abi.Co) abi.Status {
 		case 0:
 //line server.go:24
 			(*coro.Co)(co).Handle().CancelOn(f.ctx)
-			f.loops, f.index = nil, 0
+			f.loops = nil
+			f.addresses.Rewind(&f.index)
 			fallthrough
 		case 5: // the top of the loop
-			if f.index >= len(f.addresses) {
+			if !f.addresses.Has(&f.index) {
 //line server.go:34
 				callee := coro.AllTask(f.loops...)
-				f.s, f.ctx, f.addresses, f.result = nil, nil, nil, nil
+				f.s, f.ctx, f.addresses, f.result = nil, nil, abi.Elements[string]{}, nil
 				f.loops, f.state = nil, 2
 //line server.go:34
 				if status := abi.Await(co, callee); status != abi.Done {
@@ -59,7 +61,7 @@ func /*line server.go:23*/ (f *serverRunFrame) Resume(co *abi.Co) abi.Status {
 				}
 				continue
 			}
-			address := f.addresses[f.index]
+			address := f.addresses.At(&f.index)
 			f.ctx, f.result, f.state = nil, nil, 1
 //line server.go:27
 			if status := abi.Await(co, coronet.ListenTask("tcp", address)); status != abi.Done {
@@ -77,7 +79,7 @@ func /*line server.go:23*/ (f *serverRunFrame) Resume(co *abi.Co) abi.Status {
 //line server.go:31
 			fmt.Println(l.Addr())
 			f.loops = append(f.loops, f.s.acceptTask(l))
-			f.index++
+			f.addresses.Advance(&f.index)
 			f.state = 5
 		case 2: // after coro.All(co, loops...)
 			abi.Discard(co)
@@ -85,7 +87,7 @@ func /*line server.go:23*/ (f *serverRunFrame) Resume(co *abi.Co) abi.Status {
 			return abi.Done
 		}
 	}
-} /*line server_coro.go:88:1*/
+} /*line server_coro.go:90:1*/
 
 var serverRunTable = abi.Table{Task: "server.run", File: "server.go", Line: 23, Span: 13, Waits: []abi.Wait{
 	{Line: 4, Call: "coronet.Listen(co, \"tcp\", address)"},
@@ -145,7 +147,7 @@ func /*line server.go:39*/ (f *serverAcceptFrame) Resume(co *abi.Co) abi.Status 
 			return abi.Done
 		}
 	}
-} /*line server_coro.go:148:1*/
+} /*line server_coro.go:150:1*/
 
 func /*line server.go:39*/ (f *serverAcceptFrame) Unwind(u *abi.Unwinding) {
 	f.state = 3
@@ -155,7 +157,7 @@ func /*line server.go:39*/ (f *serverAcceptFrame) Unwind(u *abi.Unwinding) {
 		defer f.l.Close()
 	}
 	u.Raise()
-} /*line server_coro.go:158:1*/
+} /*line server_coro.go:160:1*/
 
 var serverAcceptTable = abi.Table{Task: "server.accept", File: "server.go", Line: 39, Span: 12, Waits: []abi.Wait{
 	{Line: 3, Call: "l.Accept(co)"},
@@ -235,7 +237,7 @@ func /*line server.go:60*/ (f *clientEchoFrame) Resume(co *abi.Co) abi.Status {
 		f.Unwind(nil)
 		return abi.Done
 	}
-} /*line server_coro.go:238:1*/
+} /*line server_coro.go:240:1*/
 
 func /*line server.go:60*/ (f *clientEchoFrame) Unwind(u *abi.Unwinding) {
 	f.state = 3
@@ -245,7 +247,7 @@ func /*line server.go:60*/ (f *clientEchoFrame) Unwind(u *abi.Unwinding) {
 		defer f.receiver.Close()
 	}
 	u.Raise()
-} /*line server_coro.go:248:1*/
+} /*line server_coro.go:250:1*/
 
 var clientEchoTable = abi.Table{Task: "client.echo", File: "server.go", Line: 60, Span: 15, Waits: []abi.Wait{
 	{Line: 5, Call: "c.conn.Read(co, c.buffer[:])"},
@@ -278,7 +280,7 @@ func /*line server.go:80*/ (f *clientDropWhenIdleFrame) Resume(co *abi.Co) abi.S
 	}
 	f.c.conn.Close() // which ends the Read or the Write
 	return abi.Done
-} /*line server_coro.go:281:1*/
+} /*line server_coro.go:283:1*/
 
 var clientDropWhenIdleTable = abi.Table{Task: "client.dropWhenIdle", File: "server.go", Line: 80, Span: 5, Waits: []abi.Wait{{Line: 2, Call: "co.Sleep(c.deadline - co.Now())"}}}
 

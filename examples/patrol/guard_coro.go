@@ -19,84 +19,100 @@ func (g *Guard) PatrolTask(route []Vec2) coro.Task {
 		return coro.Fiber(func(co *coro.Co) { g.Patrol(co, route) })
 	}
 	f, ticket := abi.NewTicketed[guardPatrolFrame]()
-	f.g, f.route = g, route
+	f.g = g
+	f.route, f.index = abi.ElementsOf[Vec2](route)
 	return coro.Task(abi.NewTask[struct{}](f, ticket))
 }
 
 // guardPatrolFrame is the state of one call of Guard.Patrol.
 type guardPatrolFrame struct {
 	g        *Guard
-	route    []Vec2
-	index    int
+	route    abi.Elements[Vec2]
+	wp       Vec2
 	deadline abi.Deadline
-	walkTo   guardWalkToFrame
-	alert    guardAlertFrame
+	index    abi.Cursor
 	state    uint8
 }
 
 func /*line guard.go:35*/ (f *guardPatrolFrame) Resume(co *abi.Co) abi.Status {
+	state := int(f.state)
+	g := f.g
 	for {
-		switch f.state {
+		switch state {
 		case 0: // the top of the loop
-			f.index = 0
+			f.route.Rewind(&f.index)
 			fallthrough
-		case 7: // the top of the loop
-			if f.index >= len(f.route) {
-				f.state = 0
+		case 9: // the top of the loop
+			if !f.route.Has(&f.index) {
+				state = 0
 				continue
 			}
-			wp := f.route[f.index]
-			f.walkTo.g, f.walkTo.target, f.walkTo.state, f.state = f.g, wp, 0, 1 // calling another task awaits it
+			f.wp = f.route.At(&f.index)
+			// calling another task awaits it
+			// g.WalkTo(co, wp) is inlined here.
+			f.state = 5
+			g.Pose = Walking
 			fallthrough
-		case 1: // in g.WalkTo(co, wp)
-//line guard.go:38
-			if status := f.walkTo.Resume(co); status != abi.Done {
-				return status
+		case 1: // the top of the loop
+//line guard.go:53
+			if !g.Pos.Approach(f.wp, walkSpeed*co.Delta().Seconds()) {
+				f.state = 1
+				return abi.Yield
 			}
+//line guard.go:56
+			g.Pose = Waiting
 			f.state = 2
 			return co.Sleep(1500 * time.Millisecond)
 		case 2: // after co.Sleep(1500 * time.Millisecond)
 //line guard.go:40
-			f.g.Pose = Looking
+			g.Pose = Looking
 			f.deadline = co.Deadline(time.Second / 2)
 			fallthrough
 		case 3: // test the condition
 //line guard.go:41
-			if !f.g.SeesPlayer() {
+			if !g.SeesPlayer() {
 				if !co.Expired(f.deadline) {
 					f.state = 3
 					return abi.Poll
 				}
-				f.state = 8
+				state = 10
 				continue
 			}
-			f.alert.g, f.alert.state, f.state = f.g, 0, 4
+			// g.Alert(co) is inlined here.
+			f.state = 6
+//line guard.go:63
+			g.Pose = Alerted
 			fallthrough
-		case 4: // in g.Alert(co)
-//line guard.go:42
-			if status := f.alert.Resume(co); status != abi.Done {
-				return status
+		case 4: // the top of the loop
+//line guard.go:64
+			if g.SeesPlayer() {
+				g.Pos.Approach(g.player.Pos, runSpeed*co.Delta().Seconds())
+				f.state = 4
+				return abi.Yield
 			}
 			f.state = 0
 			fallthrough
-		case 8: // the end of an iteration
-			f.index++
-			f.state = 7
+		case 10: // the end of an iteration
+			f.route.Advance(&f.index)
+			state = 9
 		}
 	}
-} /*line guard_coro.go:87:1*/
+} /*line guard_coro.go:100:1*/
 
 var guardPatrolTable = abi.Table{Task: "Guard.Patrol", File: "guard.go", Line: 35, Span: 11, Waits: []abi.Wait{
-	{Line: 3, Call: "g.WalkTo(co, wp)", Child: 1},
+	{Line: 3, Call: "co.Yield()", In: 1},
 	{Line: 4, Call: "co.Sleep(1500 * time.Millisecond)"},
 	{Line: 6, Call: "co.UntilTimeout(g.SeesPlayer, time.Second/2)"},
-	{Line: 7, Call: "g.Alert(co)", Child: 2},
+	{Line: 4, Call: "co.Yield()", In: 2},
+}, Inlined: []abi.Inlined{
+	{At: abi.Wait{Line: 3, Call: "g.WalkTo(co, wp)"}, Callee: &guardWalkToTable},
+	{At: abi.Wait{Line: 7, Call: "g.Alert(co)"}, Callee: &guardAlertTable},
 }}
 
+var _ = abi.Inlines(&guardPatrolTable)
+
 func (f *guardPatrolFrame) Release(co *abi.Co) { abi.Release(co, f) }
-func (f *guardPatrolFrame) Trace(t *abi.Trace) {
-	guardPatrolTable.Trace(t, int(f.state), &f.walkTo, &f.alert)
-}
+func (f *guardPatrolFrame) Trace(t *abi.Trace) { guardPatrolTable.Trace(t, int(f.state)) }
 func (*guardPatrolFrame) Sweep(t abi.Turns) abi.Turns {
 	return abi.Sweep((*guardPatrolFrame).Resume)(t)
 }
@@ -132,9 +148,8 @@ func /*line guard.go:51*/ (f *guardWalkToFrame) Resume(co *abi.Co) abi.Status {
 	}
 //line guard.go:56
 	f.g.Pose = Waiting
-	f.g = nil
 	return abi.Done
-} /*line guard_coro.go:137:1*/
+} /*line guard_coro.go:152:1*/
 
 var guardWalkToTable = abi.Table{Task: "Guard.WalkTo", File: "guard.go", Line: 51, Span: 6, Waits: []abi.Wait{{Line: 3, Call: "co.Yield()"}}}
 
@@ -174,9 +189,8 @@ func /*line guard.go:62*/ (f *guardAlertFrame) Resume(co *abi.Co) abi.Status {
 		f.state = 1
 		return abi.Yield
 	}
-	f.g = nil
 	return abi.Done
-} /*line guard_coro.go:179:1*/
+} /*line guard_coro.go:193:1*/
 
 var guardAlertTable = abi.Table{Task: "Guard.Alert", File: "guard.go", Line: 62, Span: 6, Waits: []abi.Wait{{Line: 4, Call: "co.Yield()"}}}
 

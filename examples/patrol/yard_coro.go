@@ -19,16 +19,17 @@ func (p *Player) ProwlTask(hideouts []Vec2) coro.Task {
 		return coro.Fiber(func(co *coro.Co) { p.Prowl(co, hideouts) })
 	}
 	f, ticket := abi.NewTicketed[playerProwlFrame]()
-	f.p, f.hideouts = p, hideouts
+	f.p = p
+	f.hideouts, f.index = abi.ElementsOf[Vec2](hideouts)
 	return coro.Task(abi.NewTask[struct{}](f, ticket))
 }
 
 // playerProwlFrame is the state of one call of Player.Prowl.
 type playerProwlFrame struct {
 	p        *Player
-	hideouts []Vec2
-	index    int
+	hideouts abi.Elements[Vec2]
 	hideout  Vec2
+	index    abi.Cursor
 	state    uint8
 }
 
@@ -36,14 +37,14 @@ func /*line yard.go:41*/ (f *playerProwlFrame) Resume(co *abi.Co) abi.Status {
 	for {
 		switch f.state {
 		case 0: // the top of the loop
-			f.index = 0
+			f.hideouts.Rewind(&f.index)
 			fallthrough
 		case 5: // the top of the loop
-			if f.index >= len(f.hideouts) {
+			if !f.hideouts.Has(&f.index) {
 				f.state = 0
 				continue
 			}
-			f.hideout = f.hideouts[f.index]
+			f.hideout = f.hideouts.At(&f.index)
 			fallthrough
 		case 1: // the top of the loop
 //line yard.go:44
@@ -54,11 +55,11 @@ func /*line yard.go:41*/ (f *playerProwlFrame) Resume(co *abi.Co) abi.Status {
 			f.state = 2
 			return co.Sleep(time.Second / 2)
 		case 2: // after co.Sleep(time.Second / 2)
-			f.index++
+			f.hideouts.Advance(&f.index)
 			f.state = 5
 		}
 	}
-} /*line yard_coro.go:61:1*/
+} /*line yard_coro.go:62:1*/
 
 var playerProwlTable = abi.Table{Task: "Player.Prowl", File: "yard.go", Line: 41, Span: 9, Waits: []abi.Wait{
 	{Line: 4, Call: "co.Yield()"},

@@ -26,11 +26,11 @@ func (b *Boss) FightTask() coro.Task {
 // bossFightFrame is the state of one call of Boss.Fight.
 type bossFightFrame struct {
 	b     *Boss
-	items []struct {
+	items abi.Elements[struct {
 		downTo int
 		attack func(*Boss) coro.Task
-	}
-	index int
+	}]
+	index abi.Cursor
 	state uint8
 }
 
@@ -38,13 +38,17 @@ func /*line boss.go:28*/ (f *bossFightFrame) Resume(co *abi.Co) abi.Status {
 	for {
 		switch f.state {
 		case 0:
-			f.items, f.index = phases, 0
+//line boss.go:29
+			f.items, f.index = abi.ElementsOf[struct {
+				downTo int
+				attack func(*Boss) coro.Task
+			}](phases)
 			fallthrough
 		case 4: // the top of the loop
-			if f.index >= len(f.items) {
+			if !f.items.Has(&f.index) {
 				return abi.Done
 			}
-			phase := f.items[f.index]
+			phase := f.items.At(&f.index)
 			b := f.b
 			f.state = 1
 //line boss.go:30
@@ -54,11 +58,11 @@ func /*line boss.go:28*/ (f *bossFightFrame) Resume(co *abi.Co) abi.Status {
 			fallthrough
 		case 1: // after coro.Unless(co, func() bool { return b.Health <= phase.down…
 			abi.Discard(co)
-			f.index++
+			f.items.Advance(&f.index)
 			f.state = 4
 		}
 	}
-} /*line boss_coro.go:61:1*/
+} /*line boss_coro.go:65:1*/
 
 var bossFightTable = abi.Table{Task: "Boss.Fight", File: "boss.go", Line: 28, Span: 4, Waits: []abi.Wait{{Line: 2, Call: "coro.Unless(co, func() bool { return b.Health <= phase.down…"}}}
 
@@ -109,7 +113,7 @@ func /*line boss.go:37*/ (f *bossVolleysFrame) Resume(co *abi.Co) abi.Status {
 	f.b.Shield = false
 	f.state = 2
 	return co.Sleep(2 * time.Second)
-} /*line boss_coro.go:112:1*/
+} /*line boss_coro.go:116:1*/
 
 func /*line boss.go:37*/ (f *bossVolleysFrame) Unwind(u *abi.Unwinding) {
 	f.state = 3
@@ -119,7 +123,7 @@ func /*line boss.go:37*/ (f *bossVolleysFrame) Unwind(u *abi.Unwinding) {
 		defer func() { f.b.Shield = false }()
 	}
 	u.Raise()
-} /*line boss_coro.go:122:1*/
+} /*line boss_coro.go:126:1*/
 
 var bossVolleysTable = abi.Table{Task: "Boss.Volleys", File: "boss.go", Line: 37, Span: 11, Waits: []abi.Wait{
 	{Line: 6, Call: "co.Sleep(time.Second / 5)"},
@@ -150,7 +154,7 @@ func /*line boss.go:53*/ (f *bossSummonFrame) Resume(co *abi.Co) abi.Status {
 //line boss.go:55
 	(*coro.Co)(co).Spawn(f.b.minionTask()) // ends with the boss's coroutine
 	return co.Sleep(time.Second)
-} /*line boss_coro.go:153:1*/
+} /*line boss_coro.go:157:1*/
 
 var bossSummonTable = abi.Table{Task: "Boss.Summon", File: "boss.go", Line: 53, Span: 5, Waits: []abi.Wait{{Line: 3, Call: "co.Sleep(time.Second)"}}}
 
@@ -190,7 +194,7 @@ func /*line boss.go:61*/ (f *bossMinionFrame) Resume(co *abi.Co) abi.Status {
 	default: // a deferred call has recovered
 		return abi.Done
 	}
-} /*line boss_coro.go:193:1*/
+} /*line boss_coro.go:197:1*/
 
 func /*line boss.go:61*/ (f *bossMinionFrame) Unwind(u *abi.Unwinding) {
 	f.state = 2
@@ -200,7 +204,7 @@ func /*line boss.go:61*/ (f *bossMinionFrame) Unwind(u *abi.Unwinding) {
 		defer func() { f.b.Minions-- }()
 	}
 	u.Raise()
-} /*line boss_coro.go:203:1*/
+} /*line boss_coro.go:207:1*/
 
 var bossMinionTable = abi.Table{Task: "Boss.minion", File: "boss.go", Line: 61, Span: 4, Waits: []abi.Wait{{Line: 3, Call: "co.Sleep(10 * time.Second)"}}}
 

@@ -79,33 +79,46 @@ func (g *Guard) PatrolTask() coro.Task {
 
 // guardPatrolFrame is the state of one call of Guard.Patrol.
 type guardPatrolFrame struct {
-	g      *Guard
-	walkTo guardWalkToFrame
-	state  uint8
+	g     *Guard
+	x     float64
+	state uint8
 }
 
 func /*line guard.go:35*/ (f *guardPatrolFrame) Resume(co *abi.Co) abi.Status {
-	if f.state != 1 { // the top of the loop
-		f.walkTo.g, f.walkTo.x, f.walkTo.state, f.state = f.g, f.g.Route[f.g.next], 0, 1
-	}
+	state := int(f.state)
+	g := f.g
+	if state != 1 { // the top of the loop
+		// g.WalkTo(co, g.Route[g.next]) is inlined here.
 //line guard.go:37
-	if status := f.walkTo.Resume(co); status != abi.Done {
-		return status
+		f.x = g.Route[g.next]
+		f.state = 3
+	} else { // after co.Yield() in Guard.WalkTo
+//line guard.go:57
+		g.X = approach(g.X, f.x, 10*co.Delta().Seconds())
+	}
+//line guard.go:55
+	if g.X != f.x {
+		f.state = 1
+		return abi.Yield
 	}
 	f.state = 0
 //line guard.go:38
-	f.g.next = (f.g.next + 1) % len(f.g.Route)
+	g.next = (g.next + 1) % len(g.Route)
 	f.state = 2
 	return co.Sleep(time.Second)
-} /*line guard_coro.go:100:1*/
+} /*line guard_coro.go:109:1*/
 
 var guardPatrolTable = abi.Table{Task: "Guard.Patrol", File: "guard.go", Line: 35, Span: 6, Waits: []abi.Wait{
-	{Line: 2, Call: "g.WalkTo(co, g.Route[g.next])", Child: 1},
+	{Line: 2, Call: "co.Yield()", In: 1},
 	{Line: 4, Call: "co.Sleep(time.Second)"},
+}, Inlined: []abi.Inlined{
+	{At: abi.Wait{Line: 2, Call: "g.WalkTo(co, g.Route[g.next])"}, Callee: &guardWalkToTable},
 }}
 
+var _ = abi.Inlines(&guardPatrolTable)
+
 func (f *guardPatrolFrame) Release(co *abi.Co) { abi.Release(co, f) }
-func (f *guardPatrolFrame) Trace(t *abi.Trace) { guardPatrolTable.Trace(t, int(f.state), &f.walkTo) }
+func (f *guardPatrolFrame) Trace(t *abi.Trace) { guardPatrolTable.Trace(t, int(f.state)) }
 func (*guardPatrolFrame) Sweep(t abi.Turns) abi.Turns {
 	return abi.Sweep((*guardPatrolFrame).Resume)(t)
 }
@@ -124,39 +137,43 @@ func (g *Guard) InvestigateTask(x float64) coro.Task {
 
 // guardInvestigateFrame is the state of one call of Guard.Investigate.
 type guardInvestigateFrame struct {
-	g      *Guard
-	x      float64
-	walkTo guardWalkToFrame
-	state  uint8
+	g     *Guard
+	x     float64
+	state uint8
 }
 
 func /*line guard.go:46*/ (f *guardInvestigateFrame) Resume(co *abi.Co) abi.Status {
-	switch f.state {
+	state := int(f.state)
+	switch state {
 	case 0:
-		f.walkTo.g, f.walkTo.x, f.walkTo.state = f.g, f.x, 0
-		f.g, f.state = nil, 1
-		fallthrough
-	case 1: // in g.WalkTo(co, x)
-//line guard.go:47
-		if status := f.walkTo.Resume(co); status != abi.Done {
-			return status
-		}
-		f.state = 2
-		return co.Sleep(2 * time.Second)
-	default: // after co.Sleep(2 * time.Second)
+		// g.WalkTo(co, x) is inlined here.
+		f.state = 3
+	case 1: // after co.Yield() in Guard.WalkTo
+//line guard.go:57
+		f.g.X = approach(f.g.X, f.x, 10*co.Delta().Seconds())
+	case 2: // after co.Sleep(2 * time.Second)
 		return abi.Done
 	}
-} /*line guard_coro.go:149:1*/
+//line guard.go:55
+	if f.g.X != f.x {
+		f.state = 1
+		return abi.Yield
+	}
+	f.g, f.state = nil, 2
+	return co.Sleep(2 * time.Second)
+} /*line guard_coro.go:164:1*/
 
 var guardInvestigateTable = abi.Table{Task: "Guard.Investigate", File: "guard.go", Line: 46, Span: 3, Waits: []abi.Wait{
-	{Line: 1, Call: "g.WalkTo(co, x)", Child: 1},
+	{Line: 2, Call: "co.Yield()", In: 1},
 	{Line: 2, Call: "co.Sleep(2 * time.Second)"},
+}, Inlined: []abi.Inlined{
+	{At: abi.Wait{Line: 1, Call: "g.WalkTo(co, x)"}, Callee: &guardWalkToTable},
 }}
 
+var _ = abi.Inlines(&guardInvestigateTable)
+
 func (f *guardInvestigateFrame) Release(co *abi.Co) { abi.Release(co, f) }
-func (f *guardInvestigateFrame) Trace(t *abi.Trace) {
-	guardInvestigateTable.Trace(t, int(f.state), &f.walkTo)
-}
+func (f *guardInvestigateFrame) Trace(t *abi.Trace) { guardInvestigateTable.Trace(t, int(f.state)) }
 func (*guardInvestigateFrame) Sweep(t abi.Turns) abi.Turns {
 	return abi.Sweep((*guardInvestigateFrame).Resume)(t)
 }
@@ -190,9 +207,8 @@ func /*line guard.go:54*/ (f *guardWalkToFrame) Resume(co *abi.Co) abi.Status {
 		f.state = 1
 		return abi.Yield
 	}
-	f.g = nil
 	return abi.Done
-} /*line guard_coro.go:195:1*/
+} /*line guard_coro.go:211:1*/
 
 var guardWalkToTable = abi.Table{Task: "Guard.WalkTo", File: "guard.go", Line: 54, Span: 5, Waits: []abi.Wait{{Line: 2, Call: "co.Yield()"}}}
 

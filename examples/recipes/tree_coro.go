@@ -19,14 +19,14 @@ func (s Sequence) RunTask() coro.TaskOf[bool] {
 		return coro.FuncOf(func(co *coro.Co) bool { return s.Run(co) })
 	}
 	f, ticket := abi.NewTicketed[sequenceRunFrame]()
-	f.s = s
+	f.s, f.index = abi.ElementsOf[Node](s)
 	return coro.TaskOf[bool](abi.NewTask[bool](f, ticket))
 }
 
 // sequenceRunFrame is the state of one call of Sequence.Run.
 type sequenceRunFrame struct {
-	s      Sequence
-	index  int
+	s      abi.Elements[Node]
+	index  abi.Cursor
 	result bool
 	state  uint8
 }
@@ -35,14 +35,14 @@ func /*line tree.go:16*/ (f *sequenceRunFrame) Resume(co *abi.Co) abi.Status {
 	for {
 		switch f.state {
 		case 0:
-			f.index = 0
+			f.s.Rewind(&f.index)
 			fallthrough
 		case 4: // the top of the loop
-			if f.index >= len(f.s) {
+			if !f.s.Has(&f.index) {
 				f.result = true
 				return abi.Done
 			}
-			node := f.s[f.index]
+			node := f.s.At(&f.index)
 			f.state = 1
 //line tree.go:18
 			if status := abi.Await(co, sequenceRunFrame_callRun(node)); status != abi.Done {
@@ -56,7 +56,7 @@ func /*line tree.go:16*/ (f *sequenceRunFrame) Resume(co *abi.Co) abi.Status {
 				f.result = false
 				return abi.Done
 			}
-			f.index++
+			f.s.Advance(&f.index)
 			f.state = 4
 		}
 	}
@@ -86,14 +86,14 @@ func (s Selector) RunTask() coro.TaskOf[bool] {
 		return coro.FuncOf(func(co *coro.Co) bool { return s.Run(co) })
 	}
 	f, ticket := abi.NewTicketed[selectorRunFrame]()
-	f.s = s
+	f.s, f.index = abi.ElementsOf[Node](s)
 	return coro.TaskOf[bool](abi.NewTask[bool](f, ticket))
 }
 
 // selectorRunFrame is the state of one call of Selector.Run.
 type selectorRunFrame struct {
-	s      Selector
-	index  int
+	s      abi.Elements[Node]
+	index  abi.Cursor
 	result bool
 	state  uint8
 }
@@ -102,14 +102,14 @@ func /*line tree.go:29*/ (f *selectorRunFrame) Resume(co *abi.Co) abi.Status {
 	for {
 		switch f.state {
 		case 0:
-			f.index = 0
+			f.s.Rewind(&f.index)
 			fallthrough
 		case 4: // the top of the loop
-			if f.index >= len(f.s) {
+			if !f.s.Has(&f.index) {
 				f.result = false
 				return abi.Done
 			}
-			node := f.s[f.index]
+			node := f.s.At(&f.index)
 			f.state = 1
 //line tree.go:31
 			if status := abi.Await(co, selectorRunFrame_callRun(node)); status != abi.Done {
@@ -121,7 +121,7 @@ func /*line tree.go:29*/ (f *selectorRunFrame) Resume(co *abi.Co) abi.Status {
 				f.result = true
 				return abi.Done
 			}
-			f.index++
+			f.s.Advance(&f.index)
 			f.state = 4
 		}
 	}

@@ -24,34 +24,37 @@ func sentryTask() coro.Task {
 
 // sentryFrame is the state of one call of sentry.
 type sentryFrame struct {
-	lookOut lookOutFrame
-	state   uint8
+	state uint8
 }
 
 func /*line dump_test.go:15*/ (f *sentryFrame) Resume(co *abi.Co) abi.Status {
-	switch f.state {
+	state := int(f.state)
+	switch state {
 	case 0:
 		f.state = 1
 		return co.Sleep(time.Second)
 	case 1: // after co.Sleep(time.Second)
-		f.lookOut.state, f.state = 0, 2 // sentry
-		fallthrough
-	default: // in lookOut(co)
-//line dump_test.go:17
-		if status := f.lookOut.Resume(co); status != abi.Done {
-			return status
-		}
+		// sentry
+		// lookOut(co) is inlined here.
+		f.state = 2
+//line dump_test.go:22
+		return co.Park(abi.Waker((*coro.Co)(co).Waker())) // lookOut
+	default: // after co.Park(co.Waker()) in lookOut
 		return abi.Done
 	}
-} /*line dump_coro_test.go:46:1*/
+} /*line dump_coro_test.go:45:1*/
 
 var sentryTable = abi.Table{Task: "sentry", File: "dump_test.go", Line: 15, Span: 3, Waits: []abi.Wait{
 	{Line: 1, Call: "co.Sleep(time.Second)"},
-	{Line: 2, Call: "lookOut(co)", Child: 1},
+	{Line: 1, Call: "co.Park(co.Waker())", In: 1},
+}, Inlined: []abi.Inlined{
+	{At: abi.Wait{Line: 2, Call: "lookOut(co)"}, Callee: &lookOutTable},
 }}
 
+var _ = abi.Inlines(&sentryTable)
+
 func (f *sentryFrame) Release(co *abi.Co) { abi.Release(co, f) }
-func (f *sentryFrame) Trace(t *abi.Trace) { sentryTable.Trace(t, int(f.state), &f.lookOut) }
+func (f *sentryFrame) Trace(t *abi.Trace) { sentryTable.Trace(t, int(f.state)) }
 
 var _ = abi.Stamp("lookOut", "dump_test.go", 0xa7dbe060)
 
@@ -76,7 +79,7 @@ func /*line dump_test.go:21*/ (f *lookOutFrame) Resume(co *abi.Co) abi.Status {
 		return co.Park(abi.Waker((*coro.Co)(co).Waker())) // lookOut
 	}
 	return abi.Done
-} /*line dump_coro_test.go:79:1*/
+} /*line dump_coro_test.go:82:1*/
 
 var lookOutTable = abi.Table{Task: "lookOut", File: "dump_test.go", Line: 21, Span: 2, Waits: []abi.Wait{{Line: 1, Call: "co.Park(co.Waker())"}}}
 
@@ -111,7 +114,7 @@ func /*line dump_test.go:109*/ (f *spinFrame) Resume(co *abi.Co) abi.Status {
 		abi.Discard(co)
 		f.state = 0
 	}
-} /*line dump_coro_test.go:114:1*/
+} /*line dump_coro_test.go:117:1*/
 
 var spinTable = abi.Table{Task: "spin", File: "dump_test.go", Line: 109, Span: 4, Waits: []abi.Wait{{Line: 2, Call: "coro.Race(co, coro.SleepTask(0), coro.SleepTask(0))"}}}
 

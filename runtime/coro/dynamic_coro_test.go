@@ -17,16 +17,17 @@ func (g *grunt) roamTask(route []int, arrive func(*coro.Co, *footprints, int)) c
 		return coro.Fiber(func(co *coro.Co) { g.roam(co, route, arrive) })
 	}
 	f, ticket := abi.NewTicketed[gruntRoamFrame]()
-	f.g, f.route, f.arrive = g, route, arrive
+	f.g, f.arrive = g, arrive
+	f.route, f.index = abi.ElementsOf[int](route)
 	return coro.Task(abi.NewTask[struct{}](f, ticket))
 }
 
 // gruntRoamFrame is the state of one call of grunt.roam.
 type gruntRoamFrame struct {
 	g      *grunt
-	route  []int
+	route  abi.Elements[int]
 	arrive func(*coro.Co, *footprints, int)
-	index  int
+	index  abi.Cursor
 	state  uint8
 }
 
@@ -34,13 +35,13 @@ func /*line dynamic_test.go:24*/ (f *gruntRoamFrame) Resume(co *abi.Co) abi.Stat
 	for {
 		switch f.state {
 		case 0:
-			f.index = 0
+			f.route.Rewind(&f.index)
 			fallthrough
 		case 4: // the top of the loop
-			if f.index >= len(f.route) {
+			if !f.route.Has(&f.index) {
 				return abi.Done
 			}
-			stop := f.route[f.index]
+			stop := f.route.At(&f.index)
 			f.state = 1
 //line dynamic_test.go:26
 			if status := abi.Await(co, gruntRoamFrame_callArrive(f.arrive, f.g.footprints, stop)); status != abi.Done {
@@ -49,11 +50,11 @@ func /*line dynamic_test.go:24*/ (f *gruntRoamFrame) Resume(co *abi.Co) abi.Stat
 			fallthrough
 		case 1: // after arrive(co, g.footprints, stop)
 			abi.Discard(co)
-			f.index++
+			f.route.Advance(&f.index)
 			f.state = 4
 		}
 	}
-} /*line dynamic_coro_test.go:56:1*/
+} /*line dynamic_coro_test.go:57:1*/
 
 var gruntRoamTable = abi.Table{Task: "grunt.roam", File: "dynamic_test.go", Line: 24, Span: 4, Waits: []abi.Wait{{Line: 2, Call: "arrive(co, g.footprints, stop)"}}}
 
@@ -76,16 +77,17 @@ func (w wraith) roamTask(route []int, arrive func(*coro.Co, *footprints, int)) c
 		return coro.Fiber(func(co *coro.Co) { w.roam(co, route, arrive) })
 	}
 	f, ticket := abi.NewTicketed[wraithRoamFrame]()
-	f.w, f.route, f.arrive = w, route, arrive
+	f.w, f.arrive = w, arrive
+	f.route, f.index = abi.ElementsOf[int](route)
 	return coro.Task(abi.NewTask[struct{}](f, ticket))
 }
 
 // wraithRoamFrame is the state of one call of wraith.roam.
 type wraithRoamFrame struct {
 	w      wraith
-	route  []int
+	route  abi.Elements[int]
 	arrive func(*coro.Co, *footprints, int)
-	index  int
+	index  abi.Cursor
 	state  uint8
 }
 
@@ -93,13 +95,13 @@ func /*line dynamic_test.go:31*/ (f *wraithRoamFrame) Resume(co *abi.Co) abi.Sta
 	for {
 		switch f.state {
 		case 0:
-			f.index = 0
+			f.route.Rewind(&f.index)
 			fallthrough
 		case 4: // the top of the loop
-			if f.index >= len(f.route) {
+			if !f.route.Has(&f.index) {
 				return abi.Done
 			}
-			stop := f.route[f.index]
+			stop := f.route.At(&f.index)
 			f.state = 1
 //line dynamic_test.go:33
 			if status := abi.Await(co, wraithRoamFrame_callArrive(f.arrive, f.w.footprints, 10*stop)); status != abi.Done {
@@ -108,11 +110,11 @@ func /*line dynamic_test.go:31*/ (f *wraithRoamFrame) Resume(co *abi.Co) abi.Sta
 			fallthrough
 		case 1: // after arrive(co, w.footprints, 10*stop)
 			abi.Discard(co)
-			f.index++
+			f.route.Advance(&f.index)
 			f.state = 4
 		}
 	}
-} /*line dynamic_coro_test.go:115:1*/
+} /*line dynamic_coro_test.go:117:1*/
 
 var wraithRoamTable = abi.Table{Task: "wraith.roam", File: "dynamic_test.go", Line: 31, Span: 4, Waits: []abi.Wait{{Line: 2, Call: "arrive(co, w.footprints, 10*stop)"}}}
 
@@ -156,7 +158,7 @@ func /*line dynamic_test.go:38*/ (f2 *arriveAtFrame) Resume(co *abi.Co) abi.Stat
 	f.stops, f.distance = f.stops+1, f.distance+f2.stop
 	f2.f = nil
 	return abi.Done
-} /*line dynamic_coro_test.go:159:1*/
+} /*line dynamic_coro_test.go:161:1*/
 
 var arriveAtTable = abi.Table{Task: "arriveAt", File: "dynamic_test.go", Line: 38, Span: 3, Waits: []abi.Wait{{Line: 1, Call: "co.Yield()"}}}
 
@@ -212,7 +214,7 @@ func /*line dynamic_test.go:46*/ (f *hauntFrame) Resume(co *abi.Co) abi.Status {
 			f.state = 5
 		}
 	}
-} /*line dynamic_coro_test.go:215:1*/
+} /*line dynamic_coro_test.go:217:1*/
 
 var hauntTable = abi.Table{Task: "haunt", File: "dynamic_test.go", Line: 46, Span: 6, Waits: []abi.Wait{
 	{Line: 3, Call: "e.roam(co, route, arriveAt)"},
@@ -249,7 +251,7 @@ func /*line dynamic_test.go:47*/ (f *hauntFrame_func1) Resume(co *abi.Co) abi.St
 		return status
 	}
 	return abi.Done
-} /*line dynamic_coro_test.go:252:1*/
+} /*line dynamic_coro_test.go:254:1*/
 
 var hauntFrame_func1Table = abi.Table{Task: "haunt.func1", File: "dynamic_test.go", Line: 47, Span: 0, Waits: []abi.Wait{{Line: 0, Call: "arriveAt(co, f, stop+detour)", Child: 1}}}
 

@@ -24,33 +24,47 @@ func (g *stuckGuard) patrolTask() coro.Task {
 // stuckGuardPatrolFrame is the state of one call of stuckGuard.patrol.
 type stuckGuardPatrolFrame struct {
 	g     *stuckGuard
-	walk  stuckGuardWalkFrame
 	state uint8
 }
 
 func /*line frozen_test.go:18*/ (f *stuckGuardPatrolFrame) Resume(co *abi.Co) abi.Status {
+	state := int(f.state)
+	var index int
 	for {
-		if f.state == 0 { // the top of the loop
+		if state == 0 { // the top of the loop
 //line frozen_test.go:19
 			if f.g.released.Load() {
 				return abi.Done
 			}
-			f.walk.g, f.walk.state, f.state = f.g, 0, 1
-		}
-//line frozen_test.go:20
-		if status := f.walk.Resume(co); status != abi.Done {
-			return status
+			// g.walk(co) is inlined here.
+			f.state = 2
+			index = 0
+			for {
+				if index >= 1000 {
+					break
+				}
+				if f.g.released.Load() {
+					f.state = 1
+					return abi.Yield
+				}
+				index++
+			}
 		}
 		f.state = 0
+		state = 0
 	}
-} /*line frozen_coro_test.go:46:1*/
+} /*line frozen_coro_test.go:56:1*/
 
-var stuckGuardPatrolTable = abi.Table{Task: "stuckGuard.patrol", File: "frozen_test.go", Line: 18, Span: 4, Waits: []abi.Wait{{Line: 2, Call: "g.walk(co)", Child: 1}}}
+var stuckGuardPatrolTable = abi.Table{Task: "stuckGuard.patrol", File: "frozen_test.go", Line: 18, Span: 4, Waits: []abi.Wait{
+	{Line: 3, Call: "co.Yield()", In: 1},
+}, Inlined: []abi.Inlined{
+	{At: abi.Wait{Line: 2, Call: "g.walk(co)"}, Callee: &stuckGuardWalkTable},
+}}
+
+var _ = abi.Inlines(&stuckGuardPatrolTable)
 
 func (f *stuckGuardPatrolFrame) Release(co *abi.Co) { abi.Release(co, f) }
-func (f *stuckGuardPatrolFrame) Trace(t *abi.Trace) {
-	stuckGuardPatrolTable.Trace(t, int(f.state), &f.walk)
-}
+func (f *stuckGuardPatrolFrame) Trace(t *abi.Trace) { stuckGuardPatrolTable.Trace(t, int(f.state)) }
 func (*stuckGuardPatrolFrame) Sweep(t abi.Turns) abi.Turns {
 	return abi.Sweep((*stuckGuardPatrolFrame).Resume)(t)
 }
@@ -78,12 +92,10 @@ func /*line frozen_test.go:27*/ (f *stuckGuardWalkFrame) Resume(co *abi.Co) abi.
 	if f.state == 0 {
 		index = 0
 	} else { // after co.Yield()
-		f.g = nil
 		return abi.Done
 	}
 	for {
 		if index >= 1000 {
-			f.g = nil
 			return abi.Done
 		}
 //line frozen_test.go:29
@@ -93,7 +105,7 @@ func /*line frozen_test.go:27*/ (f *stuckGuardWalkFrame) Resume(co *abi.Co) abi.
 		}
 		index++
 	}
-} /*line frozen_coro_test.go:96:1*/
+} /*line frozen_coro_test.go:108:1*/
 
 var stuckGuardWalkTable = abi.Table{Task: "stuckGuard.walk", File: "frozen_test.go", Line: 27, Span: 7, Waits: []abi.Wait{{Line: 3, Call: "co.Yield()"}}}
 

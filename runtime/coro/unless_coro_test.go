@@ -42,7 +42,9 @@ func /*line unless_test.go:106*/ (f *lookoutWatchFrame) Resume(co *abi.Co) abi.S
 		}
 //line unless_test.go:108
 		co.BeginUnless()
-		f.patrol.g, f.patrol.route, f.patrol.state, f.state = f.g, f.route, 0, 1
+		f.patrol.g, f.patrol.state = f.g, 0
+		f.patrol.route, f.patrol.index = abi.ElementsOf[int](f.route)
+		f.state = 1
 		fallthrough
 	case 1: // in coro.Unless(co, g.Sees, g.patrolTask(route))
 		if f.interrupted {
@@ -62,13 +64,13 @@ func /*line unless_test.go:106*/ (f *lookoutWatchFrame) Resume(co *abi.Co) abi.S
 	f.g.alerts++
 	f.state = 2
 	return co.Sleep(time.Second)
-} /*line unless_coro_test.go:65:1*/
+} /*line unless_coro_test.go:67:1*/
 
 func /*line unless_test.go:106*/ (f *lookoutWatchFrame) Interrupts(co *abi.Co) bool {
 //line unless_test.go:108
 	f.interrupted = f.g.Sees()
 	return f.interrupted
-} /*line unless_coro_test.go:71:1*/
+} /*line unless_coro_test.go:73:1*/
 
 var lookoutWatchTable = abi.Table{Task: "lookout.Watch", File: "unless_test.go", Line: 106, Span: 6, Waits: []abi.Wait{
 	{Line: 2, Call: "coro.Unless(co, g.Sees, g.patrolTask(route))", Child: 1},
@@ -89,31 +91,32 @@ func (g *lookout) patrolTask(route []int) coro.Task {
 		return coro.Fiber(func(co *coro.Co) { g.patrol(co, route) })
 	}
 	f, ticket := abi.NewTicketed[lookoutPatrolFrame]()
-	f.g, f.route = g, route
+	f.g = g
+	f.route, f.index = abi.ElementsOf[int](route)
 	return coro.Task(abi.NewTask[struct{}](f, ticket))
 }
 
 // lookoutPatrolFrame is the state of one call of lookout.patrol.
 type lookoutPatrolFrame struct {
 	g     *lookout
-	route []int
-	index int
+	route abi.Elements[int]
 	place int
+	index abi.Cursor
 	state uint8
 }
 
 func /*line unless_test.go:115*/ (f *lookoutPatrolFrame) Resume(co *abi.Co) abi.Status {
 	if f.state != 1 {
 		if f.state == 0 {
-			f.index = 0
+			f.route.Rewind(&f.index)
 		} else { // after co.Sleep(time.Second)
-			f.index++
+			f.route.Advance(&f.index)
 		}
-		if f.index >= len(f.route) {
-			f.g, f.route = nil, nil
+		if !f.route.Has(&f.index) {
+			f.g, f.route = nil, abi.Elements[int]{}
 			return abi.Done
 		}
-		f.place = f.route[f.index]
+		f.place = f.route.At(&f.index)
 	} else { // after co.Yield()
 //line unless_test.go:117
 		f.g.x++
@@ -125,7 +128,7 @@ func /*line unless_test.go:115*/ (f *lookoutPatrolFrame) Resume(co *abi.Co) abi.
 	}
 	f.state = 2
 	return co.Sleep(time.Second)
-} /*line unless_coro_test.go:128:1*/
+} /*line unless_coro_test.go:131:1*/
 
 var lookoutPatrolTable = abi.Table{Task: "lookout.patrol", File: "unless_test.go", Line: 115, Span: 7, Waits: []abi.Wait{
 	{Line: 3, Call: "co.Yield()"},

@@ -125,43 +125,35 @@ func alternateTask() coro.Task {
 
 // alternateFrame is the state of one call of alternate.
 type alternateFrame struct {
-	left  leftFrame
-	right rightFrame
 	state uint8
 }
 
 func /*line coroprof_test.go:46*/ (f *alternateFrame) Resume(co *abi.Co) abi.Status {
-	for {
-		switch f.state {
-		case 0: // the top of the loop
-			f.left.state, f.state = 0, 1
-			fallthrough
-		case 1: // in left(co)
-//line coroprof_test.go:48
-			if status := f.left.Resume(co); status != abi.Done {
-				return status
-			}
-			f.right.state, f.state = 0, 2
-			fallthrough
-		case 2: // in right(co)
-//line coroprof_test.go:49
-			if status := f.right.Resume(co); status != abi.Done {
-				return status
-			}
-			f.state = 0
-		}
+	state := int(f.state)
+	switch state {
+	case 1: // after co.Yield() in left
+		// right(co) is inlined here.
+		f.state = 2
+		return abi.Yield
+	case 2: // after co.Yield() in right
 	}
-} /*line coroprof_coro_test.go:154:1*/
+	// left(co) is inlined here.
+	f.state = 1
+	return abi.Yield
+} /*line coroprof_coro_test.go:143:1*/
 
 var alternateTable = abi.Table{Task: "alternate", File: "coroprof_test.go", Line: 46, Span: 5, Waits: []abi.Wait{
-	{Line: 2, Call: "left(co)", Child: 1},
-	{Line: 3, Call: "right(co)", Child: 2},
+	{Line: 0, Call: "co.Yield()", In: 1},
+	{Line: 0, Call: "co.Yield()", In: 2},
+}, Inlined: []abi.Inlined{
+	{At: abi.Wait{Line: 2, Call: "left(co)"}, Callee: &leftTable},
+	{At: abi.Wait{Line: 3, Call: "right(co)"}, Callee: &rightTable},
 }}
 
-func (f *alternateFrame) Release(co *abi.Co) { abi.Release(co, f) }
-func (f *alternateFrame) Trace(t *abi.Trace) {
-	alternateTable.Trace(t, int(f.state), &f.left, &f.right)
-}
+var _ = abi.Inlines(&alternateTable)
+
+func (f *alternateFrame) Release(co *abi.Co)        { abi.Release(co, f) }
+func (f *alternateFrame) Trace(t *abi.Trace)        { alternateTable.Trace(t, int(f.state)) }
 func (*alternateFrame) Sweep(t abi.Turns) abi.Turns { return abi.Sweep((*alternateFrame).Resume)(t) }
 
 var _ = abi.Stamp("left", "coroprof_test.go", 0xc3ed648a)
@@ -186,7 +178,7 @@ func /*line coroprof_test.go:54*/ (f *leftFrame) Resume(co *abi.Co) abi.Status {
 		return abi.Yield
 	}
 	return abi.Done
-} /*line coroprof_coro_test.go:189:1*/
+} /*line coroprof_coro_test.go:181:1*/
 
 var leftTable = abi.Table{Task: "left", File: "coroprof_test.go", Line: 54, Span: 0, Waits: []abi.Wait{{Line: 0, Call: "co.Yield()"}}}
 
@@ -216,7 +208,7 @@ func /*line coroprof_test.go:57*/ (f *rightFrame) Resume(co *abi.Co) abi.Status 
 		return abi.Yield
 	}
 	return abi.Done
-} /*line coroprof_coro_test.go:219:1*/
+} /*line coroprof_coro_test.go:211:1*/
 
 var rightTable = abi.Table{Task: "right", File: "coroprof_test.go", Line: 57, Span: 0, Waits: []abi.Wait{{Line: 0, Call: "co.Yield()"}}}
 
@@ -257,7 +249,7 @@ func /*line coroprof_test.go:184*/ (f *waitForOwnProfileFrame) Resume(co *abi.Co
 	}
 	f.result = abi.Result[int](co)
 	return abi.Done
-} /*line coroprof_coro_test.go:260:1*/
+} /*line coroprof_coro_test.go:252:1*/
 
 var waitForOwnProfileTable = abi.Table{Task: "waitForOwnProfile", File: "coroprof_test.go", Line: 184, Span: 7, Waits: []abi.Wait{{Line: 6, Call: "answer.Wait(co)"}}}
 

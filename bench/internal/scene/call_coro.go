@@ -64,49 +64,58 @@ type callOftenFrame struct {
 	t     *tally
 	from  uint64 // in turn: from, i
 	index int
-	twice twiceFrame
 	state uint8
 }
 
 func /*line call.go:31*/ (f *callOftenFrame) Resume(co *abi.Co) abi.Status {
+	state := int(f.state)
+	var result uint64
 	for {
-		switch f.state {
+		switch state {
 		case 0:
 			fallthrough
 		case 2: // the top of the loop
 			f.index = 0
 			fallthrough
-		case 5: // the top of the loop
+		case 6: // the top of the loop
 			if f.index >= CallsPerTick {
 				f.state = 2
 				return abi.Yield
 			}
+			// twice(co, i, i == unreached) is inlined here.
 //line call.go:34
-			f.twice.vOrResult, f.twice.wait, f.twice.state, f.state = f.from, f.from == unreached, 0, 1
-			fallthrough
-		case 1: // in twice(co, i, i == unreached)
-//line call.go:34
-			if status := f.twice.Resume(co); status != abi.Done {
-				return status
+			var wait bool = f.from == unreached
+			f.state = 3
+			if wait {
+				f.state = 1
+				return abi.Yield
 			}
+			fallthrough
+		case 1: // after the if
+//line call.go:24
+			result = 2 * f.from
 			f.state = 0
-			v := f.twice.vOrResult
+			v := result
 //line call.go:35
 			f.t.sum += v
 			f.from++
 			f.index++
-			f.state = 5
+			state = 6
 		}
 	}
-} /*line call_coro.go:101:1*/
+} /*line call_coro.go:106:1*/
 
 var callOftenTable = abi.Table{Task: "callOften", File: "call.go", Line: 31, Span: 8, Waits: []abi.Wait{
-	{Line: 3, Call: "twice(co, i, i == unreached)", Child: 1},
+	{Line: 2, Call: "co.Yield()", In: 1},
 	{Line: 1, Call: "co.Yield()"},
+}, Inlined: []abi.Inlined{
+	{At: abi.Wait{Line: 3, Call: "twice(co, i, i == unreached)"}, Callee: &twiceTable},
 }}
 
+var _ = abi.Inlines(&callOftenTable)
+
 func (f *callOftenFrame) Release(co *abi.Co)        { abi.Release(co, f) }
-func (f *callOftenFrame) Trace(t *abi.Trace)        { callOftenTable.Trace(t, int(f.state), &f.twice) }
+func (f *callOftenFrame) Trace(t *abi.Trace)        { callOftenTable.Trace(t, int(f.state)) }
 func (*callOftenFrame) Sweep(t abi.Turns) abi.Turns { return abi.Sweep((*callOftenFrame).Resume)(t) }
 
 var _ = abi.Stamp("callOnce", "call.go", 0x2557fc36)
@@ -125,39 +134,50 @@ func callOnceTask(t *tally, from uint64) coro.Task {
 type callOnceFrame struct {
 	t     *tally
 	from  uint64 // in turn: from, i
-	twice twiceFrame
 	state uint8
 }
 
 func /*line call.go:42*/ (f *callOnceFrame) Resume(co *abi.Co) abi.Status {
+	state := int(f.state)
+	var result uint64
 	for {
-		switch f.state {
+		switch state {
 		case 0:
 			fallthrough
-		case 4: // the top of the loop
+		case 5: // the top of the loop
+			// twice(co, i, i != unreached) is inlined here.
 //line call.go:44
-			f.twice.vOrResult, f.twice.wait, f.twice.state, f.state = f.from, f.from != unreached, 0, 1
-			fallthrough
-		case 1: // in twice(co, i, i != unreached)
-//line call.go:44
-			if status := f.twice.Resume(co); status != abi.Done {
-				return status
+			var wait bool = f.from != unreached
+			f.state = 2
+			if wait {
+				f.state = 1
+				return abi.Yield
 			}
+			fallthrough
+		case 1: // after the if
+//line call.go:24
+			result = 2 * f.from
 			f.state = 0
-			v := f.twice.vOrResult
+			v := result
 //line call.go:45
 			f.t.sum += v
 //line call.go:43
 			f.from++
-			f.state = 4
+			state = 5
 		}
 	}
-} /*line call_coro.go:155:1*/
+} /*line call_coro.go:169:1*/
 
-var callOnceTable = abi.Table{Task: "callOnce", File: "call.go", Line: 42, Span: 5, Waits: []abi.Wait{{Line: 2, Call: "twice(co, i, i != unreached)", Child: 1}}}
+var callOnceTable = abi.Table{Task: "callOnce", File: "call.go", Line: 42, Span: 5, Waits: []abi.Wait{
+	{Line: 2, Call: "co.Yield()", In: 1},
+}, Inlined: []abi.Inlined{
+	{At: abi.Wait{Line: 2, Call: "twice(co, i, i != unreached)"}, Callee: &twiceTable},
+}}
+
+var _ = abi.Inlines(&callOnceTable)
 
 func (f *callOnceFrame) Release(co *abi.Co)        { abi.Release(co, f) }
-func (f *callOnceFrame) Trace(t *abi.Trace)        { callOnceTable.Trace(t, int(f.state), &f.twice) }
+func (f *callOnceFrame) Trace(t *abi.Trace)        { callOnceTable.Trace(t, int(f.state)) }
 func (*callOnceFrame) Sweep(t abi.Turns) abi.Turns { return abi.Sweep((*callOnceFrame).Resume)(t) }
 
 // twiceFrame_values lists the function values that stand for tasks, for dynamic calls.

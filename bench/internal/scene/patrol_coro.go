@@ -17,37 +17,40 @@ func (g *guard) patrolTask(route []vec) coro.Task {
 		return coro.Fiber(func(co *coro.Co) { g.patrol(co, route) })
 	}
 	f, ticket := abi.NewTicketed[guardPatrolFrame]()
-	f.g, f.route = g, route
+	f.g = g
+	f.route, f.index = abi.ElementsOf[vec](route)
 	return coro.Task(abi.NewTask[struct{}](f, ticket))
 }
 
 // guardPatrolFrame is the state of one call of guard.patrol.
 type guardPatrolFrame struct {
-	g      *guard
-	route  []vec
-	index  int
-	walkTo guardWalkToFrame
-	state  uint8
+	g        *guard
+	route    abi.Elements[vec]
+	waypoint vec
+	index    abi.Cursor
+	state    uint8
 }
 
 func /*line patrol.go:81*/ (f *guardPatrolFrame) Resume(co *abi.Co) abi.Status {
+	state := int(f.state)
 	for {
-		switch f.state {
+		switch state {
 		case 0: // the top of the loop
-			f.index = 0
+			f.route.Rewind(&f.index)
 			fallthrough
-		case 6: // the top of the loop
-			if f.index >= len(f.route) {
-				f.state = 0
+		case 7: // the top of the loop
+			if !f.route.Has(&f.index) {
+				state = 0
 				continue
 			}
-			waypoint := f.route[f.index]
-			f.walkTo.g, f.walkTo.to, f.state = f.g, waypoint, 1
+			f.waypoint = f.route.At(&f.index)
+			// g.walkTo(co, waypoint) is inlined here.
+			f.state = 1
 			fallthrough
-		case 1: // in g.walkTo(co, waypoint)
-//line patrol.go:84
-			if status := f.walkTo.Resume(co); status != abi.Done {
-				return status
+		case 1: // the top of the loop
+//line patrol.go:94
+			if !f.g.step(f.waypoint, co.Delta()) {
+				return abi.Yield
 			}
 			f.state = 2
 			return co.Sleep(restTime)
@@ -57,20 +60,24 @@ func /*line patrol.go:81*/ (f *guardPatrolFrame) Resume(co *abi.Co) abi.Status {
 			f.state = 3
 			return co.Sleep(lookTime)
 		case 3: // after co.Sleep(lookTime)
-			f.index++
-			f.state = 6
+			f.route.Advance(&f.index)
+			state = 7
 		}
 	}
-} /*line patrol_coro.go:64:1*/
+} /*line patrol_coro.go:67:1*/
 
 var guardPatrolTable = abi.Table{Task: "guard.patrol", File: "patrol.go", Line: 81, Span: 9, Waits: []abi.Wait{
-	{Line: 3, Call: "g.walkTo(co, waypoint)", Child: 1},
+	{Line: 2, Call: "co.Yield()", In: 1},
 	{Line: 4, Call: "co.Sleep(restTime)"},
 	{Line: 6, Call: "co.Sleep(lookTime)"},
+}, Inlined: []abi.Inlined{
+	{At: abi.Wait{Line: 3, Call: "g.walkTo(co, waypoint)"}, Callee: &guardWalkToTable},
 }}
 
+var _ = abi.Inlines(&guardPatrolTable)
+
 func (f *guardPatrolFrame) Release(co *abi.Co) { abi.Release(co, f) }
-func (f *guardPatrolFrame) Trace(t *abi.Trace) { guardPatrolTable.Trace(t, int(f.state), &f.walkTo) }
+func (f *guardPatrolFrame) Trace(t *abi.Trace) { guardPatrolTable.Trace(t, int(f.state)) }
 func (*guardPatrolFrame) Sweep(t abi.Turns) abi.Turns {
 	return abi.Sweep((*guardPatrolFrame).Resume)(t)
 }
@@ -97,9 +104,8 @@ func /*line patrol.go:93*/ (f *guardWalkToFrame) Resume(co *abi.Co) abi.Status {
 	if !f.g.step(f.to, co.Delta()) {
 		return abi.Yield
 	}
-	f.g = nil
 	return abi.Done
-} /*line patrol_coro.go:102:1*/
+} /*line patrol_coro.go:108:1*/
 
 var guardWalkToTable = abi.Table{Task: "guard.walkTo", File: "patrol.go", Line: 93, Span: 4, Waits: []abi.Wait{{Line: 2, Call: "co.Yield()"}}}
 

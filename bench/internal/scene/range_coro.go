@@ -25,7 +25,7 @@ func overSliceTask(t *tally, from uint64) coro.Task {
 type overSliceFrame struct {
 	t     *tally
 	from  uint64
-	items []uint64
+	items abi.Span[uint64]
 	index int
 	state uint8
 }
@@ -34,14 +34,16 @@ func /*line range.go:24*/ (f *overSliceFrame) Resume(co *abi.Co) abi.Status {
 	for {
 		switch f.state {
 		case 0: // the top of the loop
-			f.items, f.index = waypoints, 0
+//line range.go:26
+			f.items = abi.SpanOf[uint64](waypoints)
+			f.index = 0
 			f.state = 4
 		case 1: // after co.Yield()
 			f.index++
 			fallthrough
 		case 4: // the top of the loop
-			if f.index < len(f.items) {
-				wp := f.items[f.index]
+			if f.index < len(f.items.Slice()) {
+				wp := f.items.Slice()[f.index]
 //line range.go:27
 				f.t.sum += f.from + wp
 				f.state = 1
@@ -50,7 +52,7 @@ func /*line range.go:24*/ (f *overSliceFrame) Resume(co *abi.Co) abi.Status {
 			f.state = 0
 		}
 	}
-} /*line range_coro.go:53:1*/
+} /*line range_coro.go:55:1*/
 
 var overSliceTable = abi.Table{Task: "overSlice", File: "range.go", Line: 24, Span: 7, Waits: []abi.Wait{{Line: 4, Call: "co.Yield()"}}}
 
@@ -74,7 +76,7 @@ func overValuesTask(t *tally, from uint64) coro.Task {
 type overValuesFrame struct {
 	t     *tally
 	from  uint64
-	items []uint64
+	items abi.Span[uint64]
 	index int
 	state uint8
 }
@@ -83,14 +85,16 @@ func /*line range.go:34*/ (f *overValuesFrame) Resume(co *abi.Co) abi.Status {
 	for {
 		switch f.state {
 		case 0: // the top of the loop
-			f.items, f.index = waypoints, 0
+//line range.go:36
+			f.items = abi.SpanOf[uint64](waypoints)
+			f.index = 0
 			f.state = 4
 		case 1: // after co.Yield()
 			f.index++
 			fallthrough
 		case 4: // the top of the loop
-			if f.index < len(f.items) {
-				wp := f.items[f.index]
+			if f.index < len(f.items.Slice()) {
+				wp := f.items.Slice()[f.index]
 //line range.go:37
 				f.t.sum += f.from + wp
 				f.state = 1
@@ -99,7 +103,7 @@ func /*line range.go:34*/ (f *overValuesFrame) Resume(co *abi.Co) abi.Status {
 			f.state = 0
 		}
 	}
-} /*line range_coro.go:102:1*/
+} /*line range_coro.go:106:1*/
 
 var overValuesTable = abi.Table{Task: "overValues", File: "range.go", Line: 34, Span: 7, Waits: []abi.Wait{{Line: 4, Call: "co.Yield()"}}}
 
@@ -154,7 +158,7 @@ func /*line range.go:54*/ (f *overIteratorFrame) Resume(co *abi.Co) abi.Status {
 			return abi.Done
 		}
 	}
-} /*line range_coro.go:157:1*/
+} /*line range_coro.go:161:1*/
 
 func /*line range.go:54*/ (f *overIteratorFrame) Unwind(u *abi.Unwinding) {
 	f.state = 2
@@ -164,7 +168,7 @@ func /*line range.go:54*/ (f *overIteratorFrame) Unwind(u *abi.Unwinding) {
 		defer f.iterator.Abandon(u)
 	}
 	u.Raise()
-} /*line range_coro.go:167:1*/
+} /*line range_coro.go:171:1*/
 
 var overIteratorTable = abi.Table{Task: "overIterator", File: "range.go", Line: 54, Span: 7, Waits: []abi.Wait{{Line: 4, Call: "co.Yield()"}}}
 
@@ -208,7 +212,7 @@ func /*line range.go:43*/ (f *overIteratorFrame_shifted) Resume(yield *abi.Gen[u
 		return f.by + wp, true
 	}
 	return yield.Return()
-} /*line range_coro.go:211:1*/
+} /*line range_coro.go:215:1*/
 
 var overIteratorFrame_shiftedTable = abi.Table{Task: "shifted", File: "range.go", Line: 43, Span: 7, Waits: []abi.Wait{{Line: 3, Call: "yield(by + wp)"}}}
 

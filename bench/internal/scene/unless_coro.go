@@ -41,7 +41,9 @@ func /*line unless.go:9*/ (f *guardPatrolUnlessSeenFrame) Resume(co *abi.Co) abi
 		}
 //line unless.go:11
 		co.BeginUnless()
-		f.patrol.g, f.patrol.route, f.patrol.state, f.state = f.g, f.route, 0, 1
+		f.patrol.g, f.patrol.state = f.g, 0
+		f.patrol.route, f.patrol.index = abi.ElementsOf[vec](f.route)
+		f.state = 1
 		fallthrough
 	case 1: // in coro.Unless(co, func() bool { return t.near(g) }, g.patrolT…
 		if f.interrupted {
@@ -58,13 +60,13 @@ func /*line unless.go:9*/ (f *guardPatrolUnlessSeenFrame) Resume(co *abi.Co) abi
 	}
 	f.state = 2
 	return co.Sleep(alarmTime)
-} /*line unless_coro.go:61:1*/
+} /*line unless_coro.go:63:1*/
 
 func /*line unless.go:9*/ (f *guardPatrolUnlessSeenFrame) Interrupts(co *abi.Co) bool {
 //line unless.go:11
 	f.interrupted = f.t.near(f.g)
 	return f.interrupted
-} /*line unless_coro.go:67:1*/
+} /*line unless_coro.go:69:1*/
 
 var guardPatrolUnlessSeenTable = abi.Table{Task: "guard.patrolUnlessSeen", File: "unless.go", Line: 9, Span: 5, Waits: []abi.Wait{
 	{Line: 2, Call: "coro.Unless(co, func() bool { return t.near(g) }, g.patrolT…", Child: 1},

@@ -6,8 +6,8 @@
 //	frame    all tasks' IR     ->  layouts, and the remaining fibers
 //	emit     layouts           ->  files, with package structure's help
 //
-// Each stage runs once, but see lostToValues, and none changes what an earlier one has handed on. A panic in any
-// of them is corogen's fault, and becomes a diagnostic at the task that was in hand.
+// Each stage runs once, but see lostToValues and shrink. Only opt changes what an earlier one has handed on. A panic
+// in any of them is corogen's fault, and becomes a diagnostic at the task that was in hand.
 package compile
 
 import (
@@ -95,13 +95,18 @@ func Package(p *typed.Package, sizes types.Sizes) (result Result) {
 
 // analyse runs the stages up to the frames' layouts, and returns the notes of the last.
 func (c *compiler) analyse(p *typed.Package, withoutValues ...*ast.FuncDecl) ([]diag.Diagnostic, error) {
-	c.all, c.iterators = nil, nil
-	c.tasks, c.fibers = map[*typed.File][]*ir.Task{}, map[*ir.Task][]report.Reason{}
 	c.Package = check.Check(p, withoutValues...)
-	if err := c.flatten(); err != nil {
+	if err := c.layOut(); err != nil {
 		return nil, err
 	}
-	return c.layOut(), nil
+	harmless, err := c.shrink()
+	if err == nil && !harmless { // no optimisation is worth a fiber or a refusal
+		err = c.layOut()
+	}
+	if err != nil {
+		return nil, err
+	}
+	return c.noteFibers(), nil
 }
 
 // lostToValues returns the tasks that may need a fiber only because their literals were lowered as
@@ -156,9 +161,19 @@ func (c *compiler) flattenTask(checked *check.Task) (*ir.Task, error) {
 	return t, opt.Task(t)
 }
 
-// layOut plans the frames, and returns a note for each task that turns out to need a fiber.
-func (c *compiler) layOut() (notes []diag.Diagnostic) {
+// layOut builds the IR, and plans its frames.
+func (c *compiler) layOut() error {
+	c.all, c.iterators = nil, nil
+	c.tasks, c.fibers = map[*typed.File][]*ir.Task{}, map[*ir.Task][]report.Reason{}
+	if err := c.flatten(); err != nil {
+		return err
+	}
 	c.plan = frame.NewPlan(slices.Concat(c.all, c.iterators))
+	return nil
+}
+
+// noteFibers returns a note for each task that turns out to need a fiber.
+func (c *compiler) noteFibers() (notes []diag.Diagnostic) {
 	for _, t := range c.all {
 		if obstacle := c.plan.Obstacle(t); obstacle != nil {
 			reason := report.Reason{Pos: c.Fset.Position(obstacle.Pos), Cause: obstacle.Cause, Fix: obstacle.Fix}

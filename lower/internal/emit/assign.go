@@ -15,6 +15,7 @@ type assignment struct {
 	targets  []ir.Target
 	typ      ir.Expr // as the source declares it, or nil
 	values   []dst.Expr
+	converts bool // the values need not have the types of the targets
 	constant bool // it reads no variable, and cannot panic
 }
 
@@ -34,7 +35,7 @@ func (w *writer) assign(a assignment) {
 		}
 	}
 	switch {
-	case fresh != nil && onlyFresh:
+	case fresh != nil && onlyFresh && (!a.converts || len(a.targets) == 1):
 		w.declareAll(a)
 		w.declared(fresh...)
 	case slices.ContainsFunc(fresh, func(v *ir.Var) bool { return !w.spellable(v.Type) }) && a.typ == nil:
@@ -76,7 +77,7 @@ func (w *writer) declareAll(a assignment) {
 		}
 		idents, left = append(idents, id), append(left, id)
 	}
-	if a.values != nil && a.typ == nil {
+	if a.values != nil && a.typ == nil && !a.converts {
 		w.add(w.at(a.pos, assignAll(left, token.DEFINE, a.values)))
 		return
 	}

@@ -197,12 +197,28 @@ func (f *file) onFrame(l *frame.Layout, inputs []*ir.Var, packed func() dst.Expr
 // fillFrame returns the statements that store inputs in made, a new frame for l.
 func (f *file) fillFrame(made *ir.Var, l *frame.Layout, inputs []*ir.Var) []dst.Stmt {
 	var filled, values []dst.Expr
+	var parts []dst.Stmt
 	for i, v := range l.Params {
-		if l.Takes(v) {
+		if v.Parts != nil {
+			parts = append(parts, f.newWriter(nil).storeParts(l, v, inputs[i], func() dst.Expr { return f.ident(made) }))
+		} else if l.Takes(v) {
 			filled, values = append(filled, selector(f.ident(made), l.Homes[v.ID].Field.Name)), append(values, f.ident(inputs[i]))
 		}
 	}
-	return assignments(filled, token.ASSIGN, values)
+	return append(assignments(filled, token.ASSIGN, values), parts...)
+}
+
+// storeParts returns the statement that puts in callee, a frame for l, what it keeps of whole, the argument for param.
+func (w *writer) storeParts(l *frame.Layout, param *ir.Var, whole ir.Expr, callee func() dst.Expr) dst.Stmt {
+	var fields []dst.Expr
+	for _, part := range param.Parts.Vars {
+		if l.Takes(part) {
+			fields = append(fields, selector(callee(), l.Homes[part.ID].Field.Name))
+		} else {
+			fields = append(fields, blank())
+		}
+	}
+	return assignAll(fields, token.ASSIGN, exprs(w.expr(param.Parts.Of(whole))))
 }
 
 // boxesResult reports whether l, a literal given to FuncOf, returns a type that is local to the task.

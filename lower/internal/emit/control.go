@@ -161,7 +161,7 @@ func (w *writer) describeSection(section *frame.Section) string {
 	case s.Child != nil:
 		return "in " + s.Suspend.Text
 	case s.Suspend != nil:
-		return "after " + s.Suspend.Text
+		return "after " + s.Suspend.Describe()
 	}
 	return ""
 }
@@ -169,7 +169,8 @@ func (w *writer) describeSection(section *frame.Section) string {
 // joins describes the blocks that flatten labels.
 var joins = map[string]string{
 	"loop": "the top of the loop", "next": "the end of an iteration", "endLoop": "after the loop", "poll": "test the condition",
-	"endIf": "after the if", "endSwitch": "after the switch", "endUnless": "after the Unless", "finish": "return",
+	"endIf": "after the if", "endSwitch": "after the switch", "endUnless": "after the Unless",
+	"endCall": "after the inlined call", "finish": "return",
 }
 
 func (w *writer) enterSection(enter *structure.Enter) {
@@ -178,7 +179,7 @@ func (w *writer) enterSection(enter *structure.Enter) {
 		w.resumeChild(s)
 	}
 	if enter.ResetsState {
-		w.add(assign(w.field("state"), number(0))) // so that the trace of a panic omits the callee
+		w.add(assign(w.field("state"), number(w.layout.RunningState(s.Suspend.In)))) // so that the trace of a panic omits the callee
 	}
 	w.useShorthands(enter.Section.Shorthands)
 	if s != nil {

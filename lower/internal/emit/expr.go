@@ -49,6 +49,8 @@ func (w *writer) expr(e ir.Expr) dst.Expr {
 		return w.call(e)
 	case *ir.Select:
 		return selector(w.expr(e.X), e.Name)
+	case *ir.Accessor:
+		return selector(w.expr(e.X), e.Name)
 	case *ir.Index:
 		return spell.Instance(w.expr(e.X), w.exprs(e.Indices)...)
 	case *ir.Suffix:

@@ -28,6 +28,10 @@ func (w *writer) instruction(in ir.Instr) {
 		} else {
 			w.receive(in)
 		}
+	case *ir.Running:
+		if !w.layout.NeedlessRunnings[in] {
+			w.setConstants(exprs(w.field("state")), exprs(number(w.layout.RunningState(in.In))))
+		}
 	case *ir.Renew:
 		next := local(in.Var.Name + "Next")
 		w.add(block(define(w.ident(next), w.variable(in.Var, ir.Read)), assign(w.storage(in.Var, ir.Write), addressOf(w.ident(next)))))
@@ -40,7 +44,7 @@ func (w *writer) assignInstr(in *ir.Assign) {
 	if w.layout.DeadZeroings[in] {
 		return
 	}
-	a := assignment{pos: in.Pos, targets: in.Targets, typ: in.Type, values: w.exprs(in.Values)}
+	a := assignment{pos: in.Pos, targets: in.Targets, typ: in.Type, values: w.exprs(in.Values), converts: in.Converts}
 	if ir.IsTrivial(in) {
 		a.pos, a.constant = token.NoPos, len(ir.Vars(in)) == 0
 	}

@@ -192,7 +192,7 @@ func (n *naming) nameVariables() {
 		n.varNames[v] = n.claim(v.Name)
 		// The source's scopes keep it apart from the variables of verbatim code, unless
 		// generated code mentions it in places where the source does not.
-		if v.Native || n.outOfScope[v] {
+		if v.Native || v.Shared || n.outOfScope[v] {
 			n.needed[n.varNames[v]] = true
 		}
 	}

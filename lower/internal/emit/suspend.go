@@ -80,7 +80,7 @@ func (w *writer) statusOf(wait ir.Wait) dst.Expr {
 // assignment of an embedded callee's arguments just above, if that is not nil.
 func (w *writer) enter(s *frame.State, fill *dst.AssignStmt) {
 	fields, values := w.stores(s.Saves, s.Clears)
-	if !w.layout.Stateless {
+	if !w.layout.Stateless && !s.AlreadyIn() {
 		fields, values = append(fields, w.field("state")), append(values, number(s.Number))
 	}
 	switch {
@@ -125,11 +125,22 @@ func (w *writer) prepareCall(s *frame.State, invoke *ir.Invoke, operand func(dst
 }
 
 // fill assigns the arguments to the callee's frame in one statement, which keeps a call's order of evaluation.
-// It returns that statement, or nil if there is nothing to assign.
+// The parts of those that it does not keep whole follow. It returns that statement if it is the last, or else nil.
 func (w *writer) fill(s *frame.State, callee func() dst.Expr) *dst.AssignStmt {
 	var filled, values []dst.Expr
+	var parts []func() dst.Stmt
 	for i, arg := range s.Suspend.Invoke().Args {
 		param, target := s.Callee.Params[i], blank()
+		if param.Parts != nil {
+			whole := arg.Value
+			if ir.VarOf(whole) == nil { // it is evaluated in its turn, and once
+				held := local(param.Name)
+				w.add(declareVar(w.ident(held), w.typ(param.Type)))
+				whole, filled, values = held, append(filled, w.ident(held)), append(values, w.expr(arg.Value))
+			}
+			parts = append(parts, func() dst.Stmt { return w.storeParts(s.Callee, param, whole, callee) })
+			continue
+		}
 		field, taken := s.Callee.Homes[param.ID].Field, s.Callee.Takes(param)
 		if taken {
 			target = selector(callee(), field.Name)
@@ -145,10 +156,14 @@ func (w *writer) fill(s *frame.State, callee func() dst.Expr) *dst.AssignStmt {
 	if s.Child != nil && !s.Callee.Stateless {
 		filled, values = append(filled, selector(callee(), "state")), append(values, number(0))
 	}
-	if filled == nil {
-		return nil
+	var last *dst.AssignStmt
+	if filled != nil {
+		last = &dst.AssignStmt{Lhs: filled, Tok: token.ASSIGN, Rhs: values}
+		w.add(w.atUnlessTrivial(s.Suspend.Pos, w.layout.Operands(s.Suspend), last))
 	}
-	stmt := &dst.AssignStmt{Lhs: filled, Tok: token.ASSIGN, Rhs: values}
-	w.add(w.atUnlessTrivial(s.Suspend.Pos, w.layout.Operands(s.Suspend), stmt))
-	return stmt
+	for _, store := range parts {
+		w.add(store())
+		last = nil
+	}
+	return last
 }

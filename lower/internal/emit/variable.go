@@ -60,6 +60,8 @@ func (w *writer) variable(v *ir.Var, access ir.Access) dst.Expr {
 		return w.result.value
 	case v.Native:
 		return w.ident(v)
+	case v.Span && access&ir.Write == 0:
+		return callMethod(w.storage(v, access), "Slice")
 	case w.isCell(v):
 		return star(w.storage(v, access|ir.Read))
 	}

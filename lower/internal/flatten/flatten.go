@@ -98,7 +98,7 @@ func Task(t *check.Task, pkg *typed.Package) *ir.Task {
 
 		coro: pkg.Coro, declared: pkg.Declared, closureTypes: map[ast.Expr]closure{},
 	}
-	u.out.Targets = t.Targets
+	u.out.Targets, u.out.OneMeaning = t.Targets, t.Facts.HasOneMeaning()
 	u.out.TypeParams = slices.Concat(slices.Collect(signature.RecvTypeParams().TypeParams()), slices.Collect(signature.TypeParams().TypeParams()))
 	u.out.Recovers = t.RecoversItself()
 	if !t.Lowered() {

@@ -28,6 +28,7 @@
 // # Callees
 //
 // A small callee's frame is a field of its caller's, and any other comes from a pool (struct.go).
+// Package opt may then inline the first kind, and have the frames laid out again (inline.go).
 //
 // # Invariants
 //
@@ -43,6 +44,7 @@ import (
 
 	"github.com/corogen/corogen/lower/internal/ir"
 	"github.com/corogen/corogen/lower/internal/report"
+	"github.com/corogen/corogen/lower/internal/typing"
 )
 
 // A Layout is the frame of one Func, and what Resume must do to keep it.
@@ -55,6 +57,8 @@ type Layout struct {
 	Shorthands []*ir.Var
 	// DeadZeroings need not be written: nothing reads the zero before the resident is assigned again.
 	DeadZeroings map[*ir.Assign]bool
+	// NeedlessRunnings need not be written: the state changes again before anything could trace it.
+	NeedlessRunnings map[*ir.Running]bool
 
 	States []*State // the start, then one for each Suspend
 	// FinalState follows the deferred calls, or the end of a Leaf.
@@ -78,6 +82,9 @@ type Layout struct {
 	stateOf map[*ir.Suspend]*State
 	roots   []bool // by Block.Index
 }
+
+// Size returns that of the struct.
+func (l *Layout) Size() int64 { return typing.AMD64.Sizeof(l.concrete(nil)) }
 
 // A Home is where a variable lives.
 type Home struct {
@@ -112,6 +119,9 @@ type Field struct {
 	Child    *Layout
 	TypeArgs []types.Type // of Child
 }
+
+// Size returns that of the field.
+func (f *Field) Size() int64 { return typing.AMD64.Sizeof(f.concrete(nil)) }
 
 // A State is a place at which Resume can start.
 type State struct {
@@ -190,7 +200,7 @@ func (a *analysis) numberStates() {
 			a.Guards = a.Guards || s.Unless() != nil
 		}
 	}
-	a.FinalState = len(a.States)
+	a.FinalState = len(a.States) + len(a.Inlined)
 	if a.Task.Iterator {
 		a.Leaf, a.LeafIterator = false, a.Leaf
 	}

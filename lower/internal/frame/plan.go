@@ -56,6 +56,7 @@ func NewPlan(tasks []*ir.Task) *Plan {
 	}
 	for _, a := range lowered {
 		l.link(a)
+		a.findNeedlessRunnings()
 	}
 	return p
 }

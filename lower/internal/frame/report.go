@@ -50,16 +50,19 @@ func (r Reporter) Describe(l *Layout) report.Frame {
 		Plain:   l.Task.Plain != nil,
 	}
 	frame.Padding = frame.Size
-	statesOf := make([][]int, len(l.Vars))
+	stops, statesOf := l.stops(), make([][]int, len(l.Vars))
 	for _, s := range l.States {
 		for _, id := range s.kept.AppendTo(nil) {
-			statesOf[id] = append(statesOf[id], s.Number)
+			statesOf[id] = stops.adding(statesOf[id], s)
 		}
-		frame.States = append(frame.States, r.state(l, s))
+	}
+	for _, stop := range stops.all {
+		next := func() ([]int, bool) { return stops.next(stop) }
+		frame.States = append(frame.States, report.State{Waits: stop.text, Pos: r.Fset.Position(stop.pos), Next: next})
 	}
 	offsets := r.Sizes.Offsetsof(slices.Collect(layout.Fields()))
 	for i, f := range l.Fields {
-		field := r.field(l, f, statesOf)
+		field := r.field(l, f, stops, statesOf)
 		field.Offset, field.Size = offsets[i], r.Sizes.Sizeof(layout.Field(i).Type())
 		frame.Fields, frame.Padding = append(frame.Fields, field), frame.Padding-field.Size
 		frame.DependsOn = append(frame.DependsOn, f.dependsOn()...)
@@ -74,17 +77,17 @@ func (r Reporter) Describe(l *Layout) report.Frame {
 	return frame
 }
 
-func (r Reporter) field(l *Layout, f *Field, statesOf [][]int) report.Field {
+func (r Reporter) field(l *Layout, f *Field, stops *stops, statesOf [][]int) report.Field {
 	field := report.Field{Name: f.Name, Slot: f.Name, Kind: f.Kind}
 	if f.Child != nil {
 		field.Type = r.frameType(f.Child, f.TypeArgs)
 		holder := report.Holder{Name: f.Child.Name, Pos: r.Fset.Position(f.Child.Pos)}
 		for _, s := range l.States {
 			if s.Child == f {
-				holder.States = append(holder.States, s.Number)
+				holder.States = stops.adding(holder.States, s)
 			}
 		}
-		holder.Why = "embedded for " + l.States[holder.States[0]].Suspend.Text
+		holder.Why = "embedded for " + stops.all[holder.States[0]].text
 		field.Holders = []report.Holder{holder}
 		return field
 	}
@@ -98,12 +101,16 @@ func (r Reporter) field(l *Layout, f *Field, statesOf [][]int) report.Field {
 	}
 	others := slices.DeleteFunc(slices.Clone(f.Holders), func(v *ir.Var) bool { return v == first })
 	for _, v := range append([]*ir.Var{first}, others...) {
-		field.Holders = append(field.Holders, report.Holder{Name: v.Name, Pos: r.Fset.Position(v.Pos), Why: l.why(v, statesOf[v.ID]), States: statesOf[v.ID]})
+		holder := report.Holder{Name: v.Name, Pos: r.Fset.Position(v.Pos), Why: l.why(v, stops, statesOf[v.ID]), States: statesOf[v.ID]}
+		if v.Part != "" {
+			holder.Why = v.Part + ", " + holder.Why
+		}
+		field.Holders = append(field.Holders, holder)
 	}
 	return field
 }
 
-func (l *Layout) why(v *ir.Var, states []int) string {
+func (l *Layout) why(v *ir.Var, stops *stops, states []int) string {
 	switch i := slices.IndexFunc(states, func(n int) bool { return n > 0 }); {
 	case v == l.DeferList:
 		return "the deferred calls"
@@ -112,38 +119,9 @@ func (l *Layout) why(v *ir.Var, states []int) string {
 	case slices.Contains(l.Results, v):
 		return "the result"
 	case i >= 0:
-		return "live across " + l.States[states[i]].Suspend.Text
+		return "live across " + stops.all[states[i]].text
 	case len(states) > 0:
 		return "a parameter, kept until the first resume"
 	}
 	return "needed by a deferred call"
-}
-
-func (r Reporter) state(l *Layout, s *State) (state report.State) {
-	if state.Pos = r.Fset.Position(l.Pos); s.Suspend != nil {
-		state.Waits, state.Pos = s.Suspend.Text, r.Fset.Position(s.Suspend.Pos)
-	}
-	state.Next = func() ([]int, bool) { return l.next(s) }
-	return state
-}
-
-// next finds where the frame may stop, once it is resumed in s.
-func (l *Layout) next(s *State) (states []int, mayEnd bool) {
-	var seen set
-	for work := []*ir.Block{s.Block}; len(work) > 0; {
-		b := work[len(work)-1]
-		if work = work[:len(work)-1]; !seen.Insert(b.Index) {
-			continue
-		}
-		next := b.Successors()
-		switch end := b.End.(type) {
-		case *ir.Suspend:
-			states, next = append(states, l.stateOf[end].Number), next[:len(next)-1]
-		case *ir.Return:
-			mayEnd = true
-		}
-		work = append(work, next...)
-	}
-	slices.Sort(states)
-	return states, mayEnd
 }

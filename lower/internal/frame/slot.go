@@ -175,7 +175,7 @@ func (a *analysis) mightShareMore() bool {
 // size adds up the fields that variables have.
 func (a *analysis) size() (size int64) {
 	for _, f := range a.Fields {
-		size += typing.AMD64.Sizeof(f.concrete(nil))
+		size += f.Size()
 	}
 	return size
 }
@@ -190,7 +190,7 @@ func (a *analysis) kindOf(v *ir.Var) report.FieldKind {
 		return report.TemporaryField
 	case slices.Contains(a.Results, v):
 		return report.ResultField
-	case slices.Contains(a.Params, v) && !slices.ContainsFunc(a.States[1:], func(s *State) bool { return s.kept.Has(v.ID) }):
+	case slices.Contains(a.Inputs(), v) && !slices.ContainsFunc(a.States[1:], func(s *State) bool { return s.kept.Has(v.ID) }):
 		return report.ParameterField
 	}
 	return report.VariableField

@@ -71,7 +71,7 @@ func (l linker) linkCallees(a *analysis) {
 		}
 		l.link(callee)
 		s.Callee = callee.Layout
-		if !a.Task.Choice.Allows(optional.Embedding) || !a.mayEmbed(callee, call.TypeArgs) {
+		if call.Pooled || !a.Task.Choice.Allows(optional.Embedding) || !a.mayEmbed(callee, call.TypeArgs) {
 			continue
 		}
 		if i := slices.IndexFunc(children, func(f *Field) bool {
@@ -81,7 +81,7 @@ func (l linker) linkCallees(a *analysis) {
 			continue
 		}
 		child := &Field{Kind: report.ChildField, Child: s.Callee, TypeArgs: call.TypeArgs}
-		if size := typing.AMD64.Sizeof(child.concrete(nil)); size <= min(maxChildSize, room) {
+		if size := child.Size(); size <= min(maxChildSize, room) {
 			s.Child, children, room = child, append(children, child), room-size
 			l.plan.embedded[s.Callee] = true
 			a.depth = max(a.depth, callee.depth+1)

@@ -35,8 +35,8 @@ func (l *Layout) Operands(s *ir.Suspend) ir.Node {
 	return args
 }
 
-// Takes reports whether a caller must store the parameter v in the frame.
-func (l *Layout) Takes(v *ir.Var) bool { return l.States[0].kept.Has(v.ID) }
+// Takes reports whether a caller must store the parameter v in the frame, or its Parts.
+func (l *Layout) Takes(v *ir.Var) bool { return v.Parts != nil || l.States[0].kept.Has(v.ID) }
 
 // Evaluates reports whether a caller must evaluate arg for the parameter with index i.
 func (l *Layout) Evaluates(i int, arg ir.Arg) bool {

@@ -53,6 +53,7 @@ func (d dataflow) step(depth int, mayWait bool) string {
 	body := func() string { return d.scope(depth+1, mayWaitInside) }
 	return g.choose([]production{
 		{when(mayWait, 8), g.wait},
+		{when(mayWait && g.callsSmall(), 2), d.smallCallWith},
 		{8, func() string {
 			return pick(g, d.ints) + pick(g, []string{" = ", " = ", " = ", " += "}) + d.value() + "\n"
 		}},

@@ -28,7 +28,8 @@
 // Under Go 1.27 all programs also use that release's new forms, so a seed stands for
 // another program there.
 //
-// Each program turns off a random few of the optimisations that package optional lists.
+// Each program turns off a random few of the optimisations that package optional lists. Its
+// small tasks are written to be inlined, or to keep only a part of a variable.
 //
 // Programs always end: loops, backward jumps and recursion either have a small bound or
 // call fuel, which returns true only so many times in a run.

@@ -70,17 +70,17 @@ func (g *generator) deferredDynamic() string {
 	})
 }
 
-// hide writes the task receiver+function so that its call is dynamic. params are its parameters after the Co.
-func (g *generator) hide(sig *signature, receiver, function string, params []typ) string {
-	if receiver == "" || sig.generic || g.oneIn(2) {
-		return "opaque(" + receiver + function + ")"
+// hide writes the task function so that its call is dynamic. params are its parameters after the Co.
+func (g *generator) hide(sig *signature, function string, params []typ) string {
+	if sig.receiver == "" || sig.generic || g.oneIn(2) {
+		return "opaque(" + g.receiverOf(sig) + function + ")"
 	}
 	if sig.variadic {
 		params = append(params[:len(params):len(params)], "...int")
 	}
-	holder := g.template("$pairptr", "&@pair", "escort{$pairptr}", "&patrol{pair: $pair}")
-	if sig.receiver == pairType && g.oneIn(2) {
-		holder = g.fill("$pair")
-	}
+	holder := g.choose([]production{
+		g.some(1, "$pairptr", "&@pair", "escort{$pairptr}", "&patrol{pair: $pair}"),
+		g.some(when(sig.receiver == pairType, 1), "$pair"),
+	})
 	return fmt.Sprintf("opaque[interface{ %s(*coro.Co, %s) (%s) }](%s).%[1]s", function, list(params), list(sig.results), holder)
 }

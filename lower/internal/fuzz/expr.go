@@ -154,10 +154,7 @@ func (g *generator) construct(sig *signature) string { return g.apply(sig, sig.c
 
 // apply writes a call of function, which has sig's receiver and parameters after args.
 func (g *generator) apply(sig *signature, function string, args ...string) string {
-	receiver, params := "", sig.params
-	if sig.receiver != "" {
-		receiver = g.template("@pair.", "$pairptr.")
-	}
+	params := sig.params
 	dynamic := function == sig.name && slices.Contains(g.tasks, sig) && !sig.generator && g.oneIn(4)
 	if sig.generic {
 		typeArgs := []typ{intType, "lib.Score"}
@@ -173,13 +170,23 @@ func (g *generator) apply(sig *signature, function string, args ...string) strin
 		}
 	}
 	if dynamic {
-		receiver, function = "", g.hide(sig, receiver, function, params)
+		function = g.hide(sig, function, params)
+	} else {
+		function = g.receiverOf(sig) + function
 	}
 	args = append(args, g.exprs(params)...)
 	if sig.variadic && !g.oneIn(3) {
 		args = append(args, g.template("$int", "$int, $int", "$slice..."))
 	}
-	return receiver + function + "(" + list(args) + ")"
+	return function + "(" + list(args) + ")"
+}
+
+// receiverOf writes what precedes the name in a call of sig. Like all code it must be used, since its variables count as read.
+func (g *generator) receiverOf(sig *signature) string {
+	if sig.receiver == "" {
+		return ""
+	}
+	return g.template("@pair.", "$pairptr.")
 }
 
 func (g *generator) exprs(types []typ) []string {

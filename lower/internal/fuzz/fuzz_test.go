@@ -58,7 +58,28 @@ func checkSeeds(t *testing.T, module *scratch.Module, seeds []int) {
 		}
 	}
 	if len(batch) > 0 {
-		checkBatch(t, NewRunner(t, module.Fresh(t), twins), batch)
+		runner := NewRunner(t, module.Fresh(t), twins)
+		checkBatch(t, runner, batch)
+		checkOptimised(t, runner, len(batch))
+	}
+}
+
+// checkOptimised counts the optimisations in the output for a batch of programs, which must give each a chance to be wrong.
+func checkOptimised(t *testing.T, runner *Runner, programs int) {
+	var output string
+	for name, text := range scratch.ReadTree(t, runner.module.Dir) {
+		if programFile.MatchString(name) && strings.HasSuffix(name, "_coro.go") {
+			output += text
+		}
+	}
+	for o, mark := range map[optional.Optimisation]string{
+		optional.Inlining: "is inlined here", optional.Spans: ".SpanOf[", optional.Cursors: ".ElementsOf[", optional.Fields: "= struct",
+	} {
+		uses := strings.Count(output, mark)
+		t.Logf("%s: %d", o, uses)
+		if uses == 0 && programs >= 40 && !runner.twins && !t.Failed() {
+			t.Errorf("no program has %s", o)
+		}
 	}
 }
 

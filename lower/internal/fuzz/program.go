@@ -74,6 +74,10 @@ type generator struct {
 	scope   *scope
 	place
 
+	smallTasks string // their source
+	smallStubs string
+	smallDepth int // of the one being written, or 0
+
 	iterators []*iterator
 	// firstIterator is the index of the first that a loop may range over. It is 0 unless one is being written.
 	firstIterator int
@@ -106,6 +110,8 @@ func (g *generator) program() Program {
 		stubs.WriteString(task.stub())
 	}
 	source.WriteString(g.writeIterators())
+	source.WriteString(g.smallTasks)
+	stubs.WriteString(g.smallStubs)
 	source.WriteString(registration(1+g.intn(4), 2+g.intn(14)))
 	formatted, err := format.Source([]byte(source.String()))
 	if err != nil {

@@ -63,6 +63,8 @@ func (g *generator) statement() string {
 		{when(nests && hasCo, 4), g.unlessStatement},
 		{when(nests && hasCo, 4), g.dynamicStatement},
 		{when(g.suspends() && g.level <= 2, 8), g.dataflow},
+		{when(g.callsSmall(), 9), g.smallCall},
+		{when(g.callsSmall(), 6), g.partCall},
 		g.some(when(nests && onGo127, 5), go127Statements...),
 		g.someTwin(when(nests, 25), func(t *twin) []string { return t.statements }),
 	})

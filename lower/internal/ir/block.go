@@ -50,6 +50,8 @@ type (
 		// Borrows are variables to which others hold pointers until it is over.
 		Borrows []*Var
 		Resume  *Block
+		// In is the inlined call whose code it is, or nil.
+		In *Inlined
 	}
 	// RunDefers runs the deferred calls, then continues at Func.Recovered.
 	RunDefers struct{ Target *Block }
@@ -114,6 +116,8 @@ type (
 		Witness *Witness
 		// Unless, if not nil, may end the callee early. Its Receive then does nothing.
 		Unless *Unless
+		// Pooled reports that the callee must not be embedded, however small it has become.
+		Pooled bool
 	}
 )
 

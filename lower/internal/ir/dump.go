@@ -12,7 +12,7 @@ import (
 func (f *Func) Dump(file *token.File, text []byte) string {
 	d := dumper{file, text}
 	var out strings.Builder
-	fmt.Fprintf(&out, "func %s(%s) (%s)\n", f.Name, d.list(Reads(f.Params)), d.list(Reads(f.Results)))
+	fmt.Fprintf(&out, "func %s(%s) (%s)\n", f.Name, d.list(Reads(f.Inputs())), d.list(Reads(f.Results)))
 	for _, b := range f.Blocks {
 		fmt.Fprintln(&out, strings.TrimSpace(fmt.Sprintf("%v: %s", b, b.Label)))
 		for n := range b.Nodes() {
@@ -106,6 +106,8 @@ func (d dumper) expr(e Expr) string {
 		return fmt.Sprintf("%s(%s)", d.expr(e.Fun), d.list(e.Args))
 	case *Select:
 		return d.expr(e.X) + "." + e.Name
+	case *Accessor:
+		return d.expr(e.X) + "." + e.Name
 	case *Index:
 		return fmt.Sprintf("%s[%s]", d.expr(e.X), d.list(e.Indices))
 	case *Suffix:
@@ -151,6 +153,11 @@ func (d dumper) node(n Node) string {
 		return d.expr(n.Call)
 	case *Receive:
 		return strings.TrimSpace("receive " + d.targets(n.Targets))
+	case *Running:
+		if n.In == nil {
+			return "running own code"
+		}
+		return "running " + n.In.Callee.Name
 	case *Renew:
 		return fmt.Sprint("renew ", n.Var)
 	case *Hold:

@@ -33,6 +33,8 @@ type (
 		Targets []Target
 		Type    Expr // the declaration's explicit type, or nil
 		Values  []Expr
+		// Converts reports that Values are only assignable to the new Targets, so Go cannot infer their types.
+		Converts bool
 	}
 
 	// Store is any other assignment. A nil on the left is the blank identifier.

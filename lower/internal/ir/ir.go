@@ -68,6 +68,8 @@ type Task struct {
 	*task.Task
 	// View tells what its code may assume of types, in every build that includes it.
 	View *typing.View
+	// OneMeaning reports that its file means the same in every build.
+	OneMeaning bool
 	// Recovers reports that its own body calls recover, which matters if it is deferred.
 	Recovers bool
 	// Stateful reports that its package has //coro:state.
@@ -140,6 +142,8 @@ type Func struct {
 	Blocks  []*Block // in source order; the first is the entry
 	// Labels are those of verbatim statements.
 	Labels []string
+	// Inlined are the calls whose code is in Blocks. Each follows the one that it is in.
+	Inlined []*Inlined
 
 	Defers    []Defer // in the order in which to register them
 	DeferList *Var    // an abi.Defers, where a defer statement may run twice
@@ -196,4 +200,13 @@ type Var struct {
 	Indirect bool
 	// Pinned reports that it has a field to itself, which is zero at the start.
 	Pinned bool
+	// Shared reports that it also stands for a parameter of an inlined callee, whose scopes may hide its name.
+	Shared bool
+
+	// Part says in words what it holds of the source's variable, if that is not all.
+	Part string
+	// Span reports that it is an abi.Span, so a read takes the slice from it.
+	Span bool
+	// Parts is set for a parameter that the code does not mention, since these stand for it.
+	Parts *Parts
 }

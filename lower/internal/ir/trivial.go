@@ -18,7 +18,8 @@ func IsTrivial(n Node) bool {
 			}
 		case *Call:
 			_, conversion := n.Fun.(Type)
-			if !conversion && n.Fun != Universe("len") {
+			_, accesses := n.Fun.(*Accessor)
+			if !conversion && !accesses && n.Fun != Universe("len") {
 				return false
 			}
 		case *Select:
@@ -35,7 +36,7 @@ func IsTrivial(n Node) bool {
 			if n.Bound {
 				return false
 			}
-		case *Verbatim, *Eval, *Store, *PushDefer, *Closure, *ClosureValue, *RunDefers, *Unreachable, *Invoke, *Iterate, *Park:
+		case *Verbatim, *Store, *PushDefer, *Closure, *ClosureValue, *RunDefers, *Unreachable, *Invoke, *Iterate, *Park:
 			return false
 		}
 	}

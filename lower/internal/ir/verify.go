@@ -184,7 +184,7 @@ func (f *Func) verifyAssignedBeforeUse() error {
 		}
 	}
 	for _, id := range unassigned[0].AppendTo(nil) {
-		if v := f.Vars[id]; !v.Pinned && !slices.Contains(f.Params, v) {
+		if v := f.Vars[id]; !v.Pinned && !slices.Contains(f.Inputs(), v) {
 			return fmt.Errorf("%v may be read before it has a value", v)
 		}
 	}

@@ -20,10 +20,14 @@ type Optimisation string
 const (
 	Embedding Optimisation = "embedding" // a small callee's frame is a field of its caller's
 	Sweeps    Optimisation = "sweeps"    // a frame that yields has a method that resumes a crowd of its type
+	Inlining  Optimisation = "inlining"  // a small callee's code is copied into its caller
+	Spans     Optimisation = "spans"     // a slice is kept without its capacity
+	Cursors   Optimisation = "cursors"   // a slice that is only ranged over is kept with its index, in 14 bytes
+	Fields    Optimisation = "fields"    // only the fields that are read of a struct are kept
 )
 
 // All lists every Optimisation.
-var All = []Optimisation{Embedding, Sweeps}
+var All = []Optimisation{Embedding, Sweeps, Inlining, Spans, Cursors, Fields}
 
 // A Choice lists the optimisations that are off. The zero value allows all.
 type Choice []Optimisation

@@ -17,21 +17,7 @@ func (w *writer) mayPanicInState(root *ir.Block, stmts []Stmt) bool {
 			return false
 		}
 	}
-	const maxVisits = 8 // keeps the work linear, and ends a cycle
-	work := []*ir.Block{root}
-	for i := 0; i < len(work); i++ {
-		b := work[i]
-		if i == maxVisits || !isTrivial(b.Instrs) {
-			return true
-		}
-		switch suspend, suspends := b.End.(*ir.Suspend); {
-		case !suspends && ir.IsTrivial(b.End):
-			work = append(work, b.Successors()...)
-		case !suspends, !w.layout.EntersFirst(suspend) && !ir.IsTrivial(w.layout.Operands(suspend)):
-			return true
-		}
-	}
-	return false
+	return w.layout.MayBeTraced(root, 0)
 }
 
 func isTrivial(instrs []ir.Instr) bool {

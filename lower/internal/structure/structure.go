@@ -62,7 +62,7 @@ type Body struct {
 	// Exits holds what each jump out of a verbatim statement becomes.
 	Exits map[*ir.Leave][]Stmt
 	// LocalState reports that the dispatch reads and sets a local copy of the state: because
-	// the frame has none, because its own marks it as running, or because it is too narrow.
+	// the frame has none, because its own tells what is running, or because it is too narrow.
 	LocalState bool
 	// Dispatches reports whether anything tests the state.
 	Dispatches bool
@@ -162,7 +162,7 @@ func Of(l *frame.Layout) *Body {
 
 	// Which joins need a number shows only in writing the jumps, and a number changes the
 	// dispatch above it. So write again until nothing changes, which takes a few rounds at most.
-	local := l.Stateless || l.Leaf && !l.Infallible || s.nextNumber+len(s.parts) > s.maxState()
+	local := l.Stateless || l.Inlined != nil || l.Leaf && !l.Infallible || s.nextNumber+len(s.parts) > s.maxState()
 	for {
 		numbered, looped := s.nextNumber, s.looped
 		body := s.write(whole, local)

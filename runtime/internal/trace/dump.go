@@ -55,7 +55,7 @@ func (g Goroutine) UserCalls() (calls []Call) {
 		}
 		if call, ok := userCall(frame); ok {
 			call.Task = taskOf(call)
-			calls = append(calls, call)
+			calls = append(calls, withInlined(call)...)
 		}
 	}
 	return calls
@@ -66,6 +66,36 @@ var tasks []Call
 
 // AddTask tells the name of a task and of its file. Call it only during initialization.
 func AddTask(name, file string) { tasks = append(tasks, Call{Task: name, File: file}) }
+
+// An inlining is a callee whose code stands in the frame of a task.
+type inlining struct {
+	chain []Call // innermost first: the callee, down to that task
+	lines Span   // of the callee
+}
+
+var inlinings []inlining
+
+// AddInlined tells of an inlined call. t is the account of a frame that has just begun it.
+// Call it only during initialization.
+func AddInlined(t *Trace) {
+	slices.Reverse(t.calls)
+	for i := range t.calls {
+		t.calls[i].Waits = "" // a stack does not tell
+	}
+	inlinings = append(inlinings, inlining{t.calls, t.latest})
+}
+
+// withInlined returns the calls that one native call stands for, innermost first.
+func withInlined(call Call) []Call {
+	for _, in := range inlinings {
+		if host := in.chain[len(in.chain)-1]; host.Task == call.Task && host.File == call.File && in.lines.Has(call.Line) {
+			chain := slices.Clone(in.chain)
+			chain[0].Line = call.Line
+			return chain
+		}
+	}
+	return []Call{call}
+}
 
 // taskOf turns "guardPatrolFrame.Resume" into "Guard.Patrol", and leaves other functions as they are.
 func taskOf(call Call) string {
