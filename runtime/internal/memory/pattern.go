@@ -31,20 +31,28 @@ func (p *Pattern) CopyWhileSame(data, old []byte, sources []Addr, count uintptr)
 }
 
 func (p *Pattern) copyByWords(data, old []byte, sources []Addr, count uintptr) int {
-	size, offsets := p.size, p.offsets
+	n := count * p.size
 	for i, first := range sources {
-		at := uintptr(i) * count * size
-		for j := range count {
-			value, saved := first.Plus(j*size), Of(&old[at+j*size])
-			for _, offset := range offsets {
-				if value.Plus(uintptr(offset)).Word() != saved.Plus(uintptr(offset)).Word() {
-					return i
-				}
-			}
+		values, saved := first.Bytes(n), old[uintptr(i)*n:][:n]
+		// An array mostly has no change at all, which is quicker to tell.
+		if (count == 1 || string(values) != string(saved)) && p.differs(first, Of(&saved[0]), n) {
+			return i
 		}
 		if data != nil {
-			copy(data[at:], first.Bytes(count*size))
+			copy(data[uintptr(i)*n:], values)
 		}
 	}
 	return len(sources)
+}
+
+// differs compares the pattern's words in n bytes of values.
+func (p *Pattern) differs(a, b Addr, n uintptr) bool {
+	for at := uintptr(0); at < n; at += p.size {
+		for _, offset := range p.offsets {
+			if at := at + uintptr(offset); a.Plus(at).Word() != b.Plus(at).Word() {
+				return true
+			}
+		}
+	}
+	return false
 }

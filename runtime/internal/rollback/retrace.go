@@ -27,7 +27,8 @@ type trail struct {
 	at          uintptr // in its data
 	queued      int32   // how many of its regions have been queued
 	limit       int32   // and how many will be, once the region that is being scanned has been
-	route               // with only the runs and stretches that lie ahead
+	route               // with only the runs that lie ahead
+	stretch     int     // none before this one lies ahead
 	strayed     bool    // the scan has found something else
 }
 
@@ -56,26 +57,27 @@ func (w *walker) retrace() {
 // skipUnchanged takes the steps up to the first region that needs a scan.
 func (w *walker) skipUnchanged() {
 	t := &w.trail
-	from := w.walked
+	regions, next, old := t.regions, w.walked, t.data[t.at:]
+	var data []byte
 	if w.purpose == saving {
-		w.data = slices.Grow(w.data, len(t.data)-len(w.data))
+		w.data = slices.Grow(w.data, len(old))
+		data = w.data[t.at:len(t.data)]
 	}
-	for w.walked < len(t.regions) {
-		var data []byte
-		if w.purpose == saving {
-			data = w.data[t.at:len(t.data)]
+	for next < len(regions) {
+		p, count, stretch := regions[next].plan, uintptr(regions[next].count), t.stretchFrom(next)
+		n := p.copyUnchanged(data, old, stretch, count)
+		size := uintptr(n) * aligned(p.stored*count)
+		if next, old = next+n, old[size:]; data != nil {
+			data = data[size:]
 		}
-		first, stretch := &t.regions[w.walked], t.stretchFrom(w.walked)
-		p, count := first.plan, uintptr(first.count)
-		n := p.copyUnchanged(data, t.data[t.at:], stretch, count)
-		w.walked, t.at = w.walked+n, t.at+uintptr(n)*aligned(p.stored*count)
 		if n < len(stretch) {
 			break
 		}
 	}
-	if w.walked == from {
+	if next == w.walked {
 		return
 	}
+	w.walked, t.at = next, uintptr(len(t.data)-len(old))
 	last := &t.regions[w.walked-1]
 	t.queued = last.regions
 	if w.purpose == saving {

@@ -32,13 +32,12 @@ func (r *route) add(next *region) {
 	}
 }
 
-// stretchFrom returns the rest of the stretch that region i is in, and drops the stretches up to it.
-func (r *route) stretchFrom(i int) []memory.Addr {
-	for len(r.stretches) > 0 && int(r.stretches[0]) <= i {
-		r.stretches = r.stretches[1:]
+// stretchFrom returns the rest of the stretch that region i is in. No later call has a lower i.
+func (t *trail) stretchFrom(i int) []memory.Addr {
+	for ; t.stretch < len(t.stretches); t.stretch++ {
+		if end := int(t.stretches[t.stretch]); end > i {
+			return t.addrs[i:end]
+		}
 	}
-	if len(r.stretches) == 0 {
-		return r.addrs[i:]
-	}
-	return r.addrs[i:r.stretches[0]]
+	return t.addrs[i:]
 }
