@@ -16,7 +16,8 @@
 // runlist), marked as due. The record holds his frame. A Tick sweeps the list and calls
 // Resume on each record that is due; one such call is a step. While he walks, Resume
 // returns Yield, the mark simply stays, and the scheduler writes nothing. A record and
-// a slot's entry, 40 bytes together, are all that he costs beside his frame.
+// a slot's entry, 40 bytes together, are all that he costs beside his frame. Among other
+// guards he is resumed by a loop that was compiled for his frame's type: see typed.go.
 //
 // # Calls
 //
