@@ -78,7 +78,7 @@ func newData() *data {
 }
 
 func (d *data) scramble() {
-	d.Number, d.text = 2, "b"
+	d.Number, d.text, d.none = 2, "b", make(chan int)
 	d.ring.next.value, d.ring.next = 20, nil
 	*d.interior, d.array[2].next.value = 21, 22
 	d.window[0] = 23
@@ -131,8 +131,8 @@ type sprite struct {
 	frame  int
 	pixels [100]byte `coro:"-"`
 	name   *string
-	flag   bool   `coro:"-"`
-	sound  func() `coro:"-"`
+	flag   bool     `coro:"-"`
+	sound  chan int `coro:"-"`
 	last   int8
 }
 
@@ -153,14 +153,14 @@ func TestTagsAndAssets(t *testing.T) {
 	g.shared, g.several[1], g.asset, g.inAsset, g.buffer, g.sprites[1].name = first, first, asset, &asset.value, buffer, name
 	h := saved(t, g, corostate.Asset("level", asset), corostate.Asset("buffer", buffer))
 
-	changed := sprite{frame: 5, pixels: [100]byte{99: 6}, name: new("other"), flag: true, last: 7}
+	changed := sprite{frame: 5, pixels: [100]byte{99: 6}, name: new("other"), flag: true, sound: make(chan int), last: 7}
 	g.sprites[1], g.more[1], g.byName["a"], g.history = changed, changed, changed, h
 	delete(g.byName, "b")
 	first.value, asset.value = 10, 20
 	g.shared, g.several[1], g.asset, g.buffer = nil, nil, nil, nil
 	must(t, h.Restore(0))
 
-	left := sprite{pixels: changed.pixels, flag: true}
+	left := sprite{pixels: changed.pixels, flag: true, sound: changed.sound}
 	equal(t, "in a slice", g.more[1], left)
 	left.frame = 1
 	equal(t, "in a map", g.byName, map[string]sprite{"a": left, "b": {}})

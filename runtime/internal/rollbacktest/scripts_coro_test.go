@@ -494,36 +494,36 @@ type stageParkFrame struct {
 	state    uint8
 }
 
-func /*line scripts_test.go:254*/ (f *stageParkFrame) Resume(co *abi.Co) abi.Status {
+func /*line scripts_test.go:253*/ (f *stageParkFrame) Resume(co *abi.Co) abi.Status {
 	switch f.state {
 	case 0:
-//line scripts_test.go:255
+//line scripts_test.go:254
 		f.argument = f.name + " ends"
 		f.deferred = true
 	case 1: // after co.Park(g.waker)
-//line scripts_test.go:259
+//line scripts_test.go:258
 		f.g.say(f.name + " wakes")
 	case 2: // a deferred call has recovered
 		return abi.Done
 	}
-//line scripts_test.go:257
+//line scripts_test.go:256
 	f.g.waker = (*coro.Co)(co).Waker()
 	f.state = 1
-//line scripts_test.go:258
+//line scripts_test.go:257
 	return co.Park(abi.Waker(f.g.waker))
 } /*line scripts_coro_test.go:514:1*/
 
-func /*line scripts_test.go:254*/ (f *stageParkFrame) Unwind(u *abi.Unwinding) {
+func /*line scripts_test.go:253*/ (f *stageParkFrame) Unwind(u *abi.Unwinding) {
 	f.state = 2
 	if f.deferred {
 		f.deferred = false
-//line scripts_test.go:255
+//line scripts_test.go:254
 		defer f.g.say(f.argument)
 	}
 	u.Raise()
 } /*line scripts_coro_test.go:524:1*/
 
-var stageParkTable = abi.Table{Task: "stage.park", File: "scripts_test.go", Line: 254, Span: 7, Waits: []abi.Wait{{Line: 4, Call: "co.Park(g.waker)"}}}
+var stageParkTable = abi.Table{Task: "stage.park", File: "scripts_test.go", Line: 253, Span: 7, Waits: []abi.Wait{{Line: 4, Call: "co.Park(g.waker)"}}}
 
 func (f *stageParkFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *stageParkFrame) Trace(t *abi.Trace) { stageParkTable.Trace(t, int(f.state)) }
@@ -564,21 +564,21 @@ type stageHearFrame struct {
 	state uint8
 }
 
-func /*line scripts_test.go:264*/ (f *stageHearFrame) Resume(co *abi.Co) abi.Status {
+func /*line scripts_test.go:263*/ (f *stageHearFrame) Resume(co *abi.Co) abi.Status {
 	if f.state == 0 {
 		f.state = 1
-//line scripts_test.go:264
+//line scripts_test.go:263
 		if status := abi.Await(co, f.g.future.WaitTask()); status != abi.Done {
 			return status
 		}
 	}
 	value := abi.Result[int](co)
-//line scripts_test.go:264
+//line scripts_test.go:263
 	f.g.say(fmt.Sprint("heard ", value))
 	return abi.Done
 } /*line scripts_coro_test.go:579:1*/
 
-var stageHearTable = abi.Table{Task: "stage.hear", File: "scripts_test.go", Line: 264, Span: 0, Waits: []abi.Wait{{Line: 0, Call: "g.future.Wait(co)"}}}
+var stageHearTable = abi.Table{Task: "stage.hear", File: "scripts_test.go", Line: 263, Span: 0, Waits: []abi.Wait{{Line: 0, Call: "g.future.Wait(co)"}}}
 
 func (f *stageHearFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *stageHearFrame) Trace(t *abi.Trace) { stageHearTable.Trace(t, int(f.state)) }
@@ -614,17 +614,17 @@ type holdFrame struct {
 	state  uint8
 }
 
-func /*line scripts_test.go:466*/ (f *holdFrame) Resume(co *abi.Co) abi.Status {
+func /*line scripts_test.go:465*/ (f *holdFrame) Resume(co *abi.Co) abi.Status {
 	if f.state == 0 {
 		f.state = 1
 		return abi.Yield
 	}
-//line scripts_test.go:468
+//line scripts_test.go:467
 	clear(f.things)
 	return abi.Done
 } /*line scripts_coro_test.go:625:1*/
 
-var holdTable = abi.Table{Task: "hold", File: "scripts_test.go", Line: 466, Span: 3, Waits: []abi.Wait{{Line: 1, Call: "co.Yield()"}}}
+var holdTable = abi.Table{Task: "hold", File: "scripts_test.go", Line: 465, Span: 3, Waits: []abi.Wait{{Line: 1, Call: "co.Yield()"}}}
 
 func (f *holdFrame) Release(co *abi.Co)        { abi.Release(co, f) }
 func (f *holdFrame) Trace(t *abi.Trace)        { holdTable.Trace(t, int(f.state)) }

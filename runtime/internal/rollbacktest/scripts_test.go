@@ -240,7 +240,6 @@ type stage struct {
 	group  *coro.Group
 	waker  coro.Waker
 	task   coro.Task
-	event  coro.Event[int]
 	future coro.Future[int]
 	log    []string
 }
