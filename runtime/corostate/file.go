@@ -32,6 +32,7 @@ func Marshal(root any, opts ...Option) ([]byte, error) {
 // A Report says what a load could not keep as it was, because the source has changed.
 type Report struct {
 	// Restarted has the first task of each coroutine that began again, such as "Guard.Patrol", oldest first.
+	// One that was closing is listed too, and has ended.
 	Restarted []string
 	// Dropped has the fields that no longer exist, such as "Guard.Mood", each once and sorted.
 	Dropped []string

@@ -40,6 +40,7 @@ func (m *Manifest) Against(old *Manifest) []diag.Diagnostic {
 	c.compareDeclarations()
 	restarts := c.findRestarts()
 	for _, t := range old.Tasks {
+		c.compareResults(t, restarts)
 		for i := range t.Places {
 			c.comparePlace(t, &t.Places[i], restarts[t.key()])
 		}
@@ -69,6 +70,7 @@ func (c *comparison) compareDeclarations() {
 		rename := fmt.Sprintf("if it has a new name, put this line above it: %s %s", task.WasDirective, name)
 		switch now, found := declared[cmp.Or(c.now.renamed[old.Name], old.Name)]; {
 		case found:
+			c.compareInterfaces(old, c.now.Types[now])
 			if c.compareTypes(text, now) >= someFit && old.Boxed {
 				c.report(diag.Error, c.now.Types[now].pos, fmt.Sprintf("the type %s has changed, and an interface may hold one", short(old.Name)),
 					"keep the old type, and give the new one another name")
@@ -92,6 +94,24 @@ func (c *comparison) compareDeclarations() {
 	}
 }
 
+// compareResults is for the calls of the runtime's that wait for t's result, which no Place describes.
+func (c *comparison) compareResults(t *Task, restarts map[string]bool) {
+	f := c.now.program.Task(t.Package + "." + t.Name)
+	if !t.Wrapped || t.Literal != "" || f == nil {
+		return
+	}
+	now := c.now.byFrame[f]
+	if slices.EqualFunc(t.Results, now.Results, func(old, text string) bool { return c.renamedIn(old) == text }) {
+		return
+	}
+	severity, outcome := diag.Note, "would restart"
+	if t.Root || slices.ContainsFunc(slices.Concat(t.Callers, t.Parents), func(user string) bool { return !restarts[user] }) {
+		severity, outcome = diag.Error, "would not load"
+	}
+	c.report(severity, now.positions[0], fmt.Sprintf("the Timeout, In, Unless or Into that runs %s %s: its result has changed its type", t.Name, outcome),
+		"keep this task's result, and write another task for the new code")
+}
+
 // A failure is why a place would not load.
 type failure struct {
 	problem resume.Problem
@@ -110,7 +130,7 @@ func (c *comparison) failureOf(p *Place, m resume.Match, why *resume.Mismatch) *
 	check := func(variables []Variable, loads []resume.Load) *failure {
 		for _, load := range loads {
 			if old, text := variables[load.From], now.variableTypes[load.To]; c.compareTypes(old.Type, text) >= someFit {
-				return &failure{resume.VariableUnsaved, fmt.Sprintf("%s was a %s and is now a %s", old.Name, short(old.Type), short(text))}
+				return &failure{resume.VariableUnsaved, old.Name + " " + describeChange(old.Type, text)}
 			}
 		}
 		return nil
@@ -131,7 +151,7 @@ func (c *comparison) signatureFailure(t *Task, m resume.Match) *failure {
 	if now == nil || t.Signature == "" || now.Signature == "" || c.compareTypes(t.Signature, now.Signature) < someFit {
 		return nil
 	}
-	return &failure{resume.VariableUnsaved, fmt.Sprintf("it was a %s and is now a %s", short(t.Signature), short(now.Signature))}
+	return &failure{resume.VariableUnsaved, "it " + describeChange(t.Signature, now.Signature)}
 }
 
 func (c *comparison) comparePlace(t *Task, p *Place, restarts bool) {

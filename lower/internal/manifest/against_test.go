@@ -274,6 +274,43 @@ func child(co *coro.Co) { «¦say();» co.Yield() }
 func shared(co *coro.Co) { «¦say();» co.Yield() }`, []string{
 		`note: quest at walk.* would restart`, `note: quest at shared.* would restart`, `note: walk at .* would restart`, `note: child at .* would restart`, `\d: shared at .* would not load`,
 	}},
+	{"restarts that are no first tasks", `
+func start(s *coro.Scheduler) { s.Start(coro.UnlessTask(nil, guardedTask())); s.Start(questTask(keptTask())) }
+//coro:task
+func quest(co *coro.Co, t coro.Task) { coro.Await(co, coro.UnlessTask(nil, awaitedTask())); coro.Await(co, t) }
+//coro:task restart
+func guarded(co *coro.Co) { «¦say();» co.Yield() }
+//coro:task restart
+func awaited(co *coro.Co) { «¦say();» co.Yield() }
+//coro:task restart
+func kept(co *coro.Co) { «¦say();» co.Yield() }`, []string{`note: guarded at .* would restart`, `\d: awaited at .* would not load`, `\d: kept at .* would not load`}},
+	{"results", `
+«¦//coro:was coin»
+type «coin¦gold» int
+//coro:task
+func quest(co *coro.Co) { coro.Timeout(co, 1, timedTask()); coro.Unless(co, nil, renamedTask()); coro.Race(co, racedTask()) }
+//coro:task restart
+func patrol(co *coro.Co) { coro.In(co, nil, coveredTask()) }
+//coro:task
+func timed(co *coro.Co) «int32¦int64» { co.Yield(); return 1 }
+//coro:task
+func renamed(co *coro.Co) []«coin¦gold» { co.Yield(); return nil }
+//coro:task
+func raced(co *coro.Co) «int32¦int64» { co.Yield(); return 1 }
+//coro:task
+func covered(co *coro.Co) «¦bool» { co.Yield(); return «¦true» }`, []string{`\d: the Timeout.* runs timed would not load`, `note: the Timeout.* runs covered would restart`}},
+	{"types that leave an interface", `
+type shape interface { area(); «¦name()» }
+type world struct { s shape; m mood }
+type mood «int¦string»
+type dot struct{}
+func (*dot) area() {}
+type ring struct{}
+func («¦*»ring) area() {}
+func (ring) name() {}
+type tile struct{}
+func (tile) area() {}
+func (tile) name() {}`, []string{`world.m is a \w+.mood whose definition has changed`, `\*\w+.dot no longer implements \w+.shape`, `: \w+.ring no longer implements .*\n.*value receivers`}},
 	{"marked restart too late", `
 //coro:task «¦restart»
 func same(co *coro.Co, n int) { say(n); co.Yield() }

@@ -29,7 +29,6 @@ type builder struct {
 	frames  []*resume.Frame
 
 	declaredTypes []*types.TypeName
-	interfaces    []*types.Interface
 }
 
 // Build describes sources. If they have several commands, the one that earlier calls "main" is
@@ -37,7 +36,7 @@ type builder struct {
 func Build(sources []Source, earlier *Manifest) *Manifest {
 	b := &builder{roots: map[string]bool{}, Manifest: &Manifest{
 		Format: Format, Version: Version, Packages: []Package{}, Tasks: []*Task{}, Types: map[string]*Type{}, Functions: []string{}, Errors: []string{},
-		byFrame: map[*resume.Frame]*Task{}, renamed: map[string]string{}, declared: map[string]bool{},
+		byFrame: map[*resume.Frame]*Task{}, renamed: map[string]string{}, declared: map[string]bool{}, interfaces: map[string]*types.Interface{},
 	}}
 	b.namePackages(sources, earlier)
 	uses := newUses(b)
@@ -157,6 +156,11 @@ func (b *builder) addTasks(source Source, uses *uses) {
 			t.Signature = b.addType(s.Signature, true)
 		}
 		mayBeUnstarted := uses.describe(t, s)
+		if s.Source.Func != nil && t.Literal == "" {
+			for result := range s.Source.Func.Signature().Results().Variables() {
+				t.Results = append(t.Results, types.TypeString(types.Unalias(result.Type()), b.packageName))
+			}
+		}
 		for i := range f.States {
 			if f.States[i].Kind != resume.Start || mayBeUnstarted {
 				place := t.place(&f, &f.States[i])

@@ -20,6 +20,7 @@ import (
 	"errors"
 	"fmt"
 	"go/token"
+	"go/types"
 	"slices"
 
 	"github.com/corogen/corogen/runtime/abi/resume"
@@ -44,10 +45,11 @@ type Manifest struct {
 	Functions []string `json:"functions"`
 	Errors    []string `json:"errors"`
 
-	program  *resume.Program
-	byFrame  map[*resume.Frame]*Task
-	renamed  map[string]string // today's name of a type, by an earlier one
-	declared map[string]bool   // every name that a function has or had
+	program    *resume.Program
+	byFrame    map[*resume.Frame]*Task
+	renamed    map[string]string           // today's name of a type, by an earlier one
+	declared   map[string]bool             // every name that a function has or had
+	interfaces map[string]*types.Interface // those in the state, by their text
 }
 
 // A Package has the Name by which saves know it.
@@ -63,6 +65,9 @@ type Task struct {
 	Literal string `json:"literal,omitempty"`
 	// Signature is the type of a closure.
 	Signature string `json:"signature,omitempty"`
+	// Wrapped reports that Timeout, In, Unless or Into runs it, whose saved calls rely on its Results.
+	Wrapped bool     `json:"wrapped,omitempty"`
+	Results []string `json:"results,omitempty"`
 
 	// Root reports that it may run, or be held, where no other task answers for it.
 	Root bool `json:"root,omitempty"`

@@ -7,6 +7,7 @@ package manifest
 //	coro.Await(co, g.WalkToTask(wp))     likewise
 //	co.Spawn(g.WalkToTask(wp))           it is a Parent, as it is of a combinator's arm
 //	s.Start(g.WalkToTask(wp))            WalkTo is a Root, as for any other mention
+//	t := g.WalkToTask(wp)                also, each task that awaits a variable is a Caller
 //
 // A task is sure to restart if each of these ways leads to a first task that can.
 
@@ -14,6 +15,7 @@ import (
 	"go/ast"
 	"go/types"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/ast/edge"
 	"golang.org/x/tools/go/ast/inspector"
@@ -29,6 +31,8 @@ import (
 // A use is all the ways in which one task or literal is run.
 type use struct {
 	root, unstarted  bool
+	escapes          bool // a Task of it goes where no mention tells
+	wrapped          bool
 	callers, parents []string
 }
 
@@ -38,10 +42,12 @@ type uses struct {
 	// dynamic holds those that pass co to a function value, under "", or to an interface's method, under its name.
 	dynamic map[string][]string
 	isValue map[string]bool
+	// awaiters await a Task that may be any which escapes.
+	awaiters []string
 }
 
 func newUses(b *builder) *uses {
-	return &uses{b, map[string]*use{}, map[string][]string{}, map[string]bool{}}
+	return &uses{builder: b, byKey: map[string]*use{}, dynamic: map[string][]string{}, isValue: map[string]bool{}}
 }
 
 func (u *uses) of(key string) *use {
@@ -79,6 +85,7 @@ func (u *uses) add(source Source) {
 				s.addLiteral(cursor, n)
 			case *ast.CallExpr:
 				s.addDynamicCall(cursor, n)
+				s.addAwait(cursor, n)
 			case *ast.Ident:
 				if fn, ok := source.Info.Uses[n].(*types.Func); ok && isIterator[fn.Origin()] {
 					if user := s.userAt(cursor); user != "" { // other code runs its source
@@ -128,7 +135,7 @@ func (s scanner) addMention(cursor inspector.Cursor, fn *types.Func) {
 		if use := s.of(s.fullName(made)); isCalled {
 			s.addConstruction(use, call)
 		} else {
-			use.root, use.unstarted = true, true
+			use.root, use.unstarted, use.escapes = true, true, true
 		}
 	}
 }
@@ -147,23 +154,68 @@ func (s scanner) addConstruction(use *use, cursor inspector.Cursor) {
 	if cursor.ParentEdgeKind() == edge.SelectorExpr_X {
 		call, _ = callOf(call)
 	}
-	syntax, ok := call.Node().(*ast.CallExpr)
-	if !ok || user == "" {
-		use.root = true
-		return
+	op, name := s.runtimeCall(call.Node())
+	switch strings.TrimSuffix(name, "Task") {
+	case "Timeout", "In", "Unless", "Into":
+		use.wrapped = true
 	}
-	switch op := intrinsic.Called(s.Info, syntax); {
-	case op == intrinsic.Into:
+	switch {
+	case op == intrinsic.None:
+		use.root, use.escapes = true, true
+	case op == intrinsic.Into, name == "UnlessTask":
 		s.addConstruction(use, call)
-	case op == intrinsic.Await, op == intrinsic.GeneratorAll && call.ParentEdgeKind() == edge.RangeStmt_X:
+	case user == "":
+		use.root = true
+	case op == intrinsic.Await, op == intrinsic.Unless, op == intrinsic.GeneratorAll && call.ParentEdgeKind() == edge.RangeStmt_X:
 		use.callers = append(use.callers, user)
-	case op != intrinsic.None && typeutil.Callee(s.Info, syntax).Name() == "Unless":
-		use.callers = append(use.callers, user)
-	case op.RunsTasks(), op != intrinsic.None && typeutil.Callee(s.Info, syntax).Name() == "Spawn":
+	case op.RunsTasks(), name == "Spawn":
 		use.parents = append(use.parents, user)
 	default:
 		use.root = true
 	}
+}
+
+// runtimeCall returns what n calls in package coro, if anything.
+func (s scanner) runtimeCall(n ast.Node) (_ intrinsic.Op, name string) {
+	if call, ok := n.(*ast.CallExpr); ok {
+		if op := intrinsic.Called(s.Info, call); op != intrinsic.None {
+			return op, typeutil.Callee(s.Info, call).Name()
+		}
+	}
+	return intrinsic.None, ""
+}
+
+// addAwait records a function that runs, in its own coroutine, a task which was made elsewhere.
+func (s scanner) addAwait(cursor inspector.Cursor, call *ast.CallExpr) {
+	if op, _ := s.runtimeCall(call); (op == intrinsic.Await || op == intrinsic.Unless) && !s.isMadeHere(call.Args[len(call.Args)-1]) {
+		s.awaiters = append(s.awaiters, s.userAt(cursor))
+	}
+}
+
+// isMadeHere reports whether e itself says which task it is.
+func (s scanner) isMadeHere(e ast.Expr) bool {
+	call, ok := ast.Unparen(e).(*ast.CallExpr)
+	if !ok {
+		return false
+	}
+	switch op, name := s.runtimeCall(call); {
+	case op == intrinsic.Into:
+		method, ok := ast.Unparen(call.Fun).(*ast.SelectorExpr)
+		return ok && s.isMadeHere(method.X)
+	case name == "UnlessTask":
+		return s.isMadeHere(call.Args[len(call.Args)-1])
+	case op.MakesTask():
+		_, isLiteral := ast.Unparen(call.Args[0]).(*ast.FuncLit)
+		return isLiteral
+	case op != intrinsic.None:
+		return true
+	}
+	fn := typeutil.StaticCallee(s.Info, call)
+	if fn == nil {
+		return false
+	}
+	made := task.MadeBy(fn.Origin())
+	return made != nil && s.IsTask(made)
 }
 
 func (s scanner) addLiteral(cursor inspector.Cursor, lit *ast.FuncLit) {
@@ -206,13 +258,16 @@ func (u *uses) describe(t *Task, s *catalog.Struct) (unstarted bool) {
 	if u.isValue[t.key()] || s.IsValue {
 		known.callers = slices.Concat(known.callers, u.dynamic[""])
 	}
+	if known.escapes || u.isValue[t.key()] {
+		known.callers = slices.Concat(known.callers, u.awaiters)
+	}
 	if fn := s.Source.Func; t.Literal == "" && fn.Signature().Recv() != nil {
 		known.callers = slices.Concat(known.callers, u.dynamic[fn.Name()])
 	}
 	if len(known.callers)+len(known.parents) == 0 { // code that is out of sight may start it
 		known.root, known.unstarted = true, true
 	}
-	t.Root, t.Callers, t.Parents = known.root, sorted(known.callers), sorted(known.parents)
+	t.Root, t.Wrapped, t.Callers, t.Parents = known.root, known.wrapped, sorted(known.callers), sorted(known.parents)
 	return known.unstarted
 }
 

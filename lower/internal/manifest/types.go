@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"go/token"
 	"go/types"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -29,6 +30,9 @@ type Type struct {
 	Declared bool `json:"declared,omitempty"`
 	// Boxed reports a Declared type that an interface in the state may hold.
 	Boxed bool `json:"boxed,omitempty"`
+	// Implements has those of them that have methods, and PointerImplements those that may hold a pointer to it.
+	Implements        []string `json:"implements,omitempty"`
+	PointerImplements []string `json:"pointer_implements,omitempty"`
 
 	pos token.Position
 }
@@ -90,7 +94,7 @@ func (b *builder) addType(t types.Type, inside bool) string {
 		if described.Kind = "parameter"; typing.IsInterface(t) {
 			described.Kind = "interface"
 			if inside {
-				b.interfaces = append(b.interfaces, under)
+				b.interfaces[text] = under
 			}
 		}
 	case *types.Struct:
@@ -126,16 +130,67 @@ func (b *builder) addFields(described *Type, fields *types.Struct) {
 func (b *builder) markBoxedTypes() {
 	for _, name := range b.declaredTypes {
 		t := name.Type()
-		b.Types[b.addType(t, true)].Boxed = !types.IsInterface(t) && slices.ContainsFunc(b.interfaces, func(iface *types.Interface) bool {
-			// Builds are checked apart, so methods are compared by name.
-			for method := range iface.Methods() {
-				if found, _, _ := types.LookupFieldOrMethod(t, true, name.Pkg(), method.Name()); found == nil {
-					return false
-				}
+		if types.IsInterface(t) {
+			continue
+		}
+		described := b.Types[b.addType(t, true)]
+		for text, iface := range b.interfaces {
+			if !hasMethods(name, iface, true) {
+				continue
 			}
-			return true
-		})
+			if described.Boxed = true; iface.NumMethods() == 0 {
+				continue
+			}
+			if hasMethods(name, iface, false) {
+				described.Implements = sorted(append(described.Implements, text))
+			}
+			described.PointerImplements = sorted(append(described.PointerImplements, text))
+		}
 	}
+}
+
+// hasMethods reports whether a type, or a pointer to it, has the methods of iface. Builds are
+// checked apart, so they are compared by name.
+func hasMethods(name *types.TypeName, iface *types.Interface, byPointer bool) bool {
+	for method := range iface.Methods() {
+		if found, _, _ := types.LookupFieldOrMethod(name.Type(), byPointer, name.Pkg(), method.Name()); found == nil {
+			return false
+		}
+	}
+	return true
+}
+
+// compareInterfaces reports each interface in the state that may hold a type which it no longer takes.
+func (c *comparison) compareInterfaces(old, now *Type) {
+	for _, text := range old.PointerImplements {
+		iface := c.renamedIn(text)
+		if c.now.interfaces[iface] == nil {
+			continue
+		}
+		held, fix := "*"+short(now.Name), "give it the methods that it lacks"
+		if slices.Contains(now.PointerImplements, iface) {
+			if !slices.Contains(old.Implements, text) || slices.Contains(now.Implements, iface) {
+				continue
+			}
+			held, fix = short(now.Name), "keep the value receivers of that interface's methods"
+		}
+		c.report(diag.Error, now.pos, fmt.Sprintf("%s no longer implements %s, which may hold one", held, short(iface)), fix)
+	}
+}
+
+var qualified = regexp.MustCompile(`[\w.~/+-]+\.[\pL\pN_]+`)
+
+// renamedIn returns the text of an old type with today's names.
+func (c *comparison) renamedIn(text string) string {
+	return qualified.ReplaceAllStringFunc(text, func(name string) string { return cmp.Or(c.now.renamed[name], name) })
+}
+
+// describeChange continues a sentence about something whose type has changed.
+func describeChange(old, now string) string {
+	if short(old) == short(now) {
+		return fmt.Sprintf("is a %s whose definition has changed", short(now))
+	}
+	return fmt.Sprintf("was a %s and is now a %s", short(old), short(now))
 }
 
 // A fit tells whether the values of one type load into another. A greater one is worse.
@@ -196,7 +251,7 @@ func (c *comparison) compareField(old Field, owner *Type, ownerName string) {
 		return
 	}
 	now := owner.Fields[i]
-	change := fmt.Sprintf("the field %s.%s was a %s and is now a %s", ownerName, now.Name, short(old.Type), short(now.Type))
+	change := fmt.Sprintf("the field %s.%s %s", ownerName, now.Name, describeChange(old.Type, now.Type))
 	switch c.compareTypes(old.Type, now.Type) {
 	case mostlyFit:
 		c.report(diag.Warning, now.pos, change+", which does not hold the largest values exactly", "make sure that no save has one")

@@ -170,9 +170,13 @@ func BuildScheduler(s *Scheduler, im *SchedulerImage, abandoned func(age int) bo
 	if len(im.Coroutines) >= 1<<slots.Bits || im.Closed && len(im.Coroutines) > 0 || slices.Contains(im.Failures, nil) {
 		return errors.New("a scheduler has coroutines or panics that it cannot have")
 	}
-	for i := range im.Coroutines {
+	for i := len(im.Coroutines) - 1; i >= 0; i-- { // children first, while their parents are as they were loaded
+		c := &im.Coroutines[i]
 		if abandoned(i + 1) {
-			abandon(&im.Coroutines[i])
+			abandon(c)
+		}
+		if 0 < c.Parent && c.Parent <= i && abandoned(c.Parent) && !endsInCombinator(im.Coroutines[c.Parent-1].Calls) {
+			c.Arm, c.Refundable = 0, false
 		}
 	}
 	// Each wait follows all the members, since a group that grows moves the timers of its sleepers.
@@ -200,6 +204,18 @@ func BuildScheduler(s *Scheduler, im *SchedulerImage, abandoned func(age int) bo
 // abandon makes a coroutine sound that has lost some of its frames.
 func abandon(c *CoroutineImage) {
 	c.Calls, c.Unless = slices.Insert(c.Calls, 0, Calls{FinishedFrame(nil), &cleanupFrame{exiting: true}}...), nil
+	if c.Wait == WaitsForArms && !endsInCombinator(c.Calls) {
+		c.Wait, c.Began = WaitsForTurn, 0
+	}
+}
+
+// endsInCombinator is false for calls that have lost theirs, whose arms are then plain children.
+func endsInCombinator(calls Calls) bool {
+	if len(calls) == 0 {
+		return false
+	}
+	_, ok := calls[len(calls)-1].(Combinator)
+	return ok
 }
 
 func buildCoroutine(s *Scheduler, slot uint32, c *CoroutineImage) error {
@@ -373,8 +389,8 @@ func buildSleep(s *Scheduler, slot uint32, c *CoroutineImage) {
 }
 
 // Restart aborts the children and the calls of the coroutine of an age, in a scheduler that has just
-// been built, and has it begin again with f. It reports false if an earlier Restart's defers have
-// cancelled it. A panic in a defer goes to OnPanic, or else is the error.
+// been built, and has it begin again with f. It only aborts one that is closing, or that an earlier
+// Restart's defers have cancelled, and then reports false. A panic in a defer goes to OnPanic, or else is the error.
 func Restart(s *Scheduler, age int, f Frame) (restarted bool, _ error) {
 	h, before := HandleOf(s, age), s.pending()
 	var failure *unwind.Panic

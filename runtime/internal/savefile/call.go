@@ -27,6 +27,9 @@ type frameType struct {
 	state, list, lost slot   // the fields "state", DeferList and ArgumentsLost
 	flags             []slot // by defer
 
+	resultOnce sync.Once
+	result     reflect.Type
+
 	mu     sync.RWMutex
 	shapes map[string]*callAt // by what keyOf gives
 }

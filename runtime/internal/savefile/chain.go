@@ -23,9 +23,11 @@ type chain struct {
 
 	broken   []string // why it cannot resume
 	lost     []string // why it cannot be unwound either
-	restart  link     // its first call afresh, if that is marked and some chain is broken
 	excused  bool     // a restart takes it over
 	isNested bool     // its holder answers for it
+
+	afresh        []link   // its wrappers and its first call at their starts, if that is marked
+	startProblems []string // why those would not run either
 }
 
 // A link is one call of a chain.
@@ -157,6 +159,10 @@ func (d *decoder) blame(broken, lost []string) {
 		d.failures = append(append(d.failures, broken...), lost...)
 		return
 	}
+	if d.origin.inArguments { // they are read again, for the call that would resume
+		holder.startProblems = append(holder.startProblems, broken...)
+		return
+	}
 	holder.broken, holder.lost = append(holder.broken, broken...), append(holder.lost, lost...)
 	if d.origin.inDefer {
 		holder.lost = append(holder.lost, broken...)
@@ -188,7 +194,7 @@ func (d *decoder) calls(object int, s *shape, p address) {
 		d.blame(c.broken, c.lost)
 	}
 	d.whenRead(func() error { return d.storeFrames(c, s, p) })
-	if d.origin = (origin{holder: outer.holder, within: outer.within, nesting: outer.nesting + 1}); !c.isNested {
+	if d.origin = (origin{holder: outer.holder, within: outer.within, nesting: outer.nesting + 1, inArguments: outer.inArguments}); !c.isNested {
 		d.origin.holder = c
 	}
 	if d.origin.nesting > maxNesting {
@@ -199,14 +205,8 @@ func (d *decoder) calls(object int, s *shape, p address) {
 }
 
 func (d *decoder) readChain(c *chain, r *wire.Reader) {
-	if first := c.links[0].call; !c.isNested {
-		if p := d.planFor(first, toRestart); p.ft != nil {
-			c.restart = link{call: first, plan: p}
-			if again := *r; d.allocateFrame(&c.restart) {
-				again.Choice()
-				d.readCall(first, p.targets, &again, c.restart.frame)
-			}
-		}
+	if !c.isNested {
+		d.readAfresh(c, *r)
 	}
 	for i := 0; i < len(c.links) && d.err == nil; i++ {
 		r.Choice()

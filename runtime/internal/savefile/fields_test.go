@@ -59,6 +59,21 @@ func TestFieldsAreAddedRemovedAndRenamed(t *testing.T) {
 	}
 }
 
+func TestAStructLosesItsLastField(t *testing.T) {
+	var data []byte
+	{
+		type Purse struct{ Gold int }
+		type Game struct{ Purse *Purse }
+		data = marshal(t, &Game{&Purse{7}})
+	}
+	type Purse struct{}
+	type Game struct{ Purse *Purse }
+	g, report, err := corostate.Unmarshal[Game](data)
+	if err != nil || g.Purse == nil || !slices.Equal(report.Dropped, []string{"Purse.Gold"}) {
+		t.Errorf("got %+v, %+v, %v", g, report, err)
+	}
+}
+
 type box[T any] struct{ V T }
 
 // convert loads a field that had the value from into a field of type To.

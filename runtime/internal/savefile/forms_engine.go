@@ -94,6 +94,7 @@ func (d *decoder) newScheduler(im *engine.SchedulerImage, s *engine.Scheduler) e
 }
 
 func (d *decoder) buildSchedulers() {
+	d.traceArguments()
 	for _, l := range d.schedulers {
 		d.planRestarts(l)
 	}

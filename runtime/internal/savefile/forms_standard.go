@@ -12,6 +12,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"reflect"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -227,6 +228,19 @@ type foreignError struct {
 func (e *foreignError) Error() string { return e.Text }
 func (e *foreignError) Unwrap() error { return e.Wrapped }
 
+// A runtimeError is the foreignError for a runtime.Error, which a task may tell from its own panics.
+type runtimeError foreignError
+
+func (e *runtimeError) Error() string { return e.Text }
+func (e *runtimeError) Unwrap() error { return e.Wrapped }
+func (e *runtimeError) RuntimeError() {}
+
+// standIns names both, for a program that loads and never saves.
+type standIns struct {
+	Foreign *foreignError
+	Runtime *runtimeError
+}
+
 // standInFor returns the foreignError for an error in an interface, whose second word is data.
 func (s *session) standInFor(v reflect.Value, data address) held {
 	type identity struct {
@@ -241,6 +255,9 @@ func (s *session) standInFor(v reflect.Value, data address) held {
 		}
 	})
 	standIn := s.shapeOf(reflect.TypeFor[*foreignError]())
+	if _, ok := v.Interface().(runtime.Error); ok {
+		standIn = s.shapeOf(reflect.TypeFor[*runtimeError]())
+	}
 	return held{standIn.concrete(), span{memory.Of(pointer), standIn, 1}}
 }
 

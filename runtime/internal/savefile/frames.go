@@ -130,6 +130,9 @@ const (
 	boxedTask   = "boxed"
 	cleanupTask = "defer"
 	gateTask    = "Group.Replace"
+	inTask      = "In"
+	intoTask    = "Into"
+	timeoutTask = "Timeout"
 	unlessTask  = "Unless"
 )
 
@@ -204,7 +207,7 @@ func engineFrames() []*runtimeFrame {
 	until.byValue = true
 	until.whole = func(ft *frameType) *shape { return ft.shapeOf(reflect.TypeFor[func() bool]()) }
 
-	into := inEngine("Into", "intoFrame", "task:callee to:result", resume.Call, "to:result", "").needsAtStart("callee")
+	into := inEngine(intoTask, "intoFrame", "task:callee to:result", resume.Call, "to:result", "").needsAtStart("callee")
 	into.state = func(frame reflect.Value) int { return int(bit(member(frame, "callee").IsNil())) }
 
 	boxed := described(boxedTask, "abi", "unboxing", "", resume.Call, "").alwaysBegun()
@@ -229,7 +232,7 @@ func engineFrames() []*runtimeFrame {
 		inEngine("Await", "awaitFrame", "task:task", resume.Call, "", "begun"),
 		inEngine(unlessTask, "unlessFrame", "cond:cond task:callee", resume.Call, "cond:cond", "called").needsAtStart("callee"),
 		inEngine(cleanupTask, "cleanupFrame", "", resume.Call, "panic:panic exiting:exiting", "").alwaysBegun(),
-		combinator("Race", "Race", 0), combinator("AllErr", "AllErr", 0), combinator("Timeout", "timeout", 2), combinator("In", "in", 1),
+		combinator("Race", "Race", 0), combinator("AllErr", "AllErr", 0), combinator(timeoutTask, "timeout", 2), combinator(inTask, "in", 1),
 	}
 }
 
@@ -240,7 +243,7 @@ func asCombinator(frame reflect.Value) engine.Combinator {
 // combinator describes one that has the given number of arms, or any if that is 0.
 func combinator(task, structName string, arms int) *runtimeFrame {
 	group := ""
-	if task == "In" {
+	if task == inTask {
 		group = " group:group"
 	}
 	f := inEngine(task, structName, "combinator:"+group, resume.Park, "combinator:", "")
@@ -271,7 +274,7 @@ func combinatorShape(ft *frameType) *shape {
 	}
 	hasResult := !ft.is("Race")
 	if hasResult {
-		t := reflect.New(ft.typ).MethodByName("Result").Type().Out(0)
+		t := ft.resultType()
 		if t.Kind() == reflect.Struct {
 			t = t.Field(0).Type
 		}

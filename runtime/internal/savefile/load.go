@@ -104,12 +104,13 @@ type job struct {
 
 // An origin is what a value inherits from where it was met.
 type origin struct {
-	holder   *chain   // the calls by way of which it was reached, or nil
-	within   *holding // the latest object on the way from those
-	keyDepth int32    // of boxes in a map's key, from 1; 0 outside one
-	nesting  int32    // of tasks that have not begun, each an arm of the one before
-	inDefer  bool     // it is a pending deferred call's function or frame
-	inShared bool     // it is part of a field tagged coro:"shared"
+	holder      *chain   // the calls by way of which it was reached, or nil
+	within      *holding // the latest object on the way from those
+	keyDepth    int32    // of boxes in a map's key, from 1; 0 outside one
+	nesting     int32    // of tasks that have not begun, each an arm of the one before
+	inDefer     bool     // it is a pending deferred call's function or frame
+	inShared    bool     // it is part of a field tagged coro:"shared"
+	inArguments bool     // it is part of what a restart of its holder would begin with
 }
 
 // A task is work that has to wait for other objects.
@@ -166,7 +167,7 @@ func (d *decoder) enqueue(object int, read func(*wire.Reader)) {
 	if kind := d.file.Objects[object].Kind; kind == wire.Run || kind == wire.Entries {
 		from = origin{holder: from.holder}
 		if o := &d.objects[object]; from.holder != nil && o.holding == nil {
-			o.holding = &holding{holder: from.holder, within: d.origin.within}
+			o.holding = &holding{holder: from.holder, within: d.origin.within, isArgument: d.origin.inArguments}
 			from.within, d.holdings = o.holding, append(d.holdings, o.holding)
 		}
 	}
@@ -176,16 +177,19 @@ func (d *decoder) enqueue(object int, read func(*wire.Reader)) {
 // A holding is an object that was first reached from some calls. If something in it cannot resume, a
 // restart of those calls mends that, unless others reach it too.
 type holding struct {
-	holder  *chain
-	within  *holding // by way of which it was reached
-	escapes bool
-	broken  []string
+	holder     *chain
+	within     *holding // by way of which it was reached
+	escapes    bool
+	isArgument bool // the holder's first arguments lead to it
+	broken     []string
 }
 
 // noteReference records that the value being read refers to an object.
 func (d *decoder) noteReference(object int) {
 	if h := d.objects[object].holding; h != nil && h.holder != d.origin.holder {
 		h.escapes = true
+	} else if h != nil && (d.origin.inArguments || d.origin.within != nil && d.origin.within.isArgument) {
+		h.isArgument = true
 	}
 }
 

@@ -218,7 +218,7 @@ type universe struct {
 }
 
 func (p *program) newUniverse(root reflect.Type, o *classify.Config) *universe {
-	u := &universe{program: p, known: []typeSet{p.reachable(root)}, home: root.Elem().PkgPath()}
+	u := &universe{program: p, known: []typeSet{p.reachable(root), p.reachable(reflect.TypeFor[standIns]())}, home: root.Elem().PkgPath()}
 	for _, t := range o.Includes {
 		u.known = append(u.known, p.reachable(t))
 	}

@@ -64,6 +64,11 @@ func (d *decoder) resized(ref reference) {
 	} else if zero, ok := d.allocate(ref.want.shape, ref.want.n); ok {
 		ref.store(zero.start)
 	}
+	if ref.Object >= 0 && len(ref.Path) <= 1 && ref.want.shape.kind == structShape {
+		if o := &d.file.Objects[ref.Object]; o.Kind == wire.Run && d.fits(o.Type, ref.want.shape) {
+			d.bind(o.Type, ref.want.shape) // which reports the fields that it has lost
+		}
+	}
 }
 
 // load allocates a run, and queues it.

@@ -3,14 +3,16 @@ package savefile
 import (
 	"fmt"
 	"maps"
+	"reflect"
 	"slices"
 	"strings"
 
 	"github.com/corogen/corogen/runtime/abi/resume"
 	"github.com/corogen/corogen/runtime/internal/engine"
+	"github.com/corogen/corogen/runtime/internal/savefile/wire"
 )
 
-// A restart is a coroutine that begins again.
+// A restart is a coroutine that begins again or, if it was closing, ends at once.
 type restart struct {
 	coroutine int // from 1
 	chain     *chain
@@ -18,6 +20,7 @@ type restart struct {
 
 // planRestarts finds the coroutine that takes over each broken one.
 func (d *decoder) planRestarts(l *loadedScheduler) {
+	d.checkResults(l.image)
 	if !d.anyBroken {
 		return
 	}
@@ -34,7 +37,8 @@ func (d *decoder) planRestarts(l *loadedScheduler) {
 		if nearest[n] = nearest[parentOf(n)]; c == nil {
 			continue
 		}
-		if f := d.firstTask(c); f != nil && f.Restart && !all[n-1].Closing {
+		// One that cannot begin again leaves that to an ancestor, if there is one.
+		if f := d.firstTask(c); f != nil && f.Restart && (nearest[n] == 0 || c.canRestart() && !all[n-1].Closing) {
 			nearest[n] = n
 		}
 		chosen[nearest[n]] = chosen[nearest[n]] || c.broken != nil
@@ -43,10 +47,12 @@ func (d *decoder) planRestarts(l *loadedScheduler) {
 	for n := 1; n <= len(all); n++ {
 		c := d.chainOf(all[n-1].Calls)
 		if covered[n] = covered[parentOf(n)]; chosen[n] && !covered[n] {
-			if covered[n] = c.restart.plan != nil; covered[n] {
+			if covered[n] = c.canRestart() || all[n-1].Closing; covered[n] {
 				l.restarts = append(l.restarts, restart{n, c})
-			} else if problem := d.planFor(c.links[0].call, toRestart).problem; problem != nil {
-				d.failures = d.addReason(d.failures, c.links[0].call, problem)
+			} else if problem := d.planFor(c.firstCall(), toRestart).problem; problem != nil {
+				d.failures = d.addReason(d.failures, c.firstCall(), problem)
+			} else if len(c.startProblems) > 0 && !slices.Contains(c.broken, c.startProblems[0]) {
+				d.failures = append(d.failures, c.startProblems[0])
 			}
 		}
 		if c != nil && c.broken != nil {
@@ -55,9 +61,67 @@ func (d *decoder) planRestarts(l *loadedScheduler) {
 	}
 }
 
+// wrappers counts the calls of Into and Unless that lie round the task that c began with.
+func (c *chain) wrappers() (n int) {
+	for n+1 < len(c.links) && c.links[n].isWrapper() {
+		n++
+	}
+	return n
+}
+
+func (l *link) isWrapper() bool {
+	return (l.plan.ft.is(intoTask) || l.plan.ft.is(unlessTask)) && l.plan.place.Kind == resume.Call
+}
+
+func (c *chain) firstCall() *wire.Type { return c.links[c.wrappers()].call }
+
+func (c *chain) canRestart() bool { return c.afresh != nil && c.startProblems == nil }
+
+// readAfresh reads c's first task and its wrappers once more, into frames that have not begun,
+// if that task can restart.
+func (d *decoder) readAfresh(c *chain, r wire.Reader) {
+	first := link{call: c.firstCall(), plan: d.planFor(c.firstCall(), toRestart)}
+	if first.plan.ft == nil {
+		return
+	}
+	c.afresh = append(slices.Clone(c.links[:c.wrappers()]), first)
+	d.origin.inArguments = true
+	for i := range c.afresh {
+		if l := &c.afresh[i]; d.allocateFrame(l) {
+			r.Choice()
+			d.readCall(l.call, l.plan.targets, &r, l.frame)
+		}
+	}
+	d.origin.inArguments = false
+}
+
+// freshFrame returns the frame with which c begins again.
+func (c *chain) freshFrame() (frame engine.Frame, _ error) {
+	for _, l := range slices.Backward(c.afresh) {
+		if frame != nil {
+			member(l.frame.Value(l.plan.ft.typ), "callee").Set(reflect.ValueOf(frame))
+		}
+		var ok bool
+		if frame, ok = l.value().Interface().(engine.Frame); !ok {
+			return nil, damaged("a generator is a coroutine")
+		}
+	}
+	return frame, nil
+}
+
+// traceArguments finds the chains whose first arguments lead to something that cannot resume,
+// which a restart would meet again.
+func (d *decoder) traceArguments() {
+	for _, h := range d.holdings {
+		if h.isArgument = h.isArgument || h.within != nil && h.within.isArgument; h.isArgument {
+			h.holder.startProblems = append(h.holder.startProblems, h.broken...)
+		}
+	}
+}
+
 // firstTask returns the task that c began with, as it is now, or nil.
 func (d *decoder) firstTask(c *chain) *resume.Frame {
-	call := c.links[0].call
+	call := c.firstCall()
 	if len(call.Wait) > 5 && hasMark(call.Wait[5], literalMark) {
 		return nil
 	}
@@ -103,13 +167,13 @@ func (d *decoder) restart() {
 	for _, l := range d.schedulers {
 		for _, r := range l.restarts {
 			d.run(task{l.mark, func() error {
-				frame, ok := r.chain.restart.value().Interface().(engine.Frame)
-				if !ok {
-					return damaged("a generator is a coroutine")
+				frame, err := r.chain.freshFrame()
+				if err != nil {
+					return err
 				}
 				restarted, err := engine.Restart(l.s, r.coroutine, frame)
-				if restarted {
-					d.report.Restarted = append(d.report.Restarted, r.chain.restart.plan.ft.frame.Task)
+				if restarted || l.image.Coroutines[r.coroutine-1].Closing {
+					d.report.Restarted = append(d.report.Restarted, d.firstTask(r.chain).Task)
 				}
 				return err
 			}})

@@ -12,6 +12,7 @@ import (
 	"math"
 	"os"
 	"reflect"
+	"runtime"
 	"runtime/debug"
 	"strings"
 	"sync"
@@ -230,6 +231,21 @@ func TestForeignErrors(t *testing.T) {
 	}
 	if errs = *roundTrip(t, &saved, corostate.Include[json.SyntaxError]()); !errors.As(errs[1], new(*json.SyntaxError)) {
 		t.Errorf("an included error is a %T", errs[1])
+	}
+}
+
+func TestRuntimeErrorsStaySo(t *testing.T) {
+	recovered := func(f func()) (v any) {
+		defer func() { v = recover() }()
+		f()
+		return nil
+	}
+	var none []int
+	saved := []any{recovered(func() { _ = none[0] }), recovered(func() { _ = any(none).(int) }), recovered(func() { panic(nil) })}
+	for i, v := range *roundTrip(t, &saved) {
+		if err, ok := v.(runtime.Error); !ok || err.Error() != saved[i].(error).Error() {
+			t.Errorf("%v has become %#v", saved[i], v)
+		}
 	}
 }
 
