@@ -39,12 +39,10 @@ func NoteClosure[F any](fn F, itself *any) F {
 // NameLocalType makes the linker list the type of marker, a struct whose one field points to a type
 // that a task declares. The field's tag tells saves what to call that.
 func NameLocalType(marker any) {
-	if keepsMarkers {
-		keptMarker = marker
+	if markerSink != nil {
+		*markerSink = marker
 	}
 }
 
-var (
-	keepsMarkers bool // it is never set, which the compiler does not know
-	keptMarker   any
-)
+// markerSink is always nil, which the compiler does not know.
+var markerSink *any

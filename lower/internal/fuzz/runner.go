@@ -125,7 +125,7 @@ func (r *Runner) Check(programs []Program) []Failure {
 	return failures
 }
 
-// generate runs corogen, and returns the programs but for those that it refuses as unsaveable.
+// generate runs corogen, and returns the programs but for those that it refuses as unsaveable, or warns of.
 func (r *Runner) generate(programs []Program) ([]Program, scratch.Result) {
 	for {
 		r.install(programs)
@@ -184,7 +184,7 @@ var (
 	programFile = regexp.MustCompile(`\bp(\d+)(?:_coro)?\.go\b.*`)
 	noteLine    = regexp.MustCompile(`(?m)^\S+ note: .*$`)
 
-	unsaveableLine = regexp.MustCompile(`(?m)^\S+ .*cannot be saved.*$`)
+	unsaveableLine = regexp.MustCompile(`(?m)^\S+ .*(cannot be saved|a save or checkpoint will fail).*$`)
 )
 
 // isUnasked reports whether a note is about anything but a loop or a call that was written to borrow a stack.

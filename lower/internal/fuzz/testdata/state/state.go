@@ -33,8 +33,9 @@ var allGlobals = []any{
 	&fuelLeft, &flips, &polls, &keptFuncs, &events, &lib.Kept,
 }
 
-// excused matches the errors for what a program may hold, and is not state.
-var excused = regexp.MustCompile(`a Go channel is not state`)
+// excused matches the errors for what a program may hold, and is not state. An iterator that runs
+// as it is written is no task, so nothing names its closures.
+var excused = regexp.MustCompile(`a Go channel is not state|the function value main\.\S*p\d+seq\d+\.\S+ \S+ is a closure made outside a task`)
 
 // newMeddler returns a function that, before some ticks, plays a wrong future and undoes it.
 func newMeddler(p program, s *coro.Scheduler, first coro.Handle) (beforeTick func(), end func()) {
