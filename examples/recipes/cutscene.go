@@ -18,9 +18,10 @@ type Stage struct {
 //
 //coro:task
 func (s *Stage) Cutscene(co *coro.Co) {
+	defer func() { s.GateOpen, s.Darkness = true, 0 }() // what the scene leaves behind, however far it got
 	defer func() {
 		s.fade(co, 1, time.Second/2)
-		s.GateOpen = true // what the scene leaves behind, however far it got
+		s.GateOpen = true // in the dark
 		s.fade(co, 0, time.Second/2)
 	}()
 	coro.Race(co, s.Skip.WaitTask(), s.atTheGateTask())

@@ -11,7 +11,7 @@ import (
 
 const _ = abi.NeedsCorogenRuntimeV2 // fails to compile against a runtime that is too old
 
-var _ = abi.Stamp("Stage.Cutscene", "cutscene.go", 0x9b4b5cbd) // says on stderr if the task has changed since
+var _ = abi.Stamp("Stage.Cutscene", "cutscene.go", 0xc55b0166) // says on stderr if the task has changed since
 
 // CutsceneTask returns a task that calls Cutscene when it is started or awaited.
 func (s *Stage) CutsceneTask() coro.Task {
@@ -25,27 +25,28 @@ func (s *Stage) CutsceneTask() coro.Task {
 
 // stageCutsceneFrame is the state of one call of Stage.Cutscene.
 type stageCutsceneFrame struct {
-	s       *Stage
-	cleanup abi.Frame
-	state   uint8
+	s        *Stage
+	cleanup  abi.Frame
+	deferred bool
+	state    uint8
 }
 
 func /*line cutscene.go:20*/ (f *stageCutsceneFrame) Resume(co *abi.Co) abi.Status {
 	switch f.state {
 	case 0:
-//line cutscene.go:21
+		// what the scene leaves behind, however far it got
+		f.deferred = true
+//line cutscene.go:22
 		f.cleanup = abi.Defer(co, stageCutsceneFrame_func1Task(f.s))
-//line cutscene.go:26
-		callee := coro.RaceTask(f.s.Skip.WaitTask(), f.s.atTheGateTask())
-		f.s, f.state = nil, 1
-//line cutscene.go:26
-		if status := abi.Await(co, callee); status != abi.Done {
+		f.state = 1
+//line cutscene.go:27
+		if status := abi.Await(co, coro.RaceTask(f.s.Skip.WaitTask(), f.s.atTheGateTask())); status != abi.Done {
 			return status
 		}
 		fallthrough
 	case 1: // after coro.Race(co, s.Skip.WaitTask(), s.atTheGateTask())
 		abi.Discard(co)
-//line cutscene.go:27
+//line cutscene.go:28
 		if status := co.RunDefers(); status != abi.Done {
 			return status
 		}
@@ -53,14 +54,21 @@ func /*line cutscene.go:20*/ (f *stageCutsceneFrame) Resume(co *abi.Co) abi.Stat
 	default: // the deferred calls have run
 		return abi.Done
 	}
-} /*line cutscene_coro.go:56:1*/
+} /*line cutscene_coro.go:57:1*/
 
 func /*line cutscene.go:20*/ (f *stageCutsceneFrame) Unwind(u *abi.Unwinding) {
 	f.state = 2
+	if f.cleanup == nil {
+		if f.deferred {
+			f.deferred = false
+//line cutscene.go:21
+			defer func() { f.s.GateOpen, f.s.Darkness = true, 0 }()
+		}
+	}
 	u.Raise()
-} /*line cutscene_coro.go:61:1*/
+} /*line cutscene_coro.go:69:1*/
 
-var stageCutsceneTable = abi.Table{Task: "Stage.Cutscene", File: "cutscene.go", Line: 20, Span: 7, Waits: []abi.Wait{{Line: 6, Call: "coro.Race(co, s.Skip.WaitTask(), s.atTheGateTask())"}}}
+var stageCutsceneTable = abi.Table{Task: "Stage.Cutscene", File: "cutscene.go", Line: 20, Span: 8, Waits: []abi.Wait{{Line: 7, Call: "coro.Race(co, s.Skip.WaitTask(), s.atTheGateTask())"}}}
 
 func (f *stageCutsceneFrame) NextCleanup() abi.Frame { return abi.TakeLast(&f.cleanup) }
 func (f *stageCutsceneFrame) Release(co *abi.Co)     { abi.Release(co, f) }
@@ -80,33 +88,33 @@ type stageCutsceneFrame_func1 struct {
 	state uint8
 }
 
-func /*line cutscene.go:21*/ (f *stageCutsceneFrame_func1) Resume(co *abi.Co) abi.Status {
+func /*line cutscene.go:22*/ (f *stageCutsceneFrame_func1) Resume(co *abi.Co) abi.Status {
 	switch f.state {
 	case 0:
 		f.fade.s, f.fade.to, f.fade.d, f.fade.state = f.s, 1, time.Second/2, 0
 		f.state = 1
 		fallthrough
 	case 1: // in s.fade(co, 1, time.Second/2)
-//line cutscene.go:22
+//line cutscene.go:23
 		if status := f.fade.Resume(co); status != abi.Done {
 			return status
 		}
 		f.state = 0
-//line cutscene.go:23
-		f.s.GateOpen = true // what the scene leaves behind, however far it got
+//line cutscene.go:24
+		f.s.GateOpen = true // in the dark
 		f.fade.s, f.fade.to, f.fade.d, f.fade.state = f.s, 0, time.Second/2, 0
 		f.s, f.state = nil, 2
 		fallthrough
 	default: // in s.fade(co, 0, time.Second/2)
-//line cutscene.go:24
+//line cutscene.go:25
 		if status := f.fade.Resume(co); status != abi.Done {
 			return status
 		}
 		return abi.Done
 	}
-} /*line cutscene_coro.go:107:1*/
+} /*line cutscene_coro.go:115:1*/
 
-var stageCutsceneFrame_func1Table = abi.Table{Task: "Stage.Cutscene.func1", File: "cutscene.go", Line: 21, Span: 4, Waits: []abi.Wait{
+var stageCutsceneFrame_func1Table = abi.Table{Task: "Stage.Cutscene.func1", File: "cutscene.go", Line: 22, Span: 4, Waits: []abi.Wait{
 	{Line: 1, Call: "s.fade(co, 1, time.Second/2)", Child: 1},
 	{Line: 3, Call: "s.fade(co, 0, time.Second/2)", Child: 1},
 }}
@@ -137,14 +145,14 @@ type stageAtTheGateFrame struct {
 	state uint8
 }
 
-func /*line cutscene.go:30*/ (f *stageAtTheGateFrame) Resume(co *abi.Co) abi.Status {
+func /*line cutscene.go:31*/ (f *stageAtTheGateFrame) Resume(co *abi.Co) abi.Status {
 	s := f.s
 	switch f.state {
 	case 0:
 		f.state = 1
 		callee := abi.Get[stageSayFrame](co)
 		callee.s, callee.line = s, "Who goes there?"
-//line cutscene.go:31
+//line cutscene.go:32
 		if status := co.Call(callee); status != abi.Done {
 			return status
 		}
@@ -154,19 +162,19 @@ func /*line cutscene.go:30*/ (f *stageAtTheGateFrame) Resume(co *abi.Co) abi.Sta
 		f.state = 2
 		callee := abi.Get[stageSayFrame](co)
 		callee.s, callee.line = s, "A friend."
-//line cutscene.go:32
+//line cutscene.go:33
 		if status := co.Call(callee); status != abi.Done {
 			return status
 		}
 		fallthrough
 	case 2: // after s.say(co, "A friend.")
 		co.Returned().(*stageSayFrame).Release(co)
-//line cutscene.go:33
+//line cutscene.go:34
 		s.GateOpen = true
 		f.s, f.state = nil, 3
 		callee := abi.Get[stageSayFrame](co)
 		callee.s, callee.line = s, "Then pass."
-//line cutscene.go:34
+//line cutscene.go:35
 		if status := co.Call(callee); status != abi.Done {
 			return status
 		}
@@ -175,9 +183,9 @@ func /*line cutscene.go:30*/ (f *stageAtTheGateFrame) Resume(co *abi.Co) abi.Sta
 		co.Returned().(*stageSayFrame).Release(co)
 		return abi.Done
 	}
-} /*line cutscene_coro.go:178:1*/
+} /*line cutscene_coro.go:186:1*/
 
-var stageAtTheGateTable = abi.Table{Task: "Stage.atTheGate", File: "cutscene.go", Line: 30, Span: 5, Waits: []abi.Wait{
+var stageAtTheGateTable = abi.Table{Task: "Stage.atTheGate", File: "cutscene.go", Line: 31, Span: 5, Waits: []abi.Wait{
 	{Line: 1, Call: "s.say(co, \"Who goes there?\")"},
 	{Line: 2, Call: "s.say(co, \"A friend.\")"},
 	{Line: 4, Call: "s.say(co, \"Then pass.\")"},
@@ -206,33 +214,33 @@ type stageSayFrame struct {
 	state    uint8
 }
 
-func /*line cutscene.go:38*/ (f *stageSayFrame) Resume(co *abi.Co) abi.Status {
+func /*line cutscene.go:39*/ (f *stageSayFrame) Resume(co *abi.Co) abi.Status {
 	switch f.state {
 	case 0:
-//line cutscene.go:39
+//line cutscene.go:40
 		f.s.Subtitle = f.line
 		f.deferred, f.line, f.state = true, "", 1
 		return co.Sleep(2 * time.Second)
 	case 1: // after co.Sleep(2 * time.Second)
-//line cutscene.go:42
+//line cutscene.go:43
 		f.Unwind(nil)
 		return abi.Done
 	default: // a deferred call has recovered
 		return abi.Done
 	}
-} /*line cutscene_coro.go:223:1*/
+} /*line cutscene_coro.go:231:1*/
 
-func /*line cutscene.go:38*/ (f *stageSayFrame) Unwind(u *abi.Unwinding) {
+func /*line cutscene.go:39*/ (f *stageSayFrame) Unwind(u *abi.Unwinding) {
 	f.state = 2
 	if f.deferred {
 		f.deferred = false
-//line cutscene.go:40
+//line cutscene.go:41
 		defer func() { f.s.Subtitle = "" }()
 	}
 	u.Raise()
-} /*line cutscene_coro.go:233:1*/
+} /*line cutscene_coro.go:241:1*/
 
-var stageSayTable = abi.Table{Task: "Stage.say", File: "cutscene.go", Line: 38, Span: 4, Waits: []abi.Wait{{Line: 3, Call: "co.Sleep(2 * time.Second)"}}}
+var stageSayTable = abi.Table{Task: "Stage.say", File: "cutscene.go", Line: 39, Span: 4, Waits: []abi.Wait{{Line: 3, Call: "co.Sleep(2 * time.Second)"}}}
 
 func (f *stageSayFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *stageSayFrame) Trace(t *abi.Trace) { stageSayTable.Trace(t, int(f.state)) }
@@ -257,21 +265,21 @@ type stageFadeFrame struct {
 	state uint8
 }
 
-func /*line cutscene.go:45*/ (f *stageFadeFrame) Resume(co *abi.Co) abi.Status {
+func /*line cutscene.go:46*/ (f *stageFadeFrame) Resume(co *abi.Co) abi.Status {
 	if f.state == 1 { // after co.Yield()
-//line cutscene.go:48
+//line cutscene.go:49
 		f.s.Darkness = approach(f.s.Darkness, f.to, co.Delta().Seconds()/f.d.Seconds())
 	}
-//line cutscene.go:46
+//line cutscene.go:47
 	if f.s.Darkness != f.to {
 		f.state = 1
 		return abi.Yield
 	}
 	f.s = nil
 	return abi.Done
-} /*line cutscene_coro.go:272:1*/
+} /*line cutscene_coro.go:280:1*/
 
-var stageFadeTable = abi.Table{Task: "Stage.fade", File: "cutscene.go", Line: 45, Span: 5, Waits: []abi.Wait{{Line: 2, Call: "co.Yield()"}}}
+var stageFadeTable = abi.Table{Task: "Stage.fade", File: "cutscene.go", Line: 46, Span: 5, Waits: []abi.Wait{{Line: 2, Call: "co.Yield()"}}}
 
 func (f *stageFadeFrame) Release(co *abi.Co)        { abi.Release(co, f) }
 func (f *stageFadeFrame) Trace(t *abi.Trace)        { stageFadeTable.Trace(t, int(f.state)) }

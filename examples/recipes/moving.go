@@ -50,7 +50,7 @@ func (a *Army) march(co *coro.Co, id UnitID) {
 
 // Remove ends a unit's scripts, and fills its place with the last unit.
 func (a *Army) Remove(id UnitID) {
-	a.Unit(id).scripts.Cancel() // first, so that their defers still find the unit
+	a.Unit(id).scripts.Abort() // first, so that their defers still find the unit
 	i, last := a.index[id], len(a.units)-1
 	a.units[i] = a.units[last]
 	a.index[a.units[i].ID] = i

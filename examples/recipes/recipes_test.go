@@ -84,6 +84,20 @@ func TestCutsceneFadesWhenCancelled(t *testing.T) {
 	expect(t, "the stage", [2]any{stage.Darkness, stage.GateOpen}, [2]any{0.0, true})
 }
 
+func TestCutsceneLeavesTheGateOpenWheneverItIsStopped(t *testing.T) {
+	for _, stop := range []func(coro.Handle){coro.Handle.Cancel, coro.Handle.Abort} {
+		for at := 1; at < 60; at++ { // through the scene and both fades
+			s, stage := endless(t), new(Stage)
+			s.Step = time.Second / 8
+			scene := s.Start(stage.CutsceneTask())
+			s.Ticks(at)
+			stop(scene)
+			s.Ticks(8)
+			expect(t, "the stage", [3]any{stage.Darkness, stage.Subtitle, stage.GateOpen}, [3]any{0.0, "", true})
+		}
+	}
+}
+
 func TestArcher(t *testing.T) {
 	s := endless(t)
 	arrows, shots := 0, 0
@@ -170,6 +184,16 @@ func TestScriptsFollowUnitsThatMove(t *testing.T) {
 	s.Ticks(10)
 	expect(t, "places", [2]float64{a.Unit(second).X, a.Unit(last).X}, [2]float64{5, 2})
 	expect(t, "scripts", a.World.Len(), 101)
+}
+
+func TestNoScriptOutlivesItsUnit(t *testing.T) {
+	s := endless(t)
+	a := NewArmy(s.NewGroup())
+	id := a.Add()
+	a.Unit(id).scripts.Start(new(Stage).CutsceneTask()) // whose defer waits
+	s.Ticks(1)
+	a.Remove(id)
+	expect(t, "scripts", a.World.Len(), 0)
 }
 
 func TestFightersMissFrames(t *testing.T) {

@@ -54,6 +54,12 @@ func SpreadTask[A, T any, K engine.DefinedOver[T]](combinator func(...A) K, arms
 	return engine.SpreadTask[A, T](combinator, arms)
 }
 
+// AwaitUnder is Await on a fiber, for a literal that calls recover. v is what recover has given its
+// caller. If that is a panic, t runs as a deferred call under it, and the result is the zero value.
+func AwaitUnder[T any, K engine.DefinedOver[T]](c *Co, v any, t K) T {
+	return engine.AwaitUnder(c, v, Task[T](t))
+}
+
 // Recovering returns t, the named task on a fiber, whose source calls recover. If it runs as a
 // deferred call under a panic, it gives its place to asDeferred, which is as for [BorrowDeferred].
 func Recovering[T any, K engine.DefinedOver[T]](t K, name string, asDeferred func(*Co, *Unwinding)) K {

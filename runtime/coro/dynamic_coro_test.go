@@ -31,7 +31,7 @@ type gruntRoamFrame struct {
 	state  uint8
 }
 
-func /*line dynamic_test.go:24*/ (f *gruntRoamFrame) Resume(co *abi.Co) abi.Status {
+func /*line dynamic_test.go:25*/ (f *gruntRoamFrame) Resume(co *abi.Co) abi.Status {
 	for {
 		switch f.state {
 		case 0:
@@ -43,7 +43,7 @@ func /*line dynamic_test.go:24*/ (f *gruntRoamFrame) Resume(co *abi.Co) abi.Stat
 			}
 			stop := f.route.At(&f.index)
 			f.state = 1
-//line dynamic_test.go:26
+//line dynamic_test.go:27
 			if status := abi.Await(co, gruntRoamFrame_callArrive(f.arrive, f.g.footprints, stop)); status != abi.Done {
 				return status
 			}
@@ -56,7 +56,7 @@ func /*line dynamic_test.go:24*/ (f *gruntRoamFrame) Resume(co *abi.Co) abi.Stat
 	}
 } /*line dynamic_coro_test.go:57:1*/
 
-var gruntRoamTable = abi.Table{Task: "grunt.roam", File: "dynamic_test.go", Line: 24, Span: 4, Waits: []abi.Wait{{Line: 2, Call: "arrive(co, g.footprints, stop)"}}}
+var gruntRoamTable = abi.Table{Task: "grunt.roam", File: "dynamic_test.go", Line: 25, Span: 4, Waits: []abi.Wait{{Line: 2, Call: "arrive(co, g.footprints, stop)"}}}
 
 func (f *gruntRoamFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *gruntRoamFrame) Trace(t *abi.Trace) { gruntRoamTable.Trace(t, int(f.state)) }
@@ -91,7 +91,7 @@ type wraithRoamFrame struct {
 	state  uint8
 }
 
-func /*line dynamic_test.go:31*/ (f *wraithRoamFrame) Resume(co *abi.Co) abi.Status {
+func /*line dynamic_test.go:32*/ (f *wraithRoamFrame) Resume(co *abi.Co) abi.Status {
 	for {
 		switch f.state {
 		case 0:
@@ -103,7 +103,7 @@ func /*line dynamic_test.go:31*/ (f *wraithRoamFrame) Resume(co *abi.Co) abi.Sta
 			}
 			stop := f.route.At(&f.index)
 			f.state = 1
-//line dynamic_test.go:33
+//line dynamic_test.go:34
 			if status := abi.Await(co, wraithRoamFrame_callArrive(f.arrive, f.w.footprints, 10*stop)); status != abi.Done {
 				return status
 			}
@@ -116,7 +116,7 @@ func /*line dynamic_test.go:31*/ (f *wraithRoamFrame) Resume(co *abi.Co) abi.Sta
 	}
 } /*line dynamic_coro_test.go:117:1*/
 
-var wraithRoamTable = abi.Table{Task: "wraith.roam", File: "dynamic_test.go", Line: 31, Span: 4, Waits: []abi.Wait{{Line: 2, Call: "arrive(co, w.footprints, 10*stop)"}}}
+var wraithRoamTable = abi.Table{Task: "wraith.roam", File: "dynamic_test.go", Line: 32, Span: 4, Waits: []abi.Wait{{Line: 2, Call: "arrive(co, w.footprints, 10*stop)"}}}
 
 func (f *wraithRoamFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *wraithRoamFrame) Trace(t *abi.Trace) { wraithRoamTable.Trace(t, int(f.state)) }
@@ -148,19 +148,19 @@ type arriveAtFrame struct {
 	state uint8
 }
 
-func /*line dynamic_test.go:38*/ (f2 *arriveAtFrame) Resume(co *abi.Co) abi.Status {
+func /*line dynamic_test.go:39*/ (f2 *arriveAtFrame) Resume(co *abi.Co) abi.Status {
 	f := f2.f
 	if f2.state == 0 {
 		f2.state = 1
 		return abi.Yield
 	}
-//line dynamic_test.go:40
+//line dynamic_test.go:41
 	f.stops, f.distance = f.stops+1, f.distance+f2.stop
 	f2.f = nil
 	return abi.Done
 } /*line dynamic_coro_test.go:161:1*/
 
-var arriveAtTable = abi.Table{Task: "arriveAt", File: "dynamic_test.go", Line: 38, Span: 3, Waits: []abi.Wait{{Line: 1, Call: "co.Yield()"}}}
+var arriveAtTable = abi.Table{Task: "arriveAt", File: "dynamic_test.go", Line: 39, Span: 3, Waits: []abi.Wait{{Line: 1, Call: "co.Yield()"}}}
 
 func (f *arriveAtFrame) Release(co *abi.Co)        { abi.Release(co, f) }
 func (f *arriveAtFrame) Trace(t *abi.Trace)        { arriveAtTable.Trace(t, int(f.state)) }
@@ -187,16 +187,16 @@ type hauntFrame struct {
 	state     uint8
 }
 
-func /*line dynamic_test.go:46*/ (f *hauntFrame) Resume(co *abi.Co) abi.Status {
+func /*line dynamic_test.go:47*/ (f *hauntFrame) Resume(co *abi.Co) abi.Status {
 	for {
 		switch f.state {
 		case 0:
-//line dynamic_test.go:47
+//line dynamic_test.go:48
 			f.viaDetour = (hauntFrame_closure1{detour: f.detour}).call
 			fallthrough
 		case 5: // the top of the loop
 			f.state = 1
-//line dynamic_test.go:49
+//line dynamic_test.go:50
 			if status := abi.Await(co, hauntFrame_callRoam(f.e, f.route, arriveAt)); status != abi.Done {
 				return status
 			}
@@ -204,7 +204,7 @@ func /*line dynamic_test.go:46*/ (f *hauntFrame) Resume(co *abi.Co) abi.Status {
 		case 1: // after e.roam(co, route, arriveAt)
 			abi.Discard(co)
 			f.state = 2
-//line dynamic_test.go:50
+//line dynamic_test.go:51
 			if status := abi.Await(co, hauntFrame_callRoam(f.e, f.route, f.viaDetour)); status != abi.Done {
 				return status
 			}
@@ -216,7 +216,7 @@ func /*line dynamic_test.go:46*/ (f *hauntFrame) Resume(co *abi.Co) abi.Status {
 	}
 } /*line dynamic_coro_test.go:217:1*/
 
-var hauntTable = abi.Table{Task: "haunt", File: "dynamic_test.go", Line: 46, Span: 6, Waits: []abi.Wait{
+var hauntTable = abi.Table{Task: "haunt", File: "dynamic_test.go", Line: 47, Span: 6, Waits: []abi.Wait{
 	{Line: 3, Call: "e.roam(co, route, arriveAt)"},
 	{Line: 4, Call: "e.roam(co, route, viaDetour)"},
 }}
@@ -240,20 +240,20 @@ type hauntFrame_func1 struct {
 	state    uint8
 }
 
-func /*line dynamic_test.go:47*/ (f *hauntFrame_func1) Resume(co *abi.Co) abi.Status {
+func /*line dynamic_test.go:48*/ (f *hauntFrame_func1) Resume(co *abi.Co) abi.Status {
 	if f.state == 0 {
-//line dynamic_test.go:47
+//line dynamic_test.go:48
 		f.arriveAt.f, f.arriveAt.stop, f.arriveAt.state = f.f, f.stop+f.detour, 0
 		f.f, f.state = nil, 1
 	}
-//line dynamic_test.go:47
+//line dynamic_test.go:48
 	if status := f.arriveAt.Resume(co); status != abi.Done {
 		return status
 	}
 	return abi.Done
 } /*line dynamic_coro_test.go:254:1*/
 
-var hauntFrame_func1Table = abi.Table{Task: "haunt.func1", File: "dynamic_test.go", Line: 47, Span: 0, Waits: []abi.Wait{{Line: 0, Call: "arriveAt(co, f, stop+detour)", Child: 1}}}
+var hauntFrame_func1Table = abi.Table{Task: "haunt.func1", File: "dynamic_test.go", Line: 48, Span: 0, Waits: []abi.Wait{{Line: 0, Call: "arriveAt(co, f, stop+detour)", Child: 1}}}
 
 func (f *hauntFrame_func1) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *hauntFrame_func1) Trace(t *abi.Trace) {

@@ -1,6 +1,7 @@
 package coro_test
 
 import (
+	"fmt"
 	"runtime"
 	"slices"
 	"testing"
@@ -72,4 +73,13 @@ func TestACrowdBehindAnInterfaceNeedsNoGoroutineAndNoAllocation(t *testing.T) {
 	}
 	equal(t, "stops", walked.stops, 11*4*ofEachKind*lap)
 	equal(t, "new goroutines", max(runtime.NumGoroutine()-goroutines, 0), 0)
+}
+
+func TestFuncOfNilPanicsAsInGoUnderNoFibers(t *testing.T) {
+	var value any
+	s := checked(t, coro.NoFibers(), coro.OnPanic(func(e *coro.PanicError) { value = e.Value }))
+	s.Start(coro.Func(nil))
+	ticks(s, 1)
+	_, isRuntimeError := value.(runtime.Error)
+	equal(t, fmt.Sprint(value), isRuntimeError, true)
 }

@@ -15,6 +15,7 @@ import (
 
 	"golang.org/x/tools/go/ast/edge"
 	"golang.org/x/tools/go/ast/inspector"
+	"golang.org/x/tools/go/types/typeutil"
 
 	"github.com/corogen/corogen/lower/internal/check"
 	"github.com/corogen/corogen/lower/internal/task"
@@ -68,8 +69,9 @@ type lister struct {
 	*Listing
 	output *typed.File
 	listed map[string]bool
-	// listedDefers are the calls that go on a frame's list of defers, and polls those of Until and UntilTimeout.
-	listedDefers, polls map[ast.Node]bool
+	// keepingDefers are the deferred calls that keep their function as a value: those on a frame's list, and
+	// method expressions that load their receiver. polls are the calls of Until and UntilTimeout.
+	keepingDefers, polls map[ast.Node]bool
 }
 
 // list returns the Listing for the output of file.
@@ -81,7 +83,8 @@ func (d *describer) list(file *typed.File) *Listing {
 		}
 		for _, fn := range t.Funcs {
 			for _, stmt := range fn.Defers {
-				l.listedDefers[stmt.Call] = fn.Repeats
+				s := t.Suspensions[stmt.Call]
+				l.keepingDefers[stmt.Call] = fn.Repeats || s != nil && s.Dynamic && typeutil.StaticCallee(l.Info, stmt.Call) != nil
 			}
 		}
 	}
@@ -190,7 +193,7 @@ func (l *lister) isValue(cursor inspector.Cursor) bool {
 	}
 	switch parent := cursor.Parent().Node(); cursor.ParentEdgeKind() {
 	case edge.CallExpr_Fun:
-		return l.listedDefers[parent]
+		return l.keepingDefers[parent]
 	case edge.CallExpr_Args:
 		return !l.polls[parent]
 	}

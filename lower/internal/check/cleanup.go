@@ -76,10 +76,13 @@ func (t *Task) Recovers(call *ast.CallExpr) bool {
 	return false
 }
 
-// RecoversItself reports whether the task's own body has a call for which Recovers holds.
-func (t *Task) RecoversItself() bool {
-	return slices.ContainsFunc(slices.Collect(ast.Preorder(t.Decl.Body)), func(n ast.Node) bool {
+// RecoversItself is RecoversIn for the task's own body.
+func (t *Task) RecoversItself() bool { return t.RecoversIn(t.Decl) }
+
+// RecoversIn reports whether fn, the task or a literal in it, itself has a call for which Recovers holds.
+func (t *Task) RecoversIn(fn ast.Node) bool {
+	return slices.ContainsFunc(slices.Collect(ast.Preorder(fn)), func(n ast.Node) bool {
 		call, ok := n.(*ast.CallExpr)
-		return ok && t.Recovers(call) && t.enclosingFunc(call) == ast.Node(t.Decl)
+		return ok && t.Recovers(call) && t.enclosingFunc(call) == fn
 	})
 }

@@ -186,7 +186,7 @@ func (t tracer) pass(id *ast.Ident, co *types.Var, call *ast.CallExpr, index int
 		first = 1
 	}
 	switch {
-	case callee == nil:
+	case callee == nil, index == first && t.Postponed(call) && t.pkg.loadsReceiver(call.Fun):
 		t.dynamicCall(call, co, index)
 	case index < first && intrinsic.Of(callee).Expanded():
 		t.suspend(call, co, &Suspension{Op: intrinsic.Of(callee)})

@@ -44,7 +44,7 @@ func (p *Package) findTargets() {
 	for _, file := range p.Files {
 		host := p.hostOf(file)
 		for _, e := range p.valuesIn(file) {
-			if target := p.TargetOf(e.Expr); target != nil && !p.registersItself(target) && !target.IsGeneric() {
+			if target := p.TargetOf(e.Expr); target != nil && (e.deferred || !p.registersItself(target)) && !target.IsGeneric() {
 				add(host, target)
 			}
 		}
@@ -170,6 +170,17 @@ func (p *Package) TargetOf(e ast.Expr) *dynamic.Target {
 		return p.newTarget(dynamic.MethodValue, fn, typeArgs, typing.Owner(sel))
 	}
 	return p.newTarget(dynamic.MethodValue, fn, typeArgs, fn.Signature().Recv().Type())
+}
+
+// loadsReceiver reports whether e is a task's method expression, such as (*Door).Close for a value
+// receiver, whose call first loads the receiver. Go does that when a deferred call runs, and a
+// constructor would do it at the defer statement. So such a call goes through the function value.
+func (p *Package) loadsReceiver(e ast.Expr) bool {
+	if _, sel := typing.Method(p.Info, e); sel == nil || sel.Kind() != types.MethodExpr {
+		return false
+	}
+	target := p.TargetOf(ast.Unparen(e))
+	return target != nil && !isAbstract(target.Func) && target.LoadsReceiver()
 }
 
 // isAbstract reports whether fn is the method of an interface.

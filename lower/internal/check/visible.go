@@ -24,6 +24,7 @@ type funcValue struct {
 	ast.Expr
 	// consumed says that it is given straight to Fiber, Func or FuncOf, so that nothing else can call it.
 	consumed bool
+	deferred bool        // it is called, but by a defer statement and as a value: see loadsReceiver
 	owner    *types.Func // the declaration around it, or nil
 }
 
@@ -63,7 +64,10 @@ func (p *Package) valuesIn(file *typed.File) []funcValue {
 		}
 		if call, ok := outer[parent].(*ast.CallExpr); ok {
 			if call.Fun == e {
-				return true
+				_, deferred := outer[parent-1].(*ast.DeferStmt)
+				if value.deferred = deferred && p.loadsReceiver(e); !value.deferred {
+					return true
+				}
 			}
 			op := intrinsic.Called(p.Info, call)
 			value.consumed = op.MakesTask() || op == intrinsic.Fiber
@@ -188,7 +192,11 @@ func (p *Package) stackfulNamed(e ast.Expr, owner *Task) (_ *stackful, certain b
 		if fn.Pkg() != p.Types {
 			name = fn.Pkg().Name() + "." + name
 		}
-		return &stackful{name + ", which is not a task", "mark " + name + " //coro:task"}, true
+		fix := "mark " + name + " //coro:task"
+		if fn.Pkg() == p.Coro {
+			fix = "call " + name + " from a task of your own, and use that"
+		}
+		return &stackful{name + ", which is not a task", fix}, true
 	}
 	if target := p.TargetOf(e); owner == nil && target != nil && target.IsGeneric() {
 		return &stackful{Describe(e) + " at " + at + ", which generic code outside a task makes", "make the value in a task, or where its type arguments are known"}, true

@@ -187,18 +187,10 @@ func (f *file) closureCall(c *ir.ClosureType, self *ir.Var) *dst.FuncDecl {
 
 	p, results := f.parameters(c.Signature, nil), c.Signature.Results()
 	var run dst.Expr
-	switch co := f.ident(p.vars[p.co]); {
-	case c.Target != nil:
-		receiver, rest := p.receiverOf(c, self)
-		source := f.name(ir.Name{Object: c.Target.Func})
-		if receiver != nil {
-			source = selector(receiver, c.Target.Func.Name())
-		}
-		run = rest.pass(f.instance(source, c.Target.TypeArgs), rest.args(co)...)
-	case c.IsFunction():
-		run = call(f.coro("Await"), co, p.constructLiteral(c, nil))
-	default:
-		run = call(f.coro("Await"), co, p.pass(selector(f.ident(self), "task"), p.args(nil)...))
+	if c.Target != nil {
+		run = p.callTarget(c, self)
+	} else {
+		run = p.awaitLiteral(c, self)
 	}
 	body := block(returns(run))
 	if packed := local("results"); results.Len() == 0 {
@@ -206,7 +198,45 @@ func (f *file) closureCall(c *ir.ClosureType, self *ir.Var) *dst.FuncDecl {
 	} else if results.Len() > 1 && c.Target == nil {
 		body = block(define(f.ident(packed), run), returns(f.unpackDynamic(dynamic.ShapeOf(results), results.Len(), packed)...))
 	}
+	if c.Target != nil && f.predeclared("recover") && f.predeclared("panic") && f.predeclared("nil") {
+		body = block(append([]dst.Stmt{p.passPanic(c, self)}, body.List...)...)
+	}
 	return &dst.FuncDecl{Name: dst.NewIdent("call"), Type: funcType(fields(p.declare(true)...), p.results()...), Body: body}
+}
+
+// callTarget returns the call of the source of c's Target.
+func (p parameterList) callTarget(c *ir.ClosureType, self *ir.Var) *dst.CallExpr {
+	receiver, rest := p.receiverOf(c, self)
+	source := p.name(ir.Name{Object: c.Target.Func})
+	if receiver != nil {
+		source = selector(receiver, c.Target.Func.Name())
+	}
+	return rest.pass(p.instance(source, c.Target.TypeArgs), rest.args(p.ident(p.vars[p.co]))...)
+}
+
+// passPanic returns the statement that lets c's Target recover if the method is a deferred call.
+// Go's recover works only in the function that was deferred, so the method defers it in turn.
+func (p parameterList) passPanic(c *ir.ClosureType, self *ir.Var) dst.Stmt {
+	v := local("panicking")
+	test := ifThen(&dst.BinaryExpr{X: p.ident(v), Op: token.NEQ, Y: p.universe("nil")},
+		&dst.DeferStmt{Call: p.callTarget(c, self)}, evaluate(call(p.universe("panic"), p.ident(v))))
+	test.Init = define(p.ident(v), call(p.universe("recover")))
+	return test
+}
+
+// awaitLiteral returns the code that runs c's frame from a fiber.
+func (p parameterList) awaitLiteral(c *ir.ClosureType, self *ir.Var) dst.Expr {
+	var task dst.Expr
+	if c.IsFunction() {
+		task = p.constructLiteral(c, nil)
+	} else {
+		task = p.pass(selector(p.ident(self), "task"), p.args(nil)...)
+	}
+	co := p.ident(p.vars[p.co])
+	if c.Recovers {
+		return call(p.abi("AwaitUnder"), call(star(p.abi("Co")), co), call(p.universe("recover")), task)
+	}
+	return call(p.coro("Await"), co, task)
 }
 
 // closureMaker returns the method that makes the function value of a generic struct.

@@ -32,7 +32,7 @@ func (u *unit) declareClosures() {
 	for i, value := range u.ValuesInOrder() {
 		c := u.newClosure(value.Literal, u.info.TypeOf(value.Literal).(*types.Signature))
 		if c.Frame, c.Name = u.funcs[value.Frame], fmt.Sprintf("%s.closure%d", u.Name, i+1); c.Frame != nil {
-			c.Name, c.Frame.Constructed = c.Frame.Name, true
+			c.Name, c.Frame.Constructed, c.Recovers = c.Frame.Name, true, u.RecoversIn(value.Literal)
 		}
 		fields := newCaptureScope()
 		for _, free := range value.Free {

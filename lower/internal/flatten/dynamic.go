@@ -10,6 +10,8 @@ import (
 	"go/types"
 	"slices"
 
+	"golang.org/x/tools/go/types/typeutil"
+
 	"github.com/corogen/corogen/lower/internal/dynamic"
 	"github.com/corogen/corogen/lower/internal/ir"
 	"github.com/corogen/corogen/lower/internal/typing"
@@ -19,7 +21,7 @@ func (b *builder) dynamicCall(call *ast.CallExpr) *ir.Invoke {
 	signature := typing.Core(b.info.TypeOf(call.Fun)).(*types.Signature)
 	described, args := &dynamic.Call{Deferred: b.Postponed(call)}, b.codes(call.Args)
 	var callee ir.Expr
-	if selector, sel := typing.Method(b.info, call.Fun); sel != nil {
+	if selector, sel := typing.Method(b.info, call.Fun); sel != nil && typeutil.StaticCallee(b.info, call) == nil {
 		described.Name, described.IsMethod = selector.Sel.Name, true
 		var receiver *operand
 		if b.IsMethodExpr(call) {

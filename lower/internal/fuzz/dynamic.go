@@ -66,6 +66,7 @@ func (g *generator) deferredDynamic() string {
 	return g.choose([]production{
 		{3, func() string { return g.actor() + g.fill(".Act($co, $int)") }},
 		{3, func() string { return g.step() + g.fill("($co, $int)") }},
+		g.some(1, "(*pair).Sum(&@pair, $co, $int)", "escort.Sum(escort{&@pair}, $co, $int)"),
 		g.some(3, "opaque(rescueLater)($co, $id)", "opaque(strayRescue)($co, int8(1))", "opaque[roamer](strayCat{$pairptr}).Roam($co, $int)"),
 	})
 }

@@ -31,6 +31,8 @@ type ClosureType struct {
 	Deferred *Call
 	// Frame is what a dynamic call runs. It is nil if the literal takes no Co.
 	Frame *Func
+	// Recovers reports that Frame itself calls recover, which must work if ordinary code defers the method.
+	Recovers bool
 	// Target is set instead for a task that generic code uses as a value. Its receiver is the one capture.
 	Target *dynamic.Target
 }

@@ -125,12 +125,26 @@ func BorrowDeferred(target any, source func(*Co, *unwind.Panic)) Claim {
 		s := c.s
 		borrower := s.callers.all[s.slots.At(c.slot).Callers]
 		cleanup := s.callers.all[borrower.next].frame.(*cleanupFrame)
-		switch left := unwind.Try(func(p *unwind.Panic) { source(c, p) }, cleanup.panic); left {
+		var left *unwind.Panic
+		// A cancellation ends the stack by Goexit, after which only defers run.
+		defer func() {
+			if left != nil {
+				RethrowIn(c.Handle(), left)
+			}
+		}()
+		func() {
+			defer func() {
+				if v := recover(); v != nil {
+					left = cleanup.panic.Recapture(v)
+				}
+			}()
+			source(c, cleanup.panic)
+		}()
+		switch left {
 		case nil:
 			cleanup.panic = nil
-		case cleanup.panic:
-		default:
-			RethrowIn(c.Handle(), left)
+		case cleanup.panic: // the cleanupFrame goes on with it, and the stack is kept
+			left = nil
 		}
 		return struct{}{}
 	}).claim

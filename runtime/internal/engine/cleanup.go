@@ -143,5 +143,38 @@ func (f *recoveringFrame) Resume(c *Co) Status {
 func (f *recoveringFrame) Release(c *Co)      { f.usual.Release(c) }
 func (f *recoveringFrame) Trace(*trace.Trace) {}
 
+// A panickingFrame is the other way round: a fiber has deferred a call that exists only as a frame.
+// It defers that call again, and raises the fiber's panic, which goes back there unless the call recovers.
+type panickingFrame struct {
+	panic *unwind.Panic // until it is raised
+	call  Frame
+}
+
+// AwaitUnder runs t from a fiber, as a deferred call under the panic v if that is not nil.
+func AwaitUnder[T any](c *Co, v any, t Task[T]) (result T) {
+	if v == nil {
+		return AwaitOnFiber(c, t)
+	}
+	AwaitOnFiber(c, NewTask[struct{}](&panickingFrame{unwind.Capture(v), t.claim.take()}))
+	return result
+}
+
+func (f *panickingFrame) Resume(c *Co) Status {
+	if p := f.panic; p != nil {
+		f.panic = nil
+		c.s.Rethrow(p)
+	}
+	return Done
+}
+
+func (f *panickingFrame) NextCleanup() (call Frame) {
+	call, f.call = f.call, nil
+	return call
+}
+
+func (f *panickingFrame) Unwind(p *unwind.Panic) { p.Raise() }
+func (f *panickingFrame) Release(*Co)            {}
+func (f *panickingFrame) Trace(*trace.Trace)     {}
+
 // Defer uses t up, and returns its frame for a Cleaner to keep.
 func Defer[T any](c *Co, t Task[T]) Frame { return c.s.take(t.claim) }

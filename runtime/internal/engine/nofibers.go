@@ -73,7 +73,7 @@ func (f *unaskedFiber[T]) Resume(c *Co) Status {
 			if status := Await(c, t); status != Done {
 				return status
 			}
-		} else if c.s.config.NoFibers && !isOlderOutput(f.target) {
+		} else if c.s.config.NoFibers && !isOlderOutput(f.target) && !isNilFunction(f.target) {
 			CheckFibers(c, f.target)
 		}
 	}
@@ -89,6 +89,12 @@ func (f *unaskedFiber[T]) stackless() (t Task[T], ok bool) {
 		return t, false
 	}
 	return f.find(f.target)
+}
+
+// isNilFunction reports whether the call of target is going to panic as it does in Go, which says more than NoFibers could.
+func isNilFunction(target any) bool {
+	v := reflect.ValueOf(target)
+	return v.Kind() == reflect.Func && v.IsNil()
 }
 
 // isOlderOutput reports whether target is the literal that an earlier corogen's constructor gave to FuncOf.
