@@ -127,7 +127,7 @@ func /*line servers_linux.go:85*/ (f *echoGuardedFrame) Resume(co *abi.Co) abi.S
 			f.deadline = new(time.Duration)
 //line servers_linux.go:87
 			*f.deadline = co.Now() + idleLimit
-			(*coro.Co)(co).Spawn(guardTask(f.c, f.deadline))
+			echoGuardedFrame_spawnGuard(co, f.c, f.deadline)
 			f.buf = make([]byte, messageSize)
 			fallthrough
 		case 5: // the top of the loop
@@ -187,6 +187,13 @@ var echoGuardedTable = abi.Table{Task: "echoGuarded", File: "servers_linux.go", 
 func (f *echoGuardedFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *echoGuardedFrame) Trace(t *abi.Trace) { echoGuardedTable.Trace(t, int(f.state)) }
 
+// echoGuardedFrame_spawnGuard starts a call of guard as a child.
+func echoGuardedFrame_spawnGuard(co *abi.Co, c *coronet.Conn, deadline *time.Duration) coro.Handle {
+	f := abi.Get[guardFrame](co)
+	f.c, f.deadline = c, deadline
+	return coro.Handle(co.SpawnFrame(f))
+}
+
 var _ = abi.Stamp("guard", "servers_linux.go", 0x6f67764a)
 
 // guardTask returns a task that calls guard when it is started or awaited.
@@ -211,7 +218,7 @@ func /*line servers_linux.go:102*/ (f *guardFrame) Resume(co *abi.Co) abi.Status
 	}
 	f.c.Close()
 	return abi.Done
-} /*line servers_linux_coro.go:214:1*/
+} /*line servers_linux_coro.go:221:1*/
 
 var guardTable = abi.Table{Task: "guard", File: "servers_linux.go", Line: 102, Span: 5, Waits: []abi.Wait{{Line: 2, Call: "co.Sleep(*deadline - co.Now())"}}}
 
@@ -280,7 +287,7 @@ func /*line servers_linux.go:110*/ (f *echoWithTimeoutFrame) Resume(co *abi.Co) 
 		f.Unwind(nil)
 		return abi.Done
 	}
-} /*line servers_linux_coro.go:283:1*/
+} /*line servers_linux_coro.go:290:1*/
 
 func /*line servers_linux.go:110*/ (f *echoWithTimeoutFrame) Unwind(u *abi.Unwinding) {
 	f.state = 3
@@ -290,7 +297,7 @@ func /*line servers_linux.go:110*/ (f *echoWithTimeoutFrame) Unwind(u *abi.Unwin
 		defer f.c.Close()
 	}
 	u.Raise()
-} /*line servers_linux_coro.go:293:1*/
+} /*line servers_linux_coro.go:300:1*/
 
 var echoWithTimeoutTable = abi.Table{Task: "echoWithTimeout", File: "servers_linux.go", Line: 110, Span: 12, Waits: []abi.Wait{
 	{Line: 4, Call: "coro.Timeout(co, idleLimit, c.ReadTask(buf))"},
@@ -362,7 +369,7 @@ func /*line servers_linux.go:160*/ (f *acceptFrame) Resume(co *abi.Co) abi.Statu
 			f.state = 5
 		}
 	}
-} /*line servers_linux_coro.go:365:1*/
+} /*line servers_linux_coro.go:372:1*/
 
 var acceptTable = abi.Table{Task: "accept", File: "servers_linux.go", Line: 160, Span: 13, Waits: []abi.Wait{
 	{Line: 1, Call: "coronet.Listen(co, \"tcp\", anyPort)"},

@@ -90,7 +90,7 @@ func /*line seat.go:27*/ (f *playerAdvanceFrame) Resume(co *abi.Co) abi.Status {
 		return abi.Done
 	}
 //line seat.go:33
-	(*coro.Co)(co).Spawn(f.l.sendTask(message{Update: new(p.Update())}, f.other))
+	playerAdvanceFrame_spawnLinkSend(co, f.l, message{Update: new(p.Update())}, f.other)
 	f.result, f.state = nil, 1
 //line seat.go:28
 	return co.Sleep(f.due - co.Now())
@@ -101,6 +101,13 @@ var playerAdvanceTable = abi.Table{Task: "player.advance", File: "seat.go", Line
 func (f *playerAdvanceFrame) Result() error      { return f.result }
 func (f *playerAdvanceFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *playerAdvanceFrame) Trace(t *abi.Trace) { playerAdvanceTable.Trace(t, int(f.state)) }
+
+// playerAdvanceFrame_spawnLinkSend starts a call of link.send as a child.
+func playerAdvanceFrame_spawnLinkSend(co *abi.Co, l *link, m message, to netip.AddrPort) coro.Handle {
+	f := abi.Get[linkSendFrame](co)
+	f.l, f.m, f.to = l, m, to
+	return coro.Handle(co.SpawnFrame(f))
+}
 
 var _ = abi.Stamp("player.listen", "seat.go", 0xc05621f6)
 
@@ -144,7 +151,7 @@ func /*line seat.go:38*/ (f *playerListenFrame) Resume(co *abi.Co) abi.Status {
 		case m.Request != nil:
 			var feed netplay.Feed
 			feed, err = f.p.Answer(*m.Request)
-			(*coro.Co)(co).Spawn(f.l.sendTask(message{Feed: &feed}, from))
+			playerListenFrame_spawnLinkSend(co, f.l, message{Feed: &feed}, from)
 		}
 		if err != nil {
 			f.result = err
@@ -152,13 +159,20 @@ func /*line seat.go:38*/ (f *playerListenFrame) Resume(co *abi.Co) abi.Status {
 		}
 		f.state = 0
 	}
-} /*line seat_coro.go:155:1*/
+} /*line seat_coro.go:162:1*/
 
 var playerListenTable = abi.Table{Task: "player.listen", File: "seat.go", Line: 38, Span: 15, Waits: []abi.Wait{{Line: 2, Call: "l.receive(co)"}}}
 
 func (f *playerListenFrame) Result() error      { return f.result }
 func (f *playerListenFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *playerListenFrame) Trace(t *abi.Trace) { playerListenTable.Trace(t, int(f.state)) }
+
+// playerListenFrame_spawnLinkSend starts a call of link.send as a child.
+func playerListenFrame_spawnLinkSend(co *abi.Co, l *link, m message, to netip.AddrPort) coro.Handle {
+	f := abi.Get[linkSendFrame](co)
+	f.l, f.m, f.to = l, m, to
+	return coro.Handle(co.SpawnFrame(f))
+}
 
 var _ = abi.Stamp("watch", "seat.go", 0xa72efeee)
 
@@ -189,7 +203,7 @@ func /*line seat.go:58*/ (f *watchFrame) Resume(co *abi.Co) abi.Status {
 		case 0:
 			f.result = nil
 //line seat.go:59
-			f.asking = (*coro.Co)(co).Spawn(askTask(f.s, f.l, f.peer))
+			f.asking = watchFrame_spawnAsk(co, f.s, f.l, f.peer)
 			f.deferred = true
 			fallthrough
 		case 4: // the top of the loop
@@ -222,7 +236,7 @@ func /*line seat.go:58*/ (f *watchFrame) Resume(co *abi.Co) abi.Status {
 		f.Unwind(nil)
 		return abi.Done
 	}
-} /*line seat_coro.go:225:1*/
+} /*line seat_coro.go:239:1*/
 
 func /*line seat.go:58*/ (f *watchFrame) Unwind(u *abi.Unwinding) {
 	f.state = 2
@@ -232,13 +246,20 @@ func /*line seat.go:58*/ (f *watchFrame) Unwind(u *abi.Unwinding) {
 		defer f.asking.Cancel()
 	}
 	u.Raise()
-} /*line seat_coro.go:235:1*/
+} /*line seat_coro.go:249:1*/
 
 var watchTable = abi.Table{Task: "watch", File: "seat.go", Line: 58, Span: 12, Waits: []abi.Wait{{Line: 4, Call: "l.receive(co)"}}}
 
 func (f *watchFrame) Result() error      { return f.result }
 func (f *watchFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *watchFrame) Trace(t *abi.Trace) { watchTable.Trace(t, int(f.state)) }
+
+// watchFrame_spawnAsk starts a call of ask as a child.
+func watchFrame_spawnAsk(co *abi.Co, s *netplay.Spectator, l *link, peer netip.AddrPort) coro.Handle {
+	f := abi.Get[askFrame](co)
+	f.s, f.l, f.peer = s, l, peer
+	return coro.Handle(co.SpawnFrame(f))
+}
 
 var _ = abi.Stamp("ask", "seat.go", 0x935bf160)
 
@@ -261,11 +282,18 @@ type askFrame struct {
 
 func /*line seat.go:73*/ (f *askFrame) Resume(co *abi.Co) abi.Status {
 //line seat.go:75
-	(*coro.Co)(co).Spawn(f.l.sendTask(message{Request: new(f.s.Request())}, f.peer))
+	askFrame_spawnLinkSend(co, f.l, message{Request: new(f.s.Request())}, f.peer)
 	return co.Sleep(fight.Step)
-} /*line seat_coro.go:266:1*/
+} /*line seat_coro.go:287:1*/
 
 var askTable = abi.Table{Task: "ask", File: "seat.go", Line: 73, Span: 4, Waits: []abi.Wait{{Line: 1, Call: "co.Sleep(fight.Step)"}}}
 
 func (f *askFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *askFrame) Trace(t *abi.Trace) { askTable.Trace(t, 1) }
+
+// askFrame_spawnLinkSend starts a call of link.send as a child.
+func askFrame_spawnLinkSend(co *abi.Co, l *link, m message, to netip.AddrPort) coro.Handle {
+	f := abi.Get[linkSendFrame](co)
+	f.l, f.m, f.to = l, m, to
+	return coro.Handle(co.SpawnFrame(f))
+}

@@ -141,7 +141,7 @@ func /*line server.go:39*/ (f *serverAcceptFrame) Resume(co *abi.Co) abi.Status 
 				return co.Sleep(100 * time.Millisecond)
 			}
 			c := &client{server: f.s, conn: conn}
-			(*coro.Co)(co).Spawn(c.echoTask())
+			serverAcceptFrame_spawnClientEcho(co, c)
 			f.state = 2
 		case 3: // a deferred call has recovered
 			return abi.Done
@@ -166,6 +166,13 @@ var serverAcceptTable = abi.Table{Task: "server.accept", File: "server.go", Line
 
 func (f *serverAcceptFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *serverAcceptFrame) Trace(t *abi.Trace) { serverAcceptTable.Trace(t, int(f.state)) }
+
+// serverAcceptFrame_spawnClientEcho starts a call of client.echo as a child.
+func serverAcceptFrame_spawnClientEcho(co *abi.Co, c *client) coro.Handle {
+	f := abi.Get[clientEchoFrame](co)
+	f.c = c
+	return coro.Handle(co.SpawnFrame(f))
+}
 
 var _ = abi.Stamp("client.echo", "server.go", 0x92b879b7)
 
@@ -196,7 +203,7 @@ func /*line server.go:60*/ (f *clientEchoFrame) Resume(co *abi.Co) abi.Status {
 			f.receiver = c.conn
 			f.deferred = true
 //line server.go:62
-			(*coro.Co)(co).Spawn(c.dropWhenIdleTask())
+			clientEchoFrame_spawnClientDropWhenIdle(co, c)
 			fallthrough
 		case 5: // the top of the loop
 //line server.go:64
@@ -237,7 +244,7 @@ func /*line server.go:60*/ (f *clientEchoFrame) Resume(co *abi.Co) abi.Status {
 		f.Unwind(nil)
 		return abi.Done
 	}
-} /*line server_coro.go:240:1*/
+} /*line server_coro.go:247:1*/
 
 func /*line server.go:60*/ (f *clientEchoFrame) Unwind(u *abi.Unwinding) {
 	f.state = 3
@@ -247,7 +254,7 @@ func /*line server.go:60*/ (f *clientEchoFrame) Unwind(u *abi.Unwinding) {
 		defer f.receiver.Close()
 	}
 	u.Raise()
-} /*line server_coro.go:250:1*/
+} /*line server_coro.go:257:1*/
 
 var clientEchoTable = abi.Table{Task: "client.echo", File: "server.go", Line: 60, Span: 15, Waits: []abi.Wait{
 	{Line: 5, Call: "c.conn.Read(co, c.buffer[:])"},
@@ -256,6 +263,13 @@ var clientEchoTable = abi.Table{Task: "client.echo", File: "server.go", Line: 60
 
 func (f *clientEchoFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *clientEchoFrame) Trace(t *abi.Trace) { clientEchoTable.Trace(t, int(f.state)) }
+
+// clientEchoFrame_spawnClientDropWhenIdle starts a call of client.dropWhenIdle as a child.
+func clientEchoFrame_spawnClientDropWhenIdle(co *abi.Co, c *client) coro.Handle {
+	f := abi.Get[clientDropWhenIdleFrame](co)
+	f.c = c
+	return coro.Handle(co.SpawnFrame(f))
+}
 
 var _ = abi.Stamp("client.dropWhenIdle", "server.go", 0x721afb8b)
 
@@ -280,7 +294,7 @@ func /*line server.go:80*/ (f *clientDropWhenIdleFrame) Resume(co *abi.Co) abi.S
 	}
 	f.c.conn.Close() // which ends the Read or the Write
 	return abi.Done
-} /*line server_coro.go:283:1*/
+} /*line server_coro.go:297:1*/
 
 var clientDropWhenIdleTable = abi.Table{Task: "client.dropWhenIdle", File: "server.go", Line: 80, Span: 5, Waits: []abi.Wait{{Line: 2, Call: "co.Sleep(c.deadline - co.Now())"}}}
 

@@ -152,7 +152,7 @@ type bossSummonFrame struct {
 
 func /*line boss.go:53*/ (f *bossSummonFrame) Resume(co *abi.Co) abi.Status {
 //line boss.go:55
-	(*coro.Co)(co).Spawn(f.b.minionTask()) // ends with the boss's coroutine
+	bossSummonFrame_spawnBossMinion(co, f.b) // ends with the boss's coroutine
 	return co.Sleep(time.Second)
 } /*line boss_coro.go:157:1*/
 
@@ -160,6 +160,13 @@ var bossSummonTable = abi.Table{Task: "Boss.Summon", File: "boss.go", Line: 53, 
 
 func (f *bossSummonFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *bossSummonFrame) Trace(t *abi.Trace) { bossSummonTable.Trace(t, 1) }
+
+// bossSummonFrame_spawnBossMinion starts a call of Boss.minion as a child.
+func bossSummonFrame_spawnBossMinion(co *abi.Co, b *Boss) coro.Handle {
+	f := abi.Get[bossMinionFrame](co)
+	f.b = b
+	return coro.Handle(co.SpawnFrame(f))
+}
 
 var _ = abi.Stamp("Boss.minion", "boss.go", 0xe05121fb)
 
@@ -194,7 +201,7 @@ func /*line boss.go:61*/ (f *bossMinionFrame) Resume(co *abi.Co) abi.Status {
 	default: // a deferred call has recovered
 		return abi.Done
 	}
-} /*line boss_coro.go:197:1*/
+} /*line boss_coro.go:204:1*/
 
 func /*line boss.go:61*/ (f *bossMinionFrame) Unwind(u *abi.Unwinding) {
 	f.state = 2
@@ -204,7 +211,7 @@ func /*line boss.go:61*/ (f *bossMinionFrame) Unwind(u *abi.Unwinding) {
 		defer func() { f.b.Minions-- }()
 	}
 	u.Raise()
-} /*line boss_coro.go:207:1*/
+} /*line boss_coro.go:214:1*/
 
 var bossMinionTable = abi.Table{Task: "Boss.minion", File: "boss.go", Line: 61, Span: 4, Waits: []abi.Wait{{Line: 3, Call: "co.Sleep(10 * time.Second)"}}}
 

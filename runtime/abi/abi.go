@@ -11,7 +11,7 @@
 // declares is removed or changed. Most of its types are aliases of internal ones,
 // which have more methods than generated code calls. Only these are frozen:
 //
-//	Co         Bind, Call, Deadline, Delta, Expired, Now, Park, Returned, Sleep, WaitTicks
+//	Co         Bind, Call, Deadline, Delta, Expired, Now, Park, Returned, Sleep, SpawnFrame, WaitTicks
 //	Defers     Push, Run, and its zero value
 //	Gen        Abandon, Call, Delegate, More, Next, Return, Returned, Stop
 //	Trace      At, Task

@@ -265,13 +265,12 @@ type shortShiftFrame struct {
 }
 
 func /*line example_test.go:116*/ (f *shortShiftFrame) Resume(co *abi.Co) abi.Status {
-	coroutine := (*coro.Co)(co)
 	if f.state == 0 {
 //line example_test.go:117
-		coroutine.Spawn(cookTask("stew", time.Hour))
+		shortShiftFrame_spawnCook(co, "stew", time.Hour)
 		f.state = 1
 //line example_test.go:118
-		if status := abi.Await(co, coroutine.Spawn(cookTask("toast", time.Minute)).WaitTask()); status != abi.Done {
+		if status := abi.Await(co, shortShiftFrame_spawnCook(co, "toast", time.Minute).WaitTask()); status != abi.Done {
 			return status
 		}
 	}
@@ -279,12 +278,19 @@ func /*line example_test.go:116*/ (f *shortShiftFrame) Resume(co *abi.Co) abi.St
 //line example_test.go:119
 	fmt.Println("going home")
 	return abi.Done
-} /*line example_coro_test.go:282:1*/
+} /*line example_coro_test.go:281:1*/
 
 var shortShiftTable = abi.Table{Task: "shortShift", File: "example_test.go", Line: 116, Span: 4, Waits: []abi.Wait{{Line: 2, Call: "co.Spawn(cookTask(\"toast\", time.Minute)).Wait(co)"}}}
 
 func (f *shortShiftFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *shortShiftFrame) Trace(t *abi.Trace) { shortShiftTable.Trace(t, int(f.state)) }
+
+// shortShiftFrame_spawnCook starts a call of cook as a child.
+func shortShiftFrame_spawnCook(co *abi.Co, dish string, d time.Duration) coro.Handle {
+	f := abi.Get[cookFrame](co)
+	f.dish, f.d = dish, d
+	return coro.Handle(co.SpawnFrame(f))
+}
 
 var _ = abi.Stamp("answerBell", "example_test.go", 0xdc562cee)
 
@@ -319,7 +325,7 @@ func /*line example_test.go:167*/ (f *answerBellFrame) Resume(co *abi.Co) abi.St
 //line example_test.go:168
 	fmt.Println(f.name, "greets", value)
 	return abi.Done
-} /*line example_coro_test.go:322:1*/
+} /*line example_coro_test.go:328:1*/
 
 var answerBellTable = abi.Table{Task: "answerBell", File: "example_test.go", Line: 167, Span: 2, Waits: []abi.Wait{{Line: 1, Call: "bell.Wait(co)"}}}
 
@@ -370,7 +376,7 @@ func /*line example_test.go:192*/ (f *takeOrdersFrame) Resume(co *abi.Co) abi.St
 	default: // a deferred call has recovered
 		return abi.Done
 	}
-} /*line example_coro_test.go:373:1*/
+} /*line example_coro_test.go:379:1*/
 
 func /*line example_test.go:192*/ (f *takeOrdersFrame) Unwind(u *abi.Unwinding) {
 	f.state = 3
@@ -380,7 +386,7 @@ func /*line example_test.go:192*/ (f *takeOrdersFrame) Unwind(u *abi.Unwinding) 
 		defer f.orders.Close()
 	}
 	u.Raise()
-} /*line example_coro_test.go:383:1*/
+} /*line example_coro_test.go:389:1*/
 
 var takeOrdersTable = abi.Table{Task: "takeOrders", File: "example_test.go", Line: 192, Span: 4, Waits: []abi.Wait{
 	{Line: 2, Call: "orders.Send(co, \"egg\")"},
@@ -448,7 +454,7 @@ func /*line example_test.go:199*/ (f *fillOrdersFrame) Resume(co *abi.Co) abi.St
 			f.state = 6
 		}
 	}
-} /*line example_coro_test.go:451:1*/
+} /*line example_coro_test.go:457:1*/
 
 var fillOrdersTable = abi.Table{Task: "fillOrders", File: "example_test.go", Line: 199, Span: 4, Waits: []abi.Wait{
 	{Line: 1, Call: "orders.Recv(co)"},
@@ -508,7 +514,7 @@ func /*line example_test.go:214*/ (f *cookOnFrame) Resume(co *abi.Co) abi.Status
 	default: // a deferred call has recovered
 		return abi.Done
 	}
-} /*line example_coro_test.go:511:1*/
+} /*line example_coro_test.go:517:1*/
 
 func /*line example_test.go:214*/ (f *cookOnFrame) Unwind(u *abi.Unwinding) {
 	f.state = 3
@@ -518,7 +524,7 @@ func /*line example_test.go:214*/ (f *cookOnFrame) Unwind(u *abi.Unwinding) {
 		defer f.hobs.Release()
 	}
 	u.Raise()
-} /*line example_coro_test.go:521:1*/
+} /*line example_coro_test.go:527:1*/
 
 var cookOnTable = abi.Table{Task: "cookOn", File: "example_test.go", Line: 214, Span: 4, Waits: []abi.Wait{
 	{Line: 1, Call: "hobs.Acquire(co)"},
@@ -559,7 +565,7 @@ func /*line example_test.go:229*/ (f *travelFrame) Resume(co *abi.Co) abi.Status
 //line example_test.go:233
 	fmt.Println(path, err)
 	return abi.Done
-} /*line example_coro_test.go:562:1*/
+} /*line example_coro_test.go:568:1*/
 
 var travelTable = abi.Table{Task: "travel", File: "example_test.go", Line: 229, Span: 5, Waits: []abi.Wait{{Line: 1, Call: "coro.Offload(co, func(context.Context) ([]string, error) { …"}}}
 
@@ -602,7 +608,7 @@ func /*line example_test.go:244*/ (f *wallSleepFrame) Resume(co *abi.Co) abi.Sta
 	default: // a deferred call has recovered
 		return abi.Done
 	}
-} /*line example_coro_test.go:605:1*/
+} /*line example_coro_test.go:611:1*/
 
 func /*line example_test.go:244*/ (f *wallSleepFrame) Unwind(u *abi.Unwinding) {
 	f.state = 2
@@ -612,7 +618,7 @@ func /*line example_test.go:244*/ (f *wallSleepFrame) Unwind(u *abi.Unwinding) {
 		defer f.timer.Stop()
 	}
 	u.Raise()
-} /*line example_coro_test.go:615:1*/
+} /*line example_coro_test.go:621:1*/
 
 var wallSleepTable = abi.Table{Task: "wallSleep", File: "example_test.go", Line: 244, Span: 6, Waits: []abi.Wait{{Line: 4, Call: "co.Park(w)"}}}
 
@@ -658,7 +664,7 @@ func /*line example_test.go:259*/ (f *hailstonesFrame) Resume(y *abi.Gen[int]) (
 	default: // ended
 		return 0, false
 	}
-} /*line example_coro_test.go:661:1*/
+} /*line example_coro_test.go:667:1*/
 
 var hailstonesTable = abi.Table{Task: "hailstones", File: "example_test.go", Line: 259, Span: 8, Waits: []abi.Wait{
 	{Line: 1, Call: "y.Yield(n)"},

@@ -37,7 +37,7 @@ func /*line memory_test.go:30*/ (f *busyLoopFrame) Resume(co *abi.Co) abi.Status
 		case 0: // the top of the loop
 			f.v, f.state = 0, 1
 //line memory_test.go:33
-			if status := abi.Await(co, (*coro.Co)(co).Spawn(passTask(2)).WaitTask()); status != abi.Done {
+			if status := abi.Await(co, busyLoopFrame_spawnPass(co, 2).WaitTask()); status != abi.Done {
 				return status
 			}
 			fallthrough
@@ -111,6 +111,13 @@ var busyLoopTable = abi.Table{Task: "busyLoop", File: "memory_test.go", Line: 30
 func (f *busyLoopFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *busyLoopFrame) Trace(t *abi.Trace) { busyLoopTable.Trace(t, int(f.state)) }
 
+// busyLoopFrame_spawnPass starts a call of pass as a child.
+func busyLoopFrame_spawnPass(co *abi.Co, n int) coro.Handle {
+	f := abi.Get[passFrame](co)
+	f.n = n
+	return coro.Handle(co.SpawnFrame(f))
+}
+
 var _ = abi.Stamp("bulky", "memory_test.go", 0x7287ea6f)
 
 // bulkyTask returns a task that calls bulky when it is started or awaited.
@@ -138,7 +145,7 @@ func /*line memory_test.go:78*/ (f *bulkyFrame) Resume(co *abi.Co) abi.Status {
 //line memory_test.go:80
 	f.result = f.data[len(f.data)-1]
 	return abi.Done
-} /*line memory_coro_test.go:141:1*/
+} /*line memory_coro_test.go:148:1*/
 
 var bulkyTable = abi.Table{Task: "bulky", File: "memory_test.go", Line: 78, Span: 3, Waits: []abi.Wait{{Line: 1, Call: "co.Sleep(time.Second)"}}}
 

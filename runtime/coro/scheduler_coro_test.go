@@ -192,7 +192,7 @@ func /*line scheduler_test.go:188*/ (f *lineageFrame) Resume(co *abi.Co) abi.Sta
 		f.deferred = true
 //line scheduler_test.go:190
 		if f.generations > 1 {
-			(*coro.Co)(co).Spawn(lineageTask(f.generations-1, f.ended))
+			lineageFrame_spawnLineage(co, f.generations-1, f.ended)
 		}
 		f.state = 1
 		return co.Sleep(time.Hour)
@@ -219,3 +219,10 @@ var lineageTable = abi.Table{Task: "lineage", File: "scheduler_test.go", Line: 1
 
 func (f *lineageFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *lineageFrame) Trace(t *abi.Trace) { lineageTable.Trace(t, int(f.state)) }
+
+// lineageFrame_spawnLineage starts a call of lineage as a child.
+func lineageFrame_spawnLineage(co *abi.Co, generations int, ended *int) coro.Handle {
+	f := abi.Get[lineageFrame](co)
+	f.generations, f.ended = generations, ended
+	return coro.Handle(co.SpawnFrame(f))
+}

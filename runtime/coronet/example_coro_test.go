@@ -201,7 +201,7 @@ func /*line example_test.go:37*/ (f *visitFrame) Resume(co *abi.Co) abi.Status {
 		if err != nil {
 			log.Fatal(err)
 		}
-		(*coro.Co)(co).Spawn(greetTask(l))
+		visitFrame_spawnGreet(co, l)
 		f.state = 2
 //line example_test.go:43
 		if status := abi.Await(co, coro.TimeoutTask(time.Minute, fetchTask(l.Addr().String()))); status != abi.Done {
@@ -223,6 +223,13 @@ var visitTable = abi.Table{Task: "visit", File: "example_test.go", Line: 37, Spa
 
 func (f *visitFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *visitFrame) Trace(t *abi.Trace) { visitTable.Trace(t, int(f.state)) }
+
+// visitFrame_spawnGreet starts a call of greet as a child.
+func visitFrame_spawnGreet(co *abi.Co, l *coronet.Listener) coro.Handle {
+	f := abi.Get[greetFrame](co)
+	f.l = l
+	return coro.Handle(co.SpawnFrame(f))
+}
 
 var _ = abi.Stamp("reflectDatagrams", "example_test.go", 0x0dd3e47b)
 
@@ -276,7 +283,7 @@ func /*line example_test.go:53*/ (f *reflectDatagramsFrame) Resume(co *abi.Co) a
 			f.state = 5
 		}
 	}
-} /*line example_coro_test.go:279:1*/
+} /*line example_coro_test.go:286:1*/
 
 var reflectDatagramsTable = abi.Table{Task: "reflectDatagrams", File: "example_test.go", Line: 53, Span: 9, Waits: []abi.Wait{
 	{Line: 3, Call: "conn.ReadFrom(co, buf)"},
@@ -323,7 +330,7 @@ func /*line example_test.go:65*/ (f *pingOnceFrame) Resume(co *abi.Co) abi.Statu
 		if err != nil {
 			log.Fatal(err)
 		}
-		(*coro.Co)(co).Spawn(reflectDatagramsTask(f.server))
+		pingOnceFrame_spawnReflectDatagrams(co, f.server)
 		f.state = 2
 //line example_test.go:71
 		if status := abi.Await(co, coronet.ListenUDPTask("udp", "127.0.0.1:0")); status != abi.Done {
@@ -362,7 +369,7 @@ func /*line example_test.go:65*/ (f *pingOnceFrame) Resume(co *abi.Co) abi.Statu
 		fmt.Println(string(f.buf[:n]), from == f.server.LocalAddr(), err)
 		return abi.Done
 	}
-} /*line example_coro_test.go:365:1*/
+} /*line example_coro_test.go:372:1*/
 
 var pingOnceTable = abi.Table{Task: "pingOnce", File: "example_test.go", Line: 65, Span: 14, Waits: []abi.Wait{
 	{Line: 1, Call: "coronet.ListenUDP(co, \"udp\", \"127.0.0.1:0\")"},
@@ -373,3 +380,10 @@ var pingOnceTable = abi.Table{Task: "pingOnce", File: "example_test.go", Line: 6
 
 func (f *pingOnceFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *pingOnceFrame) Trace(t *abi.Trace) { pingOnceTable.Trace(t, int(f.state)) }
+
+// pingOnceFrame_spawnReflectDatagrams starts a call of reflectDatagrams as a child.
+func pingOnceFrame_spawnReflectDatagrams(co *abi.Co, conn *coronet.UDPConn) coro.Handle {
+	f := abi.Get[reflectDatagramsFrame](co)
+	f.conn = conn
+	return coro.Handle(co.SpawnFrame(f))
+}

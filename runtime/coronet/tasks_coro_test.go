@@ -144,7 +144,7 @@ func /*line tasks_test.go:31*/ (f *serveFrame) Resume(co *abi.Co) abi.Status {
 			return abi.Done
 		}
 //line tasks_test.go:37
-		(*coro.Co)(co).Spawn(echoTask(c, f.shared))
+		serveFrame_spawnEcho(co, c, f.shared)
 		f.state = 0
 	}
 } /*line tasks_coro_test.go:150:1*/
@@ -154,6 +154,13 @@ var serveTable = abi.Table{Task: "serve", File: "tasks_test.go", Line: 31, Span:
 func (f *serveFrame) Result() error      { return f.result }
 func (f *serveFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *serveFrame) Trace(t *abi.Trace) { serveTable.Trace(t, int(f.state)) }
+
+// serveFrame_spawnEcho starts a call of echo as a child.
+func serveFrame_spawnEcho(co *abi.Co, c *coronet.Conn, shared []byte) coro.Handle {
+	f := abi.Get[echoFrame](co)
+	f.c, f.shared = c, shared
+	return coro.Handle(co.SpawnFrame(f))
+}
 
 var _ = abi.Stamp("echo", "tasks_test.go", 0xbda90c70)
 
@@ -216,7 +223,7 @@ func /*line tasks_test.go:42*/ (f *echoFrame) Resume(co *abi.Co) abi.Status {
 		f.Unwind(nil)
 		return abi.Done
 	}
-} /*line tasks_coro_test.go:219:1*/
+} /*line tasks_coro_test.go:226:1*/
 
 func /*line tasks_test.go:42*/ (f *echoFrame) Unwind(u *abi.Unwinding) {
 	f.state = 3
@@ -226,7 +233,7 @@ func /*line tasks_test.go:42*/ (f *echoFrame) Unwind(u *abi.Unwinding) {
 		defer f.c.Close()
 	}
 	u.Raise()
-} /*line tasks_coro_test.go:229:1*/
+} /*line tasks_coro_test.go:236:1*/
 
 var echoTable = abi.Table{Task: "echo", File: "tasks_test.go", Line: 42, Span: 11, Waits: []abi.Wait{
 	{Line: 3, Call: "c.Read(co, shared)"},

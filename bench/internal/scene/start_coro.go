@@ -65,7 +65,7 @@ type sendOnErrandsFrame struct {
 func /*line start.go:34*/ (f *sendOnErrandsFrame) Resume(co *abi.Co) abi.Status {
 	t, perTick := f.t, f.perTick
 	for v := range perTick {
-		(*coro.Co)(co).Spawn(errandTask(t, v))
+		sendOnErrandsFrame_spawnErrand(co, t, v)
 	}
 	return abi.Yield
 } /*line start_coro.go:71:1*/
@@ -76,4 +76,11 @@ func (f *sendOnErrandsFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *sendOnErrandsFrame) Trace(t *abi.Trace) { sendOnErrandsTable.Trace(t, 1) }
 func (*sendOnErrandsFrame) Sweep(t abi.Turns) abi.Turns {
 	return abi.Sweep((*sendOnErrandsFrame).Resume)(t)
+}
+
+// sendOnErrandsFrame_spawnErrand starts a call of errand as a child.
+func sendOnErrandsFrame_spawnErrand(co *abi.Co, t *tally, v uint64) coro.Handle {
+	f := abi.Get[errandFrame](co)
+	f.t, f.v = t, v
+	return coro.Handle(co.SpawnFrame(f))
 }

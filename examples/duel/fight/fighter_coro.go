@@ -286,7 +286,7 @@ func /*line fighter.go:127*/ (f2 *fighterCastFrame) Resume(co *abi.Co) abi.Statu
 	case 1: // after co.WaitTicks(fireball.windUp)
 //line fighter.go:133
 		f.Pose = fireball.pose
-		(*coro.Co)(co).Spawn(f.flyTask()) // a child, so that a blow to its caster does not stop it
+		fighterCastFrame_spawnFighterFly(co, f) // a child, so that a blow to its caster does not stop it
 		f2.state = 2
 //line fighter.go:135
 		return co.WaitTicks(fireball.recovery)
@@ -303,6 +303,13 @@ var fighterCastTable = abi.Table{Task: "Fighter.cast", File: "fighter.go", Line:
 
 func (f *fighterCastFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *fighterCastFrame) Trace(t *abi.Trace) { fighterCastTable.Trace(t, int(f.state)) }
+
+// fighterCastFrame_spawnFighterFly starts a call of Fighter.fly as a child.
+func fighterCastFrame_spawnFighterFly(co *abi.Co, f *Fighter) coro.Handle {
+	f2 := abi.Get[fighterFlyFrame](co)
+	f2.f = f
+	return coro.Handle(co.SpawnFrame(f2))
+}
 
 // fighterCastInfo tells saves what fighterCastFrame holds.
 var fighterCastInfo = abi.FrameInfo{
@@ -359,7 +366,7 @@ func /*line fighter.go:139*/ (f2 *fighterFlyFrame) Resume(co *abi.Co) abi.Status
 	f.foe.suffer(fireball)
 	f2.Unwind(nil)
 	return abi.Done
-} /*line fighter_coro.go:362:1*/
+} /*line fighter_coro.go:369:1*/
 
 func /*line fighter.go:139*/ (f *fighterFlyFrame) Unwind(u *abi.Unwinding) {
 	f.state = 2
@@ -369,7 +376,7 @@ func /*line fighter.go:139*/ (f *fighterFlyFrame) Unwind(u *abi.Unwinding) {
 		defer func() { f.f.Fireball = nil }()
 	}
 	u.Raise()
-} /*line fighter_coro.go:372:1*/
+} /*line fighter_coro.go:379:1*/
 
 var fighterFlyTable = abi.Table{Task: "Fighter.fly", File: "fighter.go", Line: 139, Span: 9, Waits: []abi.Wait{{Line: 6, Call: "co.Yield()"}}}
 
@@ -429,7 +436,7 @@ func /*line fighter.go:158*/ (f2 *fighterReelFrame) Resume(co *abi.Co) abi.Statu
 	}
 	f2.f = nil
 	return abi.Done
-} /*line fighter_coro.go:432:1*/
+} /*line fighter_coro.go:439:1*/
 
 var fighterReelTable = abi.Table{Task: "Fighter.reel", File: "fighter.go", Line: 158, Span: 6, Waits: []abi.Wait{{Line: 4, Call: "co.Yield()"}}}
 

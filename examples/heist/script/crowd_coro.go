@@ -50,7 +50,7 @@ func /*line crowd.go:66*/ (f *gameZoomFrame) Resume(co *abi.Co) abi.Status {
 			}
 			view := f.items[f.index]
 //line crowd.go:69
-			f.move = (*coro.Co)(co).Spawn(f.g.zoomToTask(view))
+			f.move = gameZoomFrame_spawnGameZoomTo(co, f.g, view)
 			f.press.c, f.press.amongOrResult, f.press.state, f.state = &f.g.controls, Zoom, 0, 1
 			fallthrough
 		case 1: // in g.controls.press(co, Zoom)
@@ -72,6 +72,13 @@ var gameZoomTable = abi.Table{Task: "Game.zoom", File: "crowd.go", Line: 66, Spa
 func (f *gameZoomFrame) Release(co *abi.Co)        { abi.Release(co, f) }
 func (f *gameZoomFrame) Trace(t *abi.Trace)        { gameZoomTable.Trace(t, int(f.state), &f.press) }
 func (*gameZoomFrame) Sweep(t abi.Turns) abi.Turns { return abi.Sweep((*gameZoomFrame).Resume)(t) }
+
+// gameZoomFrame_spawnGameZoomTo starts a call of Game.zoomTo as a child.
+func gameZoomFrame_spawnGameZoomTo(co *abi.Co, g *Game, view float64) coro.Handle {
+	f := abi.Get[gameZoomToFrame](co)
+	f.g, f.view = g, view
+	return coro.Handle(co.SpawnFrame(f))
+}
 
 // gameZoomInfo tells saves what gameZoomFrame holds.
 var gameZoomInfo = abi.FrameInfo{
@@ -124,7 +131,7 @@ func /*line crowd.go:77*/ (f *gameZoomToFrame) Resume(co *abi.Co) abi.Status {
 //line crowd.go:79
 	g.Stage.directed = false
 	return abi.Done
-} /*line crowd_coro.go:127:1*/
+} /*line crowd_coro.go:134:1*/
 
 var gameZoomToTable = abi.Table{Task: "Game.zoomTo", File: "crowd.go", Line: 77, Span: 3, Waits: []abi.Wait{{Line: 1, Call: "g.Stage.pan(co, g.World.frame(g.World.Thief.Pos, view), tim…"}}}
 

@@ -46,7 +46,7 @@ func /*line heist.go:29*/ (f *gameHeistFrame) Resume(co *abi.Co) abi.Status {
 				continue
 			}
 //line heist.go:32
-			f.scene = (*coro.Co)(co).Spawn(f.g.openingTask())
+			f.scene = gameHeistFrame_spawnGameOpening(co, f.g)
 			f.state = 1
 //line heist.go:33
 			if status := abi.Await(co, coro.RaceTask(f.scene.WaitTask(), f.g.controls.pressTask(Confirm))); status != abi.Done {
@@ -113,6 +113,13 @@ func (f *gameHeistFrame) Trace(t *abi.Trace) {
 }
 func (*gameHeistFrame) Sweep(t abi.Turns) abi.Turns { return abi.Sweep((*gameHeistFrame).Resume)(t) }
 
+// gameHeistFrame_spawnGameOpening starts a call of Game.opening as a child.
+func gameHeistFrame_spawnGameOpening(co *abi.Co, g *Game) coro.Handle {
+	f := abi.Get[gameOpeningFrame](co)
+	f.g = g
+	return coro.Handle(co.SpawnFrame(f))
+}
+
 // gameHeistInfo tells saves what gameHeistFrame holds.
 var gameHeistInfo = abi.FrameInfo{
 	Task:   "Game.heist",
@@ -161,7 +168,6 @@ type gameJobFrame struct {
 }
 
 func /*line heist.go:53*/ (f *gameJobFrame) Resume(co *abi.Co) abi.Status {
-	coroutine := (*coro.Co)(co)
 	for {
 		switch f.state {
 		case 0:
@@ -244,10 +250,10 @@ func /*line heist.go:53*/ (f *gameJobFrame) Resume(co *abi.Co) abi.Status {
 //line heist.go:78
 			w.take(w.Diamond)
 
-			f.receiver = coroutine.Spawn(w.alarmTask())
+			f.receiver = gameJobFrame_spawnWorldAlarm(co, w)
 			f.deferred = true
 //line heist.go:81
-			f.receiver2 = coroutine.Spawn(f.g.Stage.announceTask("ALARM", "Hold Space to slow time", 900*ms))
+			f.receiver2 = gameJobFrame_spawnStageAnnounce(co, &f.g.Stage, "ALARM", "Hold Space to slow time", 900*ms)
 			f.deferred2 = true
 //line heist.go:82
 			f.g.aim("Get back to the van", &w.Exit)
@@ -269,7 +275,7 @@ func /*line heist.go:53*/ (f *gameJobFrame) Resume(co *abi.Co) abi.Status {
 			return abi.Done
 		}
 	}
-} /*line heist_coro.go:272:1*/
+} /*line heist_coro.go:278:1*/
 
 func /*line heist.go:53*/ (f *gameJobFrame) Unwind(u *abi.Unwinding) {
 	f.state = 8
@@ -284,7 +290,7 @@ func /*line heist.go:53*/ (f *gameJobFrame) Unwind(u *abi.Unwinding) {
 		defer f.receiver2.Cancel()
 	}
 	u.Raise()
-} /*line heist_coro.go:287:1*/
+} /*line heist_coro.go:293:1*/
 
 var gameJobTable = abi.Table{Task: "Game.job", File: "heist.go", Line: 53, Span: 34, Waits: []abi.Wait{
 	{Line: 6, Call: "coro.Race(co, coro.UntilTask(office.isTaken), coro.UntilTas…"},
@@ -301,6 +307,20 @@ func (f *gameJobFrame) Trace(t *abi.Trace) {
 	gameJobTable.Trace(t, int(f.state), &f.tween, &f.cutGlass)
 }
 func (*gameJobFrame) Sweep(t abi.Turns) abi.Turns { return abi.Sweep((*gameJobFrame).Resume)(t) }
+
+// gameJobFrame_spawnWorldAlarm starts a call of World.alarm as a child.
+func gameJobFrame_spawnWorldAlarm(co *abi.Co, w *World) coro.Handle {
+	f := abi.Get[worldAlarmFrame](co)
+	f.w = w
+	return coro.Handle(co.SpawnFrame(f))
+}
+
+// gameJobFrame_spawnStageAnnounce starts a call of Stage.announce as a child.
+func gameJobFrame_spawnStageAnnounce(co *abi.Co, s *Stage, title string, subtitle string, d time.Duration) coro.Handle {
+	f := abi.Get[stageAnnounceFrame](co)
+	f.s, f.title, f.subtitle, f.d = s, title, subtitle, d
+	return coro.Handle(co.SpawnFrame(f))
+}
 
 // gameJobInfo tells saves what gameJobFrame holds.
 var gameJobInfo = abi.FrameInfo{
@@ -382,7 +402,7 @@ func /*line heist.go:96*/ (f *worldCutGlassFrame) Resume(co *abi.Co) abi.Status 
 			f.state = 5
 		}
 	}
-} /*line heist_coro.go:385:1*/
+} /*line heist_coro.go:405:1*/
 
 var worldCutGlassTable = abi.Table{Task: "World.cutGlass", File: "heist.go", Line: 96, Span: 6, Waits: []abi.Wait{
 	{Line: 3, Call: "co.Until(w.thiefAtCase)"},
@@ -400,7 +420,7 @@ type worldCutGlassFrame_closure1 struct {
 	w *World
 }
 
-func /*line heist.go:100*/ (c worldCutGlassFrame_closure1) call() bool { return !c.w.thiefAtCase() } /*line heist_coro.go:403:1*/
+func /*line heist.go:100*/ (c worldCutGlassFrame_closure1) call() bool { return !c.w.thiefAtCase() } /*line heist_coro.go:423:1*/
 
 // worldCutGlassInfo tells saves what worldCutGlassFrame holds.
 var worldCutGlassInfo = abi.FrameInfo{
@@ -449,7 +469,6 @@ type worldAlarmFrame struct {
 }
 
 func /*line heist.go:110*/ (f *worldAlarmFrame) Resume(co *abi.Co) abi.Status {
-	coroutine := (*coro.Co)(co)
 	w := f.w
 	switch f.state {
 	case 0:
@@ -457,9 +476,9 @@ func /*line heist.go:110*/ (f *worldAlarmFrame) Resume(co *abi.Co) abi.Status {
 		w.Shake = 1
 		w.Thief.Focus = 1
 		f.cleanup = abi.Defer(co, tweenTask(&w.Alarm, 0, time.Second))
-		coroutine.Spawn(tweenTask(&w.Alarm, 1, 400*ms))
+		worldAlarmFrame_spawnTween(co, &w.Alarm, 1, 400*ms)
 		for _, t := range w.Turrets {
-			coroutine.Spawn(t.defendTask())
+			worldAlarmFrame_spawnTurretDefend(co, t)
 		}
 	case 1: // after co.Sleep(4 * time.Second)
 //line heist.go:120
@@ -469,18 +488,32 @@ func /*line heist.go:110*/ (f *worldAlarmFrame) Resume(co *abi.Co) abi.Status {
 	}
 	f.state = 1
 	return co.Sleep(4 * time.Second)
-} /*line heist_coro.go:472:1*/
+} /*line heist_coro.go:491:1*/
 
 func /*line heist.go:110*/ (f *worldAlarmFrame) Unwind(u *abi.Unwinding) {
 	f.state = 2
 	u.Raise()
-} /*line heist_coro.go:477:1*/
+} /*line heist_coro.go:496:1*/
 
 var worldAlarmTable = abi.Table{Task: "World.alarm", File: "heist.go", Line: 110, Span: 12, Waits: []abi.Wait{{Line: 9, Call: "co.Sleep(4 * time.Second)"}}}
 
 func (f *worldAlarmFrame) NextCleanup() abi.Frame { return abi.TakeLast(&f.cleanup) }
 func (f *worldAlarmFrame) Release(co *abi.Co)     { abi.Release(co, f) }
 func (f *worldAlarmFrame) Trace(t *abi.Trace)     { worldAlarmTable.Trace(t, int(f.state)) }
+
+// worldAlarmFrame_spawnTween starts a call of tween as a child.
+func worldAlarmFrame_spawnTween(co *abi.Co, p *float64, to float64, d time.Duration) coro.Handle {
+	f := abi.Get[tweenFrame](co)
+	f.p, f.to, f.d = p, to, d
+	return coro.Handle(co.SpawnFrame(f))
+}
+
+// worldAlarmFrame_spawnTurretDefend starts a call of Turret.defend as a child.
+func worldAlarmFrame_spawnTurretDefend(co *abi.Co, t *Turret) coro.Handle {
+	f := abi.Get[turretDefendFrame](co)
+	f.t = t
+	return coro.Handle(co.SpawnFrame(f))
+}
 
 // worldAlarmInfo tells saves what worldAlarmFrame holds.
 var worldAlarmInfo = abi.FrameInfo{

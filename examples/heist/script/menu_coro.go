@@ -3,6 +3,8 @@
 package script
 
 import (
+	"time"
+
 	"github.com/corogen/corogen/runtime/abi"
 	"github.com/corogen/corogen/runtime/coro"
 )
@@ -30,7 +32,6 @@ type gameServeMenuFrame struct {
 }
 
 func /*line menu.go:23*/ (f *gameServeMenuFrame) Resume(co *abi.Co) abi.Status {
-	coroutine := (*coro.Co)(co)
 	for {
 		switch f.state {
 		case 0:
@@ -49,7 +50,7 @@ func /*line menu.go:23*/ (f *gameServeMenuFrame) Resume(co *abi.Co) abi.Status {
 //line menu.go:27
 			f.g.level.Pause()
 			f.slide.Cancel()
-			f.slide = coroutine.Spawn(tweenTask(&f.g.Menu.Shown, 1, 200*ms))
+			f.slide = gameServeMenuFrame_spawnTween(co, &f.g.Menu.Shown, 1, 200*ms)
 			f.state = 2
 			callee := abi.Get[gameChooseFrame](co)
 			callee.g = f.g
@@ -72,11 +73,11 @@ func /*line menu.go:23*/ (f *gameServeMenuFrame) Resume(co *abi.Co) abi.Status {
 
 			f.g.level.Resume()
 			f.slide.Cancel()
-			f.slide = coroutine.Spawn(tweenTask(&f.g.Menu.Shown, 0, 150*ms))
+			f.slide = gameServeMenuFrame_spawnTween(co, &f.g.Menu.Shown, 0, 150*ms)
 			f.state = 5
 		}
 	}
-} /*line menu_coro.go:79:1*/
+} /*line menu_coro.go:80:1*/
 
 var gameServeMenuTable = abi.Table{Task: "Game.serveMenu", File: "menu.go", Line: 23, Span: 19, Waits: []abi.Wait{
 	{Line: 3, Call: "g.controls.press(co, Pause)", Child: 1},
@@ -87,6 +88,13 @@ func (f *gameServeMenuFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *gameServeMenuFrame) Trace(t *abi.Trace) { gameServeMenuTable.Trace(t, int(f.state), &f.press) }
 func (*gameServeMenuFrame) Sweep(t abi.Turns) abi.Turns {
 	return abi.Sweep((*gameServeMenuFrame).Resume)(t)
+}
+
+// gameServeMenuFrame_spawnTween starts a call of tween as a child.
+func gameServeMenuFrame_spawnTween(co *abi.Co, p *float64, to float64, d time.Duration) coro.Handle {
+	f := abi.Get[tweenFrame](co)
+	f.p, f.to, f.d = p, to, d
+	return coro.Handle(co.SpawnFrame(f))
 }
 
 // gameServeMenuInfo tells saves what gameServeMenuFrame holds.
@@ -173,7 +181,7 @@ func /*line menu.go:47*/ (f *gameChooseFrame) Resume(co *abi.Co) abi.Status {
 			}
 //line menu.go:69
 			f.glide.Cancel()
-			f.glide = (*coro.Co)(co).Spawn(tweenTask(&g.Menu.Cursor, float64(item), 100*ms))
+			f.glide = gameChooseFrame_spawnTween(co, &g.Menu.Cursor, float64(item), 100*ms)
 			f.state = 4
 			continue
 		case 2: // a deferred call has recovered
@@ -183,7 +191,7 @@ func /*line menu.go:47*/ (f *gameChooseFrame) Resume(co *abi.Co) abi.Status {
 		f.Unwind(nil)
 		return abi.Done
 	}
-} /*line menu_coro.go:186:1*/
+} /*line menu_coro.go:194:1*/
 
 func /*line menu.go:47*/ (f *gameChooseFrame) Unwind(u *abi.Unwinding) {
 	f.state = 2
@@ -193,7 +201,7 @@ func /*line menu.go:47*/ (f *gameChooseFrame) Unwind(u *abi.Unwinding) {
 		defer func() { f.glide.Cancel() }()
 	}
 	u.Raise()
-} /*line menu_coro.go:196:1*/
+} /*line menu_coro.go:204:1*/
 
 var gameChooseTable = abi.Table{Task: "Game.choose", File: "menu.go", Line: 47, Span: 25, Waits: []abi.Wait{{Line: 6, Call: "g.controls.press(co, Up|Down|Confirm|Pause|anyItem)", Child: 1}}}
 
@@ -201,6 +209,13 @@ func (f *gameChooseFrame) Result() int               { return f.result }
 func (f *gameChooseFrame) Release(co *abi.Co)        { abi.Release(co, f) }
 func (f *gameChooseFrame) Trace(t *abi.Trace)        { gameChooseTable.Trace(t, int(f.state), &f.press) }
 func (*gameChooseFrame) Sweep(t abi.Turns) abi.Turns { return abi.Sweep((*gameChooseFrame).Resume)(t) }
+
+// gameChooseFrame_spawnTween starts a call of tween as a child.
+func gameChooseFrame_spawnTween(co *abi.Co, p *float64, to float64, d time.Duration) coro.Handle {
+	f := abi.Get[tweenFrame](co)
+	f.p, f.to, f.d = p, to, d
+	return coro.Handle(co.SpawnFrame(f))
+}
 
 // gameChooseInfo tells saves what gameChooseFrame holds.
 var gameChooseInfo = abi.FrameInfo{

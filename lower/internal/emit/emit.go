@@ -65,6 +65,7 @@ type file struct {
 	origins map[dst.Stmt]int // the same for comments, and so for trivial statements too
 
 	dispatchers dispatchers
+	spawned     []*task.Task // directly, by the task being written
 
 	imports map[string]imported // by path
 	// localTypes are the names that no import may have, as they cannot be changed.
@@ -136,6 +137,7 @@ func (f *file) add(t *ir.Task) {
 		f.bookkeeping(l)
 	}
 	f.declareDynamic()
+	f.declareSpawners()
 	f.describeStructs()
 	if shared != nil {
 		f.declare(f.sharedName(t)+" holds the code of "+t.Name+", so that all of it means the same local types.", shared)

@@ -37,6 +37,8 @@ func (w *writer) expr(e ir.Expr) dst.Expr {
 		return w.ident(w.self)
 	case ir.Constructor:
 		return w.constructorOf(e.Func)
+	case ir.Spawner:
+		return w.spawner(e.Callee)
 	case ir.Dispatcher:
 		return w.dispatcher(e.Call)
 	case *ir.ClosureValue:

@@ -27,6 +27,7 @@ type Package struct {
 	plan    *frame.Plan
 	private *names.Scope // the package-level names that only generated code uses
 	frames  map[*task.Task]string
+	lowered map[*task.Task]*ir.Task
 	derived map[string]string
 
 	hosted      map[*ir.Task][]*ir.Task // the iterators that are written after each task
@@ -41,6 +42,7 @@ func NewPackage(p *typed.Package, tasks []*ir.Task, plan *frame.Plan) *Package {
 		plan:        plan,
 		private:     names.NewScope(),
 		frames:      map[*task.Task]string{},
+		lowered:     map[*task.Task]*ir.Task{},
 		derived:     map[string]string{},
 		hosted:      map[*ir.Task][]*ir.Task{},
 		started:     map[*task.Task]bool{},
@@ -48,6 +50,7 @@ func NewPackage(p *typed.Package, tasks []*ir.Task, plan *frame.Plan) *Package {
 	}
 	localTypes := map[string]bool{}
 	for _, t := range tasks {
+		pkg.lowered[t.Task] = t
 		for _, name := range t.LocalTypes {
 			localTypes[name] = true
 		}

@@ -104,6 +104,8 @@ func (b *builder) replacement(n ast.Node) (ir.Node, bool) {
 			b.replaced[calleeName(n)] = ir.Generated(callee.PlainName())
 		} else if fn := b.constructedBy(n); fn != nil {
 			return ir.Apply(ir.Constructor{Func: b.funcs[fn]}, valuesOf(b.captures(fn))...), true
+		} else if spawn := b.directSpawn(n); spawn != nil {
+			return spawn, true
 		}
 	case *ast.DeclStmt:
 		if n.Decl.(*ast.GenDecl).Tok != token.VAR && b.sharedWithLiteral(n) {

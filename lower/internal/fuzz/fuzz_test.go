@@ -74,6 +74,7 @@ func checkOptimised(t *testing.T, runner *Runner, programs int) {
 	}
 	for o, mark := range map[optional.Optimisation]string{
 		optional.Inlining: "is inlined here", optional.Spans: ".SpanOf[", optional.Cursors: ".ElementsOf[", optional.Fields: "= struct",
+		optional.Sweeps: "abi.Sweep(", optional.Spawns: ".SpawnFrame(",
 	} {
 		uses := strings.Count(output, mark)
 		t.Logf("%s: %d", o, uses)

@@ -88,7 +88,7 @@ func (g *generator) taskOf(t typ) string {
 
 // anyTask writes an arm or a child.
 func (g *generator) anyTask() string {
-	later := slices.DeleteFunc(slices.Clone(g.tasks[g.current+1:]), func(sig *signature) bool { return sig.generator })
+	later := g.laterTasks()
 	return g.choose([]production{
 		{6, g.funcTask},
 		{2, func() string {
@@ -99,6 +99,19 @@ func (g *generator) anyTask() string {
 		{1, func() string { return "coro.UntilTask(" + g.condition() + ")" }},
 		g.some(2, "coro.SleepTask(ticks($int))", "assignTask(&@int, $int)", "@pair.BumpTask($int)"),
 	})
+}
+
+// laterTasks returns those that can be started without recursion.
+func (g *generator) laterTasks() []*signature {
+	return slices.DeleteFunc(slices.Clone(g.tasks[g.current+1:]), func(sig *signature) bool { return sig.generator })
+}
+
+// spawnKnown writes a Spawn for which the compiler may need no Task.
+func (g *generator) spawnKnown() string {
+	if later := g.laterTasks(); len(later) > 0 && g.oneIn(2) {
+		return g.co + ".Spawn(" + g.construct(pick(g, later)) + ")\n"
+	}
+	return g.fill("$co.Spawn(@pair.BumpTask($int))") + "\n"
 }
 
 func (g *generator) funcTask() string {

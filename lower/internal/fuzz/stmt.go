@@ -60,6 +60,7 @@ func (g *generator) statement() string {
 		{when(nests, 2), func() string { return g.callOnTheSpot(nil) + "\n" }},
 		{when(nests, 3), g.boundLiteral},
 		{when(nests && hasCo, 5), g.concurrency},
+		{when(hasCo, 4), g.spawnKnown},
 		{when(nests && hasCo, 4), g.unlessStatement},
 		{when(nests && hasCo, 4), g.dynamicStatement},
 		{when(g.suspends() && g.level <= 2, 8), g.dataflow},

@@ -1,7 +1,7 @@
 // Package intrinsic is the compiler's one list of the operations of package coro.
 //
 // Most of coro needs no knowledge: ev.Wait(co) is a call of a task like any other, and
-// co.Spawn(t) is a plain call. An operation is here if a stage treats it in its own way. In
+// co.Handle() is a plain call. An operation is here if a stage treats it in its own way. In
 //
 //	co.Sleep(1500 * time.Millisecond)
 //	if co.UntilTimeout(g.SeesPlayer, time.Second/2) {
@@ -50,6 +50,7 @@ const (
 	GeneratorAll
 	Now
 	Delta
+	Spawn
 )
 
 type traits uint8
@@ -88,6 +89,7 @@ var table = [...]struct {
 	GeneratorAll: {"Generator", "All", 0},
 	Now:          {"Co", "Now", readsClock},
 	Delta:        {"Co", "Delta", readsClock},
+	Spawn:        {"Co", "Spawn", 0},
 }
 
 // Of returns the operation that obj is.

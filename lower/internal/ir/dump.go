@@ -91,6 +91,8 @@ func (d dumper) expr(e Expr) string {
 		return "co"
 	case Self:
 		return "self"
+	case Spawner:
+		return "spawn " + e.Callee.Name
 	case Dispatcher:
 		return "dispatch " + e.Call.Name
 	case *ClosureValue:

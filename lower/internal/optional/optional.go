@@ -24,10 +24,11 @@ const (
 	Spans     Optimisation = "spans"     // a slice is kept without its capacity
 	Cursors   Optimisation = "cursors"   // a slice that is only ranged over is kept with its index, in 14 bytes
 	Fields    Optimisation = "fields"    // only the fields that are read of a struct are kept
+	Spawns    Optimisation = "spawns"    // a known task is spawned with no Task
 )
 
 // All lists every Optimisation.
-var All = []Optimisation{Embedding, Sweeps, Inlining, Spans, Cursors, Fields}
+var All = []Optimisation{Embedding, Sweeps, Inlining, Spans, Cursors, Fields, Spawns}
 
 // A Choice lists the optimisations that are off. The zero value allows all.
 type Choice []Optimisation

@@ -19,11 +19,16 @@ func (s *Scheduler) Start(t Claim) Handle {
 
 // Spawn starts t as a child. The child of a coroutine that has ended never runs.
 func (c *Co) Spawn(t Claim) Handle {
-	s := c.s
-	f := t.spend()
-	if s.spareTickets.Put(t.ticket) {
-		s.spareTickets.Flush()
+	f := t.spend() // as in Start
+	if tickets := &c.s.spareTickets; tickets.Put(t.ticket) {
+		tickets.Flush()
 	}
+	return c.SpawnFrame(f)
+}
+
+// SpawnFrame is Spawn for a frame that no Task has held.
+func (c *Co) SpawnFrame(f Frame) Handle {
+	s := c.s
 	s.run.exposed = true
 	if c.slot == 0 || c.bound && c.Handle().Done() || s.closed {
 		f.Release(&s.co)

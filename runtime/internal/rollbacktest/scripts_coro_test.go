@@ -35,7 +35,6 @@ type townLiveFrame struct {
 }
 
 func /*line scripts_test.go:78*/ (f *townLiveFrame) Resume(co *abi.Co) abi.Status {
-	coroutine := (*coro.Co)(co)
 	for {
 		switch f.state {
 		case 0:
@@ -66,7 +65,7 @@ func /*line scripts_test.go:78*/ (f *townLiveFrame) Resume(co *abi.Co) abi.Statu
 				continue
 			case 3:
 //line scripts_test.go:93
-				child := coroutine.Spawn(w.errandTask(f.id))
+				child := townLiveFrame_spawnTownErrand(co, w, f.id)
 				child.SetName("child")
 				f.state = 5
 //line scripts_test.go:95
@@ -93,7 +92,7 @@ func /*line scripts_test.go:78*/ (f *townLiveFrame) Resume(co *abi.Co) abi.Statu
 				continue
 			case 9:
 //line scripts_test.go:103
-				w.sleeper = coroutine.Waker() // which is never used
+				w.sleeper = (*coro.Co)(co).Waker() // which is never used
 				f.gather.w, f.gather.state, f.state = w, 0, 9
 				continue
 			default:
@@ -153,7 +152,7 @@ func /*line scripts_test.go:78*/ (f *townLiveFrame) Resume(co *abi.Co) abi.Statu
 			f.state = 13
 		}
 	}
-} /*line scripts_coro_test.go:156:1*/
+} /*line scripts_coro_test.go:155:1*/
 
 var townLiveTable = abi.Table{Task: "town.live", File: "scripts_test.go", Line: 78, Span: 32, Waits: []abi.Wait{
 	{Line: 4, Call: "coro.Timeout(co, 5*frame, w.bell.WaitTask())"},
@@ -173,6 +172,13 @@ func (f *townLiveFrame) Trace(t *abi.Trace) {
 	townLiveTable.Trace(t, int(f.state), &f.descend, &f.gather)
 }
 func (*townLiveFrame) Sweep(t abi.Turns) abi.Turns { return abi.Sweep((*townLiveFrame).Resume)(t) }
+
+// townLiveFrame_spawnTownErrand starts a call of town.errand as a child.
+func townLiveFrame_spawnTownErrand(co *abi.Co, w *town, id int) coro.Handle {
+	f := abi.Get[townErrandFrame](co)
+	f.w, f.id = w, id
+	return coro.Handle(co.SpawnFrame(f))
+}
 
 // townLiveInfo tells saves what townLiveFrame holds.
 var townLiveInfo = abi.FrameInfo{
@@ -241,7 +247,7 @@ func /*line scripts_test.go:113*/ (f *townErrandFrame) Resume(co *abi.Co) abi.St
 	default: // a deferred call has recovered
 		return abi.Done
 	}
-} /*line scripts_coro_test.go:244:1*/
+} /*line scripts_coro_test.go:250:1*/
 
 func /*line scripts_test.go:113*/ (f *townErrandFrame) Unwind(u *abi.Unwinding) {
 	f.state = 3
@@ -256,7 +262,7 @@ func /*line scripts_test.go:113*/ (f *townErrandFrame) Unwind(u *abi.Unwinding) 
 		defer f.receiver.Release()
 	}
 	u.Raise()
-} /*line scripts_coro_test.go:259:1*/
+} /*line scripts_coro_test.go:265:1*/
 
 var townErrandTable = abi.Table{Task: "town.errand", File: "scripts_test.go", Line: 113, Span: 5, Waits: []abi.Wait{
 	{Line: 2, Call: "w.well.Acquire(co)"},
@@ -317,7 +323,7 @@ func /*line scripts_test.go:121*/ (f *townNapFrame) Resume(co *abi.Co) abi.Statu
 //line scripts_test.go:125
 	f.w.note(-2)
 	return abi.Done
-} /*line scripts_coro_test.go:320:1*/
+} /*line scripts_coro_test.go:326:1*/
 
 var townNapTable = abi.Table{Task: "town.nap", File: "scripts_test.go", Line: 121, Span: 5, Waits: []abi.Wait{{Line: 3, Call: "co.Park(waker)"}}}
 
@@ -388,7 +394,7 @@ func /*line scripts_test.go:129*/ (f *townDescendFrame) Resume(co *abi.Co) abi.S
 			return abi.Done
 		}
 	}
-} /*line scripts_coro_test.go:391:1*/
+} /*line scripts_coro_test.go:397:1*/
 
 var townDescendTable = abi.Table{Task: "town.descend", File: "scripts_test.go", Line: 129, Span: 6, Waits: []abi.Wait{
 	{Line: 2, Call: "co.Yield()"},
@@ -453,7 +459,7 @@ func /*line scripts_test.go:138*/ (f *townGatherFrame) Resume(co *abi.Co) abi.St
 	abi.Discard(co)
 	f.w = nil
 	return abi.Done
-} /*line scripts_coro_test.go:456:1*/
+} /*line scripts_coro_test.go:462:1*/
 
 var townGatherTable = abi.Table{Task: "town.gather", File: "scripts_test.go", Line: 138, Span: 5, Waits: []abi.Wait{{Line: 4, Call: "coro.All(co, w.crowd[:]...)"}}}
 
@@ -511,7 +517,7 @@ func /*line scripts_test.go:253*/ (f *stageParkFrame) Resume(co *abi.Co) abi.Sta
 	f.state = 1
 //line scripts_test.go:257
 	return co.Park(abi.Waker(f.g.waker))
-} /*line scripts_coro_test.go:514:1*/
+} /*line scripts_coro_test.go:520:1*/
 
 func /*line scripts_test.go:253*/ (f *stageParkFrame) Unwind(u *abi.Unwinding) {
 	f.state = 2
@@ -521,7 +527,7 @@ func /*line scripts_test.go:253*/ (f *stageParkFrame) Unwind(u *abi.Unwinding) {
 		defer f.g.say(f.argument)
 	}
 	u.Raise()
-} /*line scripts_coro_test.go:524:1*/
+} /*line scripts_coro_test.go:530:1*/
 
 var stageParkTable = abi.Table{Task: "stage.park", File: "scripts_test.go", Line: 253, Span: 7, Waits: []abi.Wait{{Line: 4, Call: "co.Park(g.waker)"}}}
 
@@ -576,7 +582,7 @@ func /*line scripts_test.go:263*/ (f *stageHearFrame) Resume(co *abi.Co) abi.Sta
 //line scripts_test.go:263
 	f.g.say(fmt.Sprint("heard ", value))
 	return abi.Done
-} /*line scripts_coro_test.go:579:1*/
+} /*line scripts_coro_test.go:585:1*/
 
 var stageHearTable = abi.Table{Task: "stage.hear", File: "scripts_test.go", Line: 263, Span: 0, Waits: []abi.Wait{{Line: 0, Call: "g.future.Wait(co)"}}}
 
@@ -622,7 +628,7 @@ func /*line scripts_test.go:465*/ (f *holdFrame) Resume(co *abi.Co) abi.Status {
 //line scripts_test.go:467
 	clear(f.things)
 	return abi.Done
-} /*line scripts_coro_test.go:625:1*/
+} /*line scripts_coro_test.go:631:1*/
 
 var holdTable = abi.Table{Task: "hold", File: "scripts_test.go", Line: 465, Span: 3, Waits: []abi.Wait{{Line: 1, Call: "co.Yield()"}}}
 

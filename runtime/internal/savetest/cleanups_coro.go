@@ -85,7 +85,7 @@ func /*line cleanups.go:59*/ (f *gameRentFrame) Resume(co *abi.Co) abi.Status {
 		f.deferred = true
 //line cleanups.go:61
 		f.cleanup = abi.Defer(co, f.g.leaveTask("the tenant", 3))
-		(*coro.Co)(co).Spawn(f.g.performTask("lodger"))
+		gameRentFrame_spawnGamePerform(co, f.g, "lodger")
 		f.state = 1
 		return co.WaitTicks(100)
 	case 1: // after co.WaitTicks(100)
@@ -116,6 +116,13 @@ var gameRentTable = abi.Table{Task: "Game.rent", File: "cleanups.go", Line: 59, 
 func (f *gameRentFrame) NextCleanup() abi.Frame { return abi.TakeLast(&f.cleanup) }
 func (f *gameRentFrame) Release(co *abi.Co)     { abi.Release(co, f) }
 func (f *gameRentFrame) Trace(t *abi.Trace)     { gameRentTable.Trace(t, int(f.state)) }
+
+// gameRentFrame_spawnGamePerform starts a call of Game.perform as a child.
+func gameRentFrame_spawnGamePerform(co *abi.Co, g *Game, who string) coro.Handle {
+	f := abi.Get[gamePerformFrame](co)
+	f.g, f.who = g, who
+	return coro.Handle(co.SpawnFrame(f))
+}
 
 // gameRentInfo tells saves what gameRentFrame holds.
 var gameRentInfo = abi.FrameInfo{
@@ -171,12 +178,12 @@ func /*line cleanups.go:67*/ (f *gamePerformFrame) Resume(co *abi.Co) abi.Status
 	default: // the deferred calls have run
 		return abi.Done
 	}
-} /*line cleanups_coro.go:174:1*/
+} /*line cleanups_coro.go:181:1*/
 
 func /*line cleanups.go:67*/ (f *gamePerformFrame) Unwind(u *abi.Unwinding) {
 	f.state = 2
 	u.Raise()
-} /*line cleanups_coro.go:179:1*/
+} /*line cleanups_coro.go:186:1*/
 
 var gamePerformTable = abi.Table{Task: "Game.perform", File: "cleanups.go", Line: 67, Span: 4, Waits: []abi.Wait{{Line: 3, Call: "co.WaitTicks(10)"}}}
 
@@ -232,7 +239,7 @@ func /*line cleanups.go:76*/ (f *gameGuardedFrame) Resume(co *abi.Co) abi.Status
 //line cleanups.go:78
 	f.g.say("%s went on: %v", f.who, ok)
 	return abi.Done
-} /*line cleanups_coro.go:235:1*/
+} /*line cleanups_coro.go:242:1*/
 
 var gameGuardedTable = abi.Table{Task: "Game.guarded", File: "cleanups.go", Line: 76, Span: 3, Waits: []abi.Wait{{Line: 1, Call: "coro.Unless(co, g.isDangerous, g.gatherTask(who))"}}}
 
@@ -295,12 +302,12 @@ func /*line cleanups.go:82*/ (f *gameGatherFrame) Resume(co *abi.Co) abi.Status 
 	default: // the deferred calls have run
 		return abi.Done
 	}
-} /*line cleanups_coro.go:298:1*/
+} /*line cleanups_coro.go:305:1*/
 
 func /*line cleanups.go:82*/ (f *gameGatherFrame) Unwind(u *abi.Unwinding) {
 	f.state = 2
 	u.Raise()
-} /*line cleanups_coro.go:303:1*/
+} /*line cleanups_coro.go:310:1*/
 
 var gameGatherTable = abi.Table{Task: "Game.gather", File: "cleanups.go", Line: 82, Span: 3, Waits: []abi.Wait{{Line: 2, Call: "coro.Unless(co, g.isOver, coro.AllTask(g.lingerTask(who+\"'s…"}}}
 
@@ -361,12 +368,12 @@ func /*line cleanups.go:90*/ (f *gameLingerFrame) Resume(co *abi.Co) abi.Status 
 	default: // the deferred calls have run
 		return abi.Done
 	}
-} /*line cleanups_coro.go:364:1*/
+} /*line cleanups_coro.go:371:1*/
 
 func /*line cleanups.go:90*/ (f *gameLingerFrame) Unwind(u *abi.Unwinding) {
 	f.state = 2
 	u.Raise()
-} /*line cleanups_coro.go:369:1*/
+} /*line cleanups_coro.go:376:1*/
 
 var gameLingerTable = abi.Table{Task: "Game.linger", File: "cleanups.go", Line: 90, Span: 3, Waits: []abi.Wait{{Line: 2, Call: "co.WaitTicks(100)"}}}
 
@@ -435,7 +442,7 @@ func /*line cleanups.go:98*/ (f *gameOutrunFrame) Resume(co *abi.Co) abi.Status 
 		g.say("outran with %d %v", total, ok)
 		return abi.Done
 	}
-} /*line cleanups_coro.go:438:1*/
+} /*line cleanups_coro.go:445:1*/
 
 var gameOutrunTable = abi.Table{Task: "Game.outrun", File: "cleanups.go", Line: 98, Span: 5, Waits: []abi.Wait{
 	{Line: 1, Call: "coro.AllErr(co, g.tryTask(2, ErrLocked), g.loseTask())"},
@@ -491,7 +498,7 @@ func /*line cleanups.go:106*/ (f *gameLoseFrame) Resume(co *abi.Co) abi.Status {
 	co.Returned().(*gameLingerFrame).Release(co)
 	f.result = nil
 	return abi.Done
-} /*line cleanups_coro.go:494:1*/
+} /*line cleanups_coro.go:501:1*/
 
 var gameLoseTable = abi.Table{Task: "Game.lose", File: "cleanups.go", Line: 106, Span: 3, Waits: []abi.Wait{{Line: 1, Call: "g.linger(co, \"the loser\")"}}}
 
@@ -541,7 +548,7 @@ func /*line cleanups.go:112*/ (f *gameCountAndSpawnFrame) Resume(co *abi.Co) abi
 		f.total = 0
 //line cleanups.go:113
 		f.cleanup = abi.Defer(co, f.g.leaveTask("the counter", 2))
-		(*coro.Co)(co).Spawn(f.g.lingerTask("the helper"))
+		gameCountAndSpawnFrame_spawnGameLinger(co, f.g, "the helper")
 		f.count.g, f.count.n, f.count.state, f.state = f.g, 2, 0, 1
 		fallthrough
 	case 1: // in g.count(co, 2)
@@ -559,12 +566,12 @@ func /*line cleanups.go:112*/ (f *gameCountAndSpawnFrame) Resume(co *abi.Co) abi
 	default: // the deferred calls have run
 		return abi.Done
 	}
-} /*line cleanups_coro.go:562:1*/
+} /*line cleanups_coro.go:569:1*/
 
 func /*line cleanups.go:112*/ (f *gameCountAndSpawnFrame) Unwind(u *abi.Unwinding) {
 	f.state = 2
 	u.Raise()
-} /*line cleanups_coro.go:567:1*/
+} /*line cleanups_coro.go:574:1*/
 
 var gameCountAndSpawnTable = abi.Table{Task: "Game.countAndSpawn", File: "cleanups.go", Line: 112, Span: 4, Waits: []abi.Wait{{Line: 3, Call: "g.count(co, 2)", Child: 1}}}
 
@@ -576,6 +583,13 @@ func (f *gameCountAndSpawnFrame) Trace(t *abi.Trace) {
 }
 func (*gameCountAndSpawnFrame) Sweep(t abi.Turns) abi.Turns {
 	return abi.Sweep((*gameCountAndSpawnFrame).Resume)(t)
+}
+
+// gameCountAndSpawnFrame_spawnGameLinger starts a call of Game.linger as a child.
+func gameCountAndSpawnFrame_spawnGameLinger(co *abi.Co, g *Game, who string) coro.Handle {
+	f := abi.Get[gameLingerFrame](co)
+	f.g, f.who = g, who
+	return coro.Handle(co.SpawnFrame(f))
 }
 
 // gameCountAndSpawnInfo tells saves what gameCountAndSpawnFrame holds.
@@ -637,12 +651,12 @@ func /*line cleanups.go:121*/ (f *gameSurviveFrame) Resume(co *abi.Co) abi.Statu
 	default: // the deferred calls have run
 		return abi.Done
 	}
-} /*line cleanups_coro.go:640:1*/
+} /*line cleanups_coro.go:654:1*/
 
 func /*line cleanups.go:121*/ (f *gameSurviveFrame) Unwind(u *abi.Unwinding) {
 	f.state = 2
 	u.Raise()
-} /*line cleanups_coro.go:645:1*/
+} /*line cleanups_coro.go:659:1*/
 
 var gameSurviveTable = abi.Table{Task: "Game.survive", File: "cleanups.go", Line: 121, Span: 3, Waits: []abi.Wait{{Line: 2, Call: "coro.All(co, g.lingerTask(\"the witness\"), g.failTask())"}}}
 
@@ -698,12 +712,12 @@ func /*line cleanups.go:127*/ (f *gameFailFrame) Resume(co *abi.Co) abi.Status {
 	default: // the deferred calls have run
 		return abi.Done
 	}
-} /*line cleanups_coro.go:701:1*/
+} /*line cleanups_coro.go:715:1*/
 
 func /*line cleanups.go:127*/ (f *gameFailFrame) Unwind(u *abi.Unwinding) {
 	f.state = 2
 	u.Raise()
-} /*line cleanups_coro.go:706:1*/
+} /*line cleanups_coro.go:720:1*/
 
 var gameFailTable = abi.Table{Task: "Game.fail", File: "cleanups.go", Line: 127, Span: 4, Waits: []abi.Wait{{Line: 2, Call: "co.Yield()"}}}
 
@@ -754,7 +768,7 @@ func /*line cleanups.go:134*/ (f *gameRecoverLaterFrame) Resume(co *abi.Co) abi.
 //line cleanups.go:136
 	f.g.say("recovered %v", co.Recover(f))
 	return abi.Done
-} /*line cleanups_coro.go:757:1*/
+} /*line cleanups_coro.go:771:1*/
 
 var gameRecoverLaterTable = abi.Table{Task: "Game.recoverLater", File: "cleanups.go", Line: 134, Span: 3, Waits: []abi.Wait{{Line: 1, Call: "co.WaitTicks(2)"}}}
 
@@ -826,7 +840,7 @@ func /*line cleanups.go:140*/ (f *gameDeferWaitsFrame) Resume(co *abi.Co) abi.St
 	default: // the deferred calls have run
 		return abi.Done
 	}
-} /*line cleanups_coro.go:829:1*/
+} /*line cleanups_coro.go:843:1*/
 
 func /*line cleanups.go:140*/ (f *gameDeferWaitsFrame) Unwind(u *abi.Unwinding) {
 	f.state = 2
@@ -850,7 +864,7 @@ func /*line cleanups.go:140*/ (f *gameDeferWaitsFrame) Unwind(u *abi.Unwinding) 
 		}
 	}
 	u.Raise()
-} /*line cleanups_coro.go:853:1*/
+} /*line cleanups_coro.go:867:1*/
 
 var gameDeferWaitsTable = abi.Table{Task: "Game.deferWaits", File: "cleanups.go", Line: 140, Span: 12, Waits: []abi.Wait{{Line: 11, Call: "co.Yield()"}}}
 
@@ -918,7 +932,7 @@ func /*line cleanups.go:155*/ (f *gameCollectFrame) Resume(co *abi.Co) abi.Statu
 	}
 	abi.Discard(co)
 	return abi.Done
-} /*line cleanups_coro.go:921:1*/
+} /*line cleanups_coro.go:935:1*/
 
 var gameCollectTable = abi.Table{Task: "Game.collect", File: "cleanups.go", Line: 155, Span: 4, Waits: []abi.Wait{{Line: 3, Call: "coro.All(co, parcels.RecvTask().Into(&first), parcels.RecvT…"}}}
 

@@ -572,7 +572,7 @@ func /*line storm.go:206*/ (f *stormCombineFrame) Resume(co *abi.Co) abi.Status 
 //line storm.go:210
 			switch s.dice.IntN(10) {
 			case 0:
-				*s.handle() = (*coro.Co)(co).Spawn(s.RestartableTask(depth))
+				*s.handle() = stormCombineFrame_spawnStormRestartable(co, s, depth)
 				f.state = 1
 				return abi.Yield
 			case 1:
@@ -682,6 +682,13 @@ func (f *stormCombineFrame) Release(co *abi.Co) { abi.Release(co, f) }
 func (f *stormCombineFrame) Trace(t *abi.Trace) { stormCombineTable.Trace(t, int(f.state)) }
 func (*stormCombineFrame) Sweep(t abi.Turns) abi.Turns {
 	return abi.Sweep((*stormCombineFrame).Resume)(t)
+}
+
+// stormCombineFrame_spawnStormRestartable starts a call of Storm.Restartable as a child.
+func stormCombineFrame_spawnStormRestartable(co *abi.Co, s *Storm, depth int) coro.Handle {
+	f := abi.Get[stormRestartableFrame](co)
+	f.s, f.depth = s, depth
+	return coro.Handle(co.SpawnFrame(f))
 }
 
 // stormCombineInfo tells saves what stormCombineFrame holds.
