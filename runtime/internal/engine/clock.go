@@ -51,7 +51,7 @@ func (s *Scheduler) advance(dt time.Duration) {
 func (c *Co) Now() time.Duration {
 	now := c.s.Now()
 	if g := c.ownGroup(); g != nil {
-		return g.now()
+		return c.s.timeOf(g)
 	}
 	return now
 }

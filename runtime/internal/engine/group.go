@@ -26,8 +26,9 @@ import (
 
 // A Group owns coroutines and their clock.
 type Group struct {
-	groupState
+	// The last field of the one and the first few of the other are all that a Sleep reads.
 	groupIndex
+	groupState
 }
 
 // groupState is what a group means, together with the relations that name it.
@@ -69,14 +70,15 @@ func (g *Group) needExtras() *groupExtras {
 // groupIndex can be worked out from the coroutines. Its zero value suits an empty group,
 // and addMember and setTimer build the rest.
 type groupIndex struct {
-	crowd  *crowd // nil until the group is too large to visit each member
-	len    int    // the coroutines that it covers
+	len    int // the coroutines that it covers
 	roots  family
 	guests *idList
 	self   *Group // from its first member on, to tell a copy by
 
 	firstInner *Group // of the active groups directly inside it, in no order
 	prev, next *Group // among those of its outer group
+
+	crowd *crowd // nil until the group is too large to visit each member
 }
 
 // A contextHook is a context that cancels the group. It is hooked only while the group is

@@ -98,14 +98,14 @@ func (s *Scheduler) timersFor(g *Group) *timer.Queue {
 
 // setTimer sets the timer of a sleeping member, in the queue that timersFor gives.
 func (g *Group) setTimer(slot uint32) {
-	if q, tm := g.timerOf(slot, g.s.relations.of(slot)); q != nil {
+	if q, tm := g.s.timerOf(slot, g.s.relations.of(slot)); q != nil {
 		q.Add(&g.s.slots, tm)
 	}
 }
 
 // timerOf returns the timer that a sleeping member should have, and the queue that timersFor gives.
-func (g *Group) timerOf(slot uint32, rel *relations) (*timer.Queue, timer.Timer) {
-	s := g.s
+func (s *Scheduler) timerOf(slot uint32, rel *relations) (*timer.Queue, timer.Timer) {
+	g := rel.group
 	tm := timer.Timer{At: rel.sleepUntil(), Slot: slot, Slack: rel.sleepSlack}
 	for ; g != nil && g.crowd == nil; g = g.outer {
 		rate := g.clock.rate
@@ -149,7 +149,7 @@ func (s *Scheduler) moveTimer(slot uint32) {
 		return
 	}
 	rel := s.relations.of(slot)
-	if q, tm := rel.group.timerOf(slot, rel); q != nil {
+	if q, tm := s.timerOf(slot, rel); q != nil {
 		q.Move(&s.slots, e, tm)
 	}
 }

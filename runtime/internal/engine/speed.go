@@ -24,12 +24,12 @@ var unscaled = scaledClock{rate: 1}
 // isUnscaled reports whether the clock tells the outer time.
 func (c *scaledClock) isUnscaled() bool { return c.rate == 1 && c.since == c.base }
 
-// now returns the time on the clock of g.
-func (g *Group) now() time.Duration {
+// timeOf returns the time on the clock of g.
+func (s *Scheduler) timeOf(g *Group) time.Duration {
 	if g.outer == nil && g.clock.isUnscaled() {
-		return g.s.now
+		return s.now
 	}
-	return g.s.read(g).now
+	return s.read(g).now
 }
 
 // A reading is a clock's time before and after the latest Tick.

@@ -38,8 +38,8 @@ func (c *Co) Sleep(d time.Duration) Status {
 		s.timers.Add(&s.slots, timer.Timer{At: timer.After(now, d-slack), Slot: c.slot, Slack: timerSlack})
 		return sleeping
 	}
-	rel.waitBegan, rel.waitEnd, rel.sleepSlack = now, int64(timer.After(rel.group.now(), d-slack)), timerSlack
-	if q, tm := rel.group.timerOf(c.slot, rel); q != nil {
+	rel.waitBegan, rel.waitEnd, rel.sleepSlack = now, int64(timer.After(s.timeOf(rel.group), d-slack)), timerSlack
+	if q, tm := s.timerOf(c.slot, rel); q != nil {
 		q.Add(&s.slots, tm)
 	}
 	return sleeping
