@@ -114,6 +114,14 @@ func (l *Layout) why(v *ir.Var, stops *stops, states []int) string {
 	switch i := slices.IndexFunc(states, func(n int) bool { return n > 0 }); {
 	case v == l.DeferList:
 		return "the deferred calls"
+	case v == l.Interrupted:
+		return "whether Unless has interrupted its task"
+	case v == l.FirstValuesLost:
+		return "whether a loaded save lacked the first arguments"
+	case v.Pinned && v.Role != ir.Deferred:
+		return "the result of the task under Unless"
+	case v.Pinned && v.Type != types.Typ[types.Bool]:
+		return "a deferred call that may wait"
 	case v.Pinned:
 		return "whether a deferred call is pending"
 	case slices.Contains(l.Results, v):
