@@ -13,7 +13,7 @@ type usage struct {
 	mentions int
 	// whole reports that something needs it as it is: a closure, a deferred call, a caller or a callee.
 	whole bool
-	// selected has the name after the dot, for each mention of the form v.name.
+	// selected has the name after the dot, for each mention of the form v.name that is evaluated.
 	selected []string
 	// indexed counts those that need only a slice's length and elements.
 	indexed int
@@ -121,10 +121,14 @@ func noteHoles(s *ir.Source, of func(ir.Node) *usage) {
 		if !isHole {
 			return true
 		}
+		ref, isRef := fill.(ir.Ref)
+		if isRef && ref.Access == 0 {
+			return false // it asks about the type, as unsafe.Offsetof does, and a part has another
+		}
 		if selector, ok := around[len(around)-1].(*ast.SelectorExpr); ok && selector.X == n {
 			of(fill).selected = append(of(fill).selected, selector.Sel.Name)
 		}
-		if ref, ok := fill.(ir.Ref); ok && ref.Access == ir.Read && takesSpan(n, around, fills) {
+		if isRef && ref.Access == ir.Read && takesSpan(n, around, fills) {
 			of(fill).indexed++
 		}
 		return false

@@ -5,6 +5,7 @@ package main
 import (
 	"fmt"
 	"time"
+	"unsafe"
 
 	"github.com/corogen/corogen/runtime/coro"
 )
@@ -113,6 +114,28 @@ func method(co *coro.Co, s stats) {
 	fmt.Println(s.speed, s.String())
 }
 
+type packet struct {
+	body       [64]byte
+	kind, size byte
+}
+
+// A part would have offsets of its own.
+//
+//coro:task
+func offset(co *coro.Co, p packet) {
+	co.Yield()
+	fmt.Println(p.size, unsafe.Offsetof(p.size))
+}
+
+//coro:task
+func offsetConstant(co *coro.Co, p packet) {
+	co.Yield()
+	if p.size > 0 {
+		const at = unsafe.Offsetof((p.kind))
+		fmt.Println(at)
+	}
+}
+
 // This fitted its budget when its callee was too large to embed, and still does.
 //
 //coro:task maxframe=1
@@ -134,6 +157,8 @@ func demo(co *coro.Co) {
 	promoted(co, s)
 	method(co, s)
 	budgeted(co)
+	offset(co, packet{size: 1})
+	offsetConstant(co, packet{size: 1})
 }
 
 func main() { coro.Run(demoTask()) }
