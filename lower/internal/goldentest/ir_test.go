@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/corogen/corogen/lower/internal/check"
+	"github.com/corogen/corogen/lower/internal/diag"
 	"github.com/corogen/corogen/lower/internal/flatten"
 	"github.com/corogen/corogen/lower/internal/ir"
 	"github.com/corogen/corogen/lower/internal/load"
@@ -19,7 +20,7 @@ import (
 func loadProgram(t *testing.T, name string) *typed.Package {
 	t.Helper()
 	program, err := load.Load(t.Context(), load.Config{Dir: scratch.Root()}, "./testdata/programs/"+name)
-	if err != nil || len(program.Diagnostics) > 0 || len(program.Packages) != 1 {
+	if err != nil || diag.HasError(program.Diagnostics) || len(program.Packages) != 1 {
 		t.Fatalf("loading %s: %v, %+v", name, err, program)
 	}
 	return &program.Packages[0].Package

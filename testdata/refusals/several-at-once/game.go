@@ -8,8 +8,8 @@ var current *coro.Co
 
 //coro:task
 func first(co *coro.Co) {
-	current = co     // refused
-	defer co.Yield() // refused
+	current = co  // refused
+	go co.Yield() // refused
 }
 
 //coro:task
