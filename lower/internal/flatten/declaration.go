@@ -24,11 +24,16 @@ func (b *builder) sharedWithLiteral(decl *ast.DeclStmt) bool {
 	return false
 }
 
+// isHoisted reports whether decl has moved already, as it may in a literal that has both a frame and a copy.
+func (b *builder) isHoisted(decl *ast.DeclStmt) bool {
+	return len(b.Values) > 0 && slices.ContainsFunc(b.out.Decls, func(d ir.Decl) bool { return d.Pos == decl.Pos() })
+}
+
 // hoist moves a constant or type declaration to where every state sees it. It
 // moves whole, so that iota, untyped constants and the names of types stay as they are.
 func (b *builder) hoist(stmt *ast.DeclStmt) {
-	if len(b.Values) > 0 && slices.ContainsFunc(b.out.Decls, func(d ir.Decl) bool { return d.Pos == stmt.Pos() }) {
-		b.replaced[stmt] = nil // it is in a literal that has both a frame and a copy
+	if b.isHoisted(stmt) {
+		b.replaced[stmt] = nil
 		return
 	}
 	decl := ir.Decl{Pos: stmt.Pos()}

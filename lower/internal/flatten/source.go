@@ -108,7 +108,7 @@ func (b *builder) replacement(n ast.Node) (ir.Node, bool) {
 			return spawn, true
 		}
 	case *ast.DeclStmt:
-		if n.Decl.(*ast.GenDecl).Tok != token.VAR && b.sharedWithLiteral(n) {
+		if n.Decl.(*ast.GenDecl).Tok != token.VAR && (b.sharedWithLiteral(n) || b.isHoisted(n)) {
 			b.hoist(n)
 			return nil, true
 		}

@@ -185,6 +185,7 @@ var (
 	noteLine    = regexp.MustCompile(`(?m)^\S+ note: .*$`)
 
 	unsaveableLine = regexp.MustCompile(`(?m)^\S+ .*(cannot be saved|a save or checkpoint will fail).*$`)
+	harmlessLine   = regexp.MustCompile(`(?m)^\S+ (note|warning): .*$`)
 )
 
 // isUnasked reports whether a note is about anything but a loop or a call that was written to borrow a stack.
@@ -210,7 +211,7 @@ func (r *Runner) blame(programs []Program, stage Stage, result scratch.Result) [
 		return []Failure{{programs[0], stage, result.Output()}}
 	}
 	var failures []Failure
-	named := namedIn(noteLine.ReplaceAllString(result.Output(), ""), len(programs))
+	named := namedIn(harmlessLine.ReplaceAllString(result.Output(), ""), len(programs))
 	for _, i := range slices.Sorted(maps.Keys(named)) {
 		failures = append(failures, Failure{programs[i], stage, named[i]})
 	}
