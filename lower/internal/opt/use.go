@@ -3,6 +3,7 @@ package opt
 import (
 	"go/ast"
 	"go/token"
+	"go/types"
 	"slices"
 
 	"github.com/corogen/corogen/lower/internal/ir"
@@ -116,13 +117,15 @@ func noteHoles(s *ir.Source, of func(ir.Node) *usage) {
 	for _, hole := range s.Holes {
 		fills[hole.Syntax] = hole.Fill
 	}
+	// Inside a literal, a mention counts as a read even if it is not evaluated.
+	asksForOffset := func(n ast.Node) bool { return calledBuiltin(n, fills) == "Offsetof" }
 	ast.PreorderStack(s.Syntax, nil, func(n ast.Node, around []ast.Node) bool {
 		fill, isHole := fills[n]
 		if !isHole {
 			return true
 		}
 		ref, isRef := fill.(ir.Ref)
-		if isRef && ref.Access == 0 {
+		if isRef && ref.Access == 0 || slices.ContainsFunc(around, asksForOffset) {
 			return false // it asks about the type, as unsafe.Offsetof does, and a part has another
 		}
 		if selector, ok := around[len(around)-1].(*ast.SelectorExpr); ok && selector.X == n {
@@ -135,17 +138,21 @@ func noteHoles(s *ir.Source, of func(ir.Node) *usage) {
 	})
 }
 
+// calledBuiltin returns the name of the built-in function that n calls, or "".
+func calledBuiltin(n ast.Node, fills map[ast.Node]ir.Node) string {
+	if call, ok := n.(*ast.CallExpr); ok {
+		name, _ := fills[ast.Unparen(call.Fun)].(ir.Name)
+		if builtin, ok := name.Object.(*types.Builtin); ok {
+			return builtin.Name()
+		}
+	}
+	return ""
+}
+
 // takesSpan reports whether a call that returns the slice without its capacity can stand for the
 // operand n. Such a call would slow an inner loop, and would make Go evaluate an array whose length is taken.
 func takesSpan(n ast.Node, around []ast.Node, fills map[ast.Node]ir.Node) bool {
-	calls := func(outer ast.Node, builtin string) bool {
-		call, ok := outer.(*ast.CallExpr)
-		if !ok {
-			return false
-		}
-		name, _ := fills[ast.Unparen(call.Fun)].(ir.Name)
-		return name == ir.Universe(builtin)
-	}
+	calls := func(outer ast.Node, builtin string) bool { return calledBuiltin(outer, fills) == builtin }
 	parent, outer := around[len(around)-1], around[:len(around)-1]
 	index, isIndex := parent.(*ast.IndexExpr)
 	loop, isRange := parent.(*ast.RangeStmt)

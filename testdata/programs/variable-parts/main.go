@@ -161,4 +161,13 @@ func demo(co *coro.Co) {
 	offsetConstant(co, packet{size: 1})
 }
 
-func main() { coro.Run(demoTask()) }
+//coro:task
+func offsetInLiteral(co *coro.Co, s stats) {
+	co.Yield()
+	func() { fmt.Println(s.speed, unsafe.Offsetof(s.speed) > 0) }()
+}
+
+func main() {
+	coro.Run(demoTask())
+	coro.Run(offsetInLiteralTask(stats{speed: 5}))
+}
