@@ -17,7 +17,7 @@ type (
 	rebel         struct{ *grunt }
 	boss          struct{ ghost }
 	masked        struct{ actor }
-	crate[T any]  struct{ item T }
+	crate[T any]  struct{ _ T }
 	pallet[T any] struct{ crate[T] }
 	name          string
 	squad         map[string]int
