@@ -222,7 +222,7 @@ func scriptSizeof(ts *testscript.TestScript, _ bool, args []string) {
 // export DIR copies what it takes to build corogen from the checkout.
 func scriptExport(ts *testscript.TestScript, _ bool, args []string) {
 	root, dir := ts.Getenv("ROOT"), ts.MkAbs(args[0])
-	for _, name := range []string{"cmd", "internal", "lower", "runtime"} {
+	for _, name := range []string{"cmd", "lower", "runtime"} {
 		ts.Check(os.CopyFS(filepath.Join(dir, name), os.DirFS(filepath.Join(root, name))))
 	}
 	for _, name := range []string{"go.mod", "go.sum", "LICENSE"} {

@@ -26,10 +26,14 @@ func (f *finder) renamedTasks() {
 		if old == nil || !f.isLostConstructor(old) {
 			continue
 		}
+		beside := f.functionsBeside(call)
+		if slices.ContainsFunc(beside, func(fn *types.Func) bool { return fn.Name()+"Task" == old.Name || fn.Name()+"Gen" == old.Name }) {
+			continue // the function has kept its name, and lost its directive
+		}
 		if used == nil {
 			used = f.usedNames()
 		}
-		candidates := slices.DeleteFunc(f.functionsBeside(call), func(fn *types.Func) bool {
+		candidates := slices.DeleteFunc(beside, func(fn *types.Func) bool {
 			name := task.ConstructorName(fn)
 			return !f.IsTask(fn.Origin()) || name[len(name)-1] != old.Name[len(old.Name)-1] || !f.accepts(fn, call) || used[name] && f.WasGenerated(fn)
 		})

@@ -5,7 +5,6 @@ package scratch
 import (
 	"bytes"
 	"context"
-	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -55,9 +54,9 @@ func Existing(t testing.TB, dir string) *Module {
 // observeSources makes the test cache depend on the tool and the runtime, which
 // the tests run but do not import.
 func observeSources(t testing.TB) {
-	for _, dir := range []string{"cmd", "internal", "lower", "runtime"} {
+	for _, dir := range []string{"cmd", "lower", "runtime"} {
 		err := filepath.WalkDir(filepath.Join(Root(), dir), func(_ string, _ fs.DirEntry, err error) error { return err })
-		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		if err != nil {
 			t.Fatal(err)
 		}
 	}

@@ -39,7 +39,7 @@ func (g Goroutine) Mentions(s string) bool { return strings.Contains(string(g), 
 
 // UserCalls is like the function of that name, but gives a frame's methods the name of their task.
 func (g Goroutine) UserCalls() (calls []Call) {
-	lines := strings.Split(string(g), "\n")
+	lines, afterPlain := strings.Split(string(g), "\n"), false
 	for i := 1; i+1 < len(lines); i++ {
 		// A call takes two lines: "pkg.F(0x1)" and "\t/dir/file.go:12 +0x1f".
 		arguments, place := strings.LastIndexByte(lines[i], '('), lines[i+1]
@@ -54,8 +54,13 @@ func (g Goroutine) UserCalls() (calls []Call) {
 			break
 		}
 		if call, ok := userCall(frame); ok {
+			isPlain := strings.Contains(frame.Function, PlainPrefix)
 			call.Task = taskOf(call)
-			calls = append(calls, withInlined(call)...)
+			// The frame of a task that never waits only calls its plain copy, which has been listed.
+			if !afterPlain || isPlain || calls[len(calls)-1].Task != call.Task {
+				calls = append(calls, withInlined(call)...)
+			}
+			afterPlain = isPlain
 		}
 	}
 	return calls
