@@ -131,7 +131,7 @@ func offset(co *coro.Co, p packet) {
 func offsetConstant(co *coro.Co, p packet) {
 	co.Yield()
 	if p.size > 0 {
-		const at = unsafe.Offsetof((p.kind))
+		const at = unsafe.Offsetof(p.kind)
 		fmt.Println(at)
 	}
 }
