@@ -42,6 +42,7 @@ func TestScripts(t *testing.T) {
 			}
 			env.Setenv("GOPROXY", "file:///"+strings.TrimPrefix(filepath.ToSlash(goEnv["GOMODCACHE"]), "/")+"/cache/download,"+goEnv["GOPROXY"])
 			env.Setenv("GOSUMDB", "off")
+			env.Setenv("GOGC", "400") // a quarter off the time to compile
 			env.Setenv("GOTOOLCHAIN", "local")
 			env.Setenv("GOPATH", filepath.Join(env.WorkDir, ".gopath"))
 			env.Setenv("ROOT", root)

@@ -23,7 +23,6 @@ const batchSize = 200
 
 func TestLoweredAgreesWithFibers(t *testing.T) {
 	module := scratch.New(t)
-	t.Setenv("GOGC", "400") // a quarter off the time to compile
 	var plain, withTwins []int
 	for seed := *firstSeed; seed < *firstSeed+*programs; seed++ {
 		if usesTwins(seed) {
