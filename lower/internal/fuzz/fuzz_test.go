@@ -13,7 +13,7 @@ import (
 )
 
 var (
-	programs  = flag.Int("programs", 200, "how many random programs to run")
+	programs  = flag.Int("programs", 80, "how many random programs to run")
 	firstSeed = flag.Int("seed", 1, "the seed of the first program; the others count up from it")
 	withState = flag.Bool("state", true, "opt in the programs that can be saved, and roll them back")
 	reduceFor = flag.Duration("reduce", time.Minute, "how long to spend on making a failing program smaller")

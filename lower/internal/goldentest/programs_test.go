@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"go/format"
+	"maps"
 	"slices"
 	"strings"
 	"testing"
@@ -49,6 +50,10 @@ func testPrograms(t *testing.T, cases map[string]scratch.Tree, newModule func() 
 	notes := parseDiagnostics(module.Corogen("./...").Must(t).Stderr)
 	output := scratch.ReadTree(t, module.Dir)
 	frames := readFrames(t, module)
+	builds := maps.Clone(builds)
+	if testing.Short() && !*update {
+		delete(builds, "fibers") // linking is most of this test's time
+	}
 	for dir, tags := range builds {
 		module.Build("_bin/"+dir, tags, "./...").Must(t)
 	}
