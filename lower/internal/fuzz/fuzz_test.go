@@ -129,8 +129,8 @@ func TestSeedFixesProgram(t *testing.T) {
 	}
 }
 
-// The quick run proves little if a change to the weights starves a construct.
-func TestQuickRunHasEveryConstruct(t *testing.T) {
+// A run proves little if a change to the weights starves a construct.
+func TestABatchHasEveryConstruct(t *testing.T) {
 	var all strings.Builder
 	for seed := 1; seed <= batchSize; seed++ {
 		all.WriteString(Generate(seed).Source)
