@@ -106,6 +106,41 @@ func (w *writer) assignDeclared(a assignment, zeroed []*ir.Var) {
 	default:
 		w.add(w.at(a.pos, assignAll(left, token.ASSIGN, values)))
 	}
+	if left != nil && a.values != nil {
+		w.excuseUnread(a.targets)
+	}
+}
+
+// excuseUnread writes "_ = v" for each hoisted local that nothing reads, such as the result of
+// an inlined call that its caller ignores. Linters would report the assignment before it.
+func (w *writer) excuseUnread(targets []ir.Target) {
+	for _, target := range targets {
+		v := target.Var
+		if v == nil || v.Native || w.copies[v] != nil || w.isCell(v) || !w.home(v).Hoisted || w.home(v).Resident || w.isRead(v) {
+			continue
+		}
+		if use := w.unread[v]; use != nil {
+			w.needless[use] = true
+		}
+		w.add(assign(blank(), w.ident(v)))
+	}
+}
+
+func (w *writer) isRead(v *ir.Var) bool {
+	if w.read == nil {
+		w.read = map[*ir.Var]bool{}
+		for _, result := range w.layout.Results {
+			w.read[result] = true
+		}
+		for _, b := range w.layout.Blocks {
+			for n := range b.Nodes() {
+				for ref := range ir.Refs(n) {
+					w.read[ref.Var] = w.read[ref.Var] || ref.Access&ir.Read != 0
+				}
+			}
+		}
+	}
+	return w.read[v]
 }
 
 // fieldName returns x if e is f.x, and otherwise "".

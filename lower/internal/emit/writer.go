@@ -32,6 +32,7 @@ type writer struct {
 	// that statement until something reads v, and needless holds it from then on.
 	unread   map[*ir.Var]dst.Stmt
 	needless map[dst.Stmt]bool
+	read     map[*ir.Var]bool // see isRead
 
 	// shorthands are the residents that the code being written reads from a local, and
 	// inScope all whose locals it can see.
