@@ -96,9 +96,9 @@ func defersInLoop(co *coro.Co) {
 func goStatements(co *coro.Co) {
 	done := make(chan string)
 	go get(1).Send[int](done, wait(co, 1))
-	fmt.Println(<-done)
+	fmt.Println(<-done) //coro:ignore
 	go get(2).Send(done, wait(co, 2))
-	fmt.Println(<-done)
+	fmt.Println(<-done) //coro:ignore
 }
 
 //coro:task

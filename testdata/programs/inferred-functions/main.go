@@ -50,7 +50,7 @@ func run(co *coro.Co) {
 
 	queue := make(chan Format, 3)
 	queue <- plain
-	select {
+	select { //coro:ignore
 	case queue <- style("d ").Of[int8]:
 	case chan int8(nil) <- wait(co, 7):
 	}
