@@ -16,6 +16,7 @@ import (
 	"go/types"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/corogen/corogen/lower/internal/typing"
 )
@@ -197,12 +198,13 @@ func (m *merger) unnameable(own, other types.Type, b *Build) types.Type {
 		if isUnknown(t) {
 			return "known only to cgo"
 		}
-		return types.TypeString(t, func(pkg *types.Package) string {
+		text := types.TypeString(t, func(pkg *types.Package) string {
 			if pkg.Path() == m.View.Package.Path() {
 				return ""
 			}
 			return pkg.Name()
 		})
+		return strings.ReplaceAll(text, "interface{}", "any") // releases of Go differ in which they print
 	}
 	return typing.Unnameable(own, fmt.Sprintf("%s, which is %s %s", brief(own), brief(other), b.Name))
 }

@@ -6,13 +6,16 @@
 // declaration with that fingerprint, the output is stale.
 //
 // When in doubt the package is silent: under -trimpath, on a machine without the source, and if
-// the source was saved after the program was built. All its work is over before main begins.
+// the source was saved after the program was built. A program that was stripped for shipping
+// prints nothing either. All its work is over before main begins.
 package stale
 
 import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime/debug"
+	"slices"
 	"strings"
 
 	"github.com/corogen/corogen/runtime/abi/fingerprint"
@@ -30,7 +33,7 @@ var (
 	sources, messages []string
 )
 
-// Messages returns what Check has printed.
+// Messages returns what Check has found, also in a stripped program.
 func Messages() []string { return messages }
 
 // Sources returns the paths of the files that Check has looked for.
@@ -57,7 +60,18 @@ func Check(caller, task, source string, sum uint32) {
 	message := fmt.Sprintf("%s is stale: %s has changed in %s since it was generated\n\tfix: run go generate, or go tool corogen, in %s",
 		output, task, source, filepath.Dir(output))
 	messages, reported = append(messages, message), output
-	fmt.Fprintln(os.Stderr, "corogen:", message)
+	if !isStripped() {
+		fmt.Fprintln(os.Stderr, "corogen:", message)
+	}
+}
+
+// isStripped reports whether the program was linked with an explicit -s, as one is for shipping.
+// go run and go test also strip, but do not record a flag.
+func isStripped() bool {
+	info, ok := debug.ReadBuildInfo()
+	return ok && slices.ContainsFunc(info.Settings, func(s debug.BuildSetting) bool {
+		return s.Key == "-ldflags" && slices.Contains(strings.Fields(s.Value), "-s")
+	})
 }
 
 func readSums(path string) map[uint32]bool {

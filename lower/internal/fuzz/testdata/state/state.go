@@ -8,6 +8,8 @@ import (
 	"math/rand/v2"
 	"os"
 	"regexp"
+	"strconv"
+	"strings"
 	"time"
 
 	"example/lib"
@@ -37,6 +39,23 @@ var allGlobals = []any{
 // as it is written is no task, so nothing names its closures.
 var excused = regexp.MustCompile(`a Go channel is not state|the function value main\.\S*p\d+seq\d+\.\S+ \S+ is a closure made outside a task`)
 
+var (
+	unnamedValue  = regexp.MustCompile(`the function value \S+ \((\w+\.go):(\d+)\) is a closure made outside a task`)
+	genericMethod = regexp.MustCompile(`\.(With|Mix|Recover|Put|Lend|Rescue|Pass|Hold|Grow|Swap)\b`)
+)
+
+// isExcused also passes the value of a generic method of Go 1.27, which gc makes a closure.
+func isExcused(err error) bool {
+	if place := unnamedValue.FindStringSubmatch(err.Error()); place != nil {
+		text, _ := os.ReadFile(place[1])
+		line, _ := strconv.Atoi(place[2])
+		if lines := strings.Split(string(text), "\n"); line <= len(lines) && genericMethod.MatchString(lines[line-1]) {
+			return true
+		}
+	}
+	return excused.MatchString(err.Error())
+}
+
 // newMeddler returns a function that, before some ticks, plays a wrong future and undoes it.
 func newMeddler(p program, s *coro.Scheduler, first coro.Handle) (beforeTick func(), end func()) {
 	root := &world{s, allGlobals}
@@ -46,7 +65,7 @@ func newMeddler(p program, s *coro.Scheduler, first coro.Handle) (beforeTick fun
 	save := func() bool {
 		now++
 		err := history.Save(now)
-		if err != nil && !errors.Is(err, corostate.ErrBusy) && !excused.MatchString(err.Error()) {
+		if err != nil && !errors.Is(err, corostate.ErrBusy) && !isExcused(err) {
 			panic(err)
 		}
 		return err == nil
