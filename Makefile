@@ -10,7 +10,7 @@ demo:
 	go run ./examples/patrol
 
 # Check that generated code is fresh, then test it lowered and on fibers.
-# -short leaves the slowest scripts, and the golden programs on fibers, to .ci/run.
+# -short leaves the slowest scripts to .ci/run, and the golden programs on fibers to make golden.
 test:
 	for module in $(MODULES); do go -C $$module tool corogen check ./... || exit; done
 	go test -short ./...

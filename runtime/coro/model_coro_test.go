@@ -34,18 +34,18 @@ type actFrame struct {
 	state     uint8
 }
 
-func /*line model_test.go:288*/ (f *actFrame) Resume(co *abi.Co) abi.Status {
+func /*line model_test.go:289*/ (f *actFrame) Resume(co *abi.Co) abi.Status {
 	switch f.state {
 	case 0:
 		f.result = nil
-//line model_test.go:289
+//line model_test.go:290
 		f.receiver = f.s.play
 		f.deferred, f.deferred2 = true, true
 		f.s.handles[f.id] = (*coro.Co)(co).Handle()
 		f.state = 1
 		callee := abi.Get[sceneFrame](co)
 		callee.s, callee.id, callee.ops = f.s, f.id, endless
-//line model_test.go:292
+//line model_test.go:293
 		if status := co.Call(callee); status != abi.Done {
 			return status
 		}
@@ -54,7 +54,7 @@ func /*line model_test.go:288*/ (f *actFrame) Resume(co *abi.Co) abi.Status {
 		returned := co.Returned().(*sceneFrame)
 		f.result = returned.result
 		returned.Release(co)
-//line model_test.go:293
+//line model_test.go:294
 		f.Unwind(nil)
 		return abi.Done
 	default: // a deferred call has recovered
@@ -62,22 +62,22 @@ func /*line model_test.go:288*/ (f *actFrame) Resume(co *abi.Co) abi.Status {
 	}
 } /*line model_coro_test.go:63:1*/
 
-func /*line model_test.go:288*/ (f *actFrame) Unwind(u *abi.Unwinding) {
+func /*line model_test.go:289*/ (f *actFrame) Unwind(u *abi.Unwinding) {
 	f.state = 2
 	if f.deferred {
 		f.deferred = false
-//line model_test.go:289
+//line model_test.go:290
 		defer f.receiver.note(f.id, "end", 0)
 	}
 	if f.deferred2 {
 		f.deferred2 = false
-//line model_test.go:290
+//line model_test.go:291
 		defer f.s.verifyStep()
 	}
 	u.Raise()
 } /*line model_coro_test.go:78:1*/
 
-var actTable = abi.Table{Task: "act", File: "model_test.go", Line: 288, Span: 5, Waits: []abi.Wait{{Line: 4, Call: "scene(co, s, id, endless)"}}}
+var actTable = abi.Table{Task: "act", File: "model_test.go", Line: 289, Span: 5, Waits: []abi.Wait{{Line: 4, Call: "scene(co, s, id, endless)"}}}
 
 func (f *actFrame) Result() error      { return f.result }
 func (f *actFrame) Release(co *abi.Co) { abi.Release(co, f) }
@@ -108,7 +108,7 @@ type sceneFrame struct {
 	state       uint8
 }
 
-func /*line model_test.go:296*/ (f *sceneFrame) Resume(co *abi.Co) abi.Status {
+func /*line model_test.go:297*/ (f *sceneFrame) Resume(co *abi.Co) abi.Status {
 	coroutine := (*coro.Co)(co)
 	s, id := f.s, f.id
 	for {
@@ -116,91 +116,91 @@ func /*line model_test.go:296*/ (f *sceneFrame) Resume(co *abi.Co) abi.Status {
 		switch f.state {
 		case 0:
 			f.result = nil
-//line model_test.go:297
+//line model_test.go:298
 			if s.defersCleanup(f.ops) {
 				f.cleanup = abi.Defer(co, sceneTask(s, id, cleanupOps))
 			}
 			fallthrough
 		case 15: // the top of the loop
-//line model_test.go:300
+//line model_test.go:301
 			if f.ops == 0 {
 				f.result = nil
 				break
 			}
-//line model_test.go:301
+//line model_test.go:302
 			s.verifyStep()
 			s.note(id, "step", co.Now())
 			s.note(id, "delta", co.Delta())
 			o := s.draw()
-//line model_test.go:304
+//line model_test.go:305
 			switch o.kind {
 			case opYield:
 				f.state = 1
 				return abi.Yield
 			case opWaitTicks:
 				f.state = 2
-//line model_test.go:308
+//line model_test.go:309
 				return co.WaitTicks(o.n)
 			case opSleep:
 				f.state = 3
-//line model_test.go:310
+//line model_test.go:311
 				return co.Sleep(o.d)
 			case opUntil:
 				f.tick = s.tick + o.n
 			case opPark:
-//line model_test.go:315
+//line model_test.go:316
 				s.wakers[id] = coroutine.Waker()
 				f.state = 5
-//line model_test.go:316
+//line model_test.go:317
 				return co.Park(abi.Waker(s.wakers[id]))
 			case opRace:
 				f.state = 6
-//line model_test.go:318
+//line model_test.go:319
 				if status := abi.Await(co, coro.RaceTask(s.cast(), s.cast())); status != abi.Done {
 					return status
 				}
 				continue
 			case opAll:
 				f.state = 7
-//line model_test.go:321
+//line model_test.go:322
 				if status := abi.Await(co, coro.AllTask(s.cast(), s.cast())); status != abi.Done {
 					return status
 				}
 				continue
 			case opAllErr:
 				f.state = 8
-//line model_test.go:323
+//line model_test.go:324
 				if status := abi.Await(co, coro.AllErrTask(s.cast(), s.cast())); status != abi.Done {
 					return status
 				}
 				continue
 			case opTimeout:
 				f.state = 9
-//line model_test.go:325
+//line model_test.go:326
 				if status := abi.Await(co, coro.TimeoutTask(o.d, s.cast())); status != abi.Done {
 					return status
 				}
 				continue
 			case opIn:
 				f.state = 10
-//line model_test.go:328
+//line model_test.go:329
 				if status := abi.Await(co, coro.InTask(s.teams[o.group], s.cast())); status != abi.Done {
 					return status
 				}
 				continue
 			case opUnless:
-//line model_test.go:331
+//line model_test.go:332
 				f.tick = s.tick + o.n*o.n
 				argument := opsUnder(f.ops)
-//line model_test.go:332
+//line model_test.go:333
 				f.interrupted = s.holds(id, f.tick)
 				if !f.interrupted {
-//line model_test.go:332
+//line model_test.go:333
 					co.BeginUnless()
 					f.state = 11
 					callee := abi.Get[sceneFrame](co)
 					callee.s, callee.id, callee.ops = s, id, argument
-//line model_test.go:332
+//line model_test.go:333
 					if status := co.Call(callee); status != abi.Done {
 						return status
 					}
@@ -209,29 +209,29 @@ func /*line model_test.go:296*/ (f *sceneFrame) Resume(co *abi.Co) abi.Status {
 				f.state = 14
 				continue
 			case opFail:
-//line model_test.go:335
+//line model_test.go:336
 				f.result = failure(id)
 				break states
 			case opSpawn:
-//line model_test.go:337
+//line model_test.go:338
 				coroutine.Spawn(s.cast())
 				f.state = 1
 				continue
 			case opPanic:
-//line model_test.go:339
+//line model_test.go:340
 				panic(id)
 			case opReturn:
 				f.result = nil
 				break states
 			default:
-//line model_test.go:343
+//line model_test.go:344
 				s.do(o)
 				f.state = 1
 				continue
 			}
 			fallthrough
 		case 4: // test the condition
-//line model_test.go:313
+//line model_test.go:314
 			if s.tick < f.tick {
 				f.state = 4
 				return abi.Poll
@@ -240,7 +240,7 @@ func /*line model_test.go:296*/ (f *sceneFrame) Resume(co *abi.Co) abi.Status {
 			continue
 		case 6: // after coro.Race(co, s.cast(), s.cast())
 			winner := abi.Result[int](co)
-//line model_test.go:319
+//line model_test.go:320
 			s.note(winner, "won", 0)
 			f.state = 1
 			continue
@@ -250,19 +250,19 @@ func /*line model_test.go:296*/ (f *sceneFrame) Resume(co *abi.Co) abi.Status {
 			continue
 		case 8: // after coro.AllErr(co, s.cast(), s.cast())
 			value := abi.Result[error](co)
-//line model_test.go:323
+//line model_test.go:324
 			s.note(actorOf(value), "failed", 0)
 			f.state = 1
 			continue
 		case 9: // after coro.Timeout(co, o.d, s.cast())
 			err, inTime := abi.Result[coro.TimeoutResult[error]](co).Values()
-//line model_test.go:326
+//line model_test.go:327
 			s.note(actorOf(err), fmt.Sprint("in time: ", inTime), 0)
 			f.state = 1
 			continue
 		case 10: // after coro.In(co, s.teams[o.group], s.cast())
 			err2, returned := abi.Result[coro.InResult[error]](co).Values()
-//line model_test.go:329
+//line model_test.go:330
 			s.note(actorOf(err2), fmt.Sprint("in time: ", returned), 0)
 			f.state = 1
 			continue
@@ -277,18 +277,18 @@ func /*line model_test.go:296*/ (f *sceneFrame) Resume(co *abi.Co) abi.Status {
 		case 14: // after the Unless
 			err3, returned3 := f.value, !f.interrupted
 			f.value = nil
-//line model_test.go:333
+//line model_test.go:334
 			s.note(actorOf(err3), fmt.Sprint("to its end: ", returned3), 0)
 			fallthrough
 		case 1, 2, 3, 5: // the end of an iteration
-//line model_test.go:300
+//line model_test.go:301
 			f.ops--
 			f.state = 15
 			continue
 		case 12: // the deferred calls have run
 			return abi.Done
 		}
-//line model_test.go:347
+//line model_test.go:348
 		if status := co.RunDefers(); status != abi.Done {
 			return status
 		}
@@ -296,18 +296,18 @@ func /*line model_test.go:296*/ (f *sceneFrame) Resume(co *abi.Co) abi.Status {
 	}
 } /*line model_coro_test.go:297:1*/
 
-func /*line model_test.go:296*/ (f *sceneFrame) Unwind(u *abi.Unwinding) {
+func /*line model_test.go:297*/ (f *sceneFrame) Unwind(u *abi.Unwinding) {
 	f.state = 12
 	u.Raise()
 } /*line model_coro_test.go:302:1*/
 
-func /*line model_test.go:296*/ (f *sceneFrame) Interrupts(co *abi.Co) bool {
-//line model_test.go:332
+func /*line model_test.go:297*/ (f *sceneFrame) Interrupts(co *abi.Co) bool {
+//line model_test.go:333
 	f.interrupted = f.s.holds(f.id, f.tick)
 	return f.interrupted
 } /*line model_coro_test.go:308:1*/
 
-var sceneTable = abi.Table{Task: "scene", File: "model_test.go", Line: 296, Span: 51, Waits: []abi.Wait{
+var sceneTable = abi.Table{Task: "scene", File: "model_test.go", Line: 297, Span: 51, Waits: []abi.Wait{
 	{Line: 10, Call: "co.Yield()"},
 	{Line: 12, Call: "co.WaitTicks(o.n)"},
 	{Line: 14, Call: "co.Sleep(o.d)"},

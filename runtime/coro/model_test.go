@@ -3,6 +3,7 @@ package coro_test
 import (
 	"fmt"
 	"math/rand/v2"
+	"runtime"
 	"testing"
 	"time"
 
@@ -347,7 +348,11 @@ func scene(co *coro.Co, s *realStage, id, ops int) error {
 }
 
 func TestSchedulerAgreesWithTheReference(t *testing.T) {
-	for seed := range uint64(100) {
+	first, end := uint64(0), uint64(100)
+	if raceEnabled || runtime.GOARCH == "wasm" || runtime.GOARCH == "386" { // which take up to ten times as long
+		first, end = 1, 21
+	}
+	for seed := first; seed < end; seed++ {
 		l := layout{population: 12, groups: 2, depth: 1, ticks: 300}
 		switch {
 		case seed%50 == 0: // enough for the wheel, compaction and several words of the bitmap
