@@ -1,11 +1,13 @@
 package check
 
 import (
+	"fmt"
 	"go/ast"
 	"go/parser"
 	"go/token"
 	"go/types"
 	"maps"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -116,5 +118,23 @@ func helper(u *Unit) { `+body+` }`)
 		if got := run.Variable(unit).Escapes != ""; got != escapes {
 			t.Errorf("with %s, unit escapes: %v, want %v", body, got, escapes)
 		}
+	}
+}
+
+// Memory for one task must not depend on how much source precedes it.
+func TestMemoryGrowsNoFasterThanTheTasks(t *testing.T) {
+	allocated := func(tasks int) uint64 {
+		var source strings.Builder
+		for i := range tasks {
+			fmt.Fprintf(&source, "//coro:task\nfunc task%d(co *coro.Co) { co.Yield() }\n", i)
+		}
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		checkSource(t, source.String())
+		runtime.ReadMemStats(&after)
+		return after.TotalAlloc - before.TotalAlloc
+	}
+	if few, many := allocated(100), allocated(1000); many > 12*few {
+		t.Errorf("100 tasks allocate %d bytes, and 1,000 allocate %d", few, many)
 	}
 }

@@ -24,7 +24,8 @@ type tree struct {
 
 func newTree(info *types.Info, facts *facts.File, decl *ast.FuncDecl) tree {
 	t := tree{info, facts, map[ast.Node]inspector.Cursor{}}
-	file := &ast.File{Name: decl.Name, Decls: []ast.Decl{decl}}
+	// The inspector sizes its table by the extent of the file, so that must begin where the task does.
+	file := &ast.File{Package: decl.Pos(), Name: decl.Name, Decls: []ast.Decl{decl}}
 	for cursor := range inspector.New([]*ast.File{file}).Root().Preorder() {
 		t.cursors[cursor.Node()] = cursor
 	}
