@@ -88,10 +88,10 @@ type (
 )
 
 // New returns a zeroed frame from F's pool. It is safe from any goroutine.
-func New[F any]() *F { return pool.Get[F]() }
+func New[F any]() *F { return (*F)(pool.GetLike((*F)(nil))) }
 
 // Get is New inside Resume.
-func Get[F any](c *Co) *F { return pool.GetLocal[F](engine.Spares(c)) }
+func Get[F any](c *Co) *F { return (*F)(pool.GetLocal(engine.Spares(c), (*F)(nil))) }
 
 // Put recycles f, which is zeroed. The Co is nil for a generator's frame.
 func Put[F any](c *Co, f *F) { pool.PutLocal(engine.Spares(c), f) }
@@ -108,7 +108,10 @@ func Release[F any](c *Co, f *F) {
 }
 
 // NewTicketed is New for a constructor, which passes both results to NewTask.
-func NewTicketed[F any]() (*F, Ticket) { return pool.GetBoth[F](engine.Tickets) }
+func NewTicketed[F any]() (*F, Ticket) {
+	f, t := pool.GetBoth((*F)(nil), engine.Tickets)
+	return (*F)(f), Ticket(t)
+}
 
 // NewTask returns the task that runs f.
 func NewTask[T any](f Frame, t Ticket) Task[T] { return engine.Issue[T](f, t) }

@@ -50,7 +50,7 @@ func (t TaskOf[T]) Into(p *T) Task { return Task(engine.Into(engine.Task[T](t), 
 //go:noinline
 func Func(f func(*Co)) Task {
 	if t, ok := taskIn[struct{}](f); ok {
-		return Task(t)
+		return Task(engine.TaskFor[struct{}](t))
 	}
 	return Task(engine.NewFallback(f, func(c *engine.Co) struct{} {
 		f((*Co)(c))
@@ -63,24 +63,24 @@ func Func(f func(*Co)) Task {
 //go:noinline
 func FuncOf[T any](f func(*Co) T) TaskOf[T] {
 	if t, ok := taskIn[T](f); ok {
-		return TaskOf[T](t)
+		return TaskOf[T](engine.TaskFor[T](t))
 	}
 	return TaskOf[T](engine.NewFallback(f, func(c *engine.Co) T { return f((*Co)(c)) }, taskIn[T]))
 }
 
 // taskIn returns a call of the task that the function f holds. Func asks again at the first step,
 // since a package's variables may be initialized before its tasks are registered.
-func taskIn[T any](f any) (t engine.Task[T], ok bool) {
+func taskIn[T any](f any) (t engine.Claim, ok bool) {
 	found, receiver := dispatch.Func(f)
 	start, ok := found.(func(any) TaskOf[T])
 	switch {
 	case !ok:
 		return t, false
 	case dispatch.IsSettled(f):
-		return engine.Task[T](start(receiver)), true
+		return start(receiver).claim(), true
 	}
 	// f is an interface's method, whose receiver lies behind a pointer. Go loads that only at the call.
-	return engine.Postpone[T](forwardedCall[T]{f}), true
+	return engine.ClaimOf(engine.Postpone[T](forwardedCall[T]{f})), true
 }
 
 // Save files name this type and its field.

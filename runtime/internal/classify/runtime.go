@@ -53,7 +53,7 @@ func runtimeProblem(path, name string) *Problem {
 	}
 	switch path + "." + name {
 	case "internal/fiber.Stack", "internal/generator.fiberFrame",
-		"internal/engine.fiberOf", "internal/engine.borrowFrame", "internal/engine.unaskedFiber", "internal/engine.recoveringFrame",
+		"internal/engine.fiberOf", "internal/engine.borrowFrame", "internal/engine.recoveringFrame",
 		"internal/engine.panickingFrame":
 		return &Problem{Busy: true, What: "a fiber's stack cannot be copied", Fix: "make its function a //coro:task, or wait until it has ended"}
 	case "coro.job":

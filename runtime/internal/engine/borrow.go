@@ -21,9 +21,9 @@ type borrowFrame[T any] struct {
 // BorrowStack returns the task that runs source on a real stack. target is what source
 // calls: a function, the receiver of a method, or a string that describes it.
 func BorrowStack[T any](target any, source func(*Co) T) Task[T] {
-	f, ticket := pool.GetBoth[borrowFrame[T]](Tickets)
+	f := pool.Get[borrowFrame[T]]()
 	f.target, f.source = target, source
-	return Issue[T](f, ticket)
+	return NewTask[T](f)
 }
 
 // Borrows reports whether t, which has not started, is from BorrowStack.

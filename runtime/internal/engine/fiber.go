@@ -2,6 +2,7 @@ package engine
 
 import (
 	"github.com/corogen/corogen/runtime/internal/fiber"
+	"github.com/corogen/corogen/runtime/internal/trace"
 	"github.com/corogen/corogen/runtime/internal/unwind"
 )
 
@@ -19,21 +20,34 @@ type fiberFrame struct {
 	exiting bool
 }
 
-// A fiberOf is a fiberFrame with its result.
+// A fiberOf is a fiberFrame with its result. It does not embed that, since Go would then compile
+// each promoted method again for every type of result in a game.
 type fiberOf[T any] struct {
-	fiberFrame
-	result T
+	fiber    fiberFrame
+	fallback fallback
+	result   T
 }
 
 // NewFiber returns the task that runs source on a fiber.
 func NewFiber[T any](source func(*Co) T) Task[T] {
 	f := new(fiberOf[T])
-	f.source = func(c *Co) { f.result = source(c) }
+	f.fiber.source = func(c *Co) { f.result = source(c) }
 	return NewTask[T](f)
 }
 
-func (f *fiberOf[T]) Result() T   { return f.result }
-func (f *fiberOf[T]) Release(*Co) { f.source, f.result = nil, *new(T) }
+func (f *fiberOf[T]) Resume(c *Co) Status {
+	status := f.fallback.resume(c, &f.fiber)
+	if status == Done && f.fallback.replaced {
+		f.result = Result[T](c)
+	}
+	return status
+}
+
+func (f *fiberOf[T]) Result() T              { return f.result }
+func (f *fiberOf[T]) Release(*Co)            { f.fiber.source, f.result = nil, *new(T) }
+func (f *fiberOf[T]) Trace(t *trace.Trace)   { f.fiber.Trace(t) }
+func (f *fiberOf[T]) Unwind(p *unwind.Panic) { f.fiber.Unwind(p) }
+func (f *fiberOf[T]) base() *fiberFrame      { return &f.fiber }
 
 func (f *fiberFrame) base() *fiberFrame { return f }
 

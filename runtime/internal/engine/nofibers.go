@@ -46,49 +46,47 @@ func functionOf(target any) *runtime.Func {
 	return nil
 }
 
-// An unaskedFiber is a whole task on a fiber, which is a fallback and not the program's wish.
-type unaskedFiber[T any] struct {
-	fiberOf[T]
-	target any
+// A fallback says that a whole task is on a fiber which the program did not ask for. The zero value says that it did.
+type fallback struct {
+	target any // until the first step
 	// find may yet give a task to run in the fiber's place.
-	find  func(target any) (Task[T], bool)
-	found bool
+	find     func(target any) (Claim, bool)
+	replaced bool
 }
 
 // NewFallback is NewFiber for a fiber that NoFibers forbids. If find is not nil, it is asked for
 // a task to run instead when the first step comes.
-func NewFallback[T any](target any, source func(*Co) T, find func(target any) (Task[T], bool)) Task[T] {
-	f := &unaskedFiber[T]{target: target, find: find}
-	f.source = func(c *Co) {
-		f.target = nil
+func NewFallback[T any](target any, source func(*Co) T, find func(target any) (Claim, bool)) Task[T] {
+	f := &fiberOf[T]{fallback: fallback{target: target, find: find}}
+	f.fiber.source = func(c *Co) {
+		f.fallback.target = nil
 		f.result = source(c)
 	}
 	return NewTask[T](f)
 }
 
-func (f *unaskedFiber[T]) Resume(c *Co) Status {
-	if f.Fresh() && !f.found {
-		if t, ok := f.stackless(); ok {
-			f.found, f.target, f.source = true, nil, nil
-			if status := Await(c, t); status != Done {
-				return status
-			}
-		} else if c.s.config.NoFibers && !isOlderOutput(f.target) && !isNilFunction(f.target) {
-			CheckFibers(c, f.target)
-		}
-	}
-	if f.found {
-		f.result = Result[T](c)
+// resume gives a step to f, or to the task that has replaced it.
+func (b *fallback) resume(c *Co, f *fiberFrame) Status {
+	if b.replaced {
 		return Done
 	}
-	return f.fiberOf.Resume(c)
+	if b.target != nil {
+		if t, ok := b.stackless(); ok {
+			b.replaced, b.target, f.source = true, nil, nil
+			return c.Call(c.s.take(t))
+		}
+		if c.s.config.NoFibers && !isOlderOutput(b.target) && !isNilFunction(b.target) {
+			CheckFibers(c, b.target)
+		}
+	}
+	return f.Resume(c)
 }
 
-func (f *unaskedFiber[T]) stackless() (t Task[T], ok bool) {
-	if f.find == nil {
+func (b *fallback) stackless() (t Claim, ok bool) {
+	if b.find == nil {
 		return t, false
 	}
-	return f.find(f.target)
+	return b.find(b.target)
 }
 
 // isNilFunction reports whether the call of target is going to panic as it does in Go, which says more than NoFibers could.

@@ -43,7 +43,7 @@ type Ticket struct {
 }
 
 // Tickets is the pool of tickets.
-var Tickets = pool.Find[Ticket]()
+var Tickets = pool.Find((*Ticket)(nil))
 
 // NewTask returns the task that runs f.
 func NewTask[T any](f Frame) Task[T] { return Issue[T](f, pool.Get[Ticket]()) }

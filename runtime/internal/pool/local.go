@@ -87,40 +87,40 @@ func (b *bin) close() {
 	b.key = nil
 }
 
-// GetLocal is Get that looks in l first, unless l is nil.
-func GetLocal[T any](l *Local) *T {
-	if key := keyOf((*T)(nil)); l != nil {
+// GetLocal is GetLike that looks in l first, unless l is nil.
+func GetLocal(l *Local, sample any) unsafe.Pointer {
+	if key := keyOf(sample); l != nil {
 		if b := &l.bins[hash(key)%binCount]; b.key == key && b.held.n > 0 {
-			return (*T)(b.held.pop())
+			return b.held.pop()
 		}
 	}
-	return Get[T]()
+	return GetLike(sample)
 }
 
 // PutLocal is Put into l, unless l is nil.
-func PutLocal[T any](l *Local, v *T) {
+func PutLocal(l *Local, v any) {
 	if !TryPutLocal(l, v) {
-		l.put((*T)(nil), unsafe.Pointer(v))
+		l.put(v)
 	}
 }
 
 // TryPutLocal is the part of PutLocal that Go can inline. It reports false if it has done nothing.
-func TryPutLocal[T any](l *Local, v *T) bool {
-	if key := keyOf((*T)(nil)); l != nil {
+func TryPutLocal(l *Local, v any) bool {
+	if key := keyOf(v); l != nil {
 		if b := &l.bins[hash(key)%binCount]; b.key == key && b.held.n < b.depth {
-			b.held.push(unsafe.Pointer(v))
+			b.held.push(addressIn(v))
 			return true
 		}
 	}
 	return false
 }
 
-func (l *Local) put(sample any, item unsafe.Pointer) {
+func (l *Local) put(v any) {
 	if l == nil || !l.open {
-		put(sample, item)
+		Put(v)
 		return
 	}
-	key := keyOf(sample)
+	key, item := keyOf(v), addressIn(v)
 	i := hash(key) % binCount
 	b := &l.bins[i]
 	if b.key != nil {
@@ -128,7 +128,7 @@ func (l *Local) put(sample any, item unsafe.Pointer) {
 	}
 	if b.pool == nil || b.pool.key != key {
 		b.reserve()
-		b.pool = find(sample)
+		b.pool = find(v)
 	}
 	if b.depth = b.pool.depth(); b.depth == 0 { // the item may have a Hold
 		b.pool.overflow(item)

@@ -14,6 +14,9 @@
 //	the pool's stock      is guarded by its lock
 //	the pool's surplus    is a sync.Pool, which the collector empties
 //
+// A type is named by a pointer to it, in an interface. With type parameters Go would compile
+// all this again for every frame of a game.
+//
 // # Invariants
 //
 //   - A value is in one level at a time, or belongs to whoever got it.
@@ -42,6 +45,7 @@ type pool struct {
 	next   *pool
 	caches []cache // by processor
 	size   int     // of a value, in bytes
+	sample any     // a nil pointer to one
 	// limit is how many items a cache may hold. It is 0 while there are holds, so that every
 	// Put then reaches the lock.
 	limit atomic.Uintptr
@@ -98,8 +102,9 @@ type batch struct {
 
 var emptyBatches = sync.Pool{New: func() any { return new(batch) }}
 
-func newPool(key unsafe.Pointer, size uintptr) *pool {
-	p := &pool{key: key, size: max(int(size), 1)}
+func newPool(pointer reflect.Type) *pool {
+	sample := reflect.Zero(pointer).Interface()
+	p := &pool{key: keyOf(sample), size: max(int(pointer.Elem().Size()), 1), sample: sample}
 	p.caches = make([]cache, max(runtime.GOMAXPROCS(0), runtime.NumCPU()))
 	p.limit.Store(p.fullDepth())
 	p.keep = max(stockBytes/max(p.size, 16), 1)
@@ -107,33 +112,40 @@ func newPool(key unsafe.Pointer, size uintptr) *pool {
 }
 
 // Get returns a value that was Put, or else a new one.
-func Get[T any]() *T {
-	if p := lookUp(keyOf((*T)(nil))); p != nil {
+func Get[T any]() *T { return (*T)(GetLike((*T)(nil))) }
+
+// GetLike is Get for the type that sample points to.
+func GetLike(sample any) unsafe.Pointer {
+	if p := lookUp(keyOf(sample)); p != nil {
 		if id := pin(); id < uint(len(p.caches)) {
 			// The test is n > 0, written so that pop needs no bounds check.
 			if c := &p.caches[id]; c.n-1 < cacheLen {
 				item := c.pop()
 				unpin()
-				return (*T)(item)
+				return item
 			}
 		}
 		unpin()
 		if item := p.refill(); item != nil {
-			return (*T)(item)
+			return item
 		}
 	}
-	return new(T)
+	return newLike(sample)
+}
+
+func newLike(sample any) unsafe.Pointer {
+	return reflect.New(reflect.TypeOf(sample).Elem()).UnsafePointer()
 }
 
 // An Of is the pool of a type, for a caller that can keep it and so need not find it each time.
-type Of[T any] struct{ pool *pool }
+type Of struct{ pool *pool }
 
-// Find returns the pool of T.
-func Find[T any]() Of[T] { return Of[T]{find((*T)(nil))} }
+// Find returns the pool of the type that sample points to.
+func Find(sample any) Of { return Of{find(sample)} }
 
-// GetBoth is a Get of each type, and finds the processor only once.
-func GetBoth[T, U any](second Of[U]) (*T, *U) {
-	if p, q := lookUp(keyOf((*T)(nil))), second.pool; p != nil {
+// GetBoth is GetLike and then a Get from second, and finds the processor only once.
+func GetBoth(sample any, second Of) (unsafe.Pointer, unsafe.Pointer) {
+	if p, q := lookUp(keyOf(sample)), second.pool; p != nil {
 		if id := pin(); id < uint(len(p.caches)) && id < uint(len(q.caches)) {
 			c, d := &p.caches[id], &q.caches[id]
 			if i, j := c.n-1, d.n-1; i < cacheLen && j < cacheLen && c != d {
@@ -141,21 +153,19 @@ func GetBoth[T, U any](second Of[U]) (*T, *U) {
 				c.n, d.n = i, j
 				c.items[i], d.items[j] = nil, nil
 				unpin()
-				return (*T)(t), (*U)(u)
+				return t, u
 			}
 		}
 		unpin()
 	}
-	return Get[T](), Get[U]()
+	return GetLike(sample), GetLike(second.pool.sample)
 }
 
-// Put recycles v as it is: the caller clears what must not be kept.
-func Put[T any](v *T) { put((*T)(nil), unsafe.Pointer(v)) }
-
-func put(sample any, item unsafe.Pointer) {
-	p := lookUp(keyOf(sample))
+// Put recycles what the pointer v points to, as it is: the caller clears what must not be kept.
+func Put(v any) {
+	p, item := lookUp(keyOf(v)), addressIn(v)
 	if p == nil {
-		p = find(sample)
+		p = find(v)
 	}
 	if id := pin(); id < uint(len(p.caches)) {
 		if c := &p.caches[id]; c.n < p.depth() {
@@ -168,7 +178,7 @@ func put(sample any, item unsafe.Pointer) {
 	p.overflow(item)
 }
 
-// putAll is put for the items of from, which it empties.
+// putAll is Put for the items of from, which it empties.
 func (p *pool) putAll(from *cache) {
 	if id := pin(); id < uint(len(p.caches)) {
 		if c := &p.caches[id]; c.n+from.n <= p.depth() {
@@ -255,7 +265,6 @@ func (p *pool) take(dst []unsafe.Pointer) int {
 // Reserve makes n values of the type that sample points to available without
 // allocation, and keeps that many through garbage collections.
 func Reserve(sample any, n int) {
-	t := reflect.TypeOf(sample).Elem()
 	p := find(sample)
 	n += len(p.caches) * int(p.fullDepth()) // these may be stranded on other processors
 
@@ -266,6 +275,6 @@ func Reserve(sample any, n int) {
 		p.stock = append(make([]unsafe.Pointer, 0, room), p.stock...)
 	}
 	for len(p.stock) < n {
-		p.stock = append(p.stock, reflect.New(t).UnsafePointer())
+		p.stock = append(p.stock, newLike(sample))
 	}
 }

@@ -45,9 +45,9 @@ func TestGetBothHandsOutEachValueOnce(t *testing.T) {
 		}
 		Put(new(right))
 		for range n {
-			l, r := GetBoth[left](Find[right]())
-			twin, other := GetBoth[left](Find[left]())
-			for _, taken := range []*bool{&l.taken, &r.taken, &twin.taken, &other.taken} {
+			l, r := GetBoth((*left)(nil), Find((*right)(nil)))
+			twin, other := GetBoth((*left)(nil), Find((*left)(nil)))
+			for _, taken := range []*bool{&(*left)(l).taken, &(*right)(r).taken, &(*left)(twin).taken, &(*left)(other).taken} {
 				if *taken {
 					t.Fatalf("with %d in the pool, a value came out twice", n)
 				}

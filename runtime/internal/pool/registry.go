@@ -18,6 +18,9 @@ var (
 // keyOf returns the address of the descriptor of v's type.
 func keyOf(v any) unsafe.Pointer { return *(*unsafe.Pointer)(unsafe.Pointer(&v)) }
 
+// addressIn returns the pointer that v holds.
+func addressIn(v any) unsafe.Pointer { return (*[2]unsafe.Pointer)(unsafe.Pointer(&v))[1] }
+
 // hash is cheap, and enough: descriptors lie side by side, about 64 bytes each.
 func hash(key unsafe.Pointer) uintptr { return uintptr(key) / 64 }
 
@@ -40,7 +43,7 @@ func find(sample any) *pool {
 	p := lookUp(key)
 	if p == nil {
 		head := &registry[hash(key)%uintptr(len(registry))]
-		p = newPool(key, reflect.TypeOf(sample).Elem().Size())
+		p = newPool(reflect.TypeOf(sample))
 		p.next, pools = head.Load(), append(pools, p)
 		head.Store(p)
 	}

@@ -12,7 +12,7 @@ import (
 
 // The runtime's frames are described by hand, so this reads their source for what the descriptions lack.
 func TestEveryFrameOfTheRuntimeIsDescribed(t *testing.T) {
-	refused := strings.Fields("fiberFrame borrowFrame unaskedFiber recoveringFrame panickingFrame offloadFrame")
+	refused := strings.Fields("fiberFrame borrowFrame fiberOf recoveringFrame panickingFrame offloadFrame")
 	neverSaved := strings.Fields("join finishedFrame") // the first is only ever embedded
 	// These are set by a load, are part of a whole, or have a value only once the frame has returned.
 	implied := strings.Fields("state deferred begun called interrupted result result2 combinator arms")
