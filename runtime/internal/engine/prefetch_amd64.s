@@ -4,22 +4,21 @@
 #include "textflag.h"
 
 // func prefetch(first *record, due uint64, next *page)
+// due is not 0.
 TEXT ·prefetch(SB), NOSPLIT, $0-24
 	MOVQ first+0(FP), SI
 	MOVQ due+8(FP), CX
 
 frames:
-	XORL       DX, DX // or BSF would wait for the old DX
-	BSFQ       CX, DX
-	JZ         done
+	XORL       DX, DX // or the search would wait for the old DX
+	TZCNTQ     CX, DX // quicker than BSF on AMD, and a processor without it takes it for BSF
 	IMUL3Q     $record__size, DX, DX
 	MOVQ       (record_top+8)(SI)(DX*1), AX
 	PREFETCHT0 (AX)
 	LEAQ       -1(CX), AX
 	ANDQ       AX, CX
-	JMP        frames
+	JNZ        frames
 
-done:
 	MOVQ next+16(FP), SI
 	LEAQ const_pageSize(SI), DI
 
