@@ -88,10 +88,10 @@ type (
 )
 
 // New returns a zeroed frame from F's pool. It is safe from any goroutine.
-func New[F any]() *F { return (*F)(pool.GetLike((*F)(nil))) }
+func New[F any]() *F { return (*F)(pool.GetByKey(pool.KeyOf((*F)(nil)))) }
 
 // Get is New inside Resume.
-func Get[F any](c *Co) *F { return (*F)(pool.GetLocal(engine.Spares(c), (*F)(nil))) }
+func Get[F any](c *Co) *F { return (*F)(engine.GetFrame(c, pool.KeyOf((*F)(nil)))) }
 
 // Put recycles f, which is zeroed. The Co is nil for a generator's frame.
 func Put[F any](c *Co, f *F) { pool.PutLocal(engine.Spares(c), f) }
@@ -109,7 +109,7 @@ func Release[F any](c *Co, f *F) {
 
 // NewTicketed is New for a constructor, which passes both results to NewTask.
 func NewTicketed[F any]() (*F, Ticket) {
-	f, t := pool.GetBoth((*F)(nil), engine.Tickets)
+	f, t := pool.GetBoth(pool.KeyOf((*F)(nil)), engine.Tickets)
 	return (*F)(f), Ticket(t)
 }
 

@@ -61,7 +61,7 @@ func (s *Scheduler) beginCleanup(r *record, p *unwind.Panic, exiting bool) bool 
 	if call == nil {
 		return false
 	}
-	f, e := (*cleanupFrame)(pool.GetLocal(&s.spareFrames, (*cleanupFrame)(nil))), s.slots.At(r.slot)
+	f, e := (*cleanupFrame)(pool.GetLocal(&s.spareFrames, pool.KeyOf((*cleanupFrame)(nil)))), s.slots.At(r.slot)
 	f.panic, f.exiting = p, exiting
 	s.callers.push(e, r, f)
 	s.callers.push(e, r, call)

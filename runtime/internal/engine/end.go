@@ -73,7 +73,7 @@ func (s *Scheduler) endPlain(slot uint32) bool {
 	if r.state > Poll {
 		s.stopWaiting(e, r)
 	}
-	s.retire(p, e, r)
+	inlinedRetire()(s, p, e, r)
 	return true
 }
 
@@ -190,16 +190,21 @@ func (s *Scheduler) stepOutOfTurn(e *slots.Entry, r *record) (status Status) {
 
 // retire removes the coroutine whose record r lies in p. Every coroutine ends here. It has
 // no wait and no children, and at most one frame, which has no defers left to run.
-func (s *Scheduler) retire(p *page, e *slots.Entry, r *record) {
-	if r.flags&hasRelations != 0 {
-		s.dropRelations(r.slot)
-	}
-	f := r.top
-	r.top = nil
-	s.list.Remove(p, e.Pos)
-	s.slots.Release(r.slot, e)
-	if f != nil {
-		f.Release(&s.co)
+func (s *Scheduler) retire(p *page, e *slots.Entry, r *record) { inlinedRetire()(s, p, e, r) }
+
+// inlinedRetire returns retire as a literal, which Go inlines into its caller whatever its size.
+func inlinedRetire() func(*Scheduler, *page, *slots.Entry, *record) {
+	return func(s *Scheduler, p *page, e *slots.Entry, r *record) {
+		if r.flags&hasRelations != 0 {
+			s.dropRelations(r.slot)
+		}
+		f := r.top
+		r.top = nil
+		s.list.Remove(p, e.Pos)
+		s.slots.Release(r.slot, e)
+		if f != nil {
+			f.Release(&s.co)
+		}
 	}
 }
 

@@ -14,7 +14,7 @@ func (g *Group) Replace(t Claim) (Handle, *unwind.Panic) {
 	survivors := g.len > 0 // they are closing, or are on the native stack and may be soon
 	h := g.start(f)
 	if survivors && !h.Done() {
-		s.callers.push(s.slots.At(h.id.Slot), s.record(h.id.Slot), (*gateFrame)(pool.GetLocal(&s.spareFrames, (*gateFrame)(nil))))
+		s.callers.push(s.slots.At(h.id.Slot), s.record(h.id.Slot), (*gateFrame)(pool.GetLocal(&s.spareFrames, pool.KeyOf((*gateFrame)(nil)))))
 	}
 	return h, p
 }

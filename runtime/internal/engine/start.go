@@ -13,7 +13,7 @@ func (s *Scheduler) Start(t Claim) Handle {
 		f.Release(&s.co)
 		return Handle{}
 	}
-	id, _ := s.start(f)
+	id, _ := inlinedStart()(s, f)
 	return Handle{s, id}
 }
 
@@ -38,22 +38,27 @@ func (c *Co) SpawnFrame(f Frame) Handle {
 }
 
 // start makes a coroutine that is ready to run f. Every coroutine begins here.
-func (s *Scheduler) start(f Frame) (slots.ID, *record) {
-	pos, needsRoom := s.list.Next()
-	if needsRoom || s.slots.Full() {
-		pos = s.makeRoom()
+func (s *Scheduler) start(f Frame) (slots.ID, *record) { return inlinedStart()(s, f) }
+
+// inlinedStart returns start as a literal, which Go inlines into its caller whatever its size.
+func inlinedStart() func(*Scheduler, Frame) (slots.ID, *record) {
+	return func(s *Scheduler, f Frame) (slots.ID, *record) {
+		pos, needsRoom := s.list.Next()
+		if needsRoom || s.slots.Full() {
+			pos = s.makeRoom()
+		}
+		id := s.slots.Take(pos)
+		p := s.list.Append(pos)
+		r := &p.Records[pos%64]
+		r.slot, r.state, r.flags = id.Slot, ready, s.groups.wakeFlags
+		r.top = f
+		if s.phase >= sweeping {
+			s.ready.add(id)
+		} else {
+			s.list.SetDue(p, pos)
+		}
+		return id, r
 	}
-	id := s.slots.Take(pos)
-	p := s.list.Append(pos)
-	r := &p.Records[pos%64]
-	r.slot, r.state, r.flags = id.Slot, ready, s.groups.wakeFlags
-	r.top = f
-	if s.phase >= sweeping {
-		s.ready.add(id)
-	} else {
-		s.list.SetDue(p, pos)
-	}
-	return id, r
 }
 
 // parentsGroup stands for the group of a child's parent, or for none if that has none.
@@ -66,7 +71,7 @@ func (s *Scheduler) startChild(parent uint32, f Frame) slots.ID {
 
 // startChildIn starts a child in g, which may be nil.
 func (s *Scheduler) startChildIn(g *Group, parent uint32, f Frame) slots.ID {
-	child, r := s.start(f)
+	child, r := inlinedStart()(s, f)
 	parentRecord, t := s.record(parent), &s.relations
 	if _, ok := f.(untilFrame); ok {
 		r.flags |= onlyPolls

@@ -86,7 +86,15 @@ func (c Claim) spend() Frame {
 }
 
 // Await calls t's frame.
-func Await[T any](c *Co, t Task[T]) Status { return c.Call(c.s.take(t.claim)) }
+func Await[T any](c *Co, t Task[T]) Status { return c.await(t.claim) }
+
+func (c *Co) await(t Claim) Status {
+	f := t.spend() // as in Start
+	if tickets := &c.s.spareTickets; tickets.Put(t.ticket) {
+		tickets.Flush()
+	}
+	return c.Call(f)
+}
 
 // Result returns the result of the finished callee, and releases it.
 func Result[T any](c *Co) T { return takeResult[T](c, c.returned) }
@@ -97,17 +105,6 @@ func Discard(c *Co) { c.returned.Release(c) }
 func takeResult[T any](c *Co, f Frame) T {
 	v := resultOf[T](f)
 	f.Release(c)
-	return v
-}
-
-func resultOf[T any](f Frame) (v T) {
-	if isEmpty[T]() { // the frame of a task without a result has no Result
-		return v
-	}
-	if f, ok := asResulter[T](f); ok {
-		return f.Result()
-	}
-	v, _ = f.(*finishedFrame).result.(T) // a nil result is a nil interface
 	return v
 }
 

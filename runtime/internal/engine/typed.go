@@ -105,14 +105,20 @@ func (r *record) nextDue(due uint64) (*record, uint64) {
 // dueFrom returns the marks of a page, from the one for pos on.
 func (s *Scheduler) dueFrom(pos uint32) uint64 { return s.list.PageOf(pos).Due() >> (pos % 64) }
 
-// completeTurn is completeStep, with a short path for a return that ends no other coroutine.
+// completeTurn is completeStep, with short paths for a return that ends no other coroutine,
+// and for one to a caller that yields in turn.
 // A generated frame's Release wakes nobody, so it does not matter that retire calls it last.
 func (s *Scheduler) completeTurn(r *record, status Status) (due uint64) {
 	e := s.slots.At(r.slot)
 	pos := e.Pos
 	if status == Done && e.Callers == 0 && !s.hasPendingWork && (r.flags&endFlags == 0 || s.endsAlone(r)) {
-		s.retire(s.list.PageOf(pos), e, r)
+		inlinedRetire()(s, s.list.PageOf(pos), e, r)
 		return ^uint64(0)
+	}
+	if status == Done && e.Callers != 0 {
+		if status = s.trampoline(e, r, status); status == r.state && !s.hasPendingWork {
+			return ^uint64(0)
+		}
 	}
 	s.completeStep(r, status)
 	return s.dueFrom(pos)

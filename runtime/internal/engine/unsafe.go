@@ -3,6 +3,8 @@ package engine
 import (
 	"sync/atomic"
 	"unsafe"
+
+	"github.com/corogen/corogen/runtime/internal/pool"
 )
 
 // pageSize is for the assembly of prefetch, which cannot name a generic type.
@@ -22,7 +24,14 @@ func (r *record) ahead(n uint) *record {
 	return (*record)(unsafe.Add(unsafe.Pointer(r), n*uint(unsafe.Sizeof(*r))))
 }
 
-func isEmpty[T any]() bool { return unsafe.Sizeof(*(*T)(nil)) == 0 }
+// GetFrame returns a zeroed frame of the type that key names. c may be nil.
+func GetFrame(c *Co, key pool.Key) unsafe.Pointer {
+	spares := Spares(c)
+	if f := pool.TryGetLocal(spares, key); f != nil {
+		return f
+	}
+	return pool.GetLocal(spares, key)
+}
 
 // A resulter is a frame whose task has a result.
 type resulter[T any] interface{ Result() T }
@@ -40,18 +49,25 @@ var resulters [256]struct {
 	table  atomic.Pointer[byte]
 }
 
-// asResulter is f.(resulter[T]).
-func asResulter[T any](f Frame) (r resulter[T], ok bool) {
+// resultOf returns the result of a frame that has finished.
+func resultOf[T any](f Frame) (v T) {
+	if unsafe.Sizeof(v) == 0 { // the frame of a task without a result has no Result
+		return v
+	}
 	frame, result := wordsOf(f), wordsOf(any((*T)(nil))).table
 	key := uintptr(frame.table)
 	known := &resulters[key/16%uintptr(len(resulters))]
 	if table := known.table.Load(); table != nil && known.frame.Load() == key && known.result == result {
-		*(*interfaceWords)(unsafe.Pointer(&r)) = interfaceWords{unsafe.Pointer(table), frame.data}
-		return r, true
+		return (*(*resulter[T])(unsafe.Pointer(&interfaceWords{unsafe.Pointer(table), frame.data}))).Result()
 	}
-	if r, ok = f.(resulter[T]); ok && known.frame.Load() == 0 && known.frame.CompareAndSwap(0, key) {
+	r, ok := f.(resulter[T])
+	if !ok {
+		v, _ = f.(*finishedFrame).result.(T) // a nil result is a nil interface
+		return v
+	}
+	if known.frame.Load() == 0 && known.frame.CompareAndSwap(0, key) {
 		known.result = result
 		known.table.Store((*byte)(wordsOf(r).table))
 	}
-	return r, ok
+	return r.Result()
 }

@@ -27,7 +27,7 @@ func HasHolds() bool { return poolsWithHolds.Load() > 0 }
 
 // HoldOn holds the value that v points to, which is in use. Each call needs a [Hold.LetGo].
 func HoldOn(v any) *Hold {
-	p, item := find(v), reflect.ValueOf(v).UnsafePointer()
+	p, item := find(KeyOf(v)), reflect.ValueOf(v).UnsafePointer()
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	h := p.holds[item]

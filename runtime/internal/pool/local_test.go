@@ -16,7 +16,7 @@ type ledger[T any] struct {
 func newLedger[T any](t *testing.T, l *Local, rng *rand.Rand) (trade func(), settle func()) {
 	g := &ledger[T]{out: map[*T]bool{}}
 	get := func(from *Local) {
-		v := (*T)(GetLocal(from, (*T)(nil)))
+		v := (*T)(GetLocal(from, KeyOf((*T)(nil))))
 		if g.out[v] {
 			t.Fatalf("a %T was handed out twice", v)
 		}

@@ -14,7 +14,7 @@
 //	the pool's stock      is guarded by its lock
 //	the pool's surplus    is a sync.Pool, which the collector empties
 //
-// A type is named by a pointer to it, in an interface. With type parameters Go would compile
+// A type is named by its [Key]. With type parameters Go would compile
 // all this again for every frame of a game.
 //
 // # Invariants
@@ -41,11 +41,10 @@ const (
 )
 
 type pool struct {
-	key    unsafe.Pointer
+	key    Key
 	next   *pool
 	caches []cache // by processor
 	size   int     // of a value, in bytes
-	sample any     // a nil pointer to one
 	// limit is how many items a cache may hold. It is 0 while there are holds, so that every
 	// Put then reaches the lock.
 	limit atomic.Uintptr
@@ -102,9 +101,8 @@ type batch struct {
 
 var emptyBatches = sync.Pool{New: func() any { return new(batch) }}
 
-func newPool(pointer reflect.Type) *pool {
-	sample := reflect.Zero(pointer).Interface()
-	p := &pool{key: keyOf(sample), size: max(int(pointer.Elem().Size()), 1), sample: sample}
+func newPool(key Key) *pool {
+	p := &pool{key: key, size: max(int(typeOf(key).Size()), 1)}
 	p.caches = make([]cache, max(runtime.GOMAXPROCS(0), runtime.NumCPU()))
 	p.limit.Store(p.fullDepth())
 	p.keep = max(stockBytes/max(p.size, 16), 1)
@@ -112,11 +110,11 @@ func newPool(pointer reflect.Type) *pool {
 }
 
 // Get returns a value that was Put, or else a new one.
-func Get[T any]() *T { return (*T)(GetLike((*T)(nil))) }
+func Get[T any]() *T { return (*T)(GetByKey(KeyOf((*T)(nil)))) }
 
-// GetLike is Get for the type that sample points to.
-func GetLike(sample any) unsafe.Pointer {
-	if p := lookUp(keyOf(sample)); p != nil {
+// GetByKey is Get without a type parameter.
+func GetByKey(key Key) unsafe.Pointer {
+	if p := lookUp(key); p != nil {
 		if id := pin(); id < uint(len(p.caches)) {
 			// The test is n > 0, written so that pop needs no bounds check.
 			if c := &p.caches[id]; c.n-1 < cacheLen {
@@ -130,22 +128,20 @@ func GetLike(sample any) unsafe.Pointer {
 			return item
 		}
 	}
-	return newLike(sample)
+	return allocate(key)
 }
 
-func newLike(sample any) unsafe.Pointer {
-	return reflect.New(reflect.TypeOf(sample).Elem()).UnsafePointer()
-}
+func allocate(key Key) unsafe.Pointer { return reflect.New(typeOf(key)).UnsafePointer() }
 
 // An Of is the pool of a type, for a caller that can keep it and so need not find it each time.
 type Of struct{ pool *pool }
 
 // Find returns the pool of the type that sample points to.
-func Find(sample any) Of { return Of{find(sample)} }
+func Find(sample any) Of { return Of{find(KeyOf(sample))} }
 
-// GetBoth is GetLike and then a Get from second, and finds the processor only once.
-func GetBoth(sample any, second Of) (unsafe.Pointer, unsafe.Pointer) {
-	if p, q := lookUp(keyOf(sample)), second.pool; p != nil {
+// GetBoth is GetByKey and then a Get from second, and finds the processor only once.
+func GetBoth(key Key, second Of) (unsafe.Pointer, unsafe.Pointer) {
+	if p, q := lookUp(key), second.pool; p != nil {
 		if id := pin(); id < uint(len(p.caches)) && id < uint(len(q.caches)) {
 			c, d := &p.caches[id], &q.caches[id]
 			if i, j := c.n-1, d.n-1; i < cacheLen && j < cacheLen && c != d {
@@ -158,14 +154,16 @@ func GetBoth(sample any, second Of) (unsafe.Pointer, unsafe.Pointer) {
 		}
 		unpin()
 	}
-	return GetLike(sample), GetLike(second.pool.sample)
+	return GetByKey(key), GetByKey(second.pool.key)
 }
 
 // Put recycles what the pointer v points to, as it is: the caller clears what must not be kept.
-func Put(v any) {
-	p, item := lookUp(keyOf(v)), addressIn(v)
+func Put(v any) { put(KeyOf(v), addressIn(v)) }
+
+func put(key Key, item unsafe.Pointer) {
+	p := lookUp(key)
 	if p == nil {
-		p = find(v)
+		p = find(key)
 	}
 	if id := pin(); id < uint(len(p.caches)) {
 		if c := &p.caches[id]; c.n < p.depth() {
@@ -214,6 +212,13 @@ func (p *pool) refill() unsafe.Pointer {
 	var one [1]unsafe.Pointer
 	p.take(one[:])
 	return one[0]
+}
+
+// fill moves up to n items from the stock to c, which is empty.
+func (p *pool) fill(c *cache, n uint) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	c.n = uint(p.take(c.items[:min(int(n), len(p.stock))]))
 }
 
 // overflow moves item and most of the cache to the stock.
@@ -265,7 +270,7 @@ func (p *pool) take(dst []unsafe.Pointer) int {
 // Reserve makes n values of the type that sample points to available without
 // allocation, and keeps that many through garbage collections.
 func Reserve(sample any, n int) {
-	p := find(sample)
+	p := find(KeyOf(sample))
 	n += len(p.caches) * int(p.fullDepth()) // these may be stranded on other processors
 
 	p.mu.Lock()
@@ -275,6 +280,6 @@ func Reserve(sample any, n int) {
 		p.stock = append(make([]unsafe.Pointer, 0, room), p.stock...)
 	}
 	for len(p.stock) < n {
-		p.stock = append(p.stock, newLike(sample))
+		p.stock = append(p.stock, allocate(p.key))
 	}
 }

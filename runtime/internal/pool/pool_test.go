@@ -45,8 +45,8 @@ func TestGetBothHandsOutEachValueOnce(t *testing.T) {
 		}
 		Put(new(right))
 		for range n {
-			l, r := GetBoth((*left)(nil), Find((*right)(nil)))
-			twin, other := GetBoth((*left)(nil), Find((*left)(nil)))
+			l, r := GetBoth(KeyOf((*left)(nil)), Find((*right)(nil)))
+			twin, other := GetBoth(KeyOf((*left)(nil)), Find((*left)(nil)))
 			for _, taken := range []*bool{&(*left)(l).taken, &(*right)(r).taken, &(*left)(twin).taken, &(*left)(other).taken} {
 				if *taken {
 					t.Fatalf("with %d in the pool, a value came out twice", n)
@@ -98,7 +98,7 @@ func TestRegistryTellsManyTypesApart(t *testing.T) {
 	for range 2 {
 		for size := range 300 {
 			sample := reflect.New(reflect.ArrayOf(size+1, reflect.TypeFor[int8]())).Interface()
-			if p := find(sample); p.size != size+1 {
+			if p := find(KeyOf(sample)); p.size != size+1 {
 				t.Fatalf("%T has the pool of size %d", sample, p.size)
 			}
 		}

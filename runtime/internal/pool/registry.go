@@ -15,16 +15,26 @@ var (
 	pools      []*pool
 )
 
-// keyOf returns the address of the descriptor of v's type.
-func keyOf(v any) unsafe.Pointer { return *(*unsafe.Pointer)(unsafe.Pointer(&v)) }
+// A Key names a type: it is the address of the descriptor of a pointer to that.
+type Key *struct{ _ uintptr }
+
+// KeyOf returns the key of the type that sample points to. Where Go inlines it, that is a constant.
+func KeyOf(sample any) Key { return *(*Key)(unsafe.Pointer(&sample)) }
+
+// typeOf undoes KeyOf.
+func typeOf(key Key) reflect.Type {
+	var sample any
+	*(*Key)(unsafe.Pointer(&sample)) = key
+	return reflect.TypeOf(sample).Elem()
+}
 
 // addressIn returns the pointer that v holds.
 func addressIn(v any) unsafe.Pointer { return (*[2]unsafe.Pointer)(unsafe.Pointer(&v))[1] }
 
 // hash is cheap, and enough: descriptors lie side by side, about 64 bytes each.
-func hash(key unsafe.Pointer) uintptr { return uintptr(key) / 64 }
+func hash(key Key) uintptr { return uintptr(unsafe.Pointer(key)) / 64 }
 
-func lookUp(key unsafe.Pointer) *pool {
+func lookUp(key Key) *pool {
 	p := registry[hash(key)%uintptr(len(registry))].Load()
 	for p != nil && p.key != key {
 		p = p.next
@@ -32,9 +42,8 @@ func lookUp(key unsafe.Pointer) *pool {
 	return p
 }
 
-// find returns the pool for the type that sample points to.
-func find(sample any) *pool {
-	key := keyOf(sample)
+// find returns the pool of a type, and makes it if there is none.
+func find(key Key) *pool {
 	if p := lookUp(key); p != nil {
 		return p
 	}
@@ -43,7 +52,7 @@ func find(sample any) *pool {
 	p := lookUp(key)
 	if p == nil {
 		head := &registry[hash(key)%uintptr(len(registry))]
-		p = newPool(reflect.TypeOf(sample))
+		p = newPool(key)
 		p.next, pools = head.Load(), append(pools, p)
 		head.Store(p)
 	}
