@@ -4,7 +4,6 @@
 #include "textflag.h"
 
 // func prefetch(first *record, due uint64, next *page)
-// due is not 0.
 TEXT ·prefetch(SB), NOSPLIT, $0-24
 	MOVQ first+0(FP), SI
 	MOVQ due+8(FP), CX
@@ -19,8 +18,10 @@ frames:
 	ANDQ       AX, CX
 	JNZ        frames
 
-	MOVQ next+16(FP), SI
-	LEAQ const_pageSize(SI), DI
+	MOVQ  next+16(FP), SI
+	TESTQ SI, SI
+	JZ    done
+	LEAQ  const_pageSize(SI), DI
 
 lines:
 	PREFETCHT0 (SI)
@@ -28,4 +29,6 @@ lines:
 	ADDQ       $128, SI
 	CMPQ       SI, DI
 	JB         lines
+
+done:
 	RET

@@ -24,7 +24,11 @@ func (s *Scheduler) sweep() {
 		switch due := p.Due(); {
 		case n > first:
 			if (s.Len() > prefetchFrom || s.Len() > prefetchChurnedFrom && p.HasHoles()) && bits.OnesCount64(due) > prefetchDue {
-				prefetch(&p.Records[0], due, s.list.PageAfter(n))
+				var next *page // a shorter list stays in the cache
+				if s.Len() > prefetchFrom {
+					next = s.list.PageAfter(n)
+				}
+				prefetch(&p.Records[0], due, next)
 			}
 			s.sweepPage(p, due)
 		case n == first && due>>(s.sweepFrom%64) != 0:
