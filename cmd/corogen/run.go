@@ -60,6 +60,7 @@ func (inv *invocation) runGame(ctx context.Context) (err error) {
 	if inv.config.Tags != nil {
 		r.builder.Flags = append(r.builder.Flags, "-tags="+strings.Join(inv.config.Tags, ","))
 	}
+	r.builder.OmitDebugInfo(ctx)
 	r.stage = reload.Stage{Dir: dir, Args: arguments, Env: os.Environ(), Log: r.log, Ended: func(err error) {
 		if err == nil {
 			quit()

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -111,6 +112,17 @@ func (s *Sources) add(p listedPackage) {
 		s.Files, s.Dirs = append(s.Files, path), append(s.Dirs, filepath.Dir(path))
 	}
 }
+
+// OmitDebugInfo leaves out what only a debugger reads, as go run does, which takes about a quarter off a
+// build. It does nothing if the user has flags for the compiler or the linker.
+func (b *Builder) OmitDebugInfo(ctx context.Context) {
+	goFlags, _ := command(ctx, "go", "env", "GOFLAGS").Output() // Sources reports a go command that fails
+	if !toolFlag.MatchString(string(goFlags)) && !slices.ContainsFunc(b.Flags, toolFlag.MatchString) {
+		b.Flags = append(b.Flags, "-gcflags=work=-dwarf=false", "-ldflags=-w")
+	}
+}
+
+var toolFlag = regexp.MustCompile(`-(gc|ld)flags=`)
 
 // Build builds the program. Its error is what the go command printed.
 func (b *Builder) Build(ctx context.Context) (Program, error) {
