@@ -212,10 +212,21 @@ func (c *compiler) emit() map[string][]byte {
 	c.emitter = emit.NewPackage(c.Package.Package, slices.Concat(c.all, c.iterators), c.plan)
 	c.emitter.Catalog = catalog.Describe(c.Package, c.files, c.emitter.WithIterators(c.all), c.plan, c.emitter)
 	contents := map[string][]byte{}
+	if described := c.emitter.Catalog; described != nil && slices.ContainsFunc(described.Diagnostics, c.refusesTask) {
+		return contents // nothing will be written, and printing is half the work
+	}
 	for _, file := range c.files {
 		contents[file.Output] = c.emitter.File(file, c.tasks[file], func(t *ir.Task) { c.at = t.Decl.Name.Pos() })
 	}
 	return contents
+}
+
+// refusesTask reports whether d is an error inside a task that is being compiled. The caller may drop others.
+func (c *compiler) refusesTask(d diag.Diagnostic) bool {
+	return d.Severity == diag.Error && slices.ContainsFunc(c.all, func(t *ir.Task) bool {
+		start, end := c.Fset.Position(t.Decl.Pos()), c.Fset.Position(t.Decl.End())
+		return d.Pos.Filename == start.Filename && start.Offset <= d.Pos.Offset && d.Pos.Offset < end.Offset
+	})
 }
 
 func (c *compiler) reporter(sizes types.Sizes) frame.Reporter {

@@ -124,7 +124,7 @@ func (m *Module) Run(ctx context.Context, program string, args ...string) Result
 	var stdout, stderr bytes.Buffer
 	cmd := exec.CommandContext(ctx, program, args...)
 	cmd.Dir, cmd.Stdout, cmd.Stderr = m.Dir, &stdout, &stderr
-	cmd.Env = append(cmd.Environ(), "GOWORK=off", "GOGC=400") // a quarter off the time to compile
+	cmd.Env = append(cmd.Environ(), "GOWORK=off", "GOGC=800") // a quarter off the time to compile
 	if err := cmd.Run(); err != nil && (cmd.ProcessState == nil || !cmd.ProcessState.Exited()) {
 		fmt.Fprintln(&stderr, err)
 	}
