@@ -97,7 +97,7 @@ func checkBatch(t *testing.T, runner *Runner, batch []Program) []Program {
 	}
 	smallest := failures[0]
 	for _, failure := range failures {
-		t.Errorf("seed %d: %s: %.200s", failure.Seed, failure.Stage, failure.Detail)
+		t.Errorf("seed %d: %s: %.2000s", failure.Seed, failure.Stage, failure.Detail)
 		if len(failure.Source) < len(smallest.Source) {
 			smallest = failure
 		}

@@ -82,8 +82,8 @@ func UnknownFunc(pc uintptr) *Problem {
 		}
 	}
 	return &Problem{
-		What: name + " is a closure made outside a task, or a method value that no //coro:state package has made",
-		Fix:  "make it inside a task, use a named function or a method value, or " + tagIt,
+		What: name + " is a closure made outside a task, or a method value that has type parameters or that no //coro:state package has made",
+		Fix:  "write a function literal inside a task, use a named function or a plain method value, or " + tagIt,
 	}
 }
 

@@ -42,6 +42,7 @@ var excused = regexp.MustCompile(`a Go channel is not state|the function value m
 var (
 	unnamedValue  = regexp.MustCompile(`the function value \S+ \((\w+\.go):(\d+)\) is a closure made outside a task`)
 	genericMethod = regexp.MustCompile(`\.(With|Mix|Recover|Put|Lend|Rescue|Pass|Hold|Grow|Swap)\b`)
+	ownMethod     = regexp.MustCompile(`\.(p\d+task\d+)\b`)
 )
 
 // isExcused also passes the value of a generic method of Go 1.27, which gc makes a closure.
@@ -49,11 +50,31 @@ func isExcused(err error) bool {
 	if place := unnamedValue.FindStringSubmatch(err.Error()); place != nil {
 		text, _ := os.ReadFile(place[1])
 		line, _ := strconv.Atoi(place[2])
-		if lines := strings.Split(string(text), "\n"); line <= len(lines) && genericMethod.MatchString(lines[line-1]) {
+		if lines := strings.Split(string(text), "\n"); line <= len(lines) && namesGenericMethod(firstStatement(lines[line-1:]), string(text)) {
 			return true
 		}
 	}
 	return excused.MatchString(err.Error())
+}
+
+// namesGenericMethod reports whether a statement of program names such a method, of the support's or of its own.
+func namesGenericMethod(statement, program string) bool {
+	for _, own := range ownMethod.FindAllStringSubmatch(statement, -1) {
+		if strings.Contains(program, ") "+own[1]+"[") {
+			return true
+		}
+	}
+	return genericMethod.MatchString(statement)
+}
+
+// firstStatement returns the formatted statement that begins lines. All of it may count as its first line.
+func firstStatement(lines []string) string {
+	indent := lines[0][:len(lines[0])-len(strings.TrimLeft(lines[0], "\t"))]
+	end := 1
+	for end < len(lines) && (strings.HasPrefix(lines[end], indent+"\t") || strings.HasPrefix(lines[end], indent+"}")) {
+		end++
+	}
+	return strings.Join(lines[:end], "\n")
 }
 
 // newMeddler returns a function that, before some ticks, plays a wrong future and undoes it.
