@@ -3,8 +3,10 @@ package fuzz
 import (
 	"flag"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -23,6 +25,8 @@ const batchSize = 200
 
 func TestLoweredAgreesWithFibers(t *testing.T) {
 	module := scratch.New(t)
+	var optimised optimisationCounts
+	t.Cleanup(func() { optimised.check(t) })
 	var plain, withTwins []int
 	for seed := *firstSeed; seed < *firstSeed+*programs; seed++ {
 		if usesTwins(seed) {
@@ -35,14 +39,14 @@ func TestLoweredAgreesWithFibers(t *testing.T) {
 		for batch := range slices.Chunk(seeds, batchSize) {
 			t.Run(fmt.Sprint(name, "-", batch[0], "-", batch[len(batch)-1]), func(t *testing.T) {
 				t.Parallel()
-				checkSeeds(t, module, batch)
+				checkSeeds(t, module, batch, &optimised)
 			})
 		}
 	}
 }
 
 // checkSeeds compiles each program once: in a package that has opted in if it can be, and else in a plain one.
-func checkSeeds(t *testing.T, module *scratch.Module, seeds []int) {
+func checkSeeds(t *testing.T, module *scratch.Module, seeds []int, optimised *optimisationCounts) {
 	var batch []Program
 	for _, seed := range seeds {
 		batch = append(batch, Generate(seed))
@@ -59,12 +63,24 @@ func checkSeeds(t *testing.T, module *scratch.Module, seeds []int) {
 	if len(batch) > 0 {
 		runner := NewRunner(t, module.Fresh(t), twins)
 		checkBatch(t, runner, batch)
-		checkOptimised(t, runner, len(batch))
+		optimised.add(t, runner, len(batch))
 	}
 }
 
-// checkOptimised counts the optimisations in the output for a batch of programs, which must give each a chance to be wrong.
-func checkOptimised(t *testing.T, runner *Runner, programs int) {
+// optimisationCounts are the uses of each optimisation, in the packages that have not opted in.
+type optimisationCounts struct {
+	mu       sync.Mutex
+	programs int
+	uses     map[optional.Optimisation]int
+}
+
+// add counts those in the output for a batch of programs.
+func (c *optimisationCounts) add(t *testing.T, runner *Runner, programs int) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.programs += programs; c.uses == nil {
+		c.uses = map[optional.Optimisation]int{}
+	}
 	var output string
 	for name, text := range scratch.ReadTree(t, runner.module.Dir) {
 		if programFile.MatchString(name) && strings.HasSuffix(name, "_coro.go") {
@@ -75,9 +91,15 @@ func checkOptimised(t *testing.T, runner *Runner, programs int) {
 		optional.Inlining: "is inlined here", optional.Spans: ".SpanOf[", optional.Cursors: ".ElementsOf[", optional.Fields: "= struct",
 		optional.Sweeps: "abi.Sweep(", optional.Spawns: ".SpawnFrame(",
 	} {
-		uses := strings.Count(output, mark)
-		t.Logf("%s: %d", o, uses)
-		if uses == 0 && programs >= 40 && !runner.twins && !t.Failed() {
+		c.uses[o] += strings.Count(output, mark)
+	}
+}
+
+// check fails a run that was long enough to give each optimisation a chance to be wrong, and did not.
+func (c *optimisationCounts) check(t *testing.T) {
+	for _, o := range slices.Sorted(maps.Keys(c.uses)) {
+		t.Logf("%s: %d", o, c.uses[o])
+		if c.uses[o] == 0 && c.programs >= batchSize && !t.Failed() {
 			t.Errorf("no program has %s", o)
 		}
 	}

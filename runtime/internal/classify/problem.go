@@ -80,6 +80,12 @@ func UnknownFunc(pc uintptr) *Problem {
 		if !strings.HasPrefix(file, "<") {
 			name += fmt.Sprintf(" (%s:%d)", file[strings.LastIndex(file, "/")+1:], line)
 		}
+		if strings.HasSuffix(f.Name(), "[...]") {
+			return &Problem{
+				What: name + " is an instance that no //coro:state package can name, as for a local type or a type parameter",
+				Fix:  "call it from a function literal inside a task, or " + tagIt,
+			}
+		}
 	}
 	return &Problem{
 		What: name + " is a closure made outside a task, or a method value that has type parameters or that no //coro:state package has made",

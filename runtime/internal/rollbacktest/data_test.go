@@ -13,6 +13,7 @@ import (
 	"os"
 	"runtime"
 	"runtime/debug"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -189,6 +190,7 @@ func TestWhatIsNotStateIsRefusedWithItsPath(t *testing.T) {
 	}
 	type Game struct{ World *world }
 	captured := 0
+	type local struct{}
 	cancellable, cancel := context.WithCancel(context.Background())
 	defer cancel()
 	for _, c := range []struct {
@@ -202,6 +204,7 @@ func TestWhatIsNotStateIsRefusedWithItsPath(t *testing.T) {
 		{os.Stdin, ".thing: an open file is not state"},
 		{unsafe.Pointer(&captured), ".thing: an unsafe.Pointer"},
 		{func() { captured++ }, "is a closure made outside a task"},
+		{slices.Clone[[]local], "is an instance that no //coro:state package can name"},
 		{struct{ b bytes.Buffer }{}, ".thing.b: bytes.Buffer holds pointers"},
 		{&struct {
 			n int `coro:"skip"`

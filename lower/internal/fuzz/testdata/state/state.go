@@ -40,13 +40,19 @@ var allGlobals = []any{
 var excused = regexp.MustCompile(`a Go channel is not state|the function value main\.\S*p\d+seq\d+\.\S+ \S+ is a closure made outside a task`)
 
 var (
-	unnamedValue  = regexp.MustCompile(`the function value \S+ \((\w+\.go):(\d+)\) is a closure made outside a task`)
-	genericMethod = regexp.MustCompile(`\.(With|Mix|Recover|Put|Lend|Rescue|Pass|Hold|Grow|Swap)\b`)
-	ownMethod     = regexp.MustCompile(`\.(p\d+task\d+)\b`)
+	unnamedValue    = regexp.MustCompile(`the function value \S+ \((\w+\.go):(\d+)\) is a closure made outside a task`)
+	genericMethod   = regexp.MustCompile(`\.(With|Mix|Recover|Put|Lend|Rescue|Pass|Hold|Grow|Swap)\b`)
+	unnamedInstance = regexp.MustCompile(`task \S*?(p\d+)[a-z].* the function value \S*?(\w+)\[\.\.\.\] .*is an instance that no`)
+	ownMethod       = regexp.MustCompile(`\.(p\d+task\d+)\b`)
 )
 
-// isExcused also passes the value of a generic method of Go 1.27, which gc makes a closure.
+// isExcused also passes a generic function's instance for a local type, and the value of a generic
+// method of Go 1.27, which gc makes a closure.
 func isExcused(err error) bool {
+	if names := unnamedInstance.FindStringSubmatch(err.Error()); names != nil {
+		text, _ := os.ReadFile(names[1] + ".go")
+		return strings.Contains(string(text), names[2]+"[local")
+	}
 	if place := unnamedValue.FindStringSubmatch(err.Error()); place != nil {
 		text, _ := os.ReadFile(place[1])
 		line, _ := strconv.Atoi(place[2])
