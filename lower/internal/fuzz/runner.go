@@ -90,7 +90,7 @@ func (r *Runner) Check(programs []Program) []Failure {
 	if notes != "" && !r.twins {
 		return r.blame(programs, Generating, scratch.Result{Stderr: strings.ReplaceAll(notes, " note: ", " ")})
 	}
-	r.OnFibers += len(namedIn(notes, len(programs)))
+	r.OnFibers += len(namedIn(mayReachLine.ReplaceAllString(notes, ""), len(programs)))
 	r.chooseFibersAtRunTime()
 
 	builds := []string{"-tags="}
@@ -108,6 +108,7 @@ func (r *Runner) Check(programs []Program) []Failure {
 			rewound = r.traces("rollback", len(programs))
 		}
 		for i, program := range programs {
+			want[i], got[i], rewound[i] = specified(program, want[i]), specified(program, got[i]), specified(program, rewound[i])
 			r.Events += strings.Count(want[i], eventMark)
 			if strings.Contains(want[i], crashMark) {
 				failed[i] = Failure{program, Reference, want[i]}
@@ -183,6 +184,8 @@ func (r *Runner) install(programs []Program) {
 var (
 	programFile = regexp.MustCompile(`\bp(\d+)(?:_coro)?\.go\b.*`)
 	noteLine    = regexp.MustCompile(`(?m)^\S+ note: .*$`)
+	// One program's literal gives this note to the dynamic calls of every other in its package.
+	mayReachLine = regexp.MustCompile(`(?m)^.* (if it reaches|if it is given) the literal at .*$`)
 
 	unsaveableLine = regexp.MustCompile(`(?m)^\S+ .*(cannot be saved|a save or checkpoint will fail).*$`)
 	harmlessLine   = regexp.MustCompile(`(?m)^\S+ (note|warning): .*$`)
@@ -250,6 +253,20 @@ func (r *Runner) traces(mode string, count int) []string {
 		traces = append(traces, printed...)
 	}
 	return traces
+}
+
+var (
+	assigningLoop = regexp.MustCompile(`for \w+(, \w+)? = range .*` + prefix + `seq`)
+	afterMisuse   = regexp.MustCompile(`(range function continued iteration.*\n)(?s:.*?)((?m:^)run: |crashed: |\z)`)
+)
+
+// specified returns trace without what Go leaves open. If an iterator yields again after its loop has
+// ended, gc assigns the loop's variables before it panics, so the rest of that run may differ.
+func specified(program Program, trace string) string {
+	if !assigningLoop.MatchString(program.Source) {
+		return trace
+	}
+	return afterMisuse.ReplaceAllString(trace, "$1$2")
 }
 
 func firstDifference(want, got string) string {
