@@ -37,7 +37,7 @@ var allGlobals = []any{
 
 // excused matches the errors for what a program may hold, and is not state. An iterator that runs
 // as it is written is no task, so nothing names its closures.
-var excused = regexp.MustCompile(`a Go channel is not state|the function value main\.\S*p\d+seq\d+\.\S+ \S+ is a closure made outside a task`)
+var excused = regexp.MustCompile(`a Go channel is not state|the function value main\.\S*p\d+seq\d+(\[\.\.\.\])?\.\S+ \S+ is a closure made outside a task`)
 
 var (
 	unnamedValue    = regexp.MustCompile(`the function value \S+ \((\w+\.go):(\d+)\) is a closure made outside a task`)
