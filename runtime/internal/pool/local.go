@@ -130,7 +130,7 @@ func (l *Local) refill(key Key) bool {
 	return b.held.n > 0
 }
 
-// PutLocal is Put into l, unless l is nil.
+// PutLocal is Put into l, unless l is nil. v is a pointer.
 func PutLocal(l *Local, v any) {
 	if !TryPutLocal(l, v) {
 		l.put(KeyOf(v), addressIn(v))

@@ -157,8 +157,8 @@ func GetBoth(key Key, second Of) (unsafe.Pointer, unsafe.Pointer) {
 	return GetByKey(key), GetByKey(second.pool.key)
 }
 
-// Put recycles what the pointer v points to, as it is: the caller clears what must not be kept.
-func Put(v any) { put(KeyOf(v), addressIn(v)) }
+// Put recycles v as it is: the caller clears what must not be kept.
+func Put[T any](v *T) { put(KeyOf(v), unsafe.Pointer(v)) }
 
 func put(key Key, item unsafe.Pointer) {
 	p := lookUp(key)
