@@ -28,7 +28,7 @@ type idleFrame struct {
 	state uint8
 }
 
-func /*line data_test.go:334*/ (f *idleFrame) Resume(co *abi.Co) abi.Status {
+func /*line data_test.go:337*/ (f *idleFrame) Resume(co *abi.Co) abi.Status {
 	if f.state == 0 {
 		f.state = 1
 		return abi.Yield
@@ -36,7 +36,7 @@ func /*line data_test.go:334*/ (f *idleFrame) Resume(co *abi.Co) abi.Status {
 	return abi.Done
 } /*line data_coro_test.go:37:1*/
 
-var idleTable = abi.Table{Task: "idle", File: "data_test.go", Line: 334, Span: 0, Waits: []abi.Wait{{Line: 0, Call: "co.Yield()"}}}
+var idleTable = abi.Table{Task: "idle", File: "data_test.go", Line: 337, Span: 0, Waits: []abi.Wait{{Line: 0, Call: "co.Yield()"}}}
 
 func (f *idleFrame) Release(co *abi.Co)        { abi.Release(co, f) }
 func (f *idleFrame) Trace(t *abi.Trace)        { idleTable.Trace(t, int(f.state)) }
