@@ -40,6 +40,7 @@
 //   - the capacity that append returns, which depends on escape analysis too;
 //   - two run-time errors in one expression, or one beside a call that it does not depend on;
 //   - the order of a map's entries, and a select with two cases ready;
-//   - what a loop that assigns its variables leaves in them, if its iterator yields after the loop has ended;
 //   - deferring a nil function, which can crash Go 1.26 during a panic.
+//
+// The runner also ignores what a loop leaves in the variables that it assigns, if its iterator yields after the loop has ended.
 package fuzz
