@@ -29,11 +29,7 @@ type fiberOf[T any] struct {
 }
 
 // NewFiber returns the task that runs source on a fiber.
-func NewFiber[T any](source func(*Co) T) Task[T] {
-	f := new(fiberOf[T])
-	f.fiber.source = func(c *Co) { f.result = source(c) }
-	return NewTask[T](f)
-}
+func NewFiber[T any](source func(*Co) T) Task[T] { return NewFallback(nil, source, nil) }
 
 func (f *fiberOf[T]) Resume(c *Co) Status {
 	status := f.fallback.resume(c, &f.fiber)

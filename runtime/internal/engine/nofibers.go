@@ -54,8 +54,8 @@ type fallback struct {
 	replaced bool
 }
 
-// NewFallback is NewFiber for a fiber that NoFibers forbids. If find is not nil, it is asked for
-// a task to run instead when the first step comes.
+// NewFallback is NewFiber for a fiber that NoFibers forbids, unless target is nil. If find is not
+// nil, it is asked for a task to run instead when the first step comes.
 func NewFallback[T any](target any, source func(*Co) T, find func(target any) (Claim, bool)) Task[T] {
 	f := &fiberOf[T]{fallback: fallback{target: target, find: find}}
 	f.fiber.source = func(c *Co) {
@@ -73,7 +73,7 @@ func (b *fallback) resume(c *Co, f *fiberFrame) Status {
 	if b.target != nil {
 		if t, ok := b.stackless(); ok {
 			b.replaced, b.target, f.source = true, nil, nil
-			return c.Call(c.s.take(t))
+			return c.await(t)
 		}
 		if c.s.config.NoFibers && !isOlderOutput(b.target) && !isNilFunction(b.target) {
 			CheckFibers(c, b.target)

@@ -5,10 +5,7 @@ import "github.com/corogen/corogen/runtime/internal/slots"
 // Start starts t with no parent.
 func (s *Scheduler) Start(t Claim) Handle {
 	s.CheckIdentity()
-	f := t.spend() // s.take, written out since it is not inlined
-	if s.spareTickets.Put(t.ticket) {
-		s.spareTickets.Flush()
-	}
+	f := inlinedTake()(s, t)
 	if s.closed {
 		f.Release(&s.co)
 		return Handle{}
@@ -18,13 +15,7 @@ func (s *Scheduler) Start(t Claim) Handle {
 }
 
 // Spawn starts t as a child. The child of a coroutine that has ended never runs.
-func (c *Co) Spawn(t Claim) Handle {
-	f := t.spend() // as in Start
-	if tickets := &c.s.spareTickets; tickets.Put(t.ticket) {
-		tickets.Flush()
-	}
-	return c.SpawnFrame(f)
-}
+func (c *Co) Spawn(t Claim) Handle { return c.SpawnFrame(inlinedTake()(c.s, t)) }
 
 // SpawnFrame is Spawn for a frame that no Task has held.
 func (c *Co) SpawnFrame(f Frame) Handle {

@@ -62,12 +62,17 @@ func (c Claim) take() Frame {
 }
 
 // take is Claim.take where a scheduler is at hand, which makes it cheaper.
-func (s *Scheduler) take(c Claim) Frame {
-	f := c.spend()
-	if s.spareTickets.Put(c.ticket) {
-		s.spareTickets.Flush()
+func (s *Scheduler) take(c Claim) Frame { return inlinedTake()(s, c) }
+
+// inlinedTake returns take as a literal, for the same reason as inlinedStart.
+func inlinedTake() func(*Scheduler, Claim) Frame {
+	return func(s *Scheduler, c Claim) Frame {
+		f := c.spend()
+		if s.spareTickets.Put(c.ticket) {
+			s.spareTickets.Flush()
+		}
+		return f
 	}
-	return f
 }
 
 // spend is take, but leaves it to the caller to recycle the ticket.
@@ -88,13 +93,7 @@ func (c Claim) spend() Frame {
 // Await calls t's frame.
 func Await[T any](c *Co, t Task[T]) Status { return c.await(t.claim) }
 
-func (c *Co) await(t Claim) Status {
-	f := t.spend() // as in Start
-	if tickets := &c.s.spareTickets; tickets.Put(t.ticket) {
-		tickets.Flush()
-	}
-	return c.Call(f)
-}
+func (c *Co) await(t Claim) Status { return c.Call(inlinedTake()(c.s, t)) }
 
 // Result returns the result of the finished callee, and releases it.
 func Result[T any](c *Co) T { return takeResult[T](c, c.returned) }
