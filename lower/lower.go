@@ -121,9 +121,7 @@ func compileAll(packages []*load.Package, describe bool) (_ compile.Result, sour
 		if describe {
 			sizes = p.Sizes
 		}
-		c := compile.Package(&p.Package, sizes)
-		c.Diagnostics = slices.DeleteFunc(c.Diagnostics, func(d diag.Diagnostic) bool { return p.Withholds(d.Pos) })
-		compiled[i] = c
+		compiled[i] = compile.Package(&p.Package, sizes)
 	})
 	all := compile.Result{Files: make(map[string][]byte)}
 	for i, c := range compiled {

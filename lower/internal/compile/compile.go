@@ -87,6 +87,7 @@ func Package(p *typed.Package, sizes types.Sizes) (result Result) {
 	if result.Catalog = c.emitter.Catalog; result.Catalog != nil {
 		result.Diagnostics = append(result.Diagnostics, result.Catalog.Diagnostics...)
 	}
+	result.Diagnostics = c.reportable(result.Diagnostics)
 	if sizes != nil {
 		result.Frames = c.describe(sizes)
 	}
@@ -212,7 +213,7 @@ func (c *compiler) emit() map[string][]byte {
 	c.emitter = emit.NewPackage(c.Package.Package, slices.Concat(c.all, c.iterators), c.plan)
 	c.emitter.Catalog = catalog.Describe(c.Package, c.files, c.emitter.WithIterators(c.all), c.plan, c.emitter)
 	contents := map[string][]byte{}
-	if described := c.emitter.Catalog; described != nil && slices.ContainsFunc(described.Diagnostics, c.refusesTask) {
+	if described := c.emitter.Catalog; described != nil && diag.HasError(c.reportable(described.Diagnostics)) {
 		return contents // nothing will be written, and printing is half the work
 	}
 	for _, file := range c.files {
@@ -221,12 +222,9 @@ func (c *compiler) emit() map[string][]byte {
 	return contents
 }
 
-// refusesTask reports whether d is an error inside a task that is being compiled. The caller may drop others.
-func (c *compiler) refusesTask(d diag.Diagnostic) bool {
-	return d.Severity == diag.Error && slices.ContainsFunc(c.all, func(t *ir.Task) bool {
-		start, end := c.Fset.Position(t.Decl.Pos()), c.Fset.Position(t.Decl.End())
-		return d.Pos.Filename == start.Filename && start.Offset <= d.Pos.Offset && d.Pos.Offset < end.Offset
-	})
+// reportable leaves out what is said of withheld tasks, which were taken for plain functions.
+func (c *compiler) reportable(found []diag.Diagnostic) []diag.Diagnostic {
+	return slices.DeleteFunc(slices.Clone(found), func(d diag.Diagnostic) bool { return c.Withholds != nil && c.Withholds(d.Pos) })
 }
 
 func (c *compiler) reporter(sizes types.Sizes) frame.Reporter {

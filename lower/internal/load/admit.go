@@ -94,6 +94,7 @@ func (l *loader) admit(u *typecheck.Unit) {
 	}
 	p := &Package{unit: u, verdict: verdict, dir: dir, owners: l.owners}
 	p.Package = typed.Package{
+		Withholds:   p.inUncompilableTask,
 		Fset:        l.Sources.Fset,
 		Types:       u.Types,
 		Info:        u.Info,

@@ -24,9 +24,8 @@ type Package struct {
 	owners  map[*source.File]target.Target
 }
 
-// Withholds reports whether pos is in a task that Files leave out, because it or a
-// task that it uses is refused or ill-typed. The compiler sees a plain function there.
-func (p *Package) Withholds(pos token.Position) bool {
+// inUncompilableTask is the Withholds of p.
+func (p *Package) inUncompilableTask(pos token.Position) bool {
 	for _, f := range p.unit.Files {
 		for _, m := range f.Marked {
 			if !p.verdict.Uncompilable[m] {

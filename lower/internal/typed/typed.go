@@ -30,6 +30,9 @@ type Package struct {
 	// IllTyped reports whether a function that is no task has an error, or an expression
 	// without a type. It may be nil if the package has no errors.
 	IllTyped func(*ast.FuncDecl) bool
+	// Withholds reports whether pos is in a task that Files leave out, because it or a task that it
+	// uses is refused or ill-typed. The compiler sees a plain function there. It may be nil.
+	Withholds func(pos token.Position) bool
 
 	// Declared holds every package-level, import, method and field name that a Go
 	// file of the directory declares under any build constraint, constructors and
