@@ -74,12 +74,11 @@ type scoutFrame struct {
 }
 
 func /*line script.go:41*/ (f *scoutFrame) Resume(co *abi.Co) abi.Status {
-	const speed = 12
+	const speed = 12 // a second
 	state := int(f.state)
 	var result float64
 	switch state {
 	case 0:
-		// a second
 		f.deferred, f.x = true, 0.0
 	case 1: // after co.Park(r.waker) in raycast
 //line script.go:35
@@ -106,7 +105,7 @@ func /*line script.go:41*/ (f *scoutFrame) Resume(co *abi.Co) abi.Status {
 	f.state = 1
 //line script.go:34
 	return co.Park(abi.Waker(f.r.waker))
-} /*line script_coro.go:109:1*/
+} /*line script_coro.go:108:1*/
 
 func /*line script.go:41*/ (f *scoutFrame) Unwind(u *abi.Unwinding) {
 	f.state = 4
@@ -116,7 +115,7 @@ func /*line script.go:41*/ (f *scoutFrame) Unwind(u *abi.Unwinding) {
 		defer log("scout: powered down")
 	}
 	u.Raise()
-} /*line script_coro.go:119:1*/
+} /*line script_coro.go:118:1*/
 
 var scoutTable = abi.Table{Task: "scout", File: "script.go", Line: 41, Span: 10, Waits: []abi.Wait{
 	{Line: 3, Call: "co.Park(r.waker)", In: 1},

@@ -6,6 +6,7 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+	"strings"
 
 	"github.com/dave/dst"
 
@@ -118,13 +119,24 @@ func (f *file) localDeclaration(d frame.Declaration) dst.Stmt {
 		return declareAlias(dst.NewIdent(d.Restores.Name()), f.name(ir.Name{Object: d.Restores}))
 	}
 	w := f.newWriter(nil)
+	var stmt dst.Stmt
 	switch code := d.Decl.Code.(type) {
 	case *ir.Constants:
-		return w.constants(code)
+		stmt = w.constants(code)
 	case *ir.Alias:
-		return declareAlias(f.name(ir.Name{Object: code.Name}).(*dst.Ident), w.expr(code.Type))
+		stmt = declareAlias(f.name(ir.Name{Object: code.Name}).(*dst.Ident), w.expr(code.Type))
+	case *ir.Source:
+		stmt = w.copy(code).(dst.Stmt)
 	}
-	return w.copy(d.Decl.Code.(*ir.Source)).(dst.Stmt)
+	for _, comment := range d.Decl.Above {
+		stmt.Decorations().Start.Append(comment)
+		if strings.HasPrefix(comment, "/*") {
+			stmt.Decorations().Start.Append("\n")
+		}
+	}
+	stmt.Decorations().End.Append(d.Decl.After...)
+	disarmComments(stmt)
+	return stmt
 }
 
 // An aliaser declares an alias for each hidden object that is mentioned.

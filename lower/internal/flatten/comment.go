@@ -1,7 +1,7 @@
 package flatten
 
-// A comment inside a Source goes wherever that goes. Any other becomes an instruction,
-// before the first statement that follows it or that shares its line.
+// A comment inside a Source, or about a declaration that moves, goes wherever that goes.
+// Any other becomes an instruction, before the first statement that follows it or that shares its line.
 
 import (
 	"cmp"
@@ -76,6 +76,29 @@ func (u *unit) noteCarriedComments(s *ir.Source) {
 		from = hole.Syntax.End()
 	}
 	note(from, s.Syntax.End())
+}
+
+// carryComments has the comments about decl move with it, or they would seem to describe the next statement.
+func (u *unit) carryComments(decl *ast.GenDecl, moved *ir.Decl) {
+	carry := func(group *ast.CommentGroup) (texts []string) {
+		if group != nil {
+			for _, comment := range group.List {
+				u.carried[comment.Pos()] = true
+				texts = append(texts, comment.Text)
+			}
+		}
+		return texts
+	}
+	moved.Above = carry(decl.Doc)
+	if decl.Lparen.IsValid() {
+		return
+	}
+	switch spec := decl.Specs[0].(type) {
+	case *ast.ValueSpec:
+		moved.After = carry(spec.Comment)
+	case *ast.TypeSpec:
+		moved.After = carry(spec.Comment)
+	}
 }
 
 // dropCarriedComments removes the copies of comments that went along with their code.

@@ -31,10 +31,11 @@ func (b *builder) isHoisted(decl *ast.DeclStmt) bool {
 
 // hoist moves a constant or type declaration to where every state sees it. It
 // moves whole, so that iota, untyped constants and the names of types stay as they are.
-func (b *builder) hoist(stmt *ast.DeclStmt) {
+// It returns the result, or nil if stmt had moved already.
+func (b *builder) hoist(stmt *ast.DeclStmt) *ir.Decl {
 	if b.isHoisted(stmt) {
 		b.replaced[stmt] = nil
-		return
+		return nil
 	}
 	decl := ir.Decl{Pos: stmt.Pos()}
 	for _, spec := range stmt.Decl.(*ast.GenDecl).Specs {
@@ -60,6 +61,7 @@ func (b *builder) hoist(stmt *ast.DeclStmt) {
 	b.hoisting = nil
 	b.replaced[stmt] = nil
 	b.out.Decls = append(b.out.Decls, decl)
+	return &b.out.Decls[len(b.out.Decls)-1]
 }
 
 // repeatConstants writes out a group of constants in which an implicit repetition gives

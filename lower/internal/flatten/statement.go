@@ -153,7 +153,9 @@ func (b *builder) assign(pos token.Pos, targets []ir.Target, typ ast.Expr, value
 func (b *builder) declaration(stmt *ast.DeclStmt) {
 	decl := stmt.Decl.(*ast.GenDecl)
 	if decl.Tok != token.VAR {
-		b.hoist(stmt)
+		if moved := b.hoist(stmt); moved != nil {
+			b.carryComments(decl, moved)
+		}
 		return
 	}
 	for _, spec := range decl.Specs {

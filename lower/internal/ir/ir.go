@@ -118,6 +118,8 @@ type Decl struct {
 	Pos     token.Pos
 	Code    Node // a *Source, *Constants or *Alias
 	Objects []types.Object
+	// Above and After are the comments that move with it: its doc, and those that end its line.
+	Above, After []string
 }
 
 // A Func becomes one frame.

@@ -54,4 +54,30 @@ func demo(co *coro.Co /* the coroutine */) {
 	// The last comment.
 }
 
-func main() { coro.Run(demoTask()) }
+// Constants and types move to the top of Resume, and their comments go with them.
+//
+//coro:task
+func declares(co *coro.Co) {
+	co.Yield()
+	// The guard's pace.
+	//go:generate false
+	const pace = 12 // in tiles a second
+	/* A block
+	   above. */
+	type spot struct{ x, y int } /* two */ // after one
+	// A group.
+	const (
+		near = iota // inside it
+		far
+	)
+	const unused = 0 // goes with its constant
+	co.Yield()
+	//line of:a type
+	type pair = [2]spot //line after:it
+	fmt.Println(pair{{pace, near}, {pace, far}})
+}
+
+func main() {
+	coro.Run(demoTask())
+	coro.Run(declaresTask())
+}
