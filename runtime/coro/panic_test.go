@@ -219,3 +219,17 @@ func TestMisuse(t *testing.T) {
 		}
 	}
 }
+
+// Released programs may rely on these, so they do not panic as other uses of a zero value do.
+func TestZeroValuesAreEmpty(t *testing.T) {
+	var (
+		s coro.Scheduler
+		g coro.Group
+	)
+	coro.Run(g.WaitTask())
+	s.Close()
+	new(coro.Generator[int]).Close()
+	if s.Len() != 0 || g.Len() != 0 {
+		t.Errorf("the zero Scheduler has %d coroutines, and the zero Group %d", s.Len(), g.Len())
+	}
+}
