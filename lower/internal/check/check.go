@@ -46,7 +46,8 @@ type Task struct {
 	// Bindings are the locals that stand for a literal and are only called.
 	Bindings map[*types.Var]*Binding
 	// Values are the literals whose function values can be recognized at run time, and
-	// GenericValues the tasks that it uses as values with its own type parameters.
+	// GenericValues the tasks that it uses as values, and for which gc would make closures: generic
+	// methods, and those that have its own type parameters.
 	Values        map[*ast.FuncLit]*Value
 	GenericValues map[ast.Expr]*dynamic.Target
 	// Targets are what its file registers for dynamic calls, if it is that file's first task.

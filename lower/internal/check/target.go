@@ -272,7 +272,7 @@ func (p *Package) findGenericValues() {
 			if t == nil || !t.Lowered() || t.Facts.Differs(value.Expr) || t.Unevaluated(value.Expr) {
 				continue
 			}
-			if target := p.TargetOf(value.Expr); target != nil && target.IsGeneric() && t.isGeneric() && t.canRegister(target) {
+			if target := p.TargetOf(value.Expr); target != nil && target.IsGeneric() && (t.isGeneric() || !target.LoadsReceiver()) && t.canRegister(target) {
 				t.GenericValues[value.Expr] = target
 			}
 		}

@@ -198,7 +198,11 @@ func (p *Package) stackfulNamed(e ast.Expr, owner *Task) (_ *stackful, certain b
 		}
 		return &stackful{name + ", which is not a task", fix}, true
 	}
-	if target := p.TargetOf(e); owner == nil && target != nil && target.IsGeneric() {
+	switch target := p.TargetOf(e); {
+	case target == nil || !target.IsGeneric():
+	case target.Receiver != nil && target.TypeArgs != nil && (owner == nil || owner.GenericValues[e] == nil):
+		return &stackful{Describe(e) + " at " + at + ", which is a generic method", "call it from a literal that is written inside a task, and use that"}, true
+	case owner == nil:
 		return &stackful{Describe(e) + " at " + at + ", which generic code outside a task makes", "make the value in a task, or where its type arguments are known"}, true
 	}
 	return nil, true

@@ -75,6 +75,9 @@ func (f *file) declareClosure(c *ir.ClosureType) {
 	declare := func(doc string, decl *dst.FuncDecl) {
 		if c.IsFunction() {
 			decl.Name, doc = f.generated(name), fmt.Sprintf("%s is the literal %s.", name, c.Name)
+			if c.Target != nil {
+				doc = fmt.Sprintf("%s stands for %s as a function value.", name, c.Name)
+			}
 		} else {
 			decl.Recv = fields(field(f.ident(self), f.closureReceiver(c)))
 		}

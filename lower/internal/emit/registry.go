@@ -43,7 +43,7 @@ func (f *file) declareRegistry(tasks []*ir.Task) {
 	}
 	for _, t := range tasks {
 		for _, c := range t.Closures {
-			if c.Frame != nil && !c.IsGeneric() && f.plan.Frames(t) != nil {
+			if (c.Frame != nil || c.Target != nil) && !c.IsGeneric() && f.plan.Frames(t) != nil {
 				l.closure(c)
 			}
 		}

@@ -5,7 +5,7 @@ package flatten
 //
 //	func(co *coro.Co) { hits++; g.WalkTo(co, exit) }  =>  closure1{&hits, g, exit}.call
 //
-// So does a task that generic code uses as a value, since gc would make a closure of its own for it.
+// So does a task that generic code uses as a value, or a generic method, since gc would make a closure of its own for it.
 
 import (
 	"fmt"

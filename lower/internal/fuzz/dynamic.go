@@ -22,6 +22,7 @@ func (g *generator) actor() string { return "opaque[actor](" + g.template(actors
 func (g *generator) step() string {
 	return "opaque(" + g.choose([]production{
 		g.some(4, steps...),
+		g.some(when(onGo127, 1), go127Steps...),
 		{when(g.canNest(), 2), func() string {
 			return g.literal(&signature{takesCo: true, params: []typ{intType}, results: []typ{intType}}, place{}, g.someStatements)
 		}},
@@ -39,6 +40,7 @@ func (g *generator) dynamicInt() string {
 		{1, func() string { return g.fill("relay($co, ") + g.actor() + g.fill(", $int)") }},
 		g.some(2, "opaque((*pair).Bump)($pairptr, $co, $int)", "opaque((*pair).Sum)($pairptr, $co, $int)", "opaque(escort.Act)(escort{$pairptr}, $co, $int)",
 			"opaque(total)($co, $int, $int)", "opaque(total)($co, $slice...)", "sum(opaque(split)($co, $int))", "sum(opaque[halver]($pairptr).Halve($co, $int))"),
+		g.some(when(onGo127, 1), "opaque((*pair).Grow[int])($pairptr, $co, $int)", "opaque(pair.Hold[int])($pair, $co, $int)"),
 		g.some(2, "opaque[roamer](strayCat{$pairptr}).Roam($co, $int)", "opaque[roamer]($pairptr).Roam($co, $int)", "opaque(strayStep)($co, int8($int&3))"),
 	})
 }

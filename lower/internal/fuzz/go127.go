@@ -34,6 +34,9 @@ var go127Forms = map[typ][]string{
 	},
 }
 
+// go127Steps are further values of func(*coro.Co, int) int.
+var go127Steps = []string{"$pair.Hold[int]", "@pair.Grow[int]", "$pairptr.Hold[int]", "(holder[string]{$str}).Swap[int]", "(&squad{a: $int}).Grow[int]"}
+
 // go127Deferred are calls for a defer statement.
 var go127Deferred = []string{
 	"$pair.With($int)", "$pair.With[string]($str)", "@pair.Put($int)", "@pair.Lend[int]($int)", "$pair.Mix[int]($int, $bool)",

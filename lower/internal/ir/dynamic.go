@@ -33,7 +33,7 @@ type ClosureType struct {
 	Frame *Func
 	// Recovers reports that Frame itself calls recover, which must work if ordinary code defers the method.
 	Recovers bool
-	// Target is set instead for a task that generic code uses as a value. Its receiver is the one capture.
+	// Target is set instead for a task that is one of check's GenericValues. Its receiver is the one capture.
 	Target *dynamic.Target
 }
 

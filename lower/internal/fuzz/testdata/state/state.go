@@ -41,13 +41,12 @@ var excused = regexp.MustCompile(`a Go channel is not state|the function value m
 
 var (
 	unnamedValue    = regexp.MustCompile(`the function value \S+ \((\w+\.go):(\d+)\) is a closure made outside a task`)
-	genericMethod   = regexp.MustCompile(`\.(With|Mix|Recover|Put|Lend|Rescue|Pass|Hold|Grow|Swap)\b`)
+	genericMethod   = regexp.MustCompile(`\.(With|Mix|Recover|Put|Lend|Rescue|Pass)\b`)
 	unnamedInstance = regexp.MustCompile(`task \S*?(p\d+)[a-z].* the function value \S*?(\w+)\[\.\.\.\] .*is an instance that no`)
-	ownMethod       = regexp.MustCompile(`\.(p\d+task\d+)\b`)
 )
 
 // isExcused also passes a generic function's instance for a local type, and the value of a generic
-// method of Go 1.27, which gc makes a closure.
+// method that is no task, which gc makes a closure.
 func isExcused(err error) bool {
 	if names := unnamedInstance.FindStringSubmatch(err.Error()); names != nil {
 		text, _ := os.ReadFile(names[1] + ".go")
@@ -56,21 +55,11 @@ func isExcused(err error) bool {
 	if place := unnamedValue.FindStringSubmatch(err.Error()); place != nil {
 		text, _ := os.ReadFile(place[1])
 		line, _ := strconv.Atoi(place[2])
-		if lines := strings.Split(string(text), "\n"); line <= len(lines) && namesGenericMethod(firstStatement(lines[line-1:]), string(text)) {
+		if lines := strings.Split(string(text), "\n"); line <= len(lines) && genericMethod.MatchString(firstStatement(lines[line-1:])) {
 			return true
 		}
 	}
 	return excused.MatchString(err.Error())
-}
-
-// namesGenericMethod reports whether a statement of program names such a method, of the support's or of its own.
-func namesGenericMethod(statement, program string) bool {
-	for _, own := range ownMethod.FindAllStringSubmatch(statement, -1) {
-		if strings.Contains(program, ") "+own[1]+"[") {
-			return true
-		}
-	}
-	return genericMethod.MatchString(statement)
 }
 
 // firstStatement returns the formatted statement that begins lines. All of it may count as its first line.
