@@ -6,6 +6,10 @@ package check
 import (
 	"fmt"
 	"go/ast"
+	"go/types"
+	"slices"
+
+	"github.com/corogen/corogen/lower/internal/typing"
 )
 
 const fixByBuild = "declare it alike in every build, or write the task once for each build"
@@ -15,10 +19,16 @@ func (t *Task) compareBuilds() {
 	if t.Facts.HasOneMeaning() {
 		return
 	}
+	for _, name := range []string{"nil", "panic", "recover"} {
+		if t.Facts.SometimesRedeclares(name) {
+			t.fallBack(t.Decl.Name.Pos(), "generated code relies on the predeclared "+name+", which only some builds redeclare", "rename the package's "+name)
+		}
+	}
 	for n := range ast.Preorder(t.Decl.Body) {
 		switch n := n.(type) {
 		case *ast.CallExpr:
 			if t.Suspensions[n] == nil {
+				t.compareConversions(n)
 				continue
 			}
 			if build := t.Facts.OtherCallee(t.Decl, n); build != "" {
@@ -32,11 +42,77 @@ func (t *Task) compareBuilds() {
 				t.compareRange(n, n.X)
 			}
 		case *ast.CompositeLit:
-			if t.Splits[n] {
-				t.compareForms(n, "it suspends in the literal")
+			t.compareLiterals(n)
+		}
+	}
+}
+
+func (t *Task) compareLiterals(lit *ast.CompositeLit) {
+	for _, element := range lit.Elts {
+		entry, keyed := element.(*ast.KeyValueExpr)
+		if !keyed {
+			continue
+		}
+		if key, ok := entry.Key.(*ast.Ident); ok {
+			if build := t.Facts.OtherKey(t.Decl, key); build != "" {
+				t.fallBack(key.Pos(), fmt.Sprintf("%s is a field's name in only some builds, as the literal's type is defined otherwise %s", key.Name, build), fixByBuild)
+				return
 			}
 		}
 	}
+	if t.Splits[lit] {
+		t.compareForms(lit, "it suspends in the literal")
+	} else if t.Facts.OtherForm(t.Decl, lit) != "" && t.isMovedAhead(lit) && !t.isSteady(lit.Elts...) {
+		t.compareForms(lit, "it must know when gc reads the variables in")
+	}
+}
+
+// compareConversions examines a call that does not suspend. gc reads a call's operand
+// before the statement's later calls, and a conversion's after them.
+func (t *Task) compareConversions(call *ast.CallExpr) {
+	if build := t.Facts.OtherConversion(t.Decl, call); build != "" && t.isMovedAhead(call) && !t.isSteady(call.Args...) {
+		t.fallBack(call.Pos(), fmt.Sprintf("%s is a conversion in only some builds, so its operand is read at another time %s", Describe(call), build),
+			"compute it in a statement of its own")
+	}
+}
+
+// isMovedAhead reports whether e is in a statement that is taken apart, with a call to its right.
+func (t *Task) isMovedAhead(e ast.Expr) bool {
+	var root ast.Node = e
+	for outer := range t.Ancestors(e) {
+		if _, isLiteral := outer.(*ast.FuncLit); isLiteral {
+			break
+		}
+		root = outer
+		if _, isStatement := outer.(ast.Stmt); isStatement {
+			break
+		}
+	}
+	follows := false
+	ast.Inspect(root, func(n ast.Node) bool {
+		_, isCall := n.(*ast.CallExpr)
+		_, isBody := n.(*ast.BlockStmt)
+		follows = follows || isCall && n.Pos() >= e.End()
+		return !isBody
+	})
+	return follows && t.Splits[root]
+}
+
+// isSteady reports whether it makes no difference when exprs are read. A call counts, since gc always makes it first.
+func (t *Task) isSteady(exprs ...ast.Expr) bool {
+	return !slices.ContainsFunc(exprs, func(e ast.Expr) bool {
+		switch e := ast.Unparen(e).(type) {
+		case *ast.KeyValueExpr:
+			return !t.isSteady(e.Key, e.Value)
+		case *ast.CallExpr:
+			return (t.info.Types[e.Fun].IsType() || t.Facts.Differs(e.Fun)) && !t.isSteady(e.Args...)
+		case *ast.Ident:
+			if v, ok := t.info.Uses[e].(*types.Var); ok {
+				return !typing.IsLocal(v) || t.Variable(v).Changes
+			}
+		}
+		return !t.Facts.IsConstant(e)
+	})
 }
 
 // compareRange examines the operand of loop, which suspends.

@@ -56,7 +56,7 @@ func (t *Task) isListedCleanup(call *ast.CallExpr) bool {
 // deferred call. One in the body of a range over a function never does, as that is a closure.
 func (t *Task) Recovers(call *ast.CallExpr) bool {
 	id, _ := ast.Unparen(call.Fun).(*ast.Ident)
-	if builtin, ok := t.info.Uses[id].(*types.Builtin); !ok || builtin.Name() != "recover" || t.Facts.Differs(id) {
+	if id == nil || id.Name != "recover" || t.info.Uses[id] != types.Universe.Lookup("recover") && !t.Facts.Differs(id) {
 		return false
 	}
 	if _, started := t.parentOf(call).(*ast.GoStmt); started {

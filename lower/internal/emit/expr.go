@@ -170,7 +170,7 @@ func (f *file) zero(t types.Type) dst.Expr {
 
 // allocate returns new(t).
 func (f *file) allocate(t types.Type) dst.Expr {
-	if f.predeclared("new") {
+	if f.predeclared("new") && !f.TopLevel["new"] {
 		return call(f.universe("new"), f.typ(t))
 	}
 	return call(f.abi("StdNew", f.typ(t)))

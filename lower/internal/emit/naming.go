@@ -64,13 +64,22 @@ func (f *file) generated(name string) *dst.Ident { return f.symbol(symbol{}, nam
 // name mentions a declared object. Package abi has stand-ins for the predeclared names that the package hides.
 func (f *file) name(name ir.Name) dst.Expr {
 	obj := name.Object
-	if obj.Parent() == types.Universe && f.Types.Scope().Lookup(obj.Name()) != nil {
+	if obj.Parent() == types.Universe && f.hides(name) {
 		obj = f.ABI.Scope().Lookup("Std" + names.Exported(obj.Name()))
 	}
 	if pkg := obj.Pkg(); pkg != nil && pkg.Path() != f.Types.Path() && !typing.IsLocal(obj) {
 		return selector(f.symbol(symbol{imported: pkg}, ""), obj.Name())
 	}
 	return f.symbol(symbol{Name: name}, obj.Name())
+}
+
+// hides reports whether the package redeclares a predeclared name, in this build or, if the
+// stand-in would serve as well, perhaps in another.
+func (f *file) hides(name ir.Name) bool {
+	word := name.Object.Name()
+	_, isType := name.Object.(*types.TypeName)
+	replaceable := (isType || word == "true" || word == "false") && !name.Copied && !name.Embedded
+	return f.Types.Scope().Lookup(word) != nil || replaceable && f.TopLevel[word]
 }
 
 func (f *file) universe(name string) dst.Expr { return f.name(ir.Universe(name)) }

@@ -6,6 +6,7 @@ package facts
 import (
 	"go/ast"
 	"go/types"
+	"slices"
 
 	"golang.org/x/tools/go/types/typeutil"
 
@@ -41,16 +42,49 @@ func (f *File) OtherYield(task *ast.FuncDecl, e ast.Expr) string {
 	return ""
 }
 
-// Redeclaring returns the name of a build that redeclares a predeclared name which the
-// primary build leaves alone. It returns "" for none.
-func (f *File) Redeclaring(name string) string {
-	for _, b := range f.others {
-		if b.Package.Scope().Lookup(name) != nil && f.primary.Package.Scope().Lookup(name) == nil {
+// OtherKey returns the name of a build in which key, in a literal of the task, is a field's name
+// although the primary build evaluates it, or the reverse. It returns "" for none.
+func (f *File) OtherKey(task *ast.FuncDecl, key *ast.Ident) string {
+	isField := func(obj types.Object) bool {
+		v, ok := obj.(*types.Var)
+		return ok && v.IsField()
+	}
+	for b := range f.wellTyped(task) {
+		if other := b.Info.Uses[key]; other != nil && isField(other) != isField(f.primary.Info.Uses[key]) {
 			return b.Name
 		}
 	}
 	return ""
 }
+
+// OtherConversion returns the name of a build in which call is a conversion although
+// the primary build calls a function, or the reverse. It returns "" for none.
+func (f *File) OtherConversion(task *ast.FuncDecl, call *ast.CallExpr) string {
+	for b := range f.wellTyped(task) {
+		if other := b.Info.Types[call.Fun]; other.Type != nil && other.IsType() != f.primary.Info.Types[call.Fun].IsType() {
+			return b.Name
+		}
+	}
+	return ""
+}
+
+// Redeclaring returns the name of a build that redeclares a predeclared name which the
+// primary build leaves alone. It returns "" for none.
+func (f *File) Redeclaring(name string) string {
+	for _, b := range f.others {
+		if b.redeclares(name) && !f.primary.redeclares(name) {
+			return b.Name
+		}
+	}
+	return ""
+}
+
+// SometimesRedeclares reports whether only some builds redeclare a predeclared name.
+func (f *File) SometimesRedeclares(name string) bool {
+	return slices.ContainsFunc(f.others, func(b *Build) bool { return b.redeclares(name) != f.primary.redeclares(name) })
+}
+
+func (b *Build) redeclares(name string) bool { return b.Package.Scope().Lookup(name) != nil }
 
 // IsSameArray reports whether e, an array or a pointer to one, is that in every build.
 // Its length may vary, but then its type can be spelled.

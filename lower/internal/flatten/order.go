@@ -91,7 +91,7 @@ func (b *builder) orderOne(e ast.Expr, more bool) {
 }
 
 func (b *builder) measuresArray(call *ast.CallExpr) bool {
-	if name := b.builtin(call); name != "len" && name != "cap" {
+	if name := b.builtin(call); name != "len" && name != "cap" || b.Facts.Differs(call.Fun) {
 		return false
 	}
 	t, _ := typing.Deref(b.info.TypeOf(call.Args[0]))

@@ -143,7 +143,7 @@ func (b *builder) identifier(id *ast.Ident) (ir.Expr, bool) {
 	v, ok := obj.(*types.Var)
 	switch {
 	case !ok || !typing.IsLocal(v):
-		return ir.Name{Object: obj, Embedded: embedded}, true
+		return ir.Name{Object: obj, Embedded: embedded, Copied: obj.Parent() == types.Universe}, true
 	case b.hoisting != nil && !check.Within(v.Pos(), b.hoisting):
 		// Only its type can matter to a constant or a type.
 		return &ir.Unary{Op: token.MUL, X: ir.Apply(ir.Type{Type: types.NewPointer(b.Facts.TypeOf(v))}, ir.Universe("nil"))}, true

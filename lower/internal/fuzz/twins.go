@@ -103,6 +103,20 @@ var twins = []*twin{
 		exprs: map[typ][]string{intType: {"NAME($int)", "NAME(NAMEAwait($co))", "(NAME($int) + NAMEAwait($co))"}},
 	},
 	{
+		// Each of these uses needs a fiber. It has a task of its own, so that the program's stay lowered.
+		name: "Form",
+		shared: task + "NAMERaise(co *coro.Co, n *int) int { co.Yield(); *n++; return 0 }\n" +
+			task + "NAMEConvert(co *coro.Co, n int) int { return NAME(n) + NAMERaise(co, &n) }\n" +
+			task + "NAMELookUp(co *coro.Co, n int) int { return NAMETable{1: n}[1] + NAMERaise(co, &n) }\n" +
+			task + "NAMEKeyed(co *coro.Co, Key int) any { co.Yield(); return NAMECell{Key: 2} }",
+		variants: []string{
+			"func NAME(n int) int { return n }\ntype NAMETable []int\ntype NAMECell struct{ Key int }",
+			"type NAME = int\ntype NAMETable map[int]int\ntype NAMECell map[int]int",
+		},
+		exprs:      map[typ][]string{intType: {"NAMEConvert($co, $int)", "NAMELookUp($co, $int)", "(NAMETable{1: 3}[1] + $int)"}},
+		statements: []string{"see($id, NAMEKeyed($co, $int))\n"},
+	},
+	{
 		name: "Function",
 		variants: []string{
 			"func NAME(n int) int { keep(&n); return n }\nfunc NAMEChange() {}",

@@ -58,6 +58,7 @@ type (
 	Name struct {
 		Object   types.Object
 		Embedded bool // as an embedded field, whose name it therefore fixes
+		Copied   bool // the source has a predeclared name here, which another build may redeclare
 	}
 	// Type is a type that the source does not spell here.
 	Type struct{ types.Type }

@@ -104,7 +104,7 @@ func Take(space Space, info *types.Info) *Survey {
 			s.visit(n)
 		}
 	}
-	for _, name := range []string{"len", "new", "nil"} { // which generated code needs of its own accord
+	for _, name := range []string{"len", "nil", "panic", "recover"} { // which generated code needs, and has no stand-in for
 		s.visitPredeclared(name)
 	}
 	for i := 0; i < len(s.helpers); i++ {

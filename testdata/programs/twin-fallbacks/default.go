@@ -10,6 +10,10 @@ const gravity = 9.0
 
 type Table []int
 
+type Cell struct{ key int }
+
+type Meters = int
+
 var table = Table{7}
 
 //coro:task

@@ -46,10 +46,45 @@ func callee(co *coro.Co) {
 	fmt.Println("waited")
 }
 
+var key = 100
+
+// literalKey would compile if its parameter were dropped, and then read the package's key.
+//
+//coro:task
+func literalKey(co *coro.Co, key int) {
+	co.Yield()
+	fmt.Println(Cell{key: 2}) // fiber
+}
+
+//coro:task
+func raise(co *coro.Co, n *int) int { co.Yield(); *n += 10; return 0 }
+
+//coro:task
+func conversionOrCall(co *coro.Co, n int) {
+	fmt.Println(Meters(n) + raise(co, &n)) // fiber
+}
+
+//coro:task
+func sliceOrMap(co *coro.Co, n int) {
+	fmt.Println(Table{1: n}[1] + raise(co, &n)) // fiber
+}
+
+// steady needs no fiber, since nothing that it reads early can change.
+//
+//coro:task
+func steady(co *coro.Co, n int) {
+	fmt.Println(Meters(n) + Table{1: n}[1] + one(co))
+	fmt.Println(one(co) + Meters(key))
+}
+
 func main() {
 	coro.Run(convertedTask())
 	coro.Run(untypedConstantTask())
 	coro.Run(rangeKindTask())
 	coro.Run(literalKindTask())
 	coro.Run(calleeTask())
+	coro.Run(literalKeyTask(1))
+	coro.Run(conversionOrCallTask(1))
+	coro.Run(sliceOrMapTask(1))
+	coro.Run(steadyTask(1))
 }

@@ -10,6 +10,10 @@ const gravity = 9
 
 type Table map[int]int
 
+type Cell map[int]int
+
+func Meters(n int) int { return n }
+
 var table = Table{5: 7}
 
 var wait = func(co *coro.Co) { co.Yield() }

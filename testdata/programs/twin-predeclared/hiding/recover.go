@@ -1,0 +1,5 @@
+//go:build other
+
+package hiding
+
+func recover() any { return "nothing" }

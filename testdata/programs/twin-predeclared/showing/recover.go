@@ -1,0 +1,5 @@
+//go:build !other
+
+package showing
+
+func recover() any { return "nothing" }
