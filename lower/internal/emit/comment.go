@@ -4,6 +4,7 @@ package emit
 // that comment. One that ended a line of the source goes back to the end of that line.
 
 import (
+	"go/build/constraint"
 	"go/token"
 	"regexp"
 	"slices"
@@ -83,6 +84,9 @@ var directive = regexp.MustCompile(`^//(line|go:|coro:|lint:|export)|^/\*line`)
 func disarmed(comment string) string {
 	if directive.MatchString(comment) {
 		comment = comment[:2] + " " + comment[2:]
+	}
+	if constraint.IsPlusBuild(comment) { // gofmt would move it to the top of the file
+		comment = strings.Replace(comment, "+build", "+ build", 1)
 	}
 	return strings.ReplaceAll(comment, "\n//go:", "\n// go:") // go generate looks inside comments too
 }
