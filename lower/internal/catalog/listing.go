@@ -210,6 +210,9 @@ func (l *lister) addMention(id *ast.Ident, fn *types.Func, syntax ast.Node) {
 	default:
 		f.Form, f.Receiver = MethodValue, boundReceiver(sel)
 	}
+	if f.Receiver != nil && f.TypeArgs != nil {
+		return // gc makes a closure for each such value, so none can be listed
+	}
 	declared := fn
 	if made := task.MadeBy(fn.Origin()); made != nil && l.IsTask(made) {
 		declared = made
@@ -255,9 +258,9 @@ func (l *lister) addFunc(f Func) {
 	if l.listed[f.Name] {
 		return
 	}
-	if f.Form != MethodExpression && f.Object == f.Object.Origin() && f.TypeArgs == nil {
+	if f.Form != MethodExpression && f.Object == f.Object.Origin() {
 		for _, old := range l.earlierNames(f.Object) {
-			f.Was = append(f.Was, l.out.Name+"."+old)
+			f.Was = append(f.Was, l.out.Name+"."+old+typeArgsText(f.TypeArgs))
 		}
 	}
 	l.listed[f.Name], l.Funcs = true, append(l.Funcs, f)
@@ -265,14 +268,7 @@ func (l *lister) addFunc(f Func) {
 
 // funcName returns "game.openGate", "game.Guard.Flinch" for a method value, or "(*game.Guard).Flinch".
 func funcName(f Func) string {
-	var args []string
-	for _, t := range f.TypeArgs {
-		args = append(args, TypeString(t))
-	}
-	name := f.Object.Name()
-	if args != nil {
-		name += "[" + strings.Join(args, ",") + "]"
-	}
+	name := f.Object.Name() + typeArgsText(f.TypeArgs)
 	switch f.Form {
 	case MethodValue:
 		return strings.TrimPrefix(TypeString(f.Receiver), "*") + "." + name
@@ -280,6 +276,18 @@ func funcName(f Func) string {
 		return "(" + TypeString(f.Receiver) + ")." + name
 	}
 	return PackageName(f.Object.Pkg()) + "." + name
+}
+
+// typeArgsText returns "[int,string]", or "" for none.
+func typeArgsText(typeArgs []types.Type) string {
+	if typeArgs == nil {
+		return ""
+	}
+	var args []string
+	for _, t := range typeArgs {
+		args = append(args, TypeString(t))
+	}
+	return "[" + strings.Join(args, ",") + "]"
 }
 
 // TypeString writes t with full names.

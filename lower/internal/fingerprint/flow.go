@@ -51,6 +51,7 @@ func join(paths ...past) past {
 type survey struct {
 	*hasher
 	waits   map[ast.Node]Site
+	values  map[ast.Node]bool   // the tasks that are saved as closures, though they are no literals
 	repeats map[ast.Stmt]digest // of each loop, what can run from one iteration to the next
 
 	// These are the result.
@@ -61,10 +62,12 @@ type survey struct {
 // findPasts returns the past of each wait, literal, defer statement and range statement, and
 // the outline of each literal and defer statement.
 func findPasts(h *hasher, body *ast.BlockStmt, sites []Site) (map[ast.Node]digest, map[ast.Node]outline) {
-	s := &survey{h, map[ast.Node]Site{}, map[ast.Stmt]digest{}, map[ast.Node]digest{}, map[ast.Node]outline{}}
+	s := &survey{h, map[ast.Node]Site{}, map[ast.Node]bool{}, map[ast.Stmt]digest{}, map[ast.Node]digest{}, map[ast.Node]outline{}}
 	for _, site := range sites {
 		if site.Family == Waits {
 			s.waits[site.Node] = site
+		} else if _, isLiteral := site.Node.(*ast.FuncLit); site.Family == Literals && !isLiteral {
+			s.values[site.Node] = true
 		}
 	}
 	s.function(body, digest{})
@@ -336,7 +339,11 @@ func (w *walker) step(p past, n ast.Node) past {
 func (w *walker) record(p past, n ast.Node, deferred *ast.FuncLit) {
 	var waits []Site
 	var literals []*ast.FuncLit
+	var values []ast.Node
 	ast.Inspect(n, func(inner ast.Node) bool {
+		if w.values[inner] {
+			values = append(values, inner)
+		}
 		if site, ok := w.waits[inner]; ok {
 			waits = append(waits, site)
 		}
@@ -357,8 +364,11 @@ func (w *walker) record(p past, n ast.Node, deferred *ast.FuncLit) {
 			w.pasts[site.Node] = p.then("wait"+strconv.Itoa(i), text).sum
 		}
 	}
-	if literals != nil {
+	if literals != nil || values != nil {
 		around := outline{w.body, w.text(n, every)}
+		for i, value := range values {
+			w.pasts[value], w.outlines[value] = p.then("value"+strconv.Itoa(i), around.text).sum, around
+		}
 		for i, lit := range literals {
 			start := p.then("literal"+strconv.Itoa(i), around.text).sum
 			w.outlines[lit] = around

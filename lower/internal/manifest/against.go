@@ -83,8 +83,12 @@ func (c *comparison) compareDeclarations() {
 	}
 	for _, name := range c.old.Functions {
 		if !c.now.declared[name] {
+			generic := name
+			if strings.HasSuffix(name, "]") { // only a function's instance ends so
+				generic, _, _ = strings.Cut(name, "[")
+			}
 			c.report(diag.Error, token.Position{}, fmt.Sprintf("the function %s is gone or no longer mentioned, and a function value may hold it", short(name)),
-				fmt.Sprintf("keep it or, if it has a new name, put this line above it: %s %s", task.WasDirective, name[strings.LastIndex(name, ".")+1:]))
+				fmt.Sprintf("keep it or, if it has a new name, put this line above it: %s %s", task.WasDirective, generic[strings.LastIndex(generic, ".")+1:]))
 		}
 	}
 	for _, name := range c.old.Errors {

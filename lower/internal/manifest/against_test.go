@@ -245,6 +245,24 @@ func «quest¦journey»(co *coro.Co) { say() }`, []string{
 		`^quest before its first step .* the task no longer exists\n.*//coro:was quest$`, `^the function \w+.beep is gone.*\n.*//coro:was beep$`,
 		`^the type \w+.box is gone.*\n.*//coro:was box$`, "warning: the field \\w+.world.hp is gone.*\n.*`coro:\"was=hp\"`",
 	}},
+	{"a generic function's instance", `
+«¦//coro:was hum»
+func «hum¦sing»[T any]() {}
+func «beep¦honk»[T any]() {}
+var _, _ = «hum¦sing»[int], «beep¦honk»[*coro.Co]
+//coro:task
+func quest(co *coro.Co) { co.Yield() }`, []string{`^the function \w+.beep\[\*coro.Co\] is gone.*\n.*//coro:was beep$`}},
+	{"a task as a value, and then again", `
+//coro:task
+func hold[T any](co *coro.Co) { co.Yield() }
+//coro:task
+func quest[T any](co *coro.Co) {
+	first := hold[T]
+	co.Yield()
+	say(first)
+	«¦co.Yield(); say(hold[T])»
+}
+var _ = questTask[int]`, nil},
 	{"fields", `
 type world struct {
 	wider   «int8¦float32»
