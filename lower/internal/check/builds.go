@@ -19,7 +19,7 @@ func (t *Task) compareBuilds() {
 	if t.Facts.HasOneMeaning() {
 		return
 	}
-	for _, name := range []string{"nil", "panic", "recover"} {
+	for _, name := range []string{"iota", "nil", "panic", "recover"} {
 		if t.Facts.SometimesRedeclares(name) {
 			t.fallBack(t.Decl.Name.Pos(), "generated code relies on the predeclared "+name+", which only some builds redeclare", "rename the package's "+name)
 		}
@@ -27,8 +27,10 @@ func (t *Task) compareBuilds() {
 	for n := range ast.Preorder(t.Decl.Body) {
 		switch n := n.(type) {
 		case *ast.CallExpr:
+			t.compareResults(n)
 			if t.Suspensions[n] == nil {
 				t.compareConversions(n)
+				t.compareDeferred(n)
 				continue
 			}
 			if build := t.Facts.OtherCallee(t.Decl, n); build != "" {
@@ -67,11 +69,29 @@ func (t *Task) compareLiterals(lit *ast.CompositeLit) {
 	}
 }
 
+// compareResults examines a call's results, unless they are dropped.
+func (t *Task) compareResults(call *ast.CallExpr) {
+	switch _, parent := t.Parent(call); parent.(type) {
+	case *ast.ExprStmt, *ast.DeferStmt, *ast.GoStmt:
+		return
+	}
+	if build := t.Facts.OtherResults(t.Decl, call, t.Suspensions[call] != nil); build != "" {
+		t.fallBack(call.Pos(), fmt.Sprintf("%s has other results %s", Describe(call.Fun), build), fixByBuild)
+	}
+}
+
+// compareDeferred examines a call that may be deferred. A built-in function cannot be kept as a value.
+func (t *Task) compareDeferred(call *ast.CallExpr) {
+	if _, deferred := t.parentOf(call).(*ast.DeferStmt); deferred && t.Facts.IsSometimesBuiltin(call.Fun) {
+		t.fallBack(call.Pos(), "it defers the built-in "+Describe(call.Fun)+", which only some builds redeclare", "rename the package's "+Describe(call.Fun))
+	}
+}
+
 // compareConversions examines a call that does not suspend. gc reads a call's operand
-// before the statement's later calls, and a conversion's after them.
+// before the statement's later calls, and most conversions' after them.
 func (t *Task) compareConversions(call *ast.CallExpr) {
 	if build := t.Facts.OtherConversion(t.Decl, call); build != "" && t.isMovedAhead(call) && !t.isSteady(call.Args...) {
-		t.fallBack(call.Pos(), fmt.Sprintf("%s is a conversion in only some builds, so its operand is read at another time %s", Describe(call), build),
+		t.fallBack(call.Pos(), fmt.Sprintf("%s is a plain conversion in only some builds, so its operand is read at another time %s", Describe(call), build),
 			"compute it in a statement of its own")
 	}
 }
@@ -105,7 +125,7 @@ func (t *Task) isSteady(exprs ...ast.Expr) bool {
 		case *ast.KeyValueExpr:
 			return !t.isSteady(e.Key, e.Value)
 		case *ast.CallExpr:
-			return (t.info.Types[e.Fun].IsType() || t.Facts.Differs(e.Fun)) && !t.isSteady(e.Args...)
+			return (!typing.Calls(t.info, e) || t.Facts.OtherConversion(t.Decl, e) != "") && !t.isSteady(e.Args...)
 		case *ast.Ident:
 			if v, ok := t.info.Uses[e].(*types.Var); ok {
 				return !typing.IsLocal(v) || t.Variable(v).Changes

@@ -211,6 +211,9 @@ func (t *Task) findSuspensions() {
 	}
 	t.findBindings()
 	t.traceContexts()
+	if build := t.Facts.OtherShape(t.Decl); build != "" {
+		t.refuse(t.Decl.Name, fmt.Sprintf("the last result of %s is an error in only some builds, so its constructor has another type %s", t.Name, build), fixByBuild)
+	}
 	if err := t.Facts.Unknown; err != nil {
 		t.fallBack(t.Decl.Name.Pos(), err.Error()+", which are too many to try", "declare it alike in every build, or under fewer tags")
 	}

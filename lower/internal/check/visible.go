@@ -201,7 +201,7 @@ func (p *Package) stackfulNamed(e ast.Expr, owner *Task) (_ *stackful, certain b
 	switch target := p.TargetOf(e); {
 	case target == nil || !target.IsGeneric():
 	case target.Receiver != nil && target.TypeArgs != nil && (owner == nil || owner.GenericValues[e] == nil):
-		return &stackful{Describe(e) + " at " + at + ", which is a generic method", "call it from a literal that is written inside a task, and use that"}, true
+		return &stackful{Describe(e) + " at " + at + ", a generic method that cannot have a frame as a value there", "call it from a literal that is written inside a task, and use that"}, true
 	case owner == nil:
 		return &stackful{Describe(e) + " at " + at + ", which generic code outside a task makes", "make the value in a task, or where its type arguments are known"}, true
 	}

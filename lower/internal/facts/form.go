@@ -10,7 +10,9 @@ import (
 
 	"golang.org/x/tools/go/types/typeutil"
 
+	"github.com/corogen/corogen/lower/internal/dynamic"
 	"github.com/corogen/corogen/lower/internal/iterator"
+	"github.com/corogen/corogen/lower/internal/task"
 	"github.com/corogen/corogen/lower/internal/typing"
 )
 
@@ -57,15 +59,54 @@ func (f *File) OtherKey(task *ast.FuncDecl, key *ast.Ident) string {
 	return ""
 }
 
-// OtherConversion returns the name of a build in which call is a conversion although
-// the primary build calls a function, or the reverse. It returns "" for none.
+// OtherConversion returns the name of a build that disagrees on whether call, which
+// may be a conversion, calls a function. It returns "" for none.
 func (f *File) OtherConversion(task *ast.FuncDecl, call *ast.CallExpr) string {
 	for b := range f.wellTyped(task) {
-		if other := b.Info.Types[call.Fun]; other.Type != nil && other.IsType() != f.primary.Info.Types[call.Fun].IsType() {
+		if b.Info.TypeOf(call.Fun) != nil && typing.Calls(b.Info, call) != typing.Calls(f.primary.Info, call) {
 			return b.Name
 		}
 	}
 	return ""
+}
+
+// OtherResults returns the name of a build in which call has another number of results.
+// If it suspends, they must also travel in the same kind of value. It returns "" for none.
+func (f *File) OtherResults(task *ast.FuncDecl, call *ast.CallExpr, suspends bool) string {
+	own := resultsOf(f.primary.Info, call)
+	for b := range f.wellTyped(task) {
+		other := resultsOf(b.Info, call)
+		if b.Info.Types[call].Type != nil && (own.Len() != other.Len() || suspends && dynamic.ShapeOf(own) != dynamic.ShapeOf(other)) {
+			return b.Name
+		}
+	}
+	return ""
+}
+
+func resultsOf(info *types.Info, call *ast.CallExpr) *types.Tuple {
+	if results, ok := info.TypeOf(call).(*types.Tuple); ok {
+		return results
+	}
+	return tupleOf([]types.Type{info.TypeOf(call)})
+}
+
+// OtherShape returns the name of a build in which the task's constructor must return
+// another kind of value. It returns "" for none.
+func (f *File) OtherShape(decl *ast.FuncDecl) string {
+	shapeIn := func(b *Build) task.Shape { return task.ShapeOf(b.Info.Defs[decl.Name].(*types.Func).Signature()) }
+	for b := range f.wellTyped(decl) {
+		if b.Info.Defs[decl.Name] != nil && shapeIn(b) != shapeIn(f.primary) {
+			return b.Name
+		}
+	}
+	return ""
+}
+
+// IsSometimesBuiltin reports whether e is a built-in function in some builds, but not in all.
+func (f *File) IsSometimesBuiltin(e ast.Expr) bool {
+	return slices.ContainsFunc(f.others, func(b *Build) bool {
+		return b.Info.Types[e].Type != nil && b.Info.Types[e].IsBuiltin() != f.primary.Info.Types[e].IsBuiltin()
+	})
 }
 
 // Redeclaring returns the name of a build that redeclares a predeclared name which the

@@ -16,10 +16,7 @@ func (b *builder) inFirstPass(e ast.Expr) bool {
 	case *ast.ParenExpr, *ast.FuncLit:
 		return false
 	case *ast.CallExpr:
-		if !b.info.Types[e.Fun].IsType() || b.Facts.Differs(e.Fun) {
-			return true
-		}
-		if typing.MayBe[*types.Slice](b.info.TypeOf(e)) && typing.IsBasic(b.info.TypeOf(e.Args[0]), types.IsString) {
+		if typing.Calls(b.info, e) || b.Facts.Differs(e.Fun) {
 			return true
 		}
 	case *ast.SliceExpr:
@@ -112,7 +109,8 @@ func (b *builder) passedByAddress(e ast.Expr) bool {
 
 func (b *builder) isWord(t types.Type, size int64) bool {
 	layout := typing.Concrete(t, nil)
-	return typing.AMD64.Sizeof(layout) == size && typing.AMD64.Alignof(layout) == size && !b.View.HasPointers(layout)
+	// Order has no worst case, so the primary build's layout decides it.
+	return typing.AMD64.Sizeof(layout) == size && typing.AMD64.Alignof(layout) == size && !typing.HasPointers(layout)
 }
 
 // hashesFast reports whether gc passes a map key of type t by value.

@@ -184,8 +184,8 @@ func (r *Runner) install(programs []Program) {
 var (
 	programFile = regexp.MustCompile(`\bp(\d+)(?:_coro)?\.go\b.*`)
 	noteLine    = regexp.MustCompile(`(?m)^\S+ note: .*$`)
-	// One program's literal gives this note to the dynamic calls of every other in its package.
-	mayReachLine = regexp.MustCompile(`(?m)^.* (if it reaches|if it is given) the literal at .*$`)
+	// One program's function value gives this note to the dynamic calls of every other in its package.
+	mayReachLine = regexp.MustCompile(`(?m)^.* (if it reaches|if it is given) (the literal at |.*, a generic method ).*$`)
 
 	unsaveableLine = regexp.MustCompile(`(?m)^\S+ .*(cannot be saved|a save or checkpoint will fail).*$`)
 	harmlessLine   = regexp.MustCompile(`(?m)^\S+ (note|warning): .*$`)

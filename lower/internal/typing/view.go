@@ -67,24 +67,30 @@ func (v *View) MayDiffer(t types.Type) bool {
 func (v *View) isRedefined(name *types.TypeName) bool { return v.Redefined != nil && v.Redefined(name) }
 
 // HasPointers reports whether a value of type t may keep memory alive in some build.
-func (v *View) HasPointers(t types.Type) bool {
+func (v *View) HasPointers(t types.Type) bool { return hasPointers(t, v.MayDiffer) }
+
+// HasPointers is View.HasPointers for the one build that t comes from.
+func HasPointers(t types.Type) bool { return hasPointers(t, func(types.Type) bool { return false }) }
+
+func hasPointers(t types.Type, mayDiffer func(types.Type) bool) bool {
+	holds := func(part types.Type) bool { return hasPointers(part, mayDiffer) }
 	if array, ok := t.(*types.Array); ok {
-		return (array.Len() > 0 || v.MayDiffer(array)) && v.HasPointers(array.Elem())
+		return (array.Len() > 0 || mayDiffer(array)) && holds(array.Elem())
 	}
-	if v.MayDiffer(t) {
+	if mayDiffer(t) {
 		return true
 	}
 	switch u := t.Underlying().(type) {
 	case *types.Basic:
 		return u.Kind() == types.String || u.Kind() == types.UnsafePointer
 	case *types.Array:
-		return v.HasPointers(u)
+		return holds(u)
 	case *types.Struct:
 		fields, _ := Parts(u)
-		return slices.ContainsFunc(fields, v.HasPointers)
+		return slices.ContainsFunc(fields, holds)
 	case *types.Interface:
 		terms := Terms(t)
-		return IsInterface(t) || len(terms) == 0 || slices.ContainsFunc(terms, v.HasPointers)
+		return IsInterface(t) || len(terms) == 0 || slices.ContainsFunc(terms, holds)
 	}
 	return true
 }

@@ -14,6 +14,18 @@ type Cell struct{ key int }
 
 type Meters = int
 
+type Text = string
+
+type Count = int
+
+func halves() (int, int) { return 1, 2 }
+
+//coro:task
+func measure(co *coro.Co) int { co.Yield(); return 1 }
+
+//coro:task
+func attempt(co *coro.Co) (int, error) { co.Yield(); return 1, nil }
+
 var table = Table{7}
 
 //coro:task

@@ -69,6 +69,50 @@ func sliceOrMap(co *coro.Co, n int) {
 	fmt.Println(Table{1: n}[1] + raise(co, &n)) // fiber
 }
 
+//coro:task
+func then(co *coro.Co, f func()) int { co.Yield(); f(); return 0 }
+
+//coro:task
+func copiedOrShared(co *coro.Co) {
+	text := Text("old")
+	fmt.Printf("%s %d\n", []byte(text), then(co, func() { text = Text("new") })) // fiber
+}
+
+//coro:task
+func resultCount(co *coro.Co) {
+	fmt.Println(measure(co)) // fiber
+}
+
+//coro:task
+func resultShape(co *coro.Co) {
+	n, _ := attempt(co) // fiber
+	fmt.Println(n)
+}
+
+//coro:task
+func deferredResults(co *coro.Co) {
+	defer fmt.Println(halves()) // fiber
+	co.Yield()
+}
+
+//coro:task
+func deferredBuiltin(co *coro.Co, items []int) {
+	defer fmt.Println(items)
+	defer clear(items) // fiber
+	co.Yield()
+}
+
+// readLate needs no fiber: both builds read its operands after the call, and it drops the results that differ.
+//
+//coro:task
+func readLate(co *coro.Co, n int) {
+	var count Count
+	fmt.Println(count+1000, Count(n), then(co, func() { count, n = 1, 5 }))
+	measure(co)
+	attempt(co)
+	halves()
+}
+
 // steady needs no fiber, since nothing that it reads early can change.
 //
 //coro:task
@@ -87,4 +131,10 @@ func main() {
 	coro.Run(conversionOrCallTask(1))
 	coro.Run(sliceOrMapTask(1))
 	coro.Run(steadyTask(1))
+	coro.Run(copiedOrSharedTask())
+	coro.Run(resultCountTask())
+	coro.Run(resultShapeTask())
+	coro.Run(deferredResultsTask())
+	coro.Run(deferredBuiltinTask([]int{7}))
+	coro.Run(readLateTask(1))
 }

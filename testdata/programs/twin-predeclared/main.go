@@ -4,6 +4,7 @@ package main
 import (
 	"fmt"
 
+	"example/twin-predeclared/counting"
 	"example/twin-predeclared/hiding"
 	"example/twin-predeclared/quiet"
 	"example/twin-predeclared/showing"
@@ -20,4 +21,5 @@ func main() {
 	run(hiding.FailTask())
 	run(showing.FailTask())
 	run(quiet.WatchTask())
+	coro.Run(counting.CountTask())
 }

@@ -66,7 +66,7 @@ func isExcused(err error) bool {
 func firstStatement(lines []string) string {
 	indent := lines[0][:len(lines[0])-len(strings.TrimLeft(lines[0], "\t"))]
 	end := 1
-	for end < len(lines) && (strings.HasPrefix(lines[end], indent+"\t") || strings.HasPrefix(lines[end], indent+"}")) {
+	for end < len(lines) && (lines[end] == "" || strings.HasPrefix(lines[end], indent+"\t") || strings.HasPrefix(lines[end], indent+"}")) {
 		end++
 	}
 	return strings.Join(lines[:end], "\n")

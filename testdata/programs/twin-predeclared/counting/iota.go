@@ -1,0 +1,5 @@
+//go:build other
+
+package counting
+
+const iota = 5
