@@ -65,14 +65,13 @@ func declares(co *coro.Co) {
 	/* A block
 	   above. */
 	type spot struct{ x, y int } /* two */ // after one
-	// +build never
 	// A group.
 	const (
 		near = iota // inside it
 		far
 	)
 	const unused = 0 // goes with its constant
-	co.Yield() //+build never
+	co.Yield()
 	//line of:a type
 	type pair = [2]spot //line after:it
 	fmt.Println(pair{{pace, near}, {pace, far}})
