@@ -5,9 +5,13 @@ package main
 import (
 	"errors"
 	"fmt"
+	"go/ast"
+	"go/parser"
+	"go/token"
 	"math/rand/v2"
 	"os"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -41,7 +45,7 @@ var excused = regexp.MustCompile(`a Go channel is not state|the function value m
 
 var (
 	unnamedValue    = regexp.MustCompile(`the function value \S+ \((\w+\.go):(\d+)\) is a closure made outside a task`)
-	genericMethod   = regexp.MustCompile(`\.(With|Mix|Recover|Put|Lend|Rescue|Pass)\b`)
+	genericMethod   = regexp.MustCompile(`^(With|Mix|Recover|Put|Lend|Rescue|Pass)$`)
 	unnamedInstance = regexp.MustCompile(`task \S*?(p\d+)[a-z].* the function value \S*?(\w+)\[\.\.\.\] .*is an instance that no`)
 )
 
@@ -53,23 +57,28 @@ func isExcused(err error) bool {
 		return strings.Contains(string(text), names[2]+"[local")
 	}
 	if place := unnamedValue.FindStringSubmatch(err.Error()); place != nil {
-		text, _ := os.ReadFile(place[1])
-		line, _ := strconv.Atoi(place[2])
-		if lines := strings.Split(string(text), "\n"); line <= len(lines) && genericMethod.MatchString(firstStatement(lines[line-1:])) {
+		if line, _ := strconv.Atoi(place[2]); namesGenericMethod(place[1], line) {
 			return true
 		}
 	}
 	return excused.MatchString(err.Error())
 }
 
-// firstStatement returns the formatted statement that begins lines. All of it may count as its first line.
-func firstStatement(lines []string) string {
-	indent := lines[0][:len(lines[0])-len(strings.TrimLeft(lines[0], "\t"))]
-	end := 1
-	for end < len(lines) && (lines[end] == "" || strings.HasPrefix(lines[end], indent+"\t") || strings.HasPrefix(lines[end], indent+"}")) {
-		end++
+// namesGenericMethod reports whether such a method is named on a line of the file, or in a statement
+// that begins there. All of a statement may count as its first line.
+func namesGenericMethod(path string, line int) (found bool) {
+	fset := token.NewFileSet()
+	file, err := parser.ParseFile(fset, path, nil, parser.SkipObjectResolution)
+	if err != nil {
+		panic(err)
 	}
-	return strings.Join(lines[:end], "\n")
+	ast.PreorderStack(file, nil, func(n ast.Node, outer []ast.Node) bool {
+		if id, ok := n.(*ast.Ident); ok && genericMethod.MatchString(id.Name) {
+			found = found || slices.ContainsFunc(append(outer, n), func(n ast.Node) bool { return fset.Position(n.Pos()).Line == line })
+		}
+		return !found
+	})
+	return found
 }
 
 // newMeddler returns a function that, before some ticks, plays a wrong future and undoes it.
