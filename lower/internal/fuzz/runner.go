@@ -187,13 +187,16 @@ var (
 	// One program's function value gives this note to the dynamic calls of every other in its package.
 	mayReachLine = regexp.MustCompile(`(?m)^.* (if it reaches|if it is given) (the literal at |.*, a generic method ).*$`)
 
+	localInstance = regexp.MustCompile(`(\[local\d+\]|…) at p\d+\.go:\d+, a generic method `)
+
 	unsaveableLine = regexp.MustCompile(`(?m)^\S+ .*(cannot be saved|a save or checkpoint will fail).*$`)
 	harmlessLine   = regexp.MustCompile(`(?m)^\S+ (note|warning): .*$`)
 )
 
-// isUnasked reports whether a note is about anything but a loop or a call that was written to borrow a stack.
+// isUnasked reports whether a note is about anything but a loop or a call that was written to borrow a stack,
+// or the value of a generic method for a local type, which has to.
 func isUnasked(note string) bool {
-	return !strings.Contains(note, "in a range over "+borrowing) && !strings.Contains(note, "if it reaches "+stray)
+	return !strings.Contains(note, "in a range over "+borrowing) && !strings.Contains(note, "if it reaches "+stray) && !localInstance.MatchString(note)
 }
 
 // namedIn returns, by index, a line of output about each of count programs that it mentions.

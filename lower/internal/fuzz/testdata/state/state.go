@@ -50,7 +50,7 @@ var (
 )
 
 // isExcused also passes a generic function's instance for a local type, and the value of a generic
-// method that is no task, which gc makes a closure.
+// method that is no task or is for a local type, which gc makes a closure.
 func isExcused(err error) bool {
 	if names := unnamedInstance.FindStringSubmatch(err.Error()); names != nil {
 		text, _ := os.ReadFile(names[1] + ".go")
@@ -73,7 +73,8 @@ func namesGenericMethod(path string, line int) (found bool) {
 		panic(err)
 	}
 	ast.PreorderStack(file, nil, func(n ast.Node, outer []ast.Node) bool {
-		if id, ok := n.(*ast.Ident); ok && genericMethod.MatchString(id.Name) {
+		index, _ := n.(*ast.IndexExpr)
+		if id, ok := n.(*ast.Ident); ok && genericMethod.MatchString(id.Name) || index != nil && strings.HasPrefix(fmt.Sprint(index.Index), "local") {
 			found = found || slices.ContainsFunc(append(outer, n), func(n ast.Node) bool { return fset.Position(n.Pos()).Line == line })
 		}
 		return !found
