@@ -148,7 +148,18 @@ func (b *builder) pushDefer(stmt *ast.DeferStmt) *ir.PushDefer {
 		single.Vars, single.Values = append(single.Vars, v), append(single.Values, b.typed(e, b.code(e)))
 		return &operand{code: v}
 	}
-	function := keep(call.Fun, "fn").code
+	var function ir.Expr
+	if b.needsDictionary(call.Fun) {
+		// As a method value it would read its receiver before the arguments' calls, and as a call it reads it after.
+		callee := b.callee(call.Fun)
+		v := b.native(callee.name)
+		single.Vars, single.Values, function = []*ir.Var{v}, []ir.Expr{callee.code}, v
+		if callee.method != "" {
+			function = ir.Instance(&ir.Select{X: v, Name: callee.method}, callee.typeArgs)
+		}
+	} else {
+		function = keep(call.Fun, "fn").code
+	}
 	var args []*operand
 	if b.isTuple(call.Args) {
 		for range b.info.TypeOf(call.Args[0]).(*types.Tuple).Len() {

@@ -49,8 +49,13 @@ func (b *builder) instantiated(e ast.Expr) ir.Expr {
 // pass over a statement. It does so where it must make a closure to carry a dictionary:
 // for a generic method, and for a receiver whose type depends on a type parameter.
 func (b *builder) bindsInFirstPass(e ast.Expr) bool {
+	return b.needsDictionary(e) && b.CallOf(e) == nil
+}
+
+// needsDictionary reports whether e selects such a method, to call it or as a value.
+func (b *builder) needsDictionary(e ast.Expr) bool {
 	_, sel := typing.Method(b.info, e)
-	if sel == nil || sel.Kind() != types.MethodVal || b.CallOf(e) != nil {
+	if sel == nil || sel.Kind() != types.MethodVal {
 		return false
 	}
 	owner := sel.Recv()

@@ -20,6 +20,19 @@ func run(co *coro.Co) {
 	first, second := escapes(co, 1), escapes(co, 2)
 	fmt.Println(*first, *second)
 	inGeneric(co, "a", "b")
+	receiverInLoop(co, "a", "b")
+}
+
+// A deferred call reads its receiver after its arguments' calls, also on a list of defers.
+//
+//coro:task
+func receiverInLoop[T any](co *coro.Co, before, after T) {
+	for range 1 {
+		unit, box := Unit{1}, Box[T]{before}
+		defer unit.Show(func() int { unit.n = 2; return 0 }())
+		defer box.Print(func() int { box.item = after; return 0 }())
+		co.Yield()
+	}
 }
 
 //coro:task
